@@ -1,0 +1,48 @@
+cmake_minimum_required(VERSION 3.21)
+project(cltick VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "True OpenCL event times, and parallel primitives timed by them")
+
+option(CLTICK_DEVELOPER "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(CLTICK_WERROR "Treat compiler warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+
+include(GNUInstallDirs)
+find_package(OpenCL REQUIRED)
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+
+add_compile_definitions(_GNU_SOURCE CL_TARGET_OPENCL_VERSION=300)
+add_compile_options(
+  "$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-Wshadow;-Wconversion;-Wformat=2;-Wundef;-Wvla>"
+  "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
+  "$<$<AND:$<BOOL:${CLTICK_WERROR}>,$<COMPILE_LANGUAGE:C,CXX>>:-Werror>")
+
+add_library(cltick SHARED)
+add_library(cltick::cltick ALIAS cltick)
+set_target_properties(cltick PROPERTIES VERSION ${PROJECT_VERSION}
+                                        SOVERSION ${PROJECT_VERSION_MAJOR})
+target_include_directories(cltick PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                  PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(cltick PUBLIC OpenCL::OpenCL PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+
+add_subdirectory(runtime)
+add_subdirectory(icd)
+add_subdirectory(kernels)
+add_subdirectory(cli)
+
+if(CLTICK_DEVELOPER)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(conformance)
+  add_subdirectory(examples)
+  add_subdirectory(bench)
+endif()

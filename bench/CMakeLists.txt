@@ -1,0 +1,2 @@
+add_subdirectory(layer)
+add_subdirectory(profiler)

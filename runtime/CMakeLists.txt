@@ -1,0 +1,5 @@
+target_sources(cltick PRIVATE error.c)
+add_subdirectory(trace)
+add_subdirectory(time)
+add_subdirectory(event)
+add_subdirectory(primitives)

@@ -1,0 +1,46 @@
+/* A call: one or more kernels that the program sees as one command with one event. */
+#ifndef CLTICK_RUNTIME_EVENT_CALL_H
+#define CLTICK_RUNTIME_EVENT_CALL_H
+
+#include <cltick.h>
+#include <stdbool.h>
+
+enum { CALL_MAX_STEPS = 48 };
+
+/* One kernel launch, one-dimensional. */
+struct call_step {
+    const char *label; /* names the child span; a string literal */
+    cl_kernel kernel;
+    size_t global_size;
+    size_t local_size;
+};
+
+struct call {
+    cl_command_queue queue;
+    /* The queue's properties as the driver reports them, for queues that no door saw created. */
+    cl_command_queue_properties queue_properties;
+    const char *label; /* the user's text; copied if it is kept */
+    cl_uint wait_count;
+    const cl_event *wait_list;
+    cl_event *event; /* the program's; may be NULL */
+
+    cl_uint step_count; /* at least 1 */
+    const struct call_step *steps;
+    /* Sets a step's kernel arguments just before its launch, since steps may share a kernel. */
+    cl_int (*bind)(void *binder, cl_uint step);
+    void *binder;
+
+    /* If not NULL, receives the event of each step that was enqueued, also when a later one fails.
+     * The caller releases them through the driver table. */
+    cl_event *step_events;
+};
+
+/* Enqueues the steps in order, also on an out-of-order queue, each behind the whole wait list.
+ * Checks the wait list, and refuses an event that could not time the whole call, before it enqueues
+ * anything. Every failure leaves a message. */
+cl_int call_submit(const struct call *call);
+
+/* Whether a door saw this queue created, and so will see it released. */
+bool call_queue_is_tracked(cl_command_queue queue);
+
+#endif

@@ -1,0 +1,26 @@
+pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
+
+add_library(test_support STATIC support/harness.c)
+target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include
+                                               ${OpenCL_INCLUDE_DIRS})
+target_link_libraries(test_support PUBLIC PkgConfig::CHECK)
+
+# The environment that selects each driver.
+set(CLTICK_DRIVER_pocl OCL_ICD_VENDORS=pocl.icd)
+set(CLTICK_DRIVER_rusticl OCL_ICD_VENDORS=rusticl.icd RUSTICL_ENABLE=llvmpipe)
+
+# cltick_add_test(NAME DRIVER COMMAND command... [ENVIRONMENT name=value...] [LABELS label...])
+# Exit status 77 is reported as a skip.
+function(cltick_add_test name driver)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "COMMAND;ENVIRONMENT;LABELS")
+  add_test(NAME ${name}.${driver} COMMAND ${arg_COMMAND})
+  set(environment ${CLTICK_DRIVER_${driver}} CLTICK_CACHE_DIR=${PROJECT_BINARY_DIR}/program-cache
+                  ${arg_ENVIRONMENT})
+  set_tests_properties(${name}.${driver} PROPERTIES ENVIRONMENT "${environment}"
+                       LABELS "${driver};${arg_LABELS}" SKIP_RETURN_CODE 77 TIMEOUT 600)
+endfunction()
+
+add_subdirectory(core)
+add_subdirectory(primitives)
+add_subdirectory(profiler)
+add_subdirectory(shipping)
