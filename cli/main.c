@@ -1,0 +1,67 @@
+/* The cltick command: picks the subcommand. */
+#include "cli/output.h"
+#ifdef CLTICK_HAS_DOCTOR
+#include "cli/doctor.h"
+#endif
+
+#include <cltick.h>
+#include <errno.h>
+#include <locale.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char help[] =
+    "Usage: cltick run [-o FILE] [--sample N] [--paused] -- PROGRAM [ARGUMENT...]\n"
+    "       cltick report FILE... [--format table|json|csv|chrome]\n"
+    "       cltick diff OLD NEW [--fail-above PERCENT]\n"
+    "       cltick doctor [--format table|json]\n"
+    "\n"
+    "  run      record every OpenCL command of an unmodified program, and sum up\n"
+    "  report   explain one or more recordings, or export them\n"
+    "  diff     compare two recordings kernel by kernel\n"
+    "  doctor   grade each device's timestamps\n"
+    "\n"
+    "'cltick COMMAND --help' lists a command's options; 'cltick --version' gives the version.\n";
+
+static void *allocate_for_json(size_t size)
+{
+    return checked(malloc(size));
+}
+
+static int dispatch(int argc, char **argv)
+{
+    const char *name = argv[0];
+#ifdef CLTICK_HAS_DOCTOR
+    if (strcmp(name, "doctor") == 0)
+        return doctor_main(argc, argv);
+#endif
+    (void)argc;
+    if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
+        (void)fputs(help, stdout);
+        return EXIT_SUCCESS;
+    }
+    if (strcmp(name, "--version") == 0) {
+        printf("cltick %d.%d.%d\n", CLTICK_VERSION_MAJOR, CLTICK_VERSION_MINOR,
+               CLTICK_VERSION_PATCH);
+        return EXIT_SUCCESS;
+    }
+    return usage_error("", "unknown command '%s'", name);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2) {
+        (void)fputs(help, stderr);
+        return EXIT_TROUBLE;
+    }
+    /* Names are read as UTF-8 whatever the user's locale, and numbers keep their C form. */
+    (void)setlocale(LC_CTYPE, "C.UTF-8");
+    json_set_alloc_funcs(allocate_for_json, free);
+
+    int status = dispatch(argc - 1, argv + 1);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        complain("cannot write the output: %s", strerror(errno));
+        return EXIT_TROUBLE;
+    }
+    return status;
+}
