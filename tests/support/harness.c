@@ -1,6 +1,7 @@
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include "tests/support/harness.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { MAX_PLATFORMS = 16 };
@@ -34,9 +35,25 @@ cl_command_queue harness_queue(cl_context context, cl_command_queue_properties p
     return queue;
 }
 
+size_t harness_setting(const char *name, size_t fallback)
+{
+    const char *text = getenv(name);
+    return text && *text ? strtoull(text, NULL, 0) : fallback;
+}
+
+void harness_note_skip(const char *what, const char *why)
+{
+    printf("SKIPPED %s: %s\n", what, why);
+    (void)fflush(stdout);
+}
+
 int harness_run(Suite *suite)
 {
-    SRunner *runner = srunner_create(suite);
+    return harness_run_all(srunner_create(suite));
+}
+
+int harness_run_all(SRunner *runner)
+{
     srunner_run_all(runner, CK_ENV);
     int failed = srunner_ntests_failed(runner);
     int run = srunner_ntests_run(runner);

@@ -1,0 +1,59 @@
+#include "tests/primitives/suite.h"
+
+#include <stdlib.h>
+
+struct shared shared;
+
+static void open_device(void)
+{
+    if (shared.context)
+        return;
+    shared.device = harness_device();
+    shared.context = harness_context();
+    cl_command_queue_properties offered = 0;
+    cl_device_fp_config fp64 = 0;
+    ck_assert_cl(clGetDeviceInfo(shared.device, CL_DEVICE_QUEUE_ON_HOST_PROPERTIES, sizeof offered,
+                                 &offered, NULL));
+    (void)clGetDeviceInfo(shared.device, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof fp64, &fp64, NULL);
+    shared.has_fp64 = fp64 != 0;
+    shared.queue = harness_queue(shared.context, 0);
+    shared.unordered_queue =
+        harness_queue(shared.context, offered & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+}
+
+static bool next_case_is_in_part(void)
+{
+    static unsigned long cases;
+    char *text = getenv("TEST_PART");
+    if (!text)
+        return true;
+    unsigned long part = strtoul(text, &text, 10);
+    unsigned long parts = *text == '/' ? strtoul(text + 1, NULL, 10) : 0;
+    return parts && cases++ % parts + 1 == part;
+}
+
+void suite_add_case(Suite *suite, const char *name, const char *tags, const TTest *test, int first,
+                    int end)
+{
+    if (!next_case_is_in_part())
+        return;
+    TCase *tcase = tcase_create(name);
+    tcase_set_tags(tcase, tags);
+    tcase_set_timeout(tcase, 0);
+    tcase_add_checked_fixture(tcase, open_device, NULL);
+    tcase_add_loop_test(tcase, test, first, end);
+    suite_add_tcase(suite, tcase);
+}
+
+int main(void)
+{
+    SRunner *runner = srunner_create(NULL);
+    for (enum primitive_id primitive = 0; primitive < PRIMITIVE_COUNT; primitive++)
+        if (primitive_is_present(primitive))
+            srunner_add_suite(runner, property_suite(primitive));
+    if (!getenv("CK_FORK"))
+        srunner_set_fork_status(runner, CK_NOFORK);
+    if (!primitive_is_present(PRIMITIVE_Scan))
+        return HARNESS_SKIPPED;
+    return harness_run_all(runner);
+}

@@ -1,0 +1,283 @@
+/* Scans and reductions: plain, by key and segmented. */
+#include "tests/primitives/fixture/pattern.h"
+#include "tests/primitives/properties/properties.h"
+
+#include <string.h>
+
+enum { MAX_WIDTH = 96, TABLE_LENGTH = 7 };
+
+/* An operator and what it is applied to, both as descriptor fields and as serial code. */
+struct fold {
+    const struct variant *variant;
+    struct layout result;
+    struct array *input;
+    struct array *table;
+    union value factor;
+    cl_ulong stored_factor;
+    cltick_operand operands[2];
+    size_t operand_count;
+    cltick_custom_op custom_op;
+    const char *map;
+    const char *preamble;
+    union value sum[MAX_WIDTH];
+};
+
+#define FOLD_FIELDS(fold)                                                                          \
+    .input = (fold).input->view, .op = (fold).variant->op, .custom_op = (fold).custom_op,          \
+    .map = (fold).map, .preamble = (fold).preamble,                                                \
+    .operands = (fold).operand_count ? (fold).operands : NULL,                                     \
+    .operand_count = (fold).operand_count
+
+/* Neither commutes. Scalars take the last non-zero item. Wider items, of three or more unsigned
+ * components, multiply like upper triangular 3x3 matrices. */
+static void choose_custom_op(struct fold *fold)
+{
+    cl_uint width = fold->result.width;
+    bool is_vector = width == 3 || width == 4 || width == 8 || width == 16;
+    if (width == 1) {
+        fold->custom_op = (cltick_custom_op){.combine = "b != 0 ? b : a", .identity = "0"};
+    } else if (is_vector) {
+        fold->custom_op = (cltick_custom_op){.combine = "chain(a, b)", .identity = "(result_t)(0)"};
+        fold->preamble = "result_t chain(result_t a, result_t b)\n"
+                         "{ result_t r = a + b; r.s2 += (ulong)a.s0 * b.s1; return r; }";
+    } else {
+        fold->custom_op = (cltick_custom_op){.combine = "chain(a, b)", .identity = "nothing()"};
+        fold->preamble = "#define WIDTH (sizeof r.s / sizeof r.s[0])\n"
+                         "result_t nothing(void)\n"
+                         "{ result_t r; for (uint k = 0; k < WIDTH; k++) r.s[k] = 0; return r; }\n"
+                         "result_t chain(result_t a, result_t b)\n"
+                         "{ result_t r;\n"
+                         "  for (uint k = 0; k < WIDTH; k++) r.s[k] = a.s[k] + b.s[k];\n"
+                         "  r.s[2] += (ulong)a.s[0] * b.s[1]; return r; }";
+    }
+}
+
+/* For scalars that are unsigned or floats, since the snippet's own arithmetic must not overflow. */
+static void choose_map(struct fold *fold, struct trial *trial)
+{
+    cltick_type type = fold->result.type;
+    fold->table = trial_input(trial, "table", (struct layout){type, 1, false}, TABLE_LENGTH);
+    pattern_operands(fold->table, CLTICK_SUM, type, &trial->random);
+    fold->factor = value_of(type, 1 + (int64_t)random_below(&trial->random, 3));
+    value_store(type, &fold->stored_factor, fold->factor);
+    fold->operands[0] =
+        (cltick_operand){.name = "table", .array = fold->table->view, .length = TABLE_LENGTH};
+    fold->operands[1] =
+        (cltick_operand){.name = "factor", .value = &fold->stored_factor, .type = type};
+    fold->operand_count = 2;
+    fold->map = fold->input->layout.type ? "(result_t)x * factor + table[i % 7]" : "table[i % 7]";
+}
+
+static void fold_restart(struct fold *fold)
+{
+    for (size_t k = 0; k < fold->result.width; k++)
+        fold->sum[k] = value_identity(fold->result.type, fold->variant->op);
+}
+
+static void fold_init(struct fold *fold, struct trial *trial, size_t length)
+{
+    const struct variant *variant = &trial->variant;
+    *fold = (struct fold){.variant = variant,
+                          .result = variant->output.type ? variant->output : variant->input};
+    fold->input = variant->in_place
+                      ? trial_output(trial, "input", variant->input, length, (struct layout){0})
+                      : trial_input(trial, "input", variant->input, length);
+    if (variant->custom && fold->result.width == 1)
+        pattern_mask(fold->input, &trial->random);
+    else
+        pattern_operands(fold->input, variant->op, fold->result.type, &trial->random);
+    if (variant->custom)
+        choose_custom_op(fold);
+    if (variant->map)
+        choose_map(fold, trial);
+    fold_restart(fold);
+}
+
+static struct array *fold_output(struct fold *fold, struct trial *trial, const char *name,
+                                 struct layout layout, size_t length, struct layout implied)
+{
+    struct array *array = fold->variant->in_place && strcmp(name, "output") == 0
+                              ? fold->input
+                              : trial_output(trial, name, layout, length, implied);
+    array->computed = true;
+    return array;
+}
+
+static union value fold_component(const struct fold *fold, size_t item, size_t k)
+{
+    cltick_type from = fold->input->layout.type;
+    cltick_type type = fold->result.type;
+    union value x =
+        from ? value_convert(from, type, array_get(fold->input, item, k)) : value_of(type, 0);
+    if (!fold->map)
+        return x;
+    return value_combine(type, CLTICK_SUM, value_combine(type, CLTICK_PRODUCT, x, fold->factor),
+                         array_get(fold->table, item % TABLE_LENGTH, 0));
+}
+
+static void fold_add(struct fold *fold, size_t item)
+{
+    cltick_type type = fold->result.type;
+    if (fold->variant->custom && fold->result.width == 1) {
+        union value x = fold_component(fold, item, 0);
+        fold->sum[0] = x.integer ? x : fold->sum[0];
+        return;
+    }
+    if (fold->variant->custom)
+        fold->sum[2].integer += fold->sum[0].integer * fold_component(fold, item, 1).integer;
+    for (size_t k = 0; k < fold->result.width; k++)
+        fold->sum[k] =
+            value_combine(type, fold->variant->op, fold->sum[k], fold_component(fold, item, k));
+}
+
+static void store_item(struct array *array, size_t item, const union value *components)
+{
+    for (size_t k = 0; k < array->layout.width; k++)
+        array_set(array, item, k, components[k]);
+}
+
+/* Reads the item before it writes, for scans in place. */
+static void fold_scan_item(struct fold *fold, struct array *output, size_t item, bool exclusive)
+{
+    union value before[MAX_WIDTH];
+    memcpy(before, fold->sum, fold->result.width * sizeof *before);
+    fold_add(fold, item);
+    store_item(output, item, exclusive ? before : fold->sum);
+}
+
+void try_Scan(struct trial *trial)
+{
+    struct fold fold;
+    fold_init(&fold, trial, trial->count);
+    const struct variant *variant = &trial->variant;
+    struct array *output =
+        fold_output(&fold, trial, "output", variant->output, trial->count, variant->input);
+    struct array *total = fold_output(&fold, trial, "total", variant->extra, 1, (struct layout){0});
+    struct array initial;
+    array_init(&initial, (struct layout){fold.result.type, fold.result.width, false}, 1, 0,
+               &trial->random);
+    pattern_operands(&initial, variant->op, fold.result.type, &trial->random);
+    cltick_scan_desc desc = {FOLD_FIELDS(fold), .output = output->view, .total = total->view,
+                             .exclusive = random_one_in(&trial->random, 2),
+                             .initial =
+                                 random_one_in(&trial->random, 3) ? array_item(&initial, 0) : NULL};
+    trial_run(trial, &desc);
+
+    for (size_t k = 0; desc.initial && k < fold.result.width; k++)
+        fold.sum[k] = array_get(&initial, 0, k);
+    array_finish(&initial);
+    for (size_t i = 0; i < trial->covered; i++)
+        fold_scan_item(&fold, output, i, desc.exclusive);
+    store_item(total, 0, fold.sum);
+}
+
+void try_Reduce(struct trial *trial)
+{
+    struct fold fold;
+    fold_init(&fold, trial, trial->count);
+    const struct variant *variant = &trial->variant;
+    struct array *output = fold_output(&fold, trial, "output", variant->output, 1, variant->input);
+    struct array *index = trial_counter(trial, "output_index", variant->indices, 1);
+    trial_run(trial, &(cltick_reduce_desc){FOLD_FIELDS(fold), .output = output->view,
+                                           .output_index = index->view});
+
+    for (size_t i = 0; i < trial->covered; i++)
+        fold_add(&fold, i);
+    store_item(output, 0, fold.sum);
+    array_set_integer(index, 0, UINT64_MAX);
+    for (size_t i = trial->covered; index->length && i-- > 0;)
+        if (value_order(fold.result.type, fold_component(&fold, i, 0), fold.sum[0]) == 0)
+            array_set_integer(index, 0, i);
+}
+
+void try_ReduceByKey(struct trial *trial)
+{
+    struct fold fold;
+    fold_init(&fold, trial, trial->count);
+    const struct variant *variant = &trial->variant;
+    struct array *keys = trial_input(trial, "keys", variant->keys, trial->count);
+    pattern_runs(keys, &trial->random);
+    size_t room = 0;
+    size_t capacity = trial_capacity(trial, &room);
+    struct array *output =
+        fold_output(&fold, trial, "output", variant->output, room, variant->input);
+    struct array *firsts = trial_output(trial, "output_keys", variant->extra, room, variant->keys);
+    struct array *count = trial_counter(trial, "output_count", variant->count, 1);
+    trial_run(trial, &(cltick_reduce_by_key_desc){
+                         FOLD_FIELDS(fold), .keys = keys->view, .output = output->view,
+                         .output_keys = firsts->view, .output_count = count->view,
+                         .output_capacity = capacity});
+
+    size_t runs = 0;
+    for (size_t i = 0; i < trial->covered; i++) {
+        if (array_starts_run(keys, i)) {
+            array_copy_item(firsts, runs++, keys, i);
+            fold_restart(&fold);
+        }
+        fold_add(&fold, i);
+        store_item(output, runs - 1, fold.sum);
+    }
+    array_set_integer(count, 0, runs);
+}
+
+void try_ScanByKey(struct trial *trial)
+{
+    struct fold fold;
+    fold_init(&fold, trial, trial->count);
+    const struct variant *variant = &trial->variant;
+    struct array *keys = trial_input(trial, "keys", variant->keys, trial->count);
+    pattern_runs(keys, &trial->random);
+    struct array *output =
+        fold_output(&fold, trial, "output", variant->output, trial->count, variant->input);
+    bool exclusive = random_one_in(&trial->random, 2);
+    trial_run(trial, &(cltick_scan_by_key_desc){FOLD_FIELDS(fold), .keys = keys->view,
+                                                .output = output->view, .exclusive = exclusive});
+
+    for (size_t i = 0; i < trial->covered; i++) {
+        if (array_starts_run(keys, i))
+            fold_restart(&fold);
+        fold_scan_item(&fold, output, i, exclusive);
+    }
+}
+
+/* Empty, short and very uneven segments. Returns the last offset. */
+static size_t fill_offsets(struct array *offsets, struct random *random)
+{
+    enum { ITEM_BUDGET = 100000 };
+    size_t typical =
+        1 + (random_below(random, ITEM_BUDGET / offsets->length + 3) >> random_below(random, 8));
+    size_t giant = random_one_in(random, 3) ? random_below(random, offsets->length) : 0;
+    size_t offset = random_below(random, 3);
+    for (size_t s = 0; s < offsets->length; s++) {
+        if (s > 0)
+            offset += random_below(random, s == giant ? ITEM_BUDGET : typical + 1);
+        array_set_integer(offsets, s, offset);
+    }
+    return offset;
+}
+
+void try_SegmentedReduce(struct trial *trial)
+{
+    const struct variant *variant = &trial->variant;
+    struct array *offsets = trial_input(trial, "offsets", variant->keys, trial->count + 1);
+    size_t items = fill_offsets(offsets, &trial->random) + 1;
+    if (random_one_in(&trial->random, 4))
+        items -= random_below(&trial->random, items);
+    struct fold fold;
+    fold_init(&fold, trial, items);
+    struct array *output =
+        fold_output(&fold, trial, "output", variant->output, trial->count, variant->input);
+    bool ends_with_buffer = fold.input->view.buffer && variant->input.type != CLTICK_BIT;
+    size_t input_count = ends_with_buffer && random_one_in(&trial->random, 2) ? 0 : items;
+    trial_run(trial,
+              &(cltick_segmented_reduce_desc){FOLD_FIELDS(fold), .input_count = input_count,
+                                              .offsets = offsets->view, .output = output->view});
+
+    for (size_t s = 0; s < trial->covered; s++) {
+        fold_restart(&fold);
+        size_t end = array_get_integer(offsets, s + 1);
+        for (size_t i = array_get_integer(offsets, s); i < end && i < items; i++)
+            fold_add(&fold, i);
+        store_item(output, s, fold.sum);
+    }
+}

@@ -1,0 +1,180 @@
+/* Each line costs one kernel build in every class that runs it, so the lists cover every type,
+ * operator, kind of width and output at least once, not every combination. */
+#include "tests/primitives/properties/properties.h"
+
+static const char *const variants_Scan[] = {
+    "input=u32,output=u32",
+    "input=u32,output=u32,in_place,extra=u32",
+    "input=u8,output=u8",
+    "input=u16,output=u16",
+    "input=u64,output=u64,extra=u64",
+    "input=f32,output=f32,extra=f32",
+    "input=f64,output=f64",
+    "input=f16,output=f16",
+    "input=u8,output=u32",
+    "input=i16,output=i64,extra=i64",
+    "input=bit,output=u32,extra=u32",
+    "input=i8,output=i8,op=min",
+    "input=i32,output=i32,op=max",
+    "input=f32,output=f32,op=min",
+    "input=f16,output=f32,op=max",
+    "input=i32,output=i32,op=product",
+    "input=f32,output=f32,op=product,in_place",
+    "input=u16,output=u16,op=and",
+    "input=u8,output=u8,op=or",
+    "input=i64,output=i64,op=xor",
+    "input=f32x4,output=f32x4",
+    "input=u16x3,output=u32x3,extra=u32x3",
+    "input=i16x5s,output=i16x5s,op=max",
+    "input=u32s,output=u32s,in_place",
+    "input=u8,output=u8,custom",
+    "input=u32x3,output=u32x3,custom,extra=u32x3",
+    "input=u64x5,output=u64x5,custom",
+    "input=u16,output=u32,map",
+    "output=u64,map",
+    NULL,
+};
+
+static const char *const variants_Reduce[] = {
+    "input=u32,output=u32",
+    "input=i32,output=i32,op=min",
+    "input=u64,output=u64,op=max",
+    "input=f32,output=f32",
+    "input=f16,output=f16",
+    "input=i8,output=f64",
+    "input=u8,output=u64",
+    "input=bit,output=u64",
+    "input=u16,output=u16,op=product",
+    "input=i64s,output=i64,op=and",
+    "input=u8x16,output=u8x16,op=xor",
+    "input=f32x3s,output=f32x3,op=max",
+    "input=f32,output=f32,op=min,indices=u32",
+    "input=i16,op=max,indices=u64",
+    "input=f64,output=f64,op=max,indices=u32",
+    "input=u32x4,output=u32x4,custom",
+    "input=u32,output=u32,custom",
+    "input=f32,output=f32,map",
+    NULL,
+};
+
+static const char *const variants_Compact[] = {
+    "input=u32,output=u32,mask=u8,count=u32",
+    "input=u32,output=u32,predicate,count=u32",
+    "input=u32,output=u32,mask=bit,count=u64",
+    "input=u8,output=u8,predicate,indices=u32,count=u32",
+    "input=u8,output=u8,mask=bit",
+    "input=f16,output=f16,predicate,count=u32",
+    "input=f64,output=f64,mask=u32,indices=u64",
+    "input=f32x3,output=f32x3,predicate,count=u32",
+    "input=u32x2,output=u32x2,mask=i64,count=u32",
+    "input=u8x84,output=u8x84,mask=u8,count=u32",
+    "input=i16s,output=i16s,mask=u16s,count=u32",
+    "mask=bit,indices=u32,count=u32",
+    "mask=u64,predicate,indices=u64",
+    "input=f32,predicate,count=u64",
+    NULL,
+};
+
+static const char *const variants_Mask[] = {
+    "input=u32,output=bit,predicate",
+    "input=f32,output=u8,predicate",
+    "input=i8x4s,output=i32s,predicate",
+    "mask=u16,output=bit,predicate",
+    NULL,
+};
+
+static const char *const variants_Partition[] = {
+    "input=u32,output=u32,mask=u8,count=u32",
+    "input=f32,output=f32,predicate,extra=f32,count=u64",
+    "input=u8,output=u8,predicate",
+    "input=u16x5s,output=u16x5,mask=bit,extra=u16x5s",
+    NULL,
+};
+
+static const char *const variants_Unique[] = {
+    "input=u32,output=u32,count=u32",
+    "input=f32,output=f32,indices=u64,count=u64",
+    "input=u8x3s,output=u8x3",
+    "input=f16,count=u32",
+    NULL,
+};
+
+static const char *const variants_RunLength[] = {
+    "input=u32,output=u32,indices=u32,count=u32",
+    "input=u8,indices=u64,count=u64",
+    "input=f64x2,output=f64x2s,indices=u32s",
+    NULL,
+};
+
+static const char *const variants_ReduceByKey[] = {
+    "keys=u32,input=u32,output=u32,extra=u32,count=u32",
+    "keys=f32,input=f32,output=f32,extra=f32,count=u64",
+    "keys=u8,input=i16x2s,output=i64x2,op=min",
+    "keys=u64x2,input=u32x3,output=u32x3,custom,count=u32",
+    "keys=i16s,output=u32,map,extra=i16",
+    NULL,
+};
+
+static const char *const variants_ScanByKey[] = {
+    "keys=u32,input=u32,output=u32",
+    "keys=f64,input=f32,output=f32,in_place",
+    "keys=u8x3,input=u8,output=u64s,op=max",
+    "keys=u16,input=u16x4,output=u16x4,custom",
+    NULL,
+};
+
+static const char *const variants_SegmentedReduce[] = {
+    "keys=u32,input=u32,output=u32",
+    "keys=u64,input=f32,output=f32,op=min",
+    "keys=u32s,input=u32x3s,output=u32x3,custom",
+    "keys=u32,input=u8,output=f32,map",
+    NULL,
+};
+
+static const char *const variants_Sort[] = {
+    "input=u32,output=u32",
+    "input=u32,values=u32,in_place",
+    "input=f32,output=f32,indices=u32,descending",
+    "input=i8,output=i8,values=u16,extra=u16",
+    "input=u8,in_place,descending",
+    "input=i16s,output=i16s,values=f32x3s,extra=f32x3",
+    "input=f16,in_place",
+    "input=i32,indices=u64",
+    "input=u64,values=u8x84,extra=u8x84",
+    "input=i64,in_place,values=u64,descending",
+    "input=f64,output=f64",
+    NULL,
+};
+
+static const char *const variants_Gather[] = {
+    "indices=u32,input=u32,output=u32",
+    "indices=i64,input=f32x3,output=f32x3s,values=u8s,extra=u8",
+    "indices=i8s,input=u8x84,output=u8x84",
+    NULL,
+};
+
+static const char *const variants_Scatter[] = {
+    "indices=u32,input=u32,output=u32",
+    "indices=i32,input=f16x5s,output=f16x5,values=f64,extra=f64s",
+    "indices=u64,input=u8,output=u8",
+    NULL,
+};
+
+static const char *const variants_Histogram[] = {
+    "input=u32,output=u32", "input=f32,output=u64",
+    "input=u8,output=u32",  "input=i64s,output=u32s",
+    "input=i16,output=u64", "input=f16,output=u32",
+    "input=f64,output=u32", NULL,
+};
+
+#define LIST(Name, desc_type) variants_##Name,
+const char *const *const variants[PRIMITIVE_COUNT] = {CLTICK_FOR_EACH_PRIMITIVE(LIST)};
+
+bool property_holds(struct trial *trial)
+{
+#define FUNCTION(Name, desc_type) try_##Name,
+    static void (*const tries[])(struct trial *) = {CLTICK_FOR_EACH_PRIMITIVE(FUNCTION)};
+    trial_begin(trial);
+    tries[trial->primitive](trial);
+    return trial_end(trial);
+}
