@@ -16,6 +16,9 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+#ifdef __GNUC__
+#pragma GCC visibility push(default)
+#endif
 
 #define CLTICK_VERSION_MAJOR 0
 #define CLTICK_VERSION_MINOR 1
@@ -30,6 +33,185 @@ extern "C" {
  * is valid until the thread's next cltick call. */
 const char *cltickGetLastError(void);
 typedef const char *(*cltickGetLastError_fn)(void);
+
+/* ---- Version and door ------------------------------------------------------------------------ */
+
+/* The loaded library's version, as "major.minor.patch". */
+const char *cltickGetVersion(void);
+typedef const char *(*cltickGetVersion_fn)(void);
+
+/* How the program's OpenCL calls reach cltick. */
+typedef cl_uint cltick_door;
+enum {
+    /* They do not, so the program sees the driver's own times. */
+    CLTICK_DOOR_NONE = 0,
+    /* The loader runs cltick as a layer: OPENCL_LAYERS. */
+    CLTICK_DOOR_LAYER,
+    /* They bind to cltick's own exports: -lcltick before -lOpenCL, or LD_PRELOAD. */
+    CLTICK_DOOR_LINK
+};
+
+/* The door through which `queue` was created. For NULL: the door that any queue has used so far. */
+cltick_door cltickGetDoor(cl_command_queue queue);
+typedef cltick_door (*cltickGetDoor_fn)(cl_command_queue);
+
+/* ---- An event's times ------------------------------------------------------------------------
+ *
+ * Device times are nanoseconds on the time base of clGetEventProfilingInfo. The queries of this
+ * section may be made inside event callbacks. They give CL_PROFILING_INFO_NOT_AVAILABLE for a
+ * command that is pending, that failed or whose queue does not profile, and when no true time for
+ * it exists. */
+
+typedef cl_uint cltick_source;
+enum {
+    /* The driver's own value, bit for bit. */
+    CLTICK_SOURCE_DRIVER = 0,
+    /* A device timestamp taken next to the command. */
+    CLTICK_SOURCE_NEIGHBOUR,
+    /* The host's clock, for a device that has none. */
+    CLTICK_SOURCE_HOST,
+    /* The driver's value, rescaled, unwrapped or moved into order. */
+    CLTICK_SOURCE_CORRECTED
+};
+
+typedef struct cltick_time {
+    cl_ulong ns;
+    /* How far from the truth `ns` may be. */
+    cl_ulong error_ns;
+    cltick_source source;
+    cl_uint reserved_word;
+} cltick_time;
+
+typedef struct cltick_event_times {
+    cltick_time queued;
+    cltick_time submit;
+    cltick_time start;
+    cltick_time end;
+    cltick_time complete;
+    /* How long, between `start` and `end`, at least one command of a primitive or range ran. For
+     * any other event it is `end` - `start`. */
+    cl_ulong busy_ns;
+    cl_ulong reserved[4];
+} cltick_event_times;
+
+/* What clGetEventProfilingInfo answers under cltick, with each time's source and error bound. */
+cl_int cltickGetEventTimes(cl_event event, cltick_event_times *times);
+typedef cl_int (*cltickGetEventTimes_fn)(cl_event, cltick_event_times *);
+
+/* One kernel of a primitive; or one command, primitive or inner range of a range. */
+typedef struct cltick_span {
+    cltick_time start;
+    cltick_time end;
+    /* Valid while the program holds the event that was asked about. */
+    const char *label;
+    size_t reserved[3];
+} cltick_span;
+
+/* A range lists this many spans at most. Its own times and busy time cover all of its commands. */
+#define CLTICK_MAX_SPANS 4096
+
+/* Writes the event's first `capacity` child spans, in the order of their enqueues, and stores how
+ * many it has in `count`. Either pointer may be NULL. An ordinary command has none. */
+cl_int cltickGetEventSpans(cl_event event, size_t capacity, cltick_span *spans, size_t *count);
+typedef cl_int (*cltickGetEventSpans_fn)(cl_event, size_t, cltick_span *, size_t *);
+
+/* Converts one of the device's times to the host's CLOCK_MONOTONIC, following the drift between the
+ * two. `error_ns` may be NULL. It may wait for a marker of its own, so do not call it inside an
+ * event callback. */
+cl_int cltickDeviceToHostTime(cl_device_id device, cl_ulong device_ns, cl_ulong *host_ns,
+                              cl_ulong *error_ns);
+typedef cl_int (*cltickDeviceToHostTime_fn)(cl_device_id, cl_ulong, cl_ulong *, cl_ulong *);
+
+/* ---- Ranges ---------------------------------------------------------------------------------- */
+
+#define CLTICK_MAX_RANGE_DEPTH 64
+
+/* Opens a range, inside those that are open on `queue`. It takes in every command that any thread
+ * or library enqueues there until it is closed. `name` is copied. The queue must have come through
+ * a door. */
+cl_int cltickBeginRange(cl_command_queue queue, const char *name);
+typedef cl_int (*cltickBeginRange_fn)(cl_command_queue, const char *);
+
+/* Closes the queue's innermost range. `event`, if not NULL, receives a marker that completes after
+ * the range's commands. On a profiling queue its times run from their first START to their last
+ * END; markers and barriers among them do not count. */
+cl_int cltickEndRange(cl_command_queue queue, cl_event *event);
+typedef cl_int (*cltickEndRange_fn)(cl_command_queue, cl_event *);
+
+/* ---- Timestamp sets --------------------------------------------------------------------------
+ *
+ * A set has a fixed number of slots. Each is reserved, written once by a queue, and read; clearing
+ * the set frees them all. Slots written by queues of one device can be compared. */
+
+typedef struct cltick_timestamps_object *cltick_timestamps;
+
+#define CLTICK_MAX_TIMESTAMPS 16777216
+
+cl_int cltickCreateTimestamps(size_t capacity, cltick_timestamps *set);
+typedef cl_int (*cltickCreateTimestamps_fn)(size_t, cltick_timestamps *);
+
+/* Reads that are under way still finish. */
+cl_int cltickReleaseTimestamps(cltick_timestamps set);
+typedef cl_int (*cltickReleaseTimestamps_fn)(cltick_timestamps);
+
+/* Reserves the next `count` slots, 2 for a pair, and gives the first one's number. A set without
+ * room for all of them is CL_OUT_OF_RESOURCES. */
+cl_int cltickReserveTimestamps(cltick_timestamps set, size_t count, size_t *first);
+typedef cl_int (*cltickReserveTimestamps_fn)(cltick_timestamps, size_t, size_t *);
+
+/* Writes to a reserved slot the time at which a marker with this wait list completes. The queue
+ * must profile. */
+cl_int cltickEnqueueTimestamp(cl_command_queue queue, cltick_timestamps set, size_t slot,
+                              cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                              cl_event *event);
+typedef cl_int (*cltickEnqueueTimestamp_fn)(cl_command_queue, cltick_timestamps, size_t, cl_uint,
+                                            const cl_event *, cl_event *);
+
+/* Flushes the queues that have slots to write and collects the times that are ready. It never
+ * waits. `pending`, if not NULL, receives how many written slots still have no outcome. */
+cl_int cltickResolveTimestamps(cltick_timestamps set, size_t *pending);
+typedef cl_int (*cltickResolveTimestamps_fn)(cltick_timestamps, size_t *);
+
+/* What a read stores for each slot. */
+typedef cl_uint cltick_unit;
+enum {
+    /* A cl_ulong: the device time. */
+    CLTICK_NANOSECONDS = 0,
+    /* A cl_double: the time since the first slot of the read, so that a pair gives 0 and its
+     * duration. */
+    CLTICK_MILLISECONDS
+};
+
+/* Waits for `count` written slots from `first` on, and stores them in `values`. */
+cl_int cltickReadTimestamps(cltick_timestamps set, size_t first, size_t count, cltick_unit unit,
+                            void *values);
+typedef cl_int (*cltickReadTimestamps_fn)(cltick_timestamps, size_t, size_t, cltick_unit, void *);
+
+/* The same without waiting. If it succeeds, `done` is called once, on another thread, with the
+ * read's outcome. `values` must stay valid until then. */
+typedef void (*cltick_read_callback)(cl_int status, void *user_data);
+cl_int cltickReadTimestampsAsync(cltick_timestamps set, size_t first, size_t count,
+                                 cltick_unit unit, void *values, cltick_read_callback done,
+                                 void *user_data);
+typedef cl_int (*cltickReadTimestampsAsync_fn)(cltick_timestamps, size_t, size_t, cltick_unit,
+                                               void *, cltick_read_callback, void *);
+
+/* How many slots are reserved. */
+cl_int cltickGetTimestampsLength(cltick_timestamps set, size_t *length);
+typedef cl_int (*cltickGetTimestampsLength_fn)(cltick_timestamps, size_t *);
+
+/* Frees every slot, without waiting. Reads that are under way still give the old times. */
+cl_int cltickClearTimestamps(cltick_timestamps set);
+typedef cl_int (*cltickClearTimestamps_fn)(cltick_timestamps);
+
+/* ---- Recording ------------------------------------------------------------------------------- */
+
+/* Under `cltick run`, stop and restart recording this process's commands and host calls. Commands
+ * enqueued meanwhile are only counted. Pauses do not nest. With no recording they do nothing. */
+cl_int cltickPauseRecording(void);
+cl_int cltickResumeRecording(void);
+typedef cl_int (*cltickPauseRecording_fn)(void);
+typedef cl_int (*cltickResumeRecording_fn)(void);
 
 /* ---- Arrays, operators and snippets ---------------------------------------------------------- */
 
@@ -433,6 +615,9 @@ CLTICK_FOR_EACH_PRIMITIVE(CLTICK_DECLARE_PRIMITIVE)
 cl_int cltickReleaseCaches(cl_context context);
 typedef cl_int (*cltickReleaseCaches_fn)(cl_context);
 
+#ifdef __GNUC__
+#pragma GCC visibility pop
+#endif
 #ifdef __cplusplus
 }
 #endif

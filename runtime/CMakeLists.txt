@@ -1,4 +1,4 @@
-target_sources(cltick PRIVATE error.c)
+target_sources(cltick PRIVATE driver.c error.c settings.c)
 add_subdirectory(trace)
 add_subdirectory(time)
 add_subdirectory(event)

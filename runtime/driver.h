@@ -4,11 +4,19 @@
 #define CLTICK_RUNTIME_DRIVER_H
 
 #include <CL/cl_icd.h>
+#include <stdbool.h>
 
-/* Valid after driver_init, which is cheap and may be called any number of times. */
+/* Valid after driver_init, which is cheap and may be called any number of times. An entry newer
+ * than OpenCL 1.2 may be NULL. */
 extern cl_icd_dispatch driver;
 
 /* Fails, with a message, when there is no loader to call. */
 cl_int driver_init(void);
+
+/* The loader's own entry points, or NULL when there is no loader. */
+const cl_icd_dispatch *driver_loader(void);
+
+/* Makes the first `count` entries of a layer's target the way down, unless there already is one. */
+void driver_adopt(const cl_icd_dispatch *target, size_t count);
 
 #endif

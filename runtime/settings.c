@@ -1,0 +1,111 @@
+#include "runtime/settings.h"
+
+#include <limits.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/auxv.h>
+#include <unistd.h>
+
+#define PREFIX "CLTICK_"
+#define BLANKS " \t\r\n"
+
+enum { KERNELS, CACHE_DIR, TUNING, RECORDING, VARIABLE_COUNT };
+enum { SHOWN_SIZE = 80 };
+
+static const char *const names[VARIABLE_COUNT] = {"CLTICK_KERNELS", "CLTICK_CACHE_DIR",
+                                                  "CLTICK_TUNING", "CLTICK_RECORDING"};
+
+/* Copies, since the program may change its environment. */
+static char values[VARIABLE_COUNT][PATH_MAX];
+static struct settings settings;
+
+/* The start of `text`, with nothing that a terminal would act on. */
+static const char *printable(const char *text, size_t length, char shown[SHOWN_SIZE])
+{
+    size_t i = 0;
+    for (; i < length && i + 1 < SHOWN_SIZE; i++)
+        shown[i] = (char)(text[i] >= ' ' && text[i] <= '~' ? text[i] : '?');
+    shown[i] = '\0';
+    return shown;
+}
+
+void settings_reject(const char *name, const char *value, const char *expected)
+{
+    char shown[SHOWN_SIZE];
+    (void)fprintf(stderr, "cltick: ignoring %s=%s: expected %s\n", name,
+                  printable(value, strlen(value), shown), expected);
+}
+
+/* Drops the blanks and quotes that environment files and Windows line ends leave around a value. */
+static void store_value(int variable, const char *value)
+{
+    value += strspn(value, BLANKS);
+    size_t length = strlen(value);
+    while (length > 0 && strchr(BLANKS, value[length - 1]))
+        length--;
+    if (length >= 2 && strchr("\"'", value[0]) && value[length - 1] == value[0]) {
+        value++;
+        length -= 2;
+    }
+    if (length >= sizeof values[variable]) {
+        settings_reject(names[variable], value, "a shorter value");
+        return;
+    }
+    memcpy(values[variable], value, length);
+    values[variable][length] = '\0';
+}
+
+static void read_entry(const char *entry)
+{
+    size_t length = strcspn(entry, "=");
+    if (strncasecmp(entry, PREFIX, strlen(PREFIX)) != 0 || entry[length] != '=')
+        return;
+    for (int variable = 0; variable < VARIABLE_COUNT; variable++) {
+        if (strlen(names[variable]) == length && strncmp(entry, names[variable], length) == 0) {
+            store_value(variable, entry + length + 1);
+            return;
+        }
+    }
+    char shown[SHOWN_SIZE];
+    (void)fprintf(stderr, "cltick: ignoring %s: the settings are %s, %s and %s\n",
+                  printable(entry, length, shown), names[KERNELS], names[CACHE_DIR], names[TUNING]);
+}
+
+static const char *text_of(int variable)
+{
+    return values[variable][0] ? values[variable] : NULL;
+}
+
+static enum settings_kernels parse_kernels(const char *text)
+{
+    static const char *const choices[] = {"auto", "gpu", "cpu", "portable"};
+    if (!text)
+        return SETTINGS_KERNELS_AUTO;
+    for (size_t i = 0; i < sizeof choices / sizeof *choices; i++) {
+        if (strcasecmp(text, choices[i]) == 0)
+            return (enum settings_kernels)i;
+    }
+    settings_reject(names[KERNELS], text, "gpu, cpu or portable");
+    return SETTINGS_KERNELS_AUTO;
+}
+
+static void read_environment(void)
+{
+    if (getauxval(AT_SECURE))
+        return;
+    for (char **entry = environ; entry && *entry; entry++)
+        read_entry(*entry);
+    settings = (struct settings){.kernels = parse_kernels(text_of(KERNELS)),
+                                 .cache_dir = text_of(CACHE_DIR),
+                                 .tuning = text_of(TUNING),
+                                 .recording = text_of(RECORDING)};
+}
+
+const struct settings *settings_get(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_environment);
+    return &settings;
+}
