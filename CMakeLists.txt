@@ -41,6 +41,7 @@ add_subdirectory(cli)
 
 if(CLTICK_DEVELOPER)
   enable_testing()
+  include(cmake/python.cmake)
   add_subdirectory(tests)
   add_subdirectory(conformance)
   add_subdirectory(examples)

@@ -1,0 +1,263 @@
+/* The benchmark's data as functions of an index, so that a device can make an input and digest a
+ * result with no transfer. This file is valid C, C++, CUDA and OpenCL C, and its structs have the
+ * same layout in all of them.
+ *
+ * Every value is a whole number, floats too, so any order of summation gives the same bits. */
+#ifndef CLTICK_BENCH_ITEMS_H
+#define CLTICK_BENCH_ITEMS_H
+
+#if defined(__OPENCL_VERSION__)
+typedef uchar uint8_t;
+typedef ushort uint16_t;
+typedef uint uint32_t;
+typedef ulong uint64_t;
+typedef long int64_t;
+#define GLOBAL global
+#else
+#include <stdbool.h>
+#include <stdint.h>
+#define GLOBAL
+#endif
+
+#if defined(__CUDA_ARCH__)
+#define clz(x) __clzll(x)
+#define mul_hi(a, b) __umul64hi(a, b)
+#elif !defined(__OPENCL_VERSION__)
+#define clz(x) __builtin_clzll(x)
+#define mul_hi(a, b) ((uint64_t)((__uint128_t)(a) * (b) >> 64))
+#endif
+
+#if defined(__CUDACC__)
+#define SHARED_FUNCTION static inline __host__ __device__
+#else
+#define SHARED_FUNCTION static inline
+#endif
+
+enum number_kind { UNSIGNED, SIGNED, FLOATING };
+
+/* Component c of item i is element first + i * stride + c of its buffer. */
+struct view {
+    uint64_t kind, bits, width, count, first;
+    int64_t stride;
+};
+
+enum pattern {
+    RANDOM,
+    SORTED,
+    REVERSED,
+    CONSTANT,
+    FEW,    /* 16 distinct values */
+    SKEWED, /* each bit is set in one value of 16 */
+    RUNS,   /* random values, repeated `run` times on average */
+    INDEX,
+    SHUFFLED,        /* a permutation of the indices */
+    SEGMENT_NUMBERS, /* rises once in `run` items on average */
+    SEGMENT_OFFSETS  /* where each of those numbers starts */
+};
+
+/* Values from `low` up to `low + range`, which wraps: a range of 0 is 2^64. */
+struct source {
+    uint64_t pattern, seed, count, low, range;
+    uint64_t run;
+    uint64_t first_segment; /* this many items form one segment, and empty ones follow it */
+    uint64_t cut;           /* values less than this far above `low` are picked */
+    uint64_t mask_of_width; /* if set, gives 1 for each picked item of this width, else 0 */
+};
+
+enum digest_mode {
+    DIGEST_EXACT,
+    DIGEST_SORTED,     /* of the values in any order, spoilt by neighbours out of order */
+    DIGEST_PERMUTATION /* the same, where the values must be the stable order of `keys` */
+};
+
+struct digest_rule {
+    uint64_t mode, descending;
+    struct source keys;
+};
+
+SHARED_FUNCTION uint64_t scramble(uint64_t x)
+{
+    x = (x + 1) * 0x9e3779b97f4a7c15UL;
+    x = (x ^ (x >> 32)) * 0xd6e8feb86659fd93UL;
+    return x ^ (x >> 32);
+}
+
+SHARED_FUNCTION uint64_t segment_of(const struct source *source, uint64_t i)
+{
+    if (i < source->first_segment)
+        return 0;
+    uint64_t block = i / source->run;
+    return block + (i - block * source->run > mul_hi(scramble(block), source->run));
+}
+
+SHARED_FUNCTION uint64_t segment_start(const struct source *source, uint64_t segment)
+{
+    uint64_t low = 0, high = source->count;
+    while (low < high) {
+        uint64_t middle = (low + high) / 2;
+        if (segment_of(source, middle) < segment)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* Walks a bijection of the next power of two until it lands below the count. */
+SHARED_FUNCTION uint64_t shuffled(uint64_t i, uint64_t count)
+{
+    uint64_t bits = 64 - (uint64_t)clz((count - 1) | 1), mask = (1UL << bits) - 1;
+    do {
+        for (int turn = 0; turn < 3; turn++) {
+            i = (i * 0x9e3779b97f4a7c15UL + 1) & mask;
+            i ^= i >> (bits / 2 + 1);
+        }
+    } while (i >= count);
+    return i;
+}
+
+/* The value's height above `low`, which orders values of every type. */
+SHARED_FUNCTION uint64_t height_at(const struct source *source, uint64_t i)
+{
+    uint64_t fraction = scramble(i + source->seed);
+    switch (source->pattern) {
+    case SORTED:
+        fraction = i * (~0UL / source->count);
+        break;
+    case REVERSED:
+        fraction = ~(i * (~0UL / source->count));
+        break;
+    case CONSTANT:
+        fraction = scramble(source->seed);
+        break;
+    case FEW:
+        fraction = scramble(fraction >> 60);
+        break;
+    case SKEWED:
+        fraction &= scramble(fraction) & scramble(~fraction) & scramble(fraction >> 1);
+        break;
+    case RUNS:
+        fraction = scramble(segment_of(source, i) + source->seed);
+        break;
+    case INDEX:
+        return i;
+    case SHUFFLED:
+        return shuffled(i, source->count);
+    case SEGMENT_NUMBERS:
+        return segment_of(source, i);
+    case SEGMENT_OFFSETS:
+        return segment_start(source, i);
+    default:
+        break;
+    }
+    return source->range ? mul_hi(fraction, source->range) : fraction;
+}
+
+SHARED_FUNCTION uint64_t value_at(const struct source *source, uint64_t i)
+{
+    if (source->mask_of_width)
+        return height_at(source, i * source->mask_of_width) < source->cut;
+    return source->low + height_at(source, i);
+}
+
+/* The bits that hold a whole number in the view's type. */
+SHARED_FUNCTION uint64_t encode(const struct view *view, uint64_t value)
+{
+    if (view->kind != FLOATING || value == 0)
+        return value & (~0UL >> (64 - view->bits));
+    uint64_t mantissa_bits = view->bits == 16 ? 10 : view->bits == 32 ? 23 : 52;
+    uint64_t bias = (1UL << (view->bits - mantissa_bits - 2)) - 1;
+    uint64_t sign = value >> 63, magnitude = sign ? 0 - value : value;
+    uint64_t zeros = (uint64_t)clz(magnitude);
+    return sign << (view->bits - 1) | (bias + 63 - zeros) << mantissa_bits |
+           magnitude << zeros << 1 >> (64 - mantissa_bits);
+}
+
+SHARED_FUNCTION uint64_t element_of(const struct view *view, uint64_t i, uint64_t component)
+{
+    return view->first + i * (uint64_t)view->stride + component;
+}
+
+SHARED_FUNCTION uint64_t load(GLOBAL const void *data, const struct view *view, uint64_t at)
+{
+    switch (view->bits) {
+    case 1:
+        return (uint64_t)((GLOBAL const uint8_t *)data)[at / 8] >> (at % 8) & 1;
+    case 8:
+        return ((GLOBAL const uint8_t *)data)[at];
+    case 16:
+        return ((GLOBAL const uint16_t *)data)[at];
+    case 32:
+        return ((GLOBAL const uint32_t *)data)[at];
+    default:
+        return ((GLOBAL const uint64_t *)data)[at];
+    }
+}
+
+/* Writes item i. For bits, the first item of each byte writes the whole byte. */
+SHARED_FUNCTION void fill_item(GLOBAL void *data, const struct view *view,
+                               const struct source *source, uint64_t i)
+{
+    for (uint64_t component = 0; component < view->width; component++) {
+        uint64_t at = element_of(view, i, component);
+        if (view->bits == 1 && i > 0 && at % 8 != 0)
+            return;
+        uint64_t bits = encode(view, value_at(source, i * view->width + component));
+        if (view->bits == 1) {
+            for (uint64_t next = 1; at % 8 + next < 8; next++)
+                bits |= (value_at(source, i + next) & 1) << next;
+            ((GLOBAL uint8_t *)data)[at / 8] = (uint8_t)(bits << (at % 8));
+        } else if (view->bits == 8) {
+            ((GLOBAL uint8_t *)data)[at] = (uint8_t)bits;
+        } else if (view->bits == 16) {
+            ((GLOBAL uint16_t *)data)[at] = (uint16_t)bits;
+        } else if (view->bits == 32) {
+            ((GLOBAL uint32_t *)data)[at] = (uint32_t)bits;
+        } else {
+            ((GLOBAL uint64_t *)data)[at] = bits;
+        }
+    }
+}
+
+/* An exact digest is the sum of these. It is linear in `bits`, so a histogram's can be summed item
+ * by item. */
+SHARED_FUNCTION uint64_t digest_term(const struct view *view, uint64_t i, uint64_t component,
+                                     uint64_t bits)
+{
+    return (scramble(i * view->width + component) | 1) * bits;
+}
+
+/* Item i's place in a sort, as a number that rises. */
+SHARED_FUNCTION uint64_t sort_rank(GLOBAL const void *data, const struct view *view,
+                                   const struct digest_rule *rule, uint64_t i)
+{
+    uint64_t rank = load(data, view, element_of(view, i, 0)), sign = 1UL << (view->bits - 1);
+    if (rule->mode == DIGEST_PERMUTATION)
+        rank = height_at(&rule->keys, rank / view->width);
+    else if (view->kind == FLOATING && (rank & sign))
+        rank = ~rank & (sign - 1);
+    else if (view->kind != UNSIGNED)
+        rank ^= sign;
+    return rule->descending ? ~rank : rank;
+}
+
+/* An array's digest is the sum of this over its items. */
+SHARED_FUNCTION uint64_t digest_item(GLOBAL const void *data, const struct view *view,
+                                     const struct digest_rule *rule, uint64_t i)
+{
+    uint64_t sum = 0;
+    for (uint64_t component = 0; component < view->width; component++) {
+        uint64_t bits = load(data, view, element_of(view, i, component));
+        sum += rule->mode == DIGEST_EXACT ? digest_term(view, i, component, bits) : scramble(bits);
+    }
+    if (rule->mode == DIGEST_EXACT || i == 0)
+        return sum;
+    uint64_t before = sort_rank(data, view, rule, i - 1), here = sort_rank(data, view, rule, i);
+    if (before == here && rule->mode == DIGEST_PERMUTATION) {
+        before = load(data, view, element_of(view, i - 1, 0));
+        here = load(data, view, element_of(view, i, 0));
+    }
+    return sum + (before > here);
+}
+
+#endif

@@ -1,0 +1,103 @@
+// Boost.Compute, on the benchmark's own buffers. It gives counts on the host, so only the items
+// that they cover are checked.
+#include <boost/compute/algorithm.hpp>
+#include <boost/compute/iterator/buffer_iterator.hpp>
+#include <boost/compute/lambda.hpp>
+
+#include "bench/peers/peer.hpp"
+
+namespace compute = boost::compute;
+using compute::lambda::_1;
+
+using Queued = std::function<void(compute::command_queue &)>;
+
+// Its iterators keep no reference, and nor need they: the job outlives them.
+template <typename T> static compute::buffer_iterator<T> start_of(const job &job, role which)
+{
+    const array &array = job.arrays[which];
+    return compute::make_buffer_iterator<T>(compute::buffer(array.buffer), array.view.first);
+}
+
+template <typename T> static Queued plan_any(job &job)
+{
+    const workload &w = job.workload;
+    auto first = start_of<T>(job, INPUT), last = first + job.count, out = start_of<T>(job, OUTPUT);
+    T limit = limit_of<T>(job);
+    if (w.primitive == SCAN && is_sum(w) && w.exclusive)
+        return [=](auto &queue) { compute::exclusive_scan(first, last, out, queue); };
+    if (w.primitive == SCAN && is_sum(w))
+        return [=](auto &queue) { compute::inclusive_scan(first, last, out, queue); };
+    if (w.primitive == REDUCE && is_sum(w))
+        return [=](auto &queue) { compute::reduce(first, last, out, queue); };
+    if (w.primitive == COMPACT && !w.mask_type && !w.to_indices)
+        return [=](auto &queue) { compute::copy_if(first, last, out, _1 < +limit, queue); };
+    if (w.primitive == SORT && !w.value_type && !w.to_indices && !w.descending) {
+        job.in_place = true;
+        return [=](auto &queue) { compute::sort(out, out + (last - first), queue); };
+    }
+    return {};
+}
+
+template <typename T> static Queued plan_common(job &job)
+{
+    const workload &w = job.workload;
+    auto first = start_of<T>(job, INPUT), last = first + job.count, out = start_of<T>(job, OUTPUT);
+    auto words = start_of<uint32_t>(job, COMPANION), words_out = start_of<uint32_t>(job, SECOND);
+    auto words_end = words + job.count;
+    T limit = limit_of<T>(job);
+    if (w.primitive == SCAN && w.op == OP_MAX)
+        return [=](auto &queue) {
+            compute::inclusive_scan(first, last, out, compute::max<T>(), queue);
+        };
+    if (w.primitive == REDUCE && w.op == OP_MIN)
+        return [=](auto &queue) { compute::reduce(first, last, out, compute::min<T>(), queue); };
+    if (w.primitive == REDUCE && w.op == OP_MAX)
+        return [=](auto &queue) { compute::reduce(first, last, out, compute::max<T>(), queue); };
+    if (w.primitive == REDUCE && w.op == OP_ARGMIN) {
+        job.arrays[SECOND].type = 0;
+        return [=](auto &queue) {
+            compute::copy_n(compute::min_element(first, last, queue), 1, out, queue);
+        };
+    }
+    if (w.primitive == PARTITION && !w.mask_type && !w.joined)
+        return [=, rest = start_of<T>(job, SECOND)](auto &queue) {
+            compute::partition_copy(first, last, out, rest, _1 < limit, queue);
+        };
+    if (w.primitive == UNIQUE)
+        return [=](auto &queue) { compute::unique_copy(first, last, out, queue); };
+    if (w.primitive == REDUCE_BY_KEY && is_sum(w))
+        return [=](auto &queue) {
+            compute::reduce_by_key(words, words_end, first, words_out, out, queue);
+        };
+    if (w.primitive == GATHER)
+        return [=](auto &queue) { compute::gather(words, words_end, first, out, queue); };
+    if (w.primitive == SCATTER)
+        return [=](auto &queue) { compute::scatter(first, last, words, out, queue); };
+    if (w.primitive == SORT && w.value_type == CLTICK_U32 && !w.descending) {
+        job.in_place = true;
+        return [=](auto &queue) {
+            compute::stable_sort_by_key(out, out + (last - first), words_out, queue);
+        };
+    }
+    return {};
+}
+
+static Work plan(job &job)
+{
+    cltick_type type = job.workload.type;
+    if (!is_plain(job.workload))
+        return {};
+    Queued work = with_any_type(type, [&](auto zero) { return plan_any<decltype(zero)>(job); });
+    if (!work)
+        work = with_type<uint32_t, float>(
+            type, [&](auto zero) { return plan_common<decltype(zero)>(job); });
+    if (!work)
+        return {};
+    job.arrays[OUTPUT_COUNT].type = 0;
+    return [work, queue = compute::command_queue(job.queue)]() mutable {
+        work(queue);
+        queue.finish();
+    };
+}
+
+const contender bench_peer = make_peer<plan>("boost", OPENCL_PEER);

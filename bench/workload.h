@@ -1,0 +1,38 @@
+/* A case, parsed from its name: a primitive, then a comma-separated list of settings. */
+#ifndef CLTICK_BENCH_WORKLOAD_H
+#define CLTICK_BENCH_WORKLOAD_H
+
+#include "bench/reference.h"
+
+#include <cltick.h>
+
+enum interface { CALL_LINKED, CALL_LOOKUP, CALL_HOST };
+enum start { START_RUNNING, START_COLD, START_CACHED };
+
+struct workload {
+    const char *name;
+    enum primitive primitive;
+    cltick_type type, output_type;
+    cltick_type mask_type;  /* 0: a predicate */
+    cltick_type value_type; /* 0: a sort of keys alone */
+    size_t size;            /* 0: what the command line says */
+    size_t width, stride, offset, value_width;
+    size_t key_bits, run, bins;
+    double kept;
+    double filled; /* the device count's share of the size; 0: no device count */
+    enum pattern pattern;
+    enum operation op;
+    enum interface interface;
+    enum start start;
+    bool exclusive, descending, in_place, to_indices, joined, uneven, out_of_order;
+};
+
+extern const char workload_syntax[];
+
+/* Exits with a message if the name makes no sense. Keeps the pointer. */
+struct workload workload_parse(const char *name);
+
+/* Reads 1000, 1e6 or 2^20. */
+size_t workload_parse_size(const char *text);
+
+#endif
