@@ -18,9 +18,9 @@ struct recorder_queue;
 /* Set by recorder_init and constant from then on. While it is set, every queue must profile. */
 extern bool recorder_enabled;
 
-/* Joins the recording at `path`, if that is not NULL. Call once, at the process's first OpenCL
- * call and not at load time, so that a process that never uses OpenCL leaves no trace. It calls no
- * OpenCL function. */
+/* Joins the recording at `path`, if that is not NULL, and keeps the pointer. Call at the process's
+ * first OpenCL call and not at load time, so that a process that never uses OpenCL leaves no trace.
+ * It calls no OpenCL function, and later calls do nothing. */
 void recorder_init(const char *path);
 
 /* ---- Queues ---------------------------------------------------------------------------------- */
@@ -114,7 +114,7 @@ enum { RECORDER_TIME_COUNT = 5 };
 struct recorder_times {
     /* QUEUED, SUBMIT, START, END and COMPLETE: true and in order, on the device's time base. */
     cl_ulong time[RECORDER_TIME_COUNT];
-    /* 0: the driver's own, 1: a neighbouring timestamp query, 2: the host clock. */
+    /* Each is a cltick_source. */
     uint8_t source[RECORDER_TIME_COUNT];
     cl_ulong error_ns;
 };

@@ -1,0 +1,1 @@
+target_sources(cltick PRIVATE origin.c writer.c)

@@ -1,0 +1,265 @@
+/* The recorder's process, threads, queues, ranges, pauses and host calls. */
+#include "runtime/driver.h"
+#include "runtime/event/recorder_state.h"
+#include "runtime/settings.h"
+#include "runtime/trace/origin.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+/* Room for a record of a few numbers, apart from its texts. */
+enum { SMALL_RECORD_SIZE = 8 * TRACE_MAX_NUMBER_SIZE, DEVICE_NAME_SIZE = 1024 };
+
+bool recorder_enabled;
+struct recorder recorder = {.lock = PTHREAD_MUTEX_INITIALIZER, .generation = 1};
+
+static const char *recording_path;
+
+static _Thread_local struct {
+    uint64_t number;
+    unsigned generation;
+} this_thread;
+
+/* Gives where the record's fields start, or NULL. */
+static uint8_t *begin_record(const char *text)
+{
+    uint8_t *record =
+        trace_writer_reserve(&recorder.writer, SMALL_RECORD_SIZE + trace_text_size(text));
+    return record ? record + 1 : NULL;
+}
+
+static void write_moment(enum trace_kind kind)
+{
+    uint8_t *at = begin_record("");
+    if (at)
+        trace_writer_commit(&recorder.writer, kind,
+                            trace_writer_put_time(&recorder.writer, at, trace_now()));
+}
+
+static void join(void)
+{
+    struct trace_writer *writer = &recorder.writer;
+    recorder.joined = true;
+    trace_writer_init(writer, recording_path);
+    if (writer->header) {
+        recorder.sample = (uint32_t)trace_load(writer->header + HEADER_SAMPLE, 4);
+        if (recorder.generation == 1)
+            recorder.paused = trace_load(writer->header + HEADER_STARTS_PAUSED, 4) != 0;
+    }
+    uint8_t *at = begin_record(program_invocation_short_name);
+    if (!at)
+        return;
+    at = trace_put(at, (uint64_t)getpid());
+    at = trace_put(at, (uint64_t)getppid());
+    at = trace_put(at, (uint64_t)(trace_rank() + 1));
+    trace_writer_commit(writer, TRACE_PROCESS, trace_put_text(at, program_invocation_short_name));
+    if (recorder.paused)
+        write_moment(TRACE_PAUSE);
+}
+
+/* The parent's other threads may have been changing anything, so the child abandons it all. It
+ * joins the recording afresh if it ever uses OpenCL. */
+static void reset_in_child(void)
+{
+    recorder = (struct recorder){.lock = PTHREAD_MUTEX_INITIALIZER,
+                                 .generation = recorder.generation + 1,
+                                 .paused = recorder.paused};
+    recorder_names_forget();
+    recorder_sweeper_forget();
+}
+
+void recorder_init(const char *path)
+{
+    if (!path)
+        return;
+    pthread_mutex_lock(&recorder.lock);
+    if (!recording_path) {
+        recording_path = path;
+        join();
+        int error = pthread_atfork(NULL, NULL, reset_in_child);
+        if (error)
+            trace_writer_stop(&recorder.writer, error);
+        recorder_enabled = !error && recorder.writer.header;
+    }
+    pthread_mutex_unlock(&recorder.lock);
+}
+
+void recorder_note_exit(void)
+{
+    pthread_mutex_lock(&recorder.lock);
+    write_moment(TRACE_EXIT);
+    pthread_mutex_unlock(&recorder.lock);
+}
+
+__attribute__((cold)) static void define_thread(void)
+{
+    if (!recorder.joined)
+        join();
+    this_thread.generation = recorder.generation;
+    this_thread.number = ++recorder.thread_count;
+    char name[16] = "";
+    (void)prctl(PR_GET_NAME, name);
+    uint8_t *at = begin_record(name);
+    if (at)
+        trace_writer_commit(&recorder.writer, TRACE_THREAD,
+                            trace_put_text(trace_put(at, (uint64_t)gettid()), name));
+}
+
+__attribute__((cold)) static void define_queue(struct recorder_queue *queue)
+{
+    queue->generation = recorder.generation;
+    queue->number = ++recorder.queue_count;
+    queue->busy = false;
+    queue->pending.first = NULL;
+    uint8_t *at = begin_record(queue->device_name);
+    if (!at)
+        return;
+    at = trace_put(at, queue->device_number);
+    at = trace_put(at, queue->out_of_order);
+    trace_writer_commit(&recorder.writer, TRACE_QUEUE, trace_put_text(at, queue->device_name));
+    recorder_sweeper_start();
+}
+
+uint64_t recorder_prepare(struct recorder_queue *queue)
+{
+    if (this_thread.generation != recorder.generation)
+        define_thread();
+    if (queue && queue->generation != recorder.generation)
+        define_queue(queue);
+    return recorder.paused || recorder.writer.error ? 0 : this_thread.number;
+}
+
+struct recorder_queue *recorder_queue_created(cl_device_id device, bool out_of_order)
+{
+    char name[DEVICE_NAME_SIZE] = "";
+    (void)driver.clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof name - 1, name, NULL);
+    size_t name_size = strlen(name) + 1;
+    struct recorder_queue *queue = calloc(1, sizeof *queue + name_size);
+
+    pthread_mutex_lock(&recorder.lock);
+    (void)recorder_prepare(NULL);
+    if (queue) {
+        queue->out_of_order = out_of_order;
+        queue->device_number = recorder_device_number(device);
+        memcpy(queue->device_name, name, name_size);
+        define_queue(queue);
+    } else {
+        trace_writer_stop(&recorder.writer, ENOMEM);
+    }
+    pthread_mutex_unlock(&recorder.lock);
+    return queue;
+}
+
+void recorder_queue_released(struct recorder_queue *queue)
+{
+    if (!queue)
+        return;
+    pthread_mutex_lock(&recorder.lock);
+    bool busy = queue->busy && queue->generation == recorder.generation;
+    queue->released = true;
+    pthread_mutex_unlock(&recorder.lock);
+    /* The events that the recorder holds keep the queue and its context alive in the driver. */
+    if (busy)
+        recorder_sweep(true);
+    else
+        free(queue);
+}
+
+/* Ranges are written during a pause too, so that every end finds its beginning. */
+static void write_range(struct recorder_queue *queue, enum trace_kind kind, const char *name)
+{
+    if (!queue)
+        return;
+    pthread_mutex_lock(&recorder.lock);
+    (void)recorder_prepare(queue);
+    struct recorder_operation *range = name ? recorder_label_operation(TRACE_RANGE, name) : NULL;
+    uint8_t *at = begin_record("");
+    if (at) {
+        at = trace_writer_put_time(&recorder.writer, at, trace_now());
+        at = trace_put(at, queue->number);
+        trace_writer_commit(&recorder.writer, kind, range ? trace_put(at, range->number) : at);
+    }
+    pthread_mutex_unlock(&recorder.lock);
+}
+
+void recorder_range_begin(struct recorder_queue *queue, const char *name)
+{
+    write_range(queue, TRACE_RANGE_BEGIN, name ? name : "");
+}
+
+void recorder_range_end(struct recorder_queue *queue)
+{
+    write_range(queue, TRACE_RANGE_END, NULL);
+}
+
+static cl_int set_paused(bool paused)
+{
+    /* This may come before the program's first OpenCL call. */
+    recorder_init(settings_get()->recording);
+    if (!recorder_enabled)
+        return CL_SUCCESS;
+    pthread_mutex_lock(&recorder.lock);
+    (void)recorder_prepare(NULL);
+    if (recorder.paused != paused)
+        write_moment(paused ? TRACE_PAUSE : TRACE_RESUME);
+    recorder.paused = paused;
+    pthread_mutex_unlock(&recorder.lock);
+    return CL_SUCCESS;
+}
+
+cl_int cltickPauseRecording(void)
+{
+    return set_paused(true);
+}
+
+cl_int cltickResumeRecording(void)
+{
+    return set_paused(false);
+}
+
+struct recorder_entry *recorder_call_begin(enum recorder_call_kind kind,
+                                           struct recorder_queue *queue)
+{
+    static const uint8_t codes[] = {[RECORDER_FINISH] = TRACE_FINISH,
+                                    [RECORDER_WAIT_FOR_EVENTS] = TRACE_WAIT_FOR_EVENTS,
+                                    [RECORDER_BUILD_PROGRAM] = TRACE_BUILD_PROGRAM,
+                                    [RECORDER_COMPILE_PROGRAM] = TRACE_COMPILE_PROGRAM,
+                                    [RECORDER_LINK_PROGRAM] = TRACE_LINK_PROGRAM};
+    struct trace_writer *writer = &recorder.writer;
+    pthread_mutex_lock(&recorder.lock);
+    uint64_t thread = recorder_prepare(queue);
+    uint8_t *bytes = thread ? trace_writer_reserve(writer, SMALL_RECORD_SIZE) : NULL;
+    /* A wait that is not recorded still settles the commands that were. */
+    struct recorder_entry *entry = recorder_entry_create(queue, bytes);
+    if (entry)
+        entry->blocks = kind == RECORDER_FINISH || kind == RECORDER_WAIT_FOR_EVENTS;
+    if (entry && bytes) {
+        uint8_t *at = trace_writer_put_time(writer, bytes + RECORD_RESULT, entry->began);
+        at = trace_put(at, thread);
+        at = trace_put(at, (queue ? queue->number : 0) << HOST_CALL_KIND_BITS | codes[kind]);
+        trace_writer_commit(writer, TRACE_HOST_CALL, at);
+    }
+    pthread_mutex_unlock(&recorder.lock);
+    return entry;
+}
+
+void recorder_call_end(struct recorder_entry *entry, cl_int status)
+{
+    if (!entry)
+        return;
+    bool waited = entry->blocks;
+    if (entry->bytes)
+        recorder_entry_returned(entry, status == CL_SUCCESS ? TRACE_DONE : TRACE_FAILED);
+    if (entry->queue) {
+        atomic_store_explicit(&entry->phase, status == CL_SUCCESS ? ENTRY_WITNESS : ENTRY_SETTLED,
+                              memory_order_release);
+    } else {
+        pthread_mutex_lock(&recorder.lock);
+        recorder_entry_destroy(entry);
+        pthread_mutex_unlock(&recorder.lock);
+    }
+    if (waited)
+        recorder_sweep(true);
+}

@@ -1,0 +1,1 @@
+target_sources(cltick PRIVATE recorder.c recorder_command.c recorder_names.c recorder_sweep.c)

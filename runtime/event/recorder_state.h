@@ -1,0 +1,143 @@
+/* What the recorder's files share. */
+#ifndef CLTICK_RUNTIME_EVENT_RECORDER_STATE_H
+#define CLTICK_RUNTIME_EVENT_RECORDER_STATE_H
+
+#include "runtime/event/recorder.h"
+#include "runtime/trace/writer.h"
+
+#include <pthread.h>
+
+enum entry_phase {
+    /* Its thread is still in the call, and owns it. */
+    ENTRY_IN_CALL,
+    /* Its event record tells when it ends. */
+    ENTRY_WATCHED,
+    /* A launch that sampling skipped, with no event: it has ended once a later entry has. */
+    ENTRY_FOLLOWER,
+    /* A clFinish that returned: everything before it has ended. */
+    ENTRY_WITNESS,
+    /* Nothing more will be learnt about it. */
+    ENTRY_SETTLED
+};
+
+/* A record that is still to be filled in. */
+struct recorder_entry {
+    struct recorder_entry *next;
+    uint8_t *bytes;
+    struct trace_chunk *chunk;
+    struct recorder_queue *queue;
+    struct event_record *record;
+    uint64_t began;
+    uint8_t *step_times;
+    uint16_t step_count;
+    bool blocks;
+    bool sweep_due;
+    _Atomic uint8_t phase;
+};
+
+struct entry_list {
+    struct recorder_entry *first;
+    struct recorder_entry *last;
+};
+
+/* Guarded by recorder.lock. */
+struct recorder_queue {
+    /* Its number in the recording, which holds while `generation` is the recorder's. */
+    uint64_t number;
+    unsigned generation;
+    bool out_of_order;
+    bool released;
+    /* A failure may cancel later commands, so they can no longer be taken to have run. */
+    bool saw_failure;
+    /* A busy queue is on the list of them, and only a sweep takes it off. */
+    bool busy;
+    struct recorder_queue *previous;
+    struct recorder_queue *next;
+    struct entry_list pending;
+    uint64_t device_number;
+    char device_name[];
+};
+
+/* A name that commands share. Guarded by recorder.lock. */
+struct recorder_operation {
+    uint64_t number;
+    /* For sampling. */
+    uint64_t launches;
+    uint32_t place_in_block;
+    uint32_t chosen_place;
+};
+
+/* Everything is guarded by `lock`, under which the driver is never called. */
+struct recorder {
+    pthread_mutex_t lock;
+    /* Counts from 1, and goes up in a forked child, which records as a process of its own. */
+    unsigned generation;
+    bool joined;
+    bool paused;
+    uint32_t sample;
+    uint64_t random;
+    uint64_t command_count;
+    uint64_t thread_count;
+    uint64_t queue_count;
+    struct recorder_queue *busy_queues;
+    size_t busy_queue_count;
+    size_t entries_since_sweep;
+    struct recorder_entry *free_entries;
+    struct trace_writer writer;
+};
+
+extern __attribute__((visibility("hidden"))) struct recorder recorder;
+
+static inline void entry_list_append(struct entry_list *list, struct recorder_entry *entry)
+{
+    entry->next = NULL;
+    *(list->first ? &list->last->next : &list->first) = entry;
+    list->last = entry;
+}
+
+/* ---- recorder.c: all but the first need the lock --------------------------------------------- */
+
+/* Marks the process as having reached its exit handlers. */
+void recorder_note_exit(void);
+
+/* Writes what must precede a record of this thread about `queue`, which may be NULL, and gives the
+ * thread's number. Gives 0 when nothing is being recorded. */
+uint64_t recorder_prepare(struct recorder_queue *queue);
+
+/* ---- recorder_names.c: these need the lock, and give NULL when the recorder has stopped -------
+ */
+
+struct recorder_operation *recorder_label_operation(enum trace_class class, const char *label);
+struct recorder_operation *recorder_type_operation(cl_command_type type);
+
+/* Drops the lock for a while if it has to ask the driver about the kernel. */
+struct recorder_operation *recorder_kernel_operation(cl_kernel kernel);
+
+uint64_t recorder_device_number(cl_device_id device);
+void recorder_names_forget(void);
+
+/* ---- recorder_sweep.c ------------------------------------------------------------------------ */
+
+/* Needs the lock. An entry for the reserved record at `bytes`, on the queue's list. Either may be
+ * NULL, and so may the result. */
+struct recorder_entry *recorder_entry_create(struct recorder_queue *queue, uint8_t *bytes);
+
+/* Stores how long the entry's call took, then its state. */
+static inline void recorder_entry_returned(struct recorder_entry *entry, enum trace_state state)
+{
+    trace_store_span(entry->bytes + RECORD_CALL_SPAN, trace_now() - entry->began);
+    trace_publish(entry->bytes + RECORD_STATE, (uint8_t)state);
+}
+
+/* Needs the lock. */
+void recorder_entry_destroy(struct recorder_entry *entry);
+
+/* Reads the times of commands that have ended. After a wait it does not give way to a sweep in
+ * progress on another thread, since the program may be about to end. */
+void recorder_sweep(bool after_wait);
+
+/* Needs the lock. Starts the thread that sweeps while the program makes no calls, and at exit. */
+void recorder_sweeper_start(void);
+void recorder_sweeper_forget(void);
+
+#endif

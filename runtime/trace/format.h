@@ -1,0 +1,223 @@
+/* The recording format, version 1: offsets, codes and the encodings of numbers.
+ * docs/recording-format.md describes it. Released recordings must stay readable, so any change
+ * here needs a new version, beside this one. */
+#ifndef CLTICK_RUNTIME_TRACE_FORMAT_H
+#define CLTICK_RUNTIME_TRACE_FORMAT_H
+
+#include <endian.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+#include <time.h>
+
+#define TRACE_MAGIC "\211CLTICK\n"
+#define TRACE_CHUNK_MAGIC "CHNK"
+
+enum {
+    TRACE_VERSION = 1,
+    /* The header is one block, and every chunk a whole number of them. */
+    TRACE_BLOCK_SIZE = 4096,
+    TRACE_MAX_CHUNK_SIZE = 64 << 20,
+    TRACE_MAX_TEXT_SIZE = 16384
+};
+
+/* Offsets in the file's header. */
+enum {
+    HEADER_VERSION = 8,
+    HEADER_CHECKSUM = 12,
+    /* Recording processes update these four through a shared mapping. */
+    HEADER_LENGTH = 16,
+    HEADER_PROCESS_COUNT = 24,
+    HEADER_UNRECORDED = 32,
+    HEADER_STOP_ERROR = 40,
+    /* `cltick run` writes the rest, which the checksum covers. */
+    HEADER_RUN_ID = 48,
+    HEADER_BOOT_ID = 56,
+    HEADER_START = 64,
+    HEADER_START_REALTIME = 72,
+    HEADER_END = 80,
+    HEADER_SEALED_CHUNKS = 88,
+    HEADER_ENDING = 96,
+    HEADER_ENDING_CODE = 100,
+    HEADER_SAMPLE = 104,
+    HEADER_STARTS_PAUSED = 108,
+    HEADER_COMMAND_LINE = 112
+};
+
+enum trace_ending { TRACE_NOT_ENDED, TRACE_EXITED, TRACE_SIGNALLED };
+
+/* Offsets in a chunk. */
+enum {
+    CHUNK_CHECKSUM = 4,
+    CHUNK_SIZE = 8,
+    CHUNK_PROCESS = 12,
+    CHUNK_TIME = 16,
+    CHUNK_RECORDS = 24
+};
+
+/* A record's first byte, which is stored last. */
+enum trace_kind {
+    TRACE_END_OF_CHUNK,
+    TRACE_PROCESS,
+    TRACE_THREAD,
+    TRACE_QUEUE,
+    TRACE_OPERATION,
+    TRACE_COMMAND,
+    TRACE_SKIPPED_COMMAND,
+    TRACE_HOST_CALL,
+    TRACE_RANGE_BEGIN,
+    TRACE_RANGE_END,
+    TRACE_PAUSE,
+    TRACE_RESUME,
+    TRACE_EXIT
+};
+
+/* What an operation, the name that commands share, stands for. */
+enum trace_class {
+    TRACE_KERNEL,
+    TRACE_OTHER_COMMAND,
+    TRACE_PRIMITIVE,
+    TRACE_STEP,
+    TRACE_RANGE,
+    TRACE_CLASS_COUNT
+};
+
+enum trace_call {
+    TRACE_FINISH,
+    TRACE_WAIT_FOR_EVENTS,
+    TRACE_BUILD_PROGRAM,
+    TRACE_COMPILE_PROGRAM,
+    TRACE_LINK_PROGRAM,
+    TRACE_CALL_COUNT
+};
+
+/* A host call's kind shares one number with its queue. */
+enum { HOST_CALL_KIND_BITS = 3 };
+
+/* Commands and host calls begin alike, with the part that is filled in later. */
+enum { RECORD_STATE = 1, RECORD_CALL_SPAN = 2, RECORD_RESULT = 7 };
+
+enum trace_state {
+    TRACE_IN_CALL,
+    TRACE_PENDING,
+    /* With times, unless sampling skipped it. */
+    TRACE_DONE,
+    /* The result of these two is an OpenCL error code. */
+    TRACE_FAILED,
+    TRACE_REJECTED,
+    TRACE_STATE_COUNT
+};
+
+/* A command's flags. */
+enum {
+    COMMAND_DIMENSIONS = 3,
+    COMMAND_HAS_LOCAL_SIZE = 1 << 2,
+    COMMAND_HAS_BYTES = 1 << 3,
+    COMMAND_HAS_WAITS = 1 << 4,
+    COMMAND_HAS_STEPS = 1 << 5,
+    COMMAND_BLOCKS = 1 << 6,
+    COMMAND_IN_SAMPLE = 1 << 7
+};
+
+enum { TRACE_QUEUED, TRACE_SUBMIT, TRACE_START, TRACE_END, TRACE_COMPLETE, TRACE_TIME_COUNT };
+
+enum {
+    TRACE_MAX_NUMBER_SIZE = 10,
+    TRACE_SPAN_SIZE = 5,
+    TRACE_STATUS_SIZE = 4,
+    /* QUEUED, a span to each later time, then the sources and the error bound. */
+    TIMES_SPANS = 8,
+    TIMES_QUALITY = TIMES_SPANS + (TRACE_TIME_COUNT - 1) * TRACE_SPAN_SIZE,
+    TRACE_TIMES_SIZE = TIMES_QUALITY + 2,
+    QUALITY_SOURCE_BITS = 2,
+    QUALITY_ERROR_SHIFT = TRACE_TIME_COUNT * QUALITY_SOURCE_BITS,
+    QUALITY_MAX_ERROR = 63,
+    /* Spans are exact below 2^39 ns, which is nine minutes, and in units of 2^16 ns above. */
+    SPAN_VALUE_BITS = 39,
+    SPAN_COARSE_SHIFT = 16
+};
+
+static inline uint64_t trace_clock(clockid_t clock)
+{
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
+}
+
+/* The clock of every host time in a recording. */
+static inline uint64_t trace_now(void)
+{
+    return trace_clock(CLOCK_MONOTONIC);
+}
+
+static inline void trace_store(uint8_t *at, size_t size, uint64_t value)
+{
+    value = htole64(value);
+    memcpy(at, &value, size);
+}
+
+static inline uint64_t trace_load(const uint8_t *at, size_t size)
+{
+    uint64_t value = 0;
+    memcpy(&value, at, size);
+    return le64toh(value);
+}
+
+static inline void trace_store_span(uint8_t *at, uint64_t nanoseconds)
+{
+    const uint64_t coarse = UINT64_C(1) << SPAN_VALUE_BITS;
+    if (__builtin_expect(nanoseconds >= coarse, 0)) {
+        nanoseconds >>= SPAN_COARSE_SHIFT;
+        nanoseconds = coarse | (nanoseconds < coarse ? nanoseconds : coarse - 1);
+    }
+    trace_store(at, TRACE_SPAN_SIZE, nanoseconds);
+}
+
+static inline uint64_t trace_load_span(const uint8_t *at)
+{
+    const uint64_t coarse = UINT64_C(1) << SPAN_VALUE_BITS;
+    uint64_t value = trace_load(at, 4) | (uint64_t)at[4] << 32;
+    return value < coarse ? value : (value - coarse) << SPAN_COARSE_SHIFT;
+}
+
+/* Appends a number as LEB128 and gives the new end. */
+static inline uint8_t *trace_put(uint8_t *at, uint64_t number)
+{
+    for (; number >= 0x80; number >>= 7)
+        *at++ = (uint8_t)(number | 0x80);
+    *at++ = (uint8_t)number;
+    return at;
+}
+
+/* How much of a text is kept. */
+static inline size_t trace_text_size(const char *text)
+{
+    return strnlen(text, TRACE_MAX_TEXT_SIZE);
+}
+
+static inline uint8_t *trace_put_text(uint8_t *at, const char *text)
+{
+    size_t size = trace_text_size(text);
+    return mempcpy(trace_put(at, size), text, size);
+}
+
+/* `times` are in order. */
+static inline void trace_store_times(uint8_t *at, const uint64_t times[TRACE_TIME_COUNT],
+                                     const uint8_t sources[TRACE_TIME_COUNT], uint64_t error_ns)
+{
+    /* 0 is left for "no times". */
+    unsigned error = error_ns ? 65U - (unsigned)__builtin_clzll(error_ns) : 1;
+    unsigned quality = (error < QUALITY_MAX_ERROR ? error : QUALITY_MAX_ERROR)
+                       << QUALITY_ERROR_SHIFT;
+    trace_store(at, 8, times[TRACE_QUEUED]);
+    quality |= sources[TRACE_QUEUED];
+#pragma GCC unroll 4
+    for (size_t i = 1; i < TRACE_TIME_COUNT; i++) {
+        trace_store_span(at + TIMES_SPANS + (i - 1) * TRACE_SPAN_SIZE, times[i] - times[i - 1]);
+        quality |= (unsigned)sources[i] << (i * QUALITY_SOURCE_BITS);
+    }
+    trace_store(at + TIMES_QUALITY, 2, quality);
+}
+
+#endif
