@@ -45,9 +45,9 @@ def plan_fold(algorithm: str, op: str, exclusive: bool, source: Any, output: Any
         return lambda: reduce(source, out=output, allocator=pool)
     arguments += f", __global {dtype_to_ctype(output.dtype)} *out"
     store = "out[i] = prev_item;" if exclusive else "out[i] = item;"
-    scan = GenericScanKernel(
-        source.context, output.dtype, arguments, "in[i]", combine, identity, store
-    )
+    # Its scan has no types narrower than 32 bits.
+    wide = output.dtype if output.dtype.itemsize >= 4 else np.dtype(np.int32)
+    scan = GenericScanKernel(source.context, wide, arguments, "in[i]", combine, identity, store)
     return lambda: scan(source, output)
 
 
