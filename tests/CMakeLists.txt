@@ -5,6 +5,10 @@ target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_S
                                                ${OpenCL_INCLUDE_DIRS})
 target_link_libraries(test_support PUBLIC PkgConfig::CHECK)
 
+add_library(test_spy SHARED support/spy.c)
+target_include_directories(test_spy PUBLIC ${PROJECT_SOURCE_DIR} ${OpenCL_INCLUDE_DIRS})
+target_link_libraries(test_spy PRIVATE ${CMAKE_DL_LIBS})
+
 # The environment that selects each driver.
 set(CLTICK_DRIVER_pocl OCL_ICD_VENDORS=pocl.icd)
 set(CLTICK_DRIVER_rusticl OCL_ICD_VENDORS=rusticl.icd RUSTICL_ENABLE=llvmpipe)

@@ -5,8 +5,16 @@ add_library(
   properties/selections.c properties/variants.c)
 target_link_libraries(primitive_trials PUBLIC test_support cltick m)
 
-add_executable(test_primitives main.c properties/suite.c)
-target_link_libraries(test_primitives PRIVATE primitive_trials)
+add_executable(
+  test_primitives
+  main.c buffers.c properties/suite.c contract/bad_arrays.c contract/bad_calls.c
+  contract/commands.c contract/concurrency.c contract/lifetimes.c contract/overlap.c
+  contract/sample.c contract/snippets.c hazards/folds.c hazards/huge.c hazards/lesser_devices.c
+  hazards/sorts.c)
+target_link_libraries(test_primitives PRIVATE primitive_trials test_spy Threads::Threads)
+
+# Descriptors are written as {buffer, type}, leaving the rest at its default of zero.
+target_compile_options(test_primitives PRIVATE -Wno-missing-field-initializers)
 
 function(add_primitives_test name driver)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "ENVIRONMENT;LABELS")

@@ -1,4 +1,5 @@
-#include "tests/primitives/suite.h"
+#include "tests/primitives/buffers.h"
+#include "tests/support/spy.h"
 
 #include <stdlib.h>
 
@@ -17,8 +18,23 @@ static void open_device(void)
     (void)clGetDeviceInfo(shared.device, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof fp64, &fp64, NULL);
     shared.has_fp64 = fp64 != 0;
     shared.queue = harness_queue(shared.context, 0);
-    shared.unordered_queue =
-        harness_queue(shared.context, offered & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    shared.unordered = offered & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+    shared.unordered_queue = harness_queue(shared.context, shared.unordered);
+}
+
+cl_context suite_other_context(void)
+{
+    static cl_context context;
+    if (!context)
+        context = harness_context();
+    return context;
+}
+
+bool suite_has_spy(void)
+{
+    if (!spy.active)
+        harness_note_skip(tcase_name(), "counting driver calls needs a loader with layers");
+    return spy.active;
 }
 
 static bool next_case_is_in_part(void)
@@ -40,17 +56,37 @@ void suite_add_case(Suite *suite, const char *name, const char *tags, const TTes
     TCase *tcase = tcase_create(name);
     tcase_set_tags(tcase, tags);
     tcase_set_timeout(tcase, 0);
-    tcase_add_checked_fixture(tcase, open_device, NULL);
+    tcase_add_checked_fixture(tcase, open_device, buffers_release_all);
     tcase_add_loop_test(tcase, test, first, end);
     suite_add_tcase(suite, tcase);
 }
 
+void suite_add(Suite *suite, const char *tags, const TTest *test)
+{
+    suite_add_loop(suite, tags, test, 1);
+}
+
+void suite_add_loop(Suite *suite, const char *tags, const TTest *test, int count)
+{
+    suite_add_case(suite, test->name, tags, test, 0, count);
+}
+
+void suite_add_for_each_primitive(Suite *suite, const char *tags, const TTest *test)
+{
+    for (int primitive = 0; primitive < PRIMITIVE_COUNT; primitive++)
+        if (primitive_is_present((enum primitive_id)primitive))
+            suite_add_case(suite, primitives[primitive].name, tags, test, primitive, primitive + 1);
+}
+
 int main(void)
 {
+    spy_install();
     SRunner *runner = srunner_create(NULL);
     for (enum primitive_id primitive = 0; primitive < PRIMITIVE_COUNT; primitive++)
         if (primitive_is_present(primitive))
             srunner_add_suite(runner, property_suite(primitive));
+#define ADD(name) srunner_add_suite(runner, name##_suite());
+    OTHER_SUITES(ADD)
     if (!getenv("CK_FORK"))
         srunner_set_fork_status(runner, CK_NOFORK);
     if (!primitive_is_present(PRIMITIVE_Scan))

@@ -6,7 +6,16 @@
  *   TEST_EFFORT  0 for a few short inputs, 1 by default, more for that many times the trials.
  *   TEST_TRIAL   Runs only the trial with this number.
  *   TEST_PART    "2/3" runs the second of every three cases.
- *   TEST_TRACE   1 prints each trial before it runs, to find one that crashes or hangs. */
+ *   TEST_TRACE   1 prints each trial before it runs, to find one that crashes or hangs.
+ *
+ * Tags:
+ *   plain     Properties of each primitive's plainest variant.
+ *   variant   Properties of the others.
+ *   contract  Other tests whose outcome depends on the kernel class.
+ *   once      Tests that build kernels, but for which one class is enough.
+ *   refusal   Tests that build nothing.
+ *   threads   Tests for ThreadSanitizer.
+ *   huge      More than 2^32 items. */
 #ifndef CLTICK_TESTS_PRIMITIVES_SUITE_H
 #define CLTICK_TESTS_PRIMITIVES_SUITE_H
 
@@ -17,7 +26,8 @@ extern struct shared {
     cl_device_id device;
     cl_context context;
     cl_command_queue queue;
-    /* Out of order where the device has such queues. */
+    /* The out-of-order property, or zero on a device without such queues. */
+    cl_command_queue_properties unordered;
     cl_command_queue unordered_queue;
     bool has_fp64;
 } shared;
@@ -26,6 +36,31 @@ extern struct shared {
 void suite_add_case(Suite *suite, const char *name, const char *tags, const TTest *test, int first,
                     int end);
 
+/* These name the case after the test. */
+void suite_add(Suite *suite, const char *tags, const TTest *test);
+void suite_add_loop(Suite *suite, const char *tags, const TTest *test, int count);
+void suite_add_for_each_primitive(Suite *suite, const char *tags, const TTest *test);
+
+/* A second context on the same device. */
+cl_context suite_other_context(void);
+
+/* Notes a skip if the loader ignores layers. */
+bool suite_has_spy(void);
+
+/* One random call of the primitive's plain variant gives the right result. */
+void expect_property(enum primitive_id primitive, cl_context context, cl_command_queue queue,
+                     size_t length);
+
 Suite *property_suite(enum primitive_id primitive);
+
+#define OTHER_SUITES(X)                                                                            \
+    X(bad_arrays)                                                                                  \
+    X(bad_calls)                                                                                   \
+    X(overlap)                                                                                     \
+    X(fold_hazards) X(sort_hazards) X(snippets) X(concurrency) X(commands) X(lifetimes)            \
+        X(lesser_devices) X(huge)
+#define DECLARE(name) Suite *name##_suite(void);
+OTHER_SUITES(DECLARE)
+#undef DECLARE
 
 #endif

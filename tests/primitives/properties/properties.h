@@ -12,6 +12,10 @@ CLTICK_FOR_EACH_PRIMITIVE(DECLARE)
 /* Ends in NULL. The first variant is the plainest, which the tests of the common contract use. */
 extern const char *const *const variants[PRIMITIVE_COUNT];
 
+/* A trial of the plainest variant. */
+struct trial plain_trial(enum primitive_id primitive, cl_context context, cl_command_queue queue,
+                         size_t length);
+
 /* Begins the trial, makes its call and ends it. Returns whether it passed. */
 bool property_holds(struct trial *trial);
 

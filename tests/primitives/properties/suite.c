@@ -113,6 +113,13 @@ START_TEST(matches_the_serial_reference)
 }
 END_TEST
 
+void expect_property(enum primitive_id primitive, cl_context context, cl_command_queue queue,
+                     size_t length)
+{
+    struct trial trial = plain_trial(primitive, context, queue, length);
+    ck_assert_msg(property_holds(&trial), "%s: %s", primitives[primitive].name, trial.failure);
+}
+
 Suite *property_suite(enum primitive_id primitive)
 {
     Suite *suite = suite_create(primitives[primitive].name);

@@ -170,6 +170,17 @@ static const char *const variants_Histogram[] = {
 #define LIST(Name, desc_type) variants_##Name,
 const char *const *const variants[PRIMITIVE_COUNT] = {CLTICK_FOR_EACH_PRIMITIVE(LIST)};
 
+struct trial plain_trial(enum primitive_id primitive, cl_context context, cl_command_queue queue,
+                         size_t length)
+{
+    return (struct trial){.context = context,
+                          .queue = queue,
+                          .primitive = primitive,
+                          .variant = variant_parse(variants[primitive][0]),
+                          .random = {length},
+                          .covered = length};
+}
+
 bool property_holds(struct trial *trial)
 {
 #define FUNCTION(Name, desc_type) try_##Name,

@@ -1,0 +1,77 @@
+#include "tests/primitives/buffers.h"
+
+#include <stdlib.h>
+
+enum { MAX_HELD = 4096 };
+
+static struct held {
+    cl_mem buffer;
+    cl_command_queue queue;
+    void *memory;
+} held[MAX_HELD];
+static size_t held_count;
+
+static void hold(struct held thing)
+{
+    ck_assert(held_count < MAX_HELD && (thing.buffer || thing.queue || thing.memory));
+    held[held_count++] = thing;
+}
+
+cl_mem buffer_adopt(cl_mem buffer)
+{
+    hold((struct held){.buffer = buffer});
+    return buffer;
+}
+
+void *scratch_memory(size_t size)
+{
+    void *memory = calloc(size, 1);
+    hold((struct held){.memory = memory});
+    return memory;
+}
+
+cl_command_queue suite_new_queue(cl_command_queue_properties properties)
+{
+    cl_command_queue queue = harness_queue(shared.context, properties);
+    hold((struct held){.queue = queue});
+    return queue;
+}
+
+cl_mem buffer_copy_of(const void *data, size_t size)
+{
+    return buffer_adopt(
+        clCreateBuffer(shared.context, CL_MEM_COPY_HOST_PTR, size, (void *)data, NULL));
+}
+
+cl_mem buffer_repeating(const void *item, size_t item_size, size_t count)
+{
+    cl_mem buffer = buffer_adopt(clCreateBuffer(shared.context, 0, item_size * count, NULL, NULL));
+    ck_assert_cl(clEnqueueFillBuffer(shared.queue, buffer, item, item_size, 0, item_size * count, 0,
+                                     NULL, NULL));
+    ck_assert_cl(clFinish(shared.queue));
+    return buffer;
+}
+
+cl_mem buffer_part(cl_mem buffer, size_t origin, size_t size)
+{
+    return buffer_adopt(clCreateSubBuffer(buffer, 0, CL_BUFFER_CREATE_TYPE_REGION,
+                                          &(cl_buffer_region){origin, size}, NULL));
+}
+
+void *buffer_read(cl_mem buffer, size_t origin, size_t size, void *into)
+{
+    ck_assert_cl(
+        clEnqueueReadBuffer(shared.queue, buffer, CL_TRUE, origin, size, into, 0, NULL, NULL));
+    return into;
+}
+
+void buffers_release_all(void)
+{
+    while (held_count > 0) {
+        if (held[--held_count].buffer)
+            clReleaseMemObject(held[held_count].buffer);
+        if (held[held_count].queue)
+            clReleaseCommandQueue(held[held_count].queue);
+        free(held[held_count].memory);
+    }
+}

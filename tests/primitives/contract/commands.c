@@ -1,0 +1,194 @@
+/* Every primitive behaves as one OpenCL command, and costs nothing but its launches once warm. */
+#include "tests/primitives/contract/sample.h"
+#include "tests/support/spy.h"
+
+#include <string.h>
+#include <unistd.h>
+
+/* Enough for several tiles, and so for several kernels in the portable class. */
+enum { MANY = 300000, MAX_SPANS = 64 };
+
+static cl_int status_of(cl_event event)
+{
+    cl_int status = 0;
+    ck_assert_cl(
+        clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL));
+    return status;
+}
+
+static void finish(cl_event event)
+{
+    ck_assert_cl(clWaitForEvents(1, &event));
+    ck_assert_int_eq(status_of(event), CL_COMPLETE);
+    ck_assert_cl(clReleaseEvent(event));
+}
+
+START_TEST(an_empty_call_is_a_command_too)
+{
+    struct sample sample;
+    sample_init(&sample, (enum primitive_id)_i, 1, false);
+    sample.desc.common.count = 0;
+    cl_command_queue queue = suite_new_queue(CL_QUEUE_PROFILING_ENABLE | shared.unordered);
+    cl_event gate = clCreateUserEvent(shared.context, NULL);
+    cl_event done = NULL;
+    ck_assert_cltick(sample_enqueue(&sample, queue, 1, &gate, &done));
+    cl_int held_status = status_of(done);
+    ck_assert_cl(clSetUserEventStatus(gate, CL_COMPLETE));
+    ck_assert_int_gt(held_status, CL_RUNNING);
+    ck_assert_cl(clWaitForEvents(1, &done));
+    cltick_event_times times;
+    ck_assert_cltick(cltickGetEventTimes(done, &times));
+    ck_assert_uint_le(times.start.ns, times.end.ns);
+    finish(done);
+    clReleaseEvent(gate);
+}
+END_TEST
+
+START_TEST(a_call_waits_for_its_whole_wait_list)
+{
+    struct sample sample;
+    sample_init(&sample, (enum primitive_id)_i, MANY, false);
+    cl_event gates[2] = {clCreateUserEvent(shared.context, NULL),
+                         clCreateUserEvent(shared.context, NULL)};
+    cl_event done = NULL;
+    ck_assert_cltick(sample_enqueue(&sample, shared.unordered_queue, 2, gates, &done));
+    ck_assert_cl(clSetUserEventStatus(gates[0], CL_COMPLETE));
+    usleep(5000);
+    cl_int held_status = status_of(done);
+    ck_assert_cl(clSetUserEventStatus(gates[1], CL_COMPLETE));
+    ck_assert_int_gt(held_status, CL_RUNNING);
+    finish(done);
+    ck_assert(!sample_outputs_are_untouched(&sample));
+    clReleaseEvent(gates[0]);
+    clReleaseEvent(gates[1]);
+}
+END_TEST
+
+START_TEST(a_cancelled_call_writes_nothing_and_harms_no_later_one)
+{
+    struct sample sample;
+    sample_init(&sample, (enum primitive_id)_i, MANY, false);
+    cl_command_queue queue = suite_new_queue(0);
+    cl_event gate = clCreateUserEvent(shared.context, NULL);
+    cl_event done = NULL;
+    ck_assert_cltick(sample_enqueue(&sample, queue, 1, &gate, &done));
+    ck_assert_cl(clSetUserEventStatus(gate, CL_OUT_OF_RESOURCES));
+    (void)clWaitForEvents(1, &done); /* drivers differ in what this and clFinish report */
+    (void)clFinish(queue);
+    ck_assert(sample_outputs_are_untouched(&sample));
+    clReleaseEvent(done);
+    clReleaseEvent(gate);
+    expect_property(sample.primitive, shared.context, queue, MANY);
+}
+END_TEST
+
+static cl_ulong profiled(cl_event event, cl_profiling_info name)
+{
+    cl_ulong time = 0;
+    ck_assert_cl(clGetEventProfilingInfo(event, name, sizeof time, &time, NULL));
+    return time;
+}
+
+START_TEST(the_event_spans_every_kernel)
+{
+    struct sample sample;
+    sample_init(&sample, (enum primitive_id)_i, MANY, false);
+    cl_command_queue queue = suite_new_queue(CL_QUEUE_PROFILING_ENABLE);
+    unsigned long launches = spy.launches;
+    cl_event done = NULL;
+    ck_assert_cltick(sample_enqueue(&sample, queue, 0, NULL, &done));
+    ck_assert_cl(clWaitForEvents(1, &done));
+
+    cltick_span spans[MAX_SPANS];
+    size_t count = 0;
+    ck_assert_cltick(cltickGetEventSpans(done, MAX_SPANS, spans, &count));
+    ck_assert(count >= 1 && count <= MAX_SPANS);
+    if (suite_has_spy())
+        ck_assert_uint_eq(count, spy.launches - launches);
+    ck_assert_uint_eq(profiled(done, CL_PROFILING_COMMAND_START), spans[0].start.ns);
+    ck_assert_uint_eq(profiled(done, CL_PROFILING_COMMAND_END), spans[count - 1].end.ns);
+    ck_assert_uint_le(profiled(done, CL_PROFILING_COMMAND_QUEUED),
+                      profiled(done, CL_PROFILING_COMMAND_SUBMIT));
+    ck_assert_uint_le(profiled(done, CL_PROFILING_COMMAND_SUBMIT), spans[0].start.ns);
+    for (size_t i = 0; i < count; i++) {
+        ck_assert(spans[i].label && spans[i].label[0]);
+        ck_assert_uint_le(spans[i].start.ns, spans[i].end.ns);
+        ck_assert(i == 0 || spans[i - 1].start.ns <= spans[i].start.ns);
+    }
+    finish(done);
+}
+END_TEST
+
+START_TEST(after_reserving_a_call_only_launches)
+{
+    if (!suite_has_spy())
+        return;
+    struct sample sample;
+    sample_init(&sample, (enum primitive_id)_i, MANY, false);
+    cl_command_queue queue = suite_new_queue(0);
+    ck_assert_cltick(cltickReleaseCaches(shared.context));
+    unsigned long bytes = spy.buffer_bytes;
+    size_t scratch = SIZE_MAX;
+    ck_assert_cltick(primitives[_i].reserve(queue, &sample.desc, &scratch));
+    ck_assert_uint_le(scratch, spy.buffer_bytes - bytes);
+    ck_assert_cl(clFinish(queue));
+    ck_assert(sample_outputs_are_untouched(&sample));
+
+    unsigned long objects = spy.objects_made;
+    unsigned long waits = spy.waits;
+    for (size_t count = MANY; count > 0; count /= 5) {
+        sample.desc.common.count = count;
+        ck_assert_cltick(sample_enqueue(&sample, queue, 0, NULL, NULL));
+    }
+    ck_assert_uint_eq(spy.objects_made, objects);
+    ck_assert_uint_eq(spy.waits, waits);
+    ck_assert_cl(clFinish(queue));
+}
+END_TEST
+
+START_TEST(an_out_of_order_queue_reuses_its_scratch)
+{
+    if (!suite_has_spy())
+        return;
+    struct sample sample;
+    sample_init(&sample, (enum primitive_id)_i, MANY, false);
+    cl_command_queue queue = suite_new_queue(shared.unordered);
+    unsigned long objects = 0;
+    for (int call = 0; call < 4; call++) {
+        ck_assert_cltick(sample_enqueue(&sample, queue, 0, NULL, NULL));
+        ck_assert_cl(clFinish(queue));
+        ck_assert(call == 0 || spy.objects_made == objects);
+        objects = spy.objects_made;
+    }
+}
+END_TEST
+
+START_TEST(every_call_is_found_by_extension_look_up)
+{
+    cl_platform_id platform = NULL;
+    ck_assert_cl(
+        clGetDeviceInfo(shared.device, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL));
+#define LOOK_UP(name)                                                                              \
+    ck_assert_msg((name##_fn)clGetExtensionFunctionAddressForPlatform(platform, #name) == name,    \
+                  #name);
+#define LOOK_UP_ALL(Name, desc_type)                                                               \
+    LOOK_UP(cltickEnqueue##Name) LOOK_UP(cltickReserve##Name) LOOK_UP(cltick##Name)
+    CLTICK_FOR_EACH_PRIMITIVE(LOOK_UP_ALL)
+    LOOK_UP(cltickReleaseCaches)
+    LOOK_UP(cltickGetLastError)
+}
+END_TEST
+
+Suite *commands_suite(void)
+{
+    Suite *suite = suite_create("Commands");
+    suite_add_for_each_primitive(suite, "contract", an_empty_call_is_a_command_too);
+    suite_add_for_each_primitive(suite, "contract", a_call_waits_for_its_whole_wait_list);
+    suite_add_for_each_primitive(suite, "contract",
+                                 a_cancelled_call_writes_nothing_and_harms_no_later_one);
+    suite_add_for_each_primitive(suite, "contract", the_event_spans_every_kernel);
+    suite_add_for_each_primitive(suite, "contract", an_out_of_order_queue_reuses_its_scratch);
+    suite_add_for_each_primitive(suite, "contract", after_reserving_a_call_only_launches);
+    suite_add(suite, "refusal", every_call_is_found_by_extension_look_up);
+    return suite;
+}

@@ -1,0 +1,222 @@
+/* Inputs that are known to break scans and reductions, with their right results written out. */
+#include "tests/primitives/buffers.h"
+#include "tests/support/random.h"
+
+#include <math.h>
+
+enum { MANY = 600001 };
+
+START_TEST(an_empty_input_gives_the_identity)
+{
+    cl_mem results = BUFFER_OF(cl_uint, 77, 77, 77);
+    /* OpenCL has no buffers of size zero, so an empty array may have none. */
+    ENQUEUE(Reduce, cltick_reduce_desc, .input = {.type = CLTICK_U32}, .output = {results});
+    ENQUEUE(Reduce, cltick_reduce_desc, .op = CLTICK_MIN, .input = {.type = CLTICK_F32},
+            .output = {results, .offset = 1}, .output_index = {results, .offset = 2});
+    ck_assert_uint_eq(BUFFER_ITEM(cl_uint, results, 0), 0);
+    ck_assert(BUFFER_ITEM(cl_float, results, 1) == INFINITY);
+    ck_assert_uint_eq(BUFFER_ITEM(cl_uint, results, 2), CL_UINT_MAX);
+}
+END_TEST
+
+START_TEST(a_maximum_propagates_nan)
+{
+    cl_mem input = BUFFER_OF(cl_float, 1, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN);
+    cl_mem result = BUFFER_OF(cl_float, 77);
+    ENQUEUE(Reduce, cltick_reduce_desc, .count = 10, .op = CLTICK_MAX, .input = ARRAY(input, F32),
+            .output = {result});
+    ck_assert(isnan(BUFFER_ITEM(cl_float, result, 0)));
+}
+END_TEST
+
+START_TEST(an_input_of_identities_has_a_first_minimum)
+{
+    cl_mem results = BUFFER_OF(cl_uint, 77, 77);
+    ENQUEUE(Reduce, cltick_reduce_desc, .count = 10, .op = CLTICK_MIN,
+            .input = ARRAY(BUFFER_FILLED(cl_float, INFINITY, 10), F32), .output = {results},
+            .output_index = {results, .offset = 1});
+    ck_assert(BUFFER_ITEM(cl_float, results, 0) == INFINITY);
+    ck_assert_uint_eq(BUFFER_ITEM(cl_uint, results, 1), 0);
+}
+END_TEST
+
+START_TEST(an_exclusive_scan_works_in_place)
+{
+    size_t count = _i ? MANY - 1 : 4;
+    cl_mem buffer = buffer_repeating((cl_uint[]){0, 1}, 2 * sizeof(cl_uint), count / 2);
+    ENQUEUE(Scan, cltick_scan_desc, .count = count, .exclusive = CL_TRUE,
+            .input = ARRAY(buffer, U32), .output = {buffer});
+    cl_uint *sums = BUFFER_ITEMS(cl_uint, buffer, count);
+    ck_assert_all(i, count, sums[i] == i / 2);
+}
+END_TEST
+
+START_TEST(no_carry_survives_from_an_earlier_call)
+{
+    enum { CALLS = 1000, LONGEST = 300000 };
+    cl_uint *items = scratch_memory(LONGEST * sizeof *items);
+    for (cl_uint i = 0; i < LONGEST; i++)
+        items[i] = i % 3;
+    cl_mem input = buffer_copy_of(items, LONGEST * sizeof *items);
+    cl_mem output = BUFFER_FILLED(cl_uint, 0, LONGEST);
+    struct random random = {harness_setting("TEST_SEED", 1)};
+    for (cl_uint call = 0; call < CALLS; call++) {
+        size_t count = 1 + (random_below(&random, LONGEST) >> random_below(&random, 6));
+        /* With one start for all calls, a stale carry would be the right one. */
+        ENQUEUE(Scan, cltick_scan_desc, .count = count, .exclusive = CL_TRUE, .initial = &call,
+                .input = ARRAY(input, U32), .output = {output});
+        buffer_read(output, 0, count * sizeof *items, items);
+        ck_assert_all(k, (count + 2) / 3, items[3 * k] == 3 * k + call);
+    }
+}
+END_TEST
+
+START_TEST(a_narrow_input_is_summed_in_the_outputs_type)
+{
+    cl_mem sums = BUFFER_FILLED(cl_uint, 0, 300);
+    ENQUEUE(Scan, cltick_scan_desc, .count = 300,
+            .input = ARRAY(BUFFER_FILLED(cl_uchar, 1, 300), U8), .output = ARRAY(sums, U32));
+    ck_assert_uint_eq(BUFFER_ITEM(cl_uint, sums, 299), 300);
+}
+END_TEST
+
+static bool is_accurate(float sum, size_t terms)
+{
+    double exact = (double)terms * 0.1F;
+    return fabs(sum - exact) <= 1e-5 * exact;
+}
+
+START_TEST(float_sums_are_accurate_and_the_same_every_time)
+{
+    size_t count = _i ? 20000001 : 250000;
+    cl_mem tenths = BUFFER_FILLED(cl_float, 0.1F, count);
+    cl_mem output = BUFFER_FILLED(cl_float, 0, count + 2);
+    cl_float *runs[2];
+    for (size_t run = 0; run < 2; run++) {
+        ENQUEUE(Scan, cltick_scan_desc, .count = count, .input = ARRAY(tenths, F32),
+                .output = {output}, .total = {output, .offset = count});
+        ENQUEUE(Reduce, cltick_reduce_desc, .count = count, .input = ARRAY(tenths, F32),
+                .output = {output, .offset = count + 1});
+        runs[run] = BUFFER_ITEMS(cl_float, output, count + 2);
+    }
+    ck_assert_all(i, count + 2, is_accurate(runs[0][i], i < count ? i + 1 : count));
+    ck_assert_all(i, count + 2, runs[0][i] == runs[1][i]);
+}
+END_TEST
+
+/* Of mixed sign and size, so that any change of grouping changes the bits. */
+START_TEST(float_sums_do_not_depend_on_timing)
+{
+    enum { COUNT = 2000003, RUNS = 8 };
+    cl_float *items = scratch_memory(COUNT * sizeof *items);
+    struct random random = {harness_setting("TEST_SEED", 1)};
+    for (size_t i = 0; i < COUNT; i++)
+        items[i] =
+            ldexpf((float)random_below(&random, 2001) - 1000, (int)random_below(&random, 60) - 40);
+    cl_mem input = buffer_copy_of(items, COUNT * sizeof *items);
+    cl_mem output = BUFFER_FILLED(cl_float, 0, COUNT + 2);
+    cl_uint *first = NULL;
+    for (size_t run = 0; run < RUNS; run++) {
+        ENQUEUE(Scan, cltick_scan_desc, .count = COUNT, .input = ARRAY(input, F32),
+                .output = {output}, .total = {output, .offset = COUNT});
+        ENQUEUE(Reduce, cltick_reduce_desc, .count = COUNT, .input = ARRAY(input, F32),
+                .output = {output, .offset = COUNT + 1});
+        cl_uint *bits = BUFFER_ITEMS(cl_uint, output, COUNT + 2);
+        first = first ? first : bits;
+        ck_assert_all(i, COUNT + 2, bits[i] == first[i]);
+    }
+}
+END_TEST
+
+/* Compensated carries can turn an infinity into NaN. */
+START_TEST(an_infinity_stays_one_across_tiles)
+{
+    cl_float *items = scratch_memory(MANY * sizeof *items);
+    items[5] = INFINITY;
+    cl_mem buffer = buffer_copy_of(items, MANY * sizeof *items);
+    cl_mem results = BUFFER_OF(cl_float, 0, 0);
+    ENQUEUE(Reduce, cltick_reduce_desc, .count = MANY, .input = ARRAY(buffer, F32),
+            .output = {results});
+    ENQUEUE(Scan, cltick_scan_desc, .count = MANY, .input = ARRAY(buffer, F32), .output = {buffer},
+            .total = {results, .offset = 1});
+    buffer_read(buffer, 0, MANY * sizeof *items, items);
+    ck_assert_all(i, MANY, items[i] == (i < 5 ? 0 : INFINITY));
+    ck_assert_buffer(results, cl_float, INFINITY, INFINITY);
+}
+END_TEST
+
+/* The identity is 1 and real items are 7. Anything else sets bit 7, which then spreads. */
+START_TEST(an_operator_sees_no_padding)
+{
+    const cltick_custom_op fussy = {"(a == 1 || a == 7) && (b == 1 || b == 7) ? a | b : 128", "1"};
+    cl_mem output = BUFFER_FILLED(cl_uint, 0, MANY + 1);
+    cl_uint *items = scratch_memory((MANY + 1) * sizeof *items);
+    for (size_t tile = 256; tile < MANY; tile += tile < 24576 ? 256 : tile / 3) {
+        size_t count = (tile > 24576 ? (size_t)1 << (int)log2((double)tile) : tile) + 1;
+        cltick_array sevens = ARRAY(BUFFER_FILLED(cl_uint, 7, count), U32);
+        ENQUEUE(Scan, cltick_scan_desc, .count = count, .custom_op = fussy, .input = sevens,
+                .output = {output});
+        ENQUEUE(Reduce, cltick_reduce_desc, .count = count, .custom_op = fussy, .input = sevens,
+                .output = {output, .offset = count});
+        buffer_read(output, 0, (count + 1) * sizeof *items, items);
+        ck_assert_all(i, count + 1, items[i] == 7);
+    }
+}
+END_TEST
+
+static cl_uint4 matrix_product(cl_uint4 a, cl_uint4 b)
+{
+    return (cl_uint4){{a.s[0] * b.s[0] + a.s[1] * b.s[2], a.s[0] * b.s[1] + a.s[1] * b.s[3],
+                       a.s[2] * b.s[0] + a.s[3] * b.s[2], a.s[2] * b.s[1] + a.s[3] * b.s[3]}};
+}
+
+START_TEST(matrices_multiply_left_to_right)
+{
+    cl_uint4 *matrices = scratch_memory(MANY * sizeof *matrices);
+    struct random random = {harness_setting("TEST_SEED", 1)};
+    for (size_t i = 0; i < MANY; i++) {
+        /* An odd determinant keeps the product from decaying to zero. */
+        cl_uint bits = (cl_uint)random_bits(&random);
+        matrices[i] = (cl_uint4){{bits | 1, bits >> 8, bits << 1, bits >> 16 | 1}};
+    }
+    cl_mem buffer = buffer_copy_of(matrices, MANY * sizeof *matrices);
+    ENQUEUE(Scan, cltick_scan_desc, .count = MANY, .input = {buffer, CLTICK_U32, 4},
+            .output = {buffer},
+            .custom_op = {"a.xxzz * b.xyxy + a.yyww * b.zwzw", "(uint4)(1, 0, 0, 1)"});
+    for (size_t i = 1; i < MANY; i++)
+        matrices[i] = matrix_product(matrices[i - 1], matrices[i]);
+    cl_uint4 *products = BUFFER_ITEMS(cl_uint4, buffer, MANY);
+    ck_assert_all(i, 4 * MANY, products[i / 4].s[i % 4] == matrices[i / 4].s[i % 4]);
+}
+END_TEST
+
+START_TEST(disordered_offsets_touch_nothing_outside)
+{
+    if (!primitive_is_present(PRIMITIVE_SegmentedReduce))
+        return;
+    cl_mem sums = BUFFER_FILLED(cl_uint, 77, 7);
+    ENQUEUE(SegmentedReduce, cltick_segmented_reduce_desc, .count = 5,
+            .input = ARRAY(BUFFER_FILLED(cl_uint, 1, 1000), U32), .output = {sums, .offset = 1},
+            .offsets = ARRAY(BUFFER_OF(cl_uint, 900, 3, CL_UINT_MAX, 0, 1U << 31, 2), U32));
+    ck_assert_uint_eq(BUFFER_ITEM(cl_uint, sums, 0), 77);
+    ck_assert_uint_eq(BUFFER_ITEM(cl_uint, sums, 6), 77);
+}
+END_TEST
+
+Suite *fold_hazards_suite(void)
+{
+    Suite *suite = suite_create("FoldHazards");
+    suite_add(suite, "contract", an_empty_input_gives_the_identity);
+    suite_add(suite, "contract", a_maximum_propagates_nan);
+    suite_add(suite, "contract", an_input_of_identities_has_a_first_minimum);
+    suite_add_loop(suite, "contract", an_exclusive_scan_works_in_place, 2);
+    suite_add(suite, "contract", no_carry_survives_from_an_earlier_call);
+    suite_add(suite, "contract", a_narrow_input_is_summed_in_the_outputs_type);
+    suite_add_loop(suite, "contract", float_sums_are_accurate_and_the_same_every_time, 2);
+    suite_add(suite, "contract", float_sums_do_not_depend_on_timing);
+    suite_add(suite, "contract", an_infinity_stays_one_across_tiles);
+    suite_add(suite, "contract", an_operator_sees_no_padding);
+    suite_add(suite, "contract", matrices_multiply_left_to_right);
+    suite_add(suite, "contract", disordered_offsets_touch_nothing_outside);
+    return suite;
+}

@@ -1,0 +1,114 @@
+/* Inputs that are known to break sorts, with their right results written out. */
+#include "tests/primitives/buffers.h"
+#include "tests/support/random.h"
+
+#include <stddef.h>
+#include <string.h>
+
+START_TEST(a_sort_keeps_to_its_range)
+{
+    cl_mem keys = BUFFER_OF(cl_uint, 9, 8, 3, 1, 2);
+    cltick_array last_three = {keys, CLTICK_U32, .offset = 2};
+    ENQUEUE(Sort, cltick_sort_desc, .count = 3, .input = last_three, .output = last_three);
+    ck_assert_buffer(keys, cl_uint, 9, 8, 1, 2, 3);
+}
+END_TEST
+
+START_TEST(large_payloads_follow_their_keys)
+{
+    enum { COUNT = 33, SIZE = 84 };
+    cl_ulong keys[COUNT];
+    cl_uchar payloads[COUNT][SIZE];
+    for (size_t i = 0; i < COUNT; i++) {
+        keys[i] = COUNT - i;
+        for (size_t k = 0; k < SIZE; k++)
+            payloads[i][k] = (cl_uchar)(i * 7 + k);
+    }
+    cl_mem sorted = BUFFER_FILLED(cl_uchar, 0, sizeof payloads);
+    ENQUEUE(Sort, cltick_sort_desc, .count = COUNT,
+            .input = ARRAY(buffer_copy_of(keys, sizeof keys), U64),
+            .values_input = {buffer_copy_of(payloads, sizeof payloads), CLTICK_U8, SIZE},
+            .values_output = {sorted});
+    cl_uchar *bytes = BUFFER_ITEMS(cl_uchar, sorted, sizeof payloads);
+    ck_assert_all(i, COUNT, memcmp(bytes + i * SIZE, payloads[COUNT - 1 - i], SIZE) == 0);
+}
+END_TEST
+
+START_TEST(nans_and_zeros_keep_their_order_and_bits)
+{
+    const cl_uint minus = 0x80000000;
+    const cl_uint one = 0x3f800000;
+    const cl_uint infinity = 0x7f800000;
+    const cl_uint nan = infinity + 1;
+    cl_mem keys = BUFFER_OF(cl_uint, minus | nan, 0, one, minus, nan + 5, minus | infinity, 0, 1);
+    cl_mem sorted = BUFFER_FILLED(cl_uint, 77, 8);
+    cl_mem order = BUFFER_FILLED(cl_uint, 77, 8);
+    ENQUEUE(Sort, cltick_sort_desc, .count = 8, .input = ARRAY(keys, F32), .output = {sorted},
+            .output_indices = {order});
+    ck_assert_buffer(sorted, cl_uint, minus | infinity, 0, minus, 0, 1, one, minus | nan, nan + 5);
+    ck_assert_buffer(order, cl_uint, 5, 1, 3, 6, 7, 2, 0, 4);
+    ENQUEUE(Sort, cltick_sort_desc, .count = 8, .input = ARRAY(keys, F32), .output = {sorted},
+            .output_indices = {order}, .descending = CL_TRUE);
+    ck_assert_buffer(order, cl_uint, 0, 4, 2, 7, 1, 3, 6, 5);
+}
+END_TEST
+
+START_TEST(records_sort_in_place_by_a_field)
+{
+    struct record {
+        cl_uint origin;
+        cl_int key;
+        cl_uint check;
+    };
+    size_t count = _i ? 200003 : 50;
+    struct record *records = scratch_memory(count * sizeof *records);
+    struct random random = {harness_setting("TEST_SEED", 1)};
+    for (cl_uint i = 0; i < count; i++)
+        records[i] = (struct record){i, (cl_int)random_below(&random, count) - 20, ~i};
+    cl_mem buffer = buffer_copy_of(records, count * sizeof *records);
+    cltick_array whole = {buffer, CLTICK_U32, 3};
+    ENQUEUE(Sort, cltick_sort_desc, .count = count, .values_input = whole, .values_output = whole,
+            .input = {buffer, CLTICK_I32, .stride = sizeof *records,
+                      .field_offset = offsetof(struct record, key)});
+    struct record *sorted = BUFFER_ITEMS(struct record, buffer, count);
+    ck_assert_all(i, count,
+                  sorted[i].origin < count &&
+                      memcmp(&sorted[i], &records[sorted[i].origin], sizeof *sorted) == 0);
+    ck_assert_all(i, count - 1,
+                  sorted[i].key < sorted[i + 1].key || (sorted[i].key == sorted[i + 1].key &&
+                                                        sorted[i].origin < sorted[i + 1].origin));
+}
+END_TEST
+
+START_TEST(the_most_columns_move_together)
+{
+    cl_mem table = BUFFER_FILLED(cl_uint, 0, 3 * CLTICK_MAX_COLUMNS);
+    cl_uint numbers[CLTICK_MAX_COLUMNS + 1];
+    for (cl_uint i = 0; i <= CLTICK_MAX_COLUMNS; i++)
+        numbers[i] = 100 + i;
+    cl_mem source = buffer_copy_of(numbers, sizeof numbers);
+    cltick_column columns[CLTICK_MAX_COLUMNS];
+    for (size_t c = 0; c < CLTICK_MAX_COLUMNS; c++)
+        columns[c] = (cltick_column){{source, CLTICK_U32, .offset = c}, {table, .offset = 3 * c}};
+    /* The shortest column has two items, so 2 is out of range. */
+    ENQUEUE(Gather, cltick_gather_desc, .count = 3,
+            .indices = ARRAY(BUFFER_OF(cl_uint, 1, 2, 0), U32), .columns = columns,
+            .column_count = CLTICK_MAX_COLUMNS);
+    cl_uint *rows = BUFFER_ITEMS(cl_uint, table, 3 * CLTICK_MAX_COLUMNS);
+    ck_assert_all(c, CLTICK_MAX_COLUMNS,
+                  rows[3 * c] == 101 + c && rows[3 * c + 1] == 0 && rows[3 * c + 2] == 100 + c);
+}
+END_TEST
+
+Suite *sort_hazards_suite(void)
+{
+    Suite *suite = suite_create("SortHazards");
+    if (!primitive_is_present(PRIMITIVE_Sort) || !primitive_is_present(PRIMITIVE_Gather))
+        return suite;
+    suite_add(suite, "contract", a_sort_keeps_to_its_range);
+    suite_add(suite, "contract", large_payloads_follow_their_keys);
+    suite_add(suite, "contract", nans_and_zeros_keep_their_order_and_bits);
+    suite_add_loop(suite, "contract", records_sort_in_place_by_a_field, 2);
+    suite_add(suite, "once", the_most_columns_move_together);
+    return suite;
+}

@@ -1,0 +1,159 @@
+#include "tests/support/spy.h"
+
+#include <CL/cl_layer.h>
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct spy spy;
+static cl_icd_dispatch below;
+static cl_icd_dispatch table;
+
+/* X(result, name, what to count, parameters, arguments) */
+#define WAITS cl_uint n, const cl_event *list, cl_event *event
+#define COUNTED(X)                                                                                 \
+    X(cl_program, clCreateProgramWithSource, (spy.objects_made++ + spy.programs_from_source++),    \
+      (cl_context a, cl_uint b, const char **c, const size_t *d, cl_int *e), (a, b, c, d, e))      \
+    X(cl_program, clCreateProgramWithBinary, (spy.objects_made++ + spy.programs_from_binary++),    \
+      (cl_context a, cl_uint b, const cl_device_id *c, const size_t *d, const unsigned char **e,   \
+       cl_int *f, cl_int *g),                                                                      \
+      (a, b, c, d, e, f, g))                                                                       \
+    X(cl_kernel, clCreateKernel, spy.objects_made++, (cl_program a, const char *b, cl_int *c),     \
+      (a, b, c))                                                                                   \
+    X(cl_mem, clCreateBuffer, (spy.objects_made++ + (spy.buffer_bytes += size)),                   \
+      (cl_context a, cl_mem_flags b, size_t size, void *d, cl_int *e), (a, b, size, d, e))         \
+    X(cl_int, clEnqueueMarkerWithWaitList, spy.commands++, (cl_command_queue a, WAITS),            \
+      (a, n, list, event))                                                                         \
+    X(cl_int, clEnqueueBarrierWithWaitList, spy.commands++, (cl_command_queue a, WAITS),           \
+      (a, n, list, event))                                                                         \
+    X(cl_int, clEnqueueFillBuffer, spy.commands++,                                                 \
+      (cl_command_queue a, cl_mem b, const void *c, size_t d, size_t e, size_t f, WAITS),          \
+      (a, b, c, d, e, f, n, list, event))                                                          \
+    X(cl_int, clEnqueueCopyBuffer, spy.commands++,                                                 \
+      (cl_command_queue a, cl_mem b, cl_mem c, size_t d, size_t e, size_t f, WAITS),               \
+      (a, b, c, d, e, f, n, list, event))                                                          \
+    X(cl_int, clEnqueueWriteBuffer, (spy.commands++ + (spy.waits += blocks)),                      \
+      (cl_command_queue a, cl_mem b, cl_bool blocks, size_t d, size_t e, const void *f, WAITS),    \
+      (a, b, blocks, d, e, f, n, list, event))                                                     \
+    X(cl_int, clEnqueueReadBuffer, spy.waits++,                                                    \
+      (cl_command_queue a, cl_mem b, cl_bool c, size_t d, size_t e, void *f, WAITS),               \
+      (a, b, c, d, e, f, n, list, event))                                                          \
+    X(void *, clEnqueueMapBuffer, spy.waits++,                                                     \
+      (cl_command_queue a, cl_mem b, cl_bool c, cl_map_flags d, size_t e, size_t f, WAITS,         \
+       cl_int * g),                                                                                \
+      (a, b, c, d, e, f, n, list, event, g))                                                       \
+    X(cl_int, clFinish, spy.waits++, (cl_command_queue a), (a))                                    \
+    X(cl_int, clWaitForEvents, spy.waits++, (cl_uint a, const cl_event *b), (a, b))
+
+#define DEFINE(result, name, count, parameters, arguments)                                         \
+    static result counted_##name parameters                                                        \
+    {                                                                                              \
+        (void)(count);                                                                             \
+        return below.name arguments;                                                               \
+    }
+COUNTED(DEFINE)
+
+static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                     const size_t *offset, const size_t *global, const size_t *local, WAITS)
+{
+    cl_ulong needed = 0;
+    if (spy.local_memory)
+        below.clGetKernelWorkGroupInfo(kernel, NULL, CL_KERNEL_LOCAL_MEM_SIZE, sizeof needed,
+                                       &needed, NULL);
+    if (needed > spy.local_memory)
+        return CL_OUT_OF_RESOURCES;
+    spy.commands++;
+    spy.launches++;
+    return below.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, n, list,
+                                        event);
+}
+
+static cl_int answer(const void *answer, size_t size, size_t room, void *value, size_t *size_out)
+{
+    if (value && room < size)
+        return CL_INVALID_VALUE;
+    if (value)
+        memcpy(value, answer, size);
+    if (size_out)
+        *size_out = size;
+    return CL_SUCCESS;
+}
+
+static cl_int describe_device(cl_device_id device, cl_device_info name, size_t room, void *value,
+                              size_t *size_out)
+{
+    if (name == CL_DEVICE_DOUBLE_FP_CONFIG && spy.hide_fp64)
+        return answer(&(cl_device_fp_config){0}, sizeof(cl_device_fp_config), room, value,
+                      size_out);
+    if (name == CL_DEVICE_LOCAL_MEM_SIZE && spy.local_memory)
+        return answer(&spy.local_memory, sizeof spy.local_memory, room, value, size_out);
+    if (name == CL_DRIVER_VERSION && spy.driver_version)
+        return answer(spy.driver_version, strlen(spy.driver_version) + 1, room, value, size_out);
+    cl_int status = below.clGetDeviceInfo(device, name, room, value, size_out);
+    if (status == CL_SUCCESS && name == CL_DEVICE_EXTENSIONS && value && spy.hide_fp64) {
+        char *extension = strstr(value, "cl_khr_fp64");
+        if (extension)
+            memset(extension, ' ', strlen("cl_khr_fp64"));
+    }
+    return status;
+}
+
+cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_size, void *param_value,
+                      size_t *param_value_size_ret)
+{
+    cl_layer_api_version version = CL_LAYER_API_VERSION_100;
+    if (param_name != CL_LAYER_API_VERSION)
+        return CL_INVALID_VALUE;
+    return answer(&version, sizeof version, param_value_size, param_value, param_value_size_ret);
+}
+
+static cl_int init(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
+                   cl_uint *num_entries_ret, const cl_icd_dispatch **layer_dispatch_ret)
+{
+    size_t size = num_entries * sizeof(void *);
+    size = size < sizeof below ? size : sizeof below;
+    memcpy(&below, target_dispatch, size);
+    table = below;
+#define OVERRIDE(result, name, count, parameters, arguments) table.name = counted_##name;
+    COUNTED(OVERRIDE)
+    table.clEnqueueNDRangeKernel = launch;
+    table.clGetDeviceInfo = describe_device;
+    *num_entries_ret = (cl_uint)(size / sizeof(void *));
+    *layer_dispatch_ret = &table;
+    spy.active = true;
+    return CL_SUCCESS;
+}
+
+cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
+                   cl_uint *num_entries_ret, const cl_icd_dispatch **layer_dispatch_ret)
+{
+    return init(num_entries, target_dispatch, num_entries_ret, layer_dispatch_ret);
+}
+
+/* Newer Khronos loaders call this one. Debian's headers do not declare it yet. */
+cl_int clInitLayerWithProperties(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
+                                 cl_uint *num_entries_ret,
+                                 const cl_icd_dispatch **layer_dispatch_ret,
+                                 const cl_properties *properties);
+cl_int clInitLayerWithProperties(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
+                                 cl_uint *num_entries_ret,
+                                 const cl_icd_dispatch **layer_dispatch_ret,
+                                 const cl_properties *properties)
+{
+    (void)properties;
+    return init(num_entries, target_dispatch, num_entries_ret, layer_dispatch_ret);
+}
+
+void spy_install(void)
+{
+    Dl_info self;
+    const char *others = getenv("OPENCL_LAYERS");
+    char *layers = NULL;
+    if (!dladdr(&below, &self) ||
+        asprintf(&layers, "%s%s%s", self.dli_fname, others ? ":" : "", others ? others : "") < 0)
+        abort();
+    if (!spy.active)
+        setenv("OPENCL_LAYERS", layers, 1);
+    free(layers);
+}

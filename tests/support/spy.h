@@ -1,0 +1,31 @@
+/* A second OpenCL layer that sits between cltick and a real driver. It counts what reaches the
+ * driver, and can make the device look like a lesser one. */
+#ifndef CLTICK_TESTS_SUPPORT_SPY_H
+#define CLTICK_TESTS_SUPPORT_SPY_H
+
+#include <CL/cl.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+
+extern struct spy {
+    /* False under a loader that ignores layers. Valid after the first OpenCL call. */
+    bool active;
+
+    atomic_ulong programs_from_source;
+    atomic_ulong programs_from_binary;
+    atomic_ulong objects_made; /* programs, kernels and buffers */
+    atomic_ulong buffer_bytes;
+    atomic_ulong launches;
+    atomic_ulong commands; /* launches, markers, barriers, fills, copies and writes */
+    atomic_ulong waits;    /* finishes, waits, reads and maps */
+
+    /* What the device claims; zero leaves the truth. */
+    bool hide_fp64;
+    cl_ulong local_memory; /* launches that need more then fail */
+    const char *driver_version;
+} spy;
+
+/* Asks the loader for the spy, below any other layers. Call before the first OpenCL call. */
+void spy_install(void);
+
+#endif
