@@ -57,8 +57,8 @@ Suite *property_suite(enum primitive_id primitive);
     X(bad_arrays)                                                                                  \
     X(bad_calls)                                                                                   \
     X(overlap)                                                                                     \
-    X(fold_hazards) X(sort_hazards) X(snippets) X(concurrency) X(commands) X(lifetimes)            \
-        X(lesser_devices) X(huge)
+    X(fold_hazards)                                                                                \
+    X(sort_hazards) X(snippets) X(concurrency) X(commands) X(lifetimes) X(lesser_devices) X(huge)
 #define DECLARE(name) Suite *name##_suite(void);
 OTHER_SUITES(DECLARE)
 #undef DECLARE
