@@ -2,7 +2,12 @@ cmake_minimum_required(VERSION 3.21)
 project(cltick VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "True OpenCL event times, and parallel primitives timed by them")
 
-option(CLTICK_DEVELOPER "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+include(CMakeDependentOption)
+option(CLTICK_COMMAND "Build the cltick command, which needs Jansson" ${PROJECT_IS_TOP_LEVEL})
+option(CLTICK_INSTALL "Add the install and package rules" ${PROJECT_IS_TOP_LEVEL})
+cmake_dependent_option(CLTICK_DEVELOPER "Build the tests, examples and benchmarks"
+                       ${PROJECT_IS_TOP_LEVEL} "CLTICK_COMMAND;CLTICK_INSTALL" OFF)
+option(CLTICK_DEMO "Build the demo, which needs none of the tests' packages" OFF)
 option(CLTICK_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -10,7 +15,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
 endif()
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ${PROJECT_IS_TOP_LEVEL})
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
@@ -20,11 +25,14 @@ find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 
-add_compile_definitions(_GNU_SOURCE CL_TARGET_OPENCL_VERSION=300)
+# A parent project's choice of OpenCL version is for its own code.
+set_directory_properties(PROPERTIES COMPILE_DEFINITIONS "_GNU_SOURCE;CL_TARGET_OPENCL_VERSION=300")
 add_compile_options(
-  "$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-Wshadow;-Wconversion;-Wformat=2;-Wundef;-Wvla>"
+  "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra>"
+  "$<$<COMPILE_LANGUAGE:C>:-Wshadow;-Wconversion;-Wformat=2;-Wundef;-Wvla>"
   "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
   "$<$<AND:$<BOOL:${CLTICK_WERROR}>,$<COMPILE_LANGUAGE:C,CXX>>:-Werror>")
+include(cmake/sanitize.cmake)
 
 add_library(cltick SHARED)
 add_library(cltick::cltick ALIAS cltick)
@@ -37,13 +45,23 @@ target_link_libraries(cltick PUBLIC OpenCL::OpenCL PRIVATE Threads::Threads ${CM
 add_subdirectory(runtime)
 add_subdirectory(icd)
 add_subdirectory(kernels)
-add_subdirectory(cli)
+if(CLTICK_COMMAND)
+  add_subdirectory(cli)
+endif()
+
+if(CLTICK_INSTALL)
+  include(cmake/install.cmake)
+endif()
+if(CLTICK_INSTALL AND PROJECT_IS_TOP_LEVEL)
+  include(cmake/package.cmake)
+endif()
 
 if(CLTICK_DEVELOPER)
-  enable_testing()
-  include(cmake/python.cmake)
+  include(cmake/testing.cmake)
   add_subdirectory(tests)
   add_subdirectory(conformance)
-  add_subdirectory(examples)
   add_subdirectory(bench)
+endif()
+if(CLTICK_DEVELOPER OR CLTICK_DEMO)
+  add_subdirectory(examples)
 endif()

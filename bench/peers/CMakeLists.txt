@@ -1,6 +1,4 @@
 # Each peer is a module that cltick-bench loads if it is there.
-include(CheckLanguage)
-enable_language(CXX)
 
 function(add_peer name)
   set(target cltick-bench-${name})

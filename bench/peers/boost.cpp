@@ -21,19 +21,19 @@ template <typename T> static compute::buffer_iterator<T> start_of(const job &job
 template <typename T> static Queued plan_any(job &job)
 {
     const workload &w = job.workload;
-    auto first = start_of<T>(job, INPUT), last = first + job.count, out = start_of<T>(job, OUTPUT);
+    auto begin = start_of<T>(job, INPUT), end = begin + job.count, out = start_of<T>(job, OUTPUT);
     T limit = limit_of<T>(job);
     if (w.primitive == SCAN && is_sum(w) && w.exclusive)
-        return [=](auto &queue) { compute::exclusive_scan(first, last, out, queue); };
+        return [=](auto &queue) { compute::exclusive_scan(begin, end, out, queue); };
     if (w.primitive == SCAN && is_sum(w))
-        return [=](auto &queue) { compute::inclusive_scan(first, last, out, queue); };
+        return [=](auto &queue) { compute::inclusive_scan(begin, end, out, queue); };
     if (w.primitive == REDUCE && is_sum(w))
-        return [=](auto &queue) { compute::reduce(first, last, out, queue); };
+        return [=](auto &queue) { compute::reduce(begin, end, out, queue); };
     if (w.primitive == COMPACT && !w.mask_type && !w.to_indices)
-        return [=](auto &queue) { compute::copy_if(first, last, out, _1 < +limit, queue); };
+        return [=](auto &queue) { compute::copy_if(begin, end, out, _1 < +limit, queue); };
     if (w.primitive == SORT && !w.value_type && !w.to_indices && !w.descending) {
         job.in_place = true;
-        return [=](auto &queue) { compute::sort(out, out + (last - first), queue); };
+        return [=](auto &queue) { compute::sort(out, out + (end - begin), queue); };
     }
     return {};
 }
@@ -41,42 +41,42 @@ template <typename T> static Queued plan_any(job &job)
 template <typename T> static Queued plan_common(job &job)
 {
     const workload &w = job.workload;
-    auto first = start_of<T>(job, INPUT), last = first + job.count, out = start_of<T>(job, OUTPUT);
+    auto begin = start_of<T>(job, INPUT), end = begin + job.count, out = start_of<T>(job, OUTPUT);
     auto words = start_of<uint32_t>(job, COMPANION), words_out = start_of<uint32_t>(job, SECOND);
-    auto words_end = words + job.count;
+    auto words_end = words + (end - begin);
     T limit = limit_of<T>(job);
     if (w.primitive == SCAN && w.op == OP_MAX)
         return [=](auto &queue) {
-            compute::inclusive_scan(first, last, out, compute::max<T>(), queue);
+            compute::inclusive_scan(begin, end, out, compute::max<T>(), queue);
         };
     if (w.primitive == REDUCE && w.op == OP_MIN)
-        return [=](auto &queue) { compute::reduce(first, last, out, compute::min<T>(), queue); };
+        return [=](auto &queue) { compute::reduce(begin, end, out, compute::min<T>(), queue); };
     if (w.primitive == REDUCE && w.op == OP_MAX)
-        return [=](auto &queue) { compute::reduce(first, last, out, compute::max<T>(), queue); };
+        return [=](auto &queue) { compute::reduce(begin, end, out, compute::max<T>(), queue); };
     if (w.primitive == REDUCE && w.op == OP_ARGMIN) {
         job.arrays[SECOND].type = 0;
         return [=](auto &queue) {
-            compute::copy_n(compute::min_element(first, last, queue), 1, out, queue);
+            compute::copy_n(compute::min_element(begin, end, queue), 1, out, queue);
         };
     }
     if (w.primitive == PARTITION && !w.mask_type && !w.joined)
         return [=, rest = start_of<T>(job, SECOND)](auto &queue) {
-            compute::partition_copy(first, last, out, rest, _1 < limit, queue);
+            compute::partition_copy(begin, end, out, rest, _1 < limit, queue);
         };
     if (w.primitive == UNIQUE)
-        return [=](auto &queue) { compute::unique_copy(first, last, out, queue); };
+        return [=](auto &queue) { compute::unique_copy(begin, end, out, queue); };
     if (w.primitive == REDUCE_BY_KEY && is_sum(w))
         return [=](auto &queue) {
-            compute::reduce_by_key(words, words_end, first, words_out, out, queue);
+            compute::reduce_by_key(words, words_end, begin, words_out, out, queue);
         };
     if (w.primitive == GATHER)
-        return [=](auto &queue) { compute::gather(words, words_end, first, out, queue); };
+        return [=](auto &queue) { compute::gather(words, words_end, begin, out, queue); };
     if (w.primitive == SCATTER)
-        return [=](auto &queue) { compute::scatter(first, last, words, out, queue); };
+        return [=](auto &queue) { compute::scatter(begin, end, words, out, queue); };
     if (w.primitive == SORT && w.value_type == CLTICK_U32 && !w.descending) {
         job.in_place = true;
         return [=](auto &queue) {
-            compute::stable_sort_by_key(out, out + (last - first), words_out, queue);
+            compute::stable_sort_by_key(out, out + (end - begin), words_out, queue);
         };
     }
     return {};

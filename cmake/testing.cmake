@@ -1,3 +1,19 @@
+# What the tests, examples and benchmarks share. A test whose tool is missing says so and skips.
+enable_testing()
+
+function(cltick_add_skipped_test name reason)
+  add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E echo "skipped: ${reason}")
+  set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION skipped)
+endfunction()
+
+include(CheckLanguage)
+check_language(CXX)
+if(CMAKE_CXX_COMPILER)
+  enable_language(CXX)
+else()
+  unset(CMAKE_CXX_COMPILER CACHE) # Look again next time.
+endif()
+
 # Sets CLTICK_PYTHON to a Python that has PyOpenCL, if there is one. A distribution's package is
 # for its own interpreter, which need not be the first on the path.
 find_program(CLTICK_PYTHON_ON_PATH python3)
