@@ -1,0 +1,46 @@
+# The sanitizers' builds are not what ships, and programs made without them cannot load them.
+function(add_shipping_test name script)
+  cltick_add_test(shipping.${name} pocl COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN}
+                  ENVIRONMENT CC=${CMAKE_C_COMPILER} LABELS shipping nosan)
+endfunction()
+
+foreach(form prefix TGZ DEB)
+  add_shipping_test(${form} installed.sh ${PROJECT_BINARY_DIR} ${form})
+  # CPack and the install script both write into the build folder.
+  set_tests_properties(shipping.${form}.pocl PROPERTIES RESOURCE_LOCK install)
+endforeach()
+add_shipping_test(fetch-content fetch_content.sh ${PROJECT_SOURCE_DIR})
+add_shipping_test(exports exports.sh $<TARGET_FILE:cltick> ${PROJECT_SOURCE_DIR}/include/cltick.h
+                  ${OpenCL_LIBRARY})
+
+find_program(CLANG clang)
+add_shipping_test(header header.sh ${PROJECT_SOURCE_DIR}/include ${OpenCL_INCLUDE_DIR}
+                  ${CMAKE_C_COMPILER} $<$<BOOL:${CLANG}>:${CLANG}>)
+
+add_executable(test_layout layout.c)
+target_link_libraries(test_layout PRIVATE test_support cltick)
+add_test(NAME shipping.layout COMMAND test_layout)
+set_tests_properties(shipping.layout PROPERTIES LABELS shipping SKIP_RETURN_CODE 77)
+
+# Never run: the consumer is here for the compiler's warnings and for clang-tidy.
+add_library(consumer_warnings OBJECT consumer/main.c)
+target_link_libraries(consumer_warnings PRIVATE cltick)
+
+foreach(driver pocl rusticl)
+  cltick_add_test(example.demo ${driver} LABELS examples COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/demo.sh
+                  $<TARGET_FILE:cltick-demo> $<TARGET_FILE:cltick>)
+endforeach()
+cltick_add_test(bench pocl LABELS bench COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/bench.sh
+                $<TARGET_FILE:cltick-bench> ${PROJECT_SOURCE_DIR})
+
+set(python_examples ${PROJECT_SOURCE_DIR}/examples/python)
+foreach(script ${python_examples}/orders.py ${CMAKE_CURRENT_SOURCE_DIR}/python_module.py)
+  cmake_path(GET script STEM name)
+  if(CLTICK_PYTHON)
+    cltick_add_test(example.${name} pocl COMMAND ${CLTICK_PYTHON} -B ${script} LABELS examples nosan
+                    ENVIRONMENT PYTHONPATH=${python_examples} OPENCL_LAYERS=libcltick.so
+                                LD_LIBRARY_PATH=$<TARGET_FILE_DIR:cltick>)
+  else()
+    cltick_add_skipped_test(example.${name} "no Python has PyOpenCL")
+  endif()
+endforeach()
