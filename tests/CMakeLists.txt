@@ -1,6 +1,6 @@
 pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
 
-add_library(test_support STATIC support/harness.c)
+add_library(test_support STATIC support/device.c support/harness.c)
 target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include
                                                ${OpenCL_INCLUDE_DIRS})
 target_link_libraries(test_support PUBLIC PkgConfig::CHECK)
@@ -12,11 +12,22 @@ target_link_libraries(test_spy PRIVATE ${CMAKE_DL_LIBS})
 # The environment that selects each driver.
 set(CLTICK_DRIVER_pocl OCL_ICD_VENDORS=pocl.icd)
 set(CLTICK_DRIVER_rusticl OCL_ICD_VENDORS=rusticl.icd RUSTICL_ENABLE=llvmpipe)
+find_file(CLTICK_ICD_rusticl rusticl.icd PATHS /etc/OpenCL/vendors)
+find_library(CLTICK_ICD_oclgrind oclgrind-rt-icd PATH_SUFFIXES oclgrind)
+mark_as_advanced(CLTICK_ICD_rusticl CLTICK_ICD_oclgrind)
+set(CLTICK_DRIVER_oclgrind OCL_ICD_VENDORS=${CLTICK_ICD_oclgrind} OCLGRIND_DATA_RACES=1)
+foreach(driver pocl rusticl oclgrind)
+  set(CLTICK_DRIVER_${driver} ${CLTICK_DRIVER_${driver}} PARENT_SCOPE)
+endforeach()
 
 # cltick_add_test(NAME DRIVER COMMAND command... [ENVIRONMENT name=value...] [LABELS label...])
-# Exit status 77 is reported as a skip.
+# Exit status 77 is reported as a skip, and so is a driver that is not installed.
 function(cltick_add_test name driver)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "COMMAND;ENVIRONMENT;LABELS")
+  if(DEFINED CLTICK_ICD_${driver} AND NOT CLTICK_ICD_${driver})
+    cltick_add_skipped_test(${name}.${driver} "${driver} is not installed")
+    return()
+  endif()
   add_test(NAME ${name}.${driver} COMMAND ${arg_COMMAND})
   set(environment ${CLTICK_DRIVER_${driver}} CLTICK_CACHE_DIR=${PROJECT_BINARY_DIR}/program-cache
                   ${arg_ENVIRONMENT})
@@ -26,5 +37,6 @@ endfunction()
 
 add_subdirectory(core)
 add_subdirectory(primitives)
+add_subdirectory(abuse)
 add_subdirectory(profiler)
 add_subdirectory(shipping)

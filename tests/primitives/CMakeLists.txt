@@ -16,23 +16,28 @@ target_link_libraries(test_primitives PRIVATE primitive_trials test_spy Threads:
 # Descriptors are written as {buffer, type}, leaving the rest at its default of zero.
 target_compile_options(test_primitives PRIVATE -Wno-missing-field-initializers)
 
-function(add_primitives_test name driver)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "ENVIRONMENT;LABELS")
+# add_primitives_test(NAME DRIVER TAGS [ENVIRONMENT name=value...] [LABELS label...])
+function(add_primitives_test name driver tags)
+  cmake_parse_arguments(PARSE_ARGV 3 arg "" "" "ENVIRONMENT;LABELS")
   cltick_add_test(primitives.${name} ${driver} COMMAND test_primitives
-                  ENVIRONMENT ${arg_ENVIRONMENT} LABELS primitives ${arg_LABELS})
+                  ENVIRONMENT "CK_INCLUDE_TAGS=${tags}" ${arg_ENVIRONMENT}
+                  LABELS primitives ${arg_LABELS})
 endfunction()
 
-# The plain variants run everywhere. Kernel builds are dear, so the others run once in the CPU class
-# and once on the tile code that the GPU and portable classes share.
-foreach(class gpu cpu portable)
-  add_primitives_test(plain.${class} pocl ENVIRONMENT CLTICK_KERNELS=${class} CK_INCLUDE_TAGS=plain)
-endforeach()
-add_primitives_test(plain rusticl ENVIRONMENT CK_INCLUDE_TAGS=plain)
+add_primitives_test(errors_and_caches pocl "refusal once")
+add_primitives_test(cpu pocl "plain contract" ENVIRONMENT CLTICK_KERNELS=cpu)
+add_primitives_test(gpu pocl "plain contract" ENVIRONMENT CLTICK_KERNELS=gpu LABELS nosan)
+add_primitives_test(portable pocl "plain contract" ENVIRONMENT CLTICK_KERNELS=portable)
+add_primitives_test(default rusticl "plain contract refusal" LABELS nosan)
+add_primitives_test(huge pocl huge LABELS nosan)
+add_primitives_test(threads pocl threads ENVIRONMENT CLTICK_KERNELS=portable LABELS threads nosan)
 
+# Kernel builds are dear, so the other variants run once in the CPU class, and once on the tile code
+# that the GPU and portable classes share.
 function(add_variants_test class driver part)
   string(REPLACE / of name variants.${class}.${part})
-  add_primitives_test(${name} ${driver}
-                      ENVIRONMENT CLTICK_KERNELS=${class} CK_INCLUDE_TAGS=variant TEST_PART=${part})
+  add_primitives_test(${name} ${driver} variant ENVIRONMENT CLTICK_KERNELS=${class}
+                      TEST_PART=${part} LABELS nosan)
 endfunction()
 add_variants_test(cpu pocl 1/2)
 add_variants_test(cpu pocl 2/2)
