@@ -1,6 +1,8 @@
 #include "tests/primitives/buffers.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MAX_HELD = 4096 };
 
@@ -63,6 +65,21 @@ void *buffer_read(cl_mem buffer, size_t origin, size_t size, void *into)
     ck_assert_cl(
         clEnqueueReadBuffer(shared.queue, buffer, CL_TRUE, origin, size, into, 0, NULL, NULL));
     return into;
+}
+
+const char *buffer_difference(cl_mem buffer, const void *wanted, size_t size, size_t item_size)
+{
+    static char text[100];
+    const char *found = buffer_read(buffer, 0, size, scratch_memory(size));
+    for (size_t at = 0; at < size; at += item_size) {
+        unsigned long long bits = 0;
+        if (memcmp(found + at, (const char *)wanted + at, item_size) == 0)
+            continue;
+        memcpy(&bits, found + at, item_size);
+        (void)snprintf(text, sizeof text, "item %zu is %llu (0x%llx)", at / item_size, bits, bits);
+        return text;
+    }
+    return NULL;
 }
 
 void buffers_release_all(void)

@@ -34,13 +34,15 @@ void *buffer_read(cl_mem buffer, size_t origin, size_t size, void *into);
                       (size_t)(count));                                                            \
     } while (0)
 
+/* NULL if the buffer starts with these bytes; else its first differing item, in words. */
+const char *buffer_difference(cl_mem buffer, const void *wanted, size_t size, size_t item_size);
+
 /* The buffer starts with these items. */
 #define ck_assert_buffer(buffer, type, ...)                                                        \
     do {                                                                                           \
         const type wanted[] = {__VA_ARGS__};                                                       \
-        type found[sizeof wanted / sizeof *wanted];                                                \
-        buffer_read(buffer, 0, sizeof found, found);                                               \
-        ck_assert_mem_eq(found, wanted, sizeof found);                                             \
+        const char *difference = buffer_difference(buffer, wanted, sizeof wanted, sizeof *wanted); \
+        ck_assert_msg(!difference, "%s is not {%s}: %s", #buffer, #__VA_ARGS__, difference);       \
     } while (0)
 
 /* Host memory, zeroed. */

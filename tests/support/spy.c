@@ -10,49 +10,73 @@ struct spy spy;
 static cl_icd_dispatch below;
 static cl_icd_dispatch table;
 
-/* X(result, name, what to count, parameters, arguments) */
-#define WAITS cl_uint n, const cl_event *list, cl_event *event
-#define COUNTED(X)                                                                                 \
-    X(cl_program, clCreateProgramWithSource, (spy.objects_made++ + spy.programs_from_source++),    \
-      (cl_context a, cl_uint b, const char **c, const size_t *d, cl_int *e), (a, b, c, d, e))      \
-    X(cl_program, clCreateProgramWithBinary, (spy.objects_made++ + spy.programs_from_binary++),    \
-      (cl_context a, cl_uint b, const cl_device_id *c, const size_t *d, const unsigned char **e,   \
-       cl_int *f, cl_int *g),                                                                      \
-      (a, b, c, d, e, f, g))                                                                       \
-    X(cl_kernel, clCreateKernel, spy.objects_made++, (cl_program a, const char *b, cl_int *c),     \
-      (a, b, c))                                                                                   \
-    X(cl_mem, clCreateBuffer, (spy.objects_made++ + (spy.buffer_bytes += size)),                   \
-      (cl_context a, cl_mem_flags b, size_t size, void *d, cl_int *e), (a, b, size, d, e))         \
-    X(cl_int, clEnqueueMarkerWithWaitList, spy.commands++, (cl_command_queue a, WAITS),            \
-      (a, n, list, event))                                                                         \
-    X(cl_int, clEnqueueBarrierWithWaitList, spy.commands++, (cl_command_queue a, WAITS),           \
-      (a, n, list, event))                                                                         \
-    X(cl_int, clEnqueueFillBuffer, spy.commands++,                                                 \
-      (cl_command_queue a, cl_mem b, const void *c, size_t d, size_t e, size_t f, WAITS),          \
-      (a, b, c, d, e, f, n, list, event))                                                          \
-    X(cl_int, clEnqueueCopyBuffer, spy.commands++,                                                 \
-      (cl_command_queue a, cl_mem b, cl_mem c, size_t d, size_t e, size_t f, WAITS),               \
-      (a, b, c, d, e, f, n, list, event))                                                          \
-    X(cl_int, clEnqueueWriteBuffer, (spy.commands++ + (spy.waits += blocks)),                      \
-      (cl_command_queue a, cl_mem b, cl_bool blocks, size_t d, size_t e, const void *f, WAITS),    \
-      (a, b, blocks, d, e, f, n, list, event))                                                     \
-    X(cl_int, clEnqueueReadBuffer, spy.waits++,                                                    \
-      (cl_command_queue a, cl_mem b, cl_bool c, size_t d, size_t e, void *f, WAITS),               \
-      (a, b, c, d, e, f, n, list, event))                                                          \
-    X(void *, clEnqueueMapBuffer, spy.waits++,                                                     \
-      (cl_command_queue a, cl_mem b, cl_bool c, cl_map_flags d, size_t e, size_t f, WAITS,         \
-       cl_int * g),                                                                                \
-      (a, b, c, d, e, f, n, list, event, g))                                                       \
-    X(cl_int, clFinish, spy.waits++, (cl_command_queue a), (a))                                    \
-    X(cl_int, clWaitForEvents, spy.waits++, (cl_uint a, const cl_event *b), (a, b))
+static bool must_fail(void)
+{
+    return spy.must_fail && spy.must_fail();
+}
 
-#define DEFINE(result, name, count, parameters, arguments)                                         \
-    static result counted_##name parameters                                                        \
+static void *refuse(cl_int *error)
+{
+    if (error)
+        *error = CL_OUT_OF_RESOURCES;
+    return NULL;
+}
+
+/* CALL(name, counting, parameters, arguments) returns a status, and
+ * MAKE(type, name, counting, parameters, arguments) an object, with the status in `error`. */
+#define WAITS cl_uint n, const cl_event *list, cl_event *event
+#define WATCHED(CALL, MAKE)                                                                        \
+    MAKE(cl_program, clCreateProgramWithSource, spy.objects_made++;                                \
+         spy.programs_from_source++,                                                               \
+         (cl_context a, cl_uint b, const char **c, const size_t *d, cl_int *error),                \
+         (a, b, c, d, error))                                                                      \
+    MAKE(cl_program, clCreateProgramWithBinary, spy.objects_made++;                                \
+         spy.programs_from_binary++,                                                               \
+         (cl_context a, cl_uint b, const cl_device_id *c, const size_t *d,                         \
+          const unsigned char **e, cl_int *f, cl_int *error),                                      \
+         (a, b, c, d, e, f, error))                                                                \
+    MAKE(cl_kernel, clCreateKernel, spy.objects_made++,                                            \
+         (cl_program a, const char *b, cl_int *error), (a, b, error))                              \
+    MAKE(cl_mem, clCreateBuffer, spy.objects_made++;                                               \
+         spy.buffer_bytes += size,                                                                 \
+         (cl_context a, cl_mem_flags b, size_t size, void *d, cl_int *error),                      \
+         (a, b, size, d, error))                                                                   \
+    MAKE(void *, clEnqueueMapBuffer, spy.waits++,                                                  \
+         (cl_command_queue a, cl_mem b, cl_bool c, cl_map_flags d, size_t e, size_t f, WAITS,      \
+          cl_int * error),                                                                         \
+         (a, b, c, d, e, f, n, list, event, error))                                                \
+    CALL(clSetKernelArg, , (cl_kernel a, cl_uint b, size_t c, const void *d), (a, b, c, d))        \
+    CALL(clEnqueueMarkerWithWaitList, spy.commands++, (cl_command_queue a, WAITS),                 \
+         (a, n, list, event))                                                                      \
+    CALL(clEnqueueBarrierWithWaitList, spy.commands++, (cl_command_queue a, WAITS),                \
+         (a, n, list, event))                                                                      \
+    CALL(clEnqueueFillBuffer, spy.commands++,                                                      \
+         (cl_command_queue a, cl_mem b, const void *c, size_t d, size_t e, size_t f, WAITS),       \
+         (a, b, c, d, e, f, n, list, event))                                                       \
+    CALL(clEnqueueCopyBuffer, spy.commands++,                                                      \
+         (cl_command_queue a, cl_mem b, cl_mem c, size_t d, size_t e, size_t f, WAITS),            \
+         (a, b, c, d, e, f, n, list, event))                                                       \
+    CALL(clEnqueueWriteBuffer, spy.commands++;                                                     \
+         spy.waits += blocks,                                                                      \
+         (cl_command_queue a, cl_mem b, cl_bool blocks, size_t d, size_t e, const void *f, WAITS), \
+         (a, b, blocks, d, e, f, n, list, event))                                                  \
+    CALL(clEnqueueReadBuffer, spy.waits++,                                                         \
+         (cl_command_queue a, cl_mem b, cl_bool c, size_t d, size_t e, void *f, WAITS),            \
+         (a, b, c, d, e, f, n, list, event))                                                       \
+    CALL(clFinish, spy.waits++, (cl_command_queue a), (a))                                         \
+    CALL(clWaitForEvents, spy.waits++, (cl_uint a, const cl_event *b), (a, b))
+
+#define DEFINE(type, name, counting, parameters, arguments, failure)                               \
+    static type watch_##name parameters                                                            \
     {                                                                                              \
-        (void)(count);                                                                             \
+        if (must_fail())                                                                           \
+            return failure;                                                                        \
+        counting;                                                                                  \
         return below.name arguments;                                                               \
     }
-COUNTED(DEFINE)
+#define DEFINE_CALL(...) DEFINE(cl_int, __VA_ARGS__, CL_OUT_OF_RESOURCES)
+#define DEFINE_MAKE(...) DEFINE(__VA_ARGS__, refuse(error))
+WATCHED(DEFINE_CALL, DEFINE_MAKE)
 
 static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                      const size_t *offset, const size_t *global, const size_t *local, WAITS)
@@ -61,7 +85,7 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
     if (spy.local_memory)
         below.clGetKernelWorkGroupInfo(kernel, NULL, CL_KERNEL_LOCAL_MEM_SIZE, sizeof needed,
                                        &needed, NULL);
-    if (needed > spy.local_memory)
+    if (needed > spy.local_memory || must_fail())
         return CL_OUT_OF_RESOURCES;
     spy.commands++;
     spy.launches++;
@@ -115,8 +139,9 @@ static cl_int init(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
     size = size < sizeof below ? size : sizeof below;
     memcpy(&below, target_dispatch, size);
     table = below;
-#define OVERRIDE(result, name, count, parameters, arguments) table.name = counted_##name;
-    COUNTED(OVERRIDE)
+#define OVERRIDE_CALL(name, ...) table.name = watch_##name;
+#define OVERRIDE_MAKE(type, name, ...) OVERRIDE_CALL(name, )
+    WATCHED(OVERRIDE_CALL, OVERRIDE_MAKE)
     table.clEnqueueNDRangeKernel = launch;
     table.clGetDeviceInfo = describe_device;
     *num_entries_ret = (cl_uint)(size / sizeof(void *));

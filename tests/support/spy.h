@@ -1,5 +1,5 @@
 /* A second OpenCL layer that sits between cltick and a real driver. It counts what reaches the
- * driver, and can make the device look like a lesser one. */
+ * driver, can fail it, and can make the device look like a lesser one. */
 #ifndef CLTICK_TESTS_SUPPORT_SPY_H
 #define CLTICK_TESTS_SUPPORT_SPY_H
 
@@ -18,6 +18,9 @@ extern struct spy {
     atomic_ulong launches;
     atomic_ulong commands; /* launches, markers, barriers, fills, copies and writes */
     atomic_ulong waits;    /* finishes, waits, reads and maps */
+
+    /* If set, asked before each call that makes an object, enqueues or waits. */
+    bool (*must_fail)(void);
 
     /* What the device claims; zero leaves the truth. */
     bool hide_fp64;
