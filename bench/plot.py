@@ -36,7 +36,7 @@ def draw_panel(axes: Axes, results: list[Result]) -> None:
             width = 2.2 if contender == "cltick" else 1.2
             axes.plot(*zip(*points), ".-", color=color, linewidth=width, label=label)
     axes.set_xscale("log", base=2)
-    axes.set_ylim(bottom=0)
+    axes.set_ylim(0, axes.get_ylim()[1] * 1.05)
     axes.set_xlabel("items")
     axes.grid(color="#e6e6e6")
     axes.spines[["top", "right"]].set_visible(False)
