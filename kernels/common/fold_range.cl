@@ -1,0 +1,9 @@
+/* The class's shared_t and range_fold over the input's values. */
+
+#if CLASS_CPU
+#include "cpu/values.cl"
+#else
+#include "tile/values.cl"
+
+#include "tile/engine.cl"
+#endif

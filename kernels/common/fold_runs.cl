@@ -1,0 +1,49 @@
+/* Folding runs of keys: how many runs have begun, and the value of the last one so far. */
+#include "common/value.cl"
+
+#define COMMUTES 0
+
+typedef struct {
+    uint runs;
+    value_t value;
+} sum_t;
+
+typedef struct {
+    ulong runs;
+    wide_t value;
+} carry_t;
+
+INLINE sum_t sum_identity(void)
+{
+    sum_t sum = {0, value_identity()};
+    return sum;
+}
+
+INLINE sum_t sum_combine(sum_t a, sum_t b)
+{
+    sum_t sum = {a.runs + b.runs, b.runs ? b.value : value_combine(a.value, b.value)};
+    return sum;
+}
+
+INLINE carry_t carry_from(sum_t sum)
+{
+    carry_t carry = {sum.runs, wide_from(sum.value)};
+    return carry;
+}
+
+INLINE sum_t carry_to_sum(carry_t carry)
+{
+    sum_t sum = {(uint)carry.runs, wide_to_value(carry.value)};
+    return sum;
+}
+
+INLINE carry_t carry_identity(void)
+{
+    return carry_from(sum_identity());
+}
+
+INLINE carry_t carry_combine(carry_t a, carry_t b)
+{
+    carry_t carry = {a.runs + b.runs, b.runs ? b.value : wide_combine(a.value, b.value)};
+    return carry;
+}

@@ -1,0 +1,61 @@
+/* Memory through which groups talk to each other.
+ *
+ * OpenCL orders nothing between groups, so every 64-bit word carries its own tag in its high half:
+ * twice the launch's epoch, plus one bit of state. Words of older launches never match, so the
+ * memory is never cleared. Counters are left at zero by whoever uses them last. */
+
+INLINE volatile global uint *status_counter(const call_t *c, uint n)
+{
+    return (volatile global uint *)c->status + n;
+}
+
+INLINE global ulong *status_words(const call_t *c)
+{
+    return (global ulong *)(c->status + COUNTER_BYTES);
+}
+
+INLINE uint status_tag(const call_t *c, bool state)
+{
+    return (uint)c->word.epoch * 2 + state;
+}
+
+INLINE void status_word_store(global ulong *word, uint tag, uint payload)
+{
+    ulong bits = upsample(tag, payload);
+#if PTX
+    __asm__ volatile("st.relaxed.gpu.global.u64 [%0], %1;" ::"l"(word), "l"(bits) : "memory");
+#else
+    *(volatile global ulong *)word = bits;
+#endif
+}
+
+/* Gives the payload in .x and the tag in .y. */
+INLINE uint2 status_word_load(const global ulong *word)
+{
+#if PTX
+    ulong bits;
+    __asm__ volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(bits) : "l"(word) : "memory");
+    return as_uint2(bits);
+#else
+    return as_uint2(*(const volatile global ulong *)word);
+#endif
+}
+
+/* Called between two looks at a word that has not changed. */
+INLINE void status_pause(void)
+{
+#if PTX
+    __asm__ volatile("nanosleep.u32 100;");
+#elif defined(__x86_64__)
+    __builtin_ia32_pause();
+#endif
+}
+
+/* Hands out 0, 1, 2 and so on. Each group draws until it gets a ticket from `count` up. */
+INLINE uint ticket_draw(const call_t *c, uint count)
+{
+    uint ticket = atomic_inc(status_counter(c, 0));
+    if (ticket == count + (uint)get_num_groups(0) - 1)
+        atomic_xchg(status_counter(c, 0), 0);
+    return ticket;
+}

@@ -1,0 +1,170 @@
+/* The arithmetic of scans and reductions: value_t and its operator, for RESULT_TYPE, RESULT_WIDTH
+ * and OP. wide_t is the same with the precision that long sums need. */
+#include "common/input.cl"
+
+#define OP_SUM 0
+#define OP_PRODUCT 1
+#define OP_MIN 2
+#define OP_MAX 3
+#define OP_AND 4
+#define OP_OR 5
+#define OP_XOR 6
+#define OP_CUSTOM 7
+
+#define RESULT_IS_FLOAT IS_FLOAT(RESULT_TYPE)
+#define RESULT_BYTES TYPE_BYTES(RESULT_TYPE)
+#define OP_ORDERS (OP == OP_MIN || OP == OP_MAX)
+#define FOR_LANES(w) UNROLL for (int w = 0; w < RESULT_WIDTH; w++)
+
+typedef COMPONENT(RESULT_TYPE) result_component;
+
+/* Narrow integers are held in 32 bits and cut on the way out. Unsigned ones wrap by definition. */
+#if OP == OP_CUSTOM || RESULT_IS_FLOAT
+typedef result_component lane_t;
+#elif OP_ORDERS && IS_SIGNED(RESULT_TYPE) && RESULT_BYTES == 8
+typedef long lane_t;
+#elif OP_ORDERS && IS_SIGNED(RESULT_TYPE)
+typedef int lane_t;
+#elif RESULT_BYTES == 8
+typedef ulong lane_t;
+#else
+typedef uint lane_t;
+#endif
+
+typedef struct {
+    lane_t s[RESULT_WIDTH];
+} value_t;
+
+#define RESULT_ONES (ULONG_MAX >> (64 - 8 * RESULT_BYTES))
+#if RESULT_IS_FLOAT
+#define RESULT_HIGHEST INFINITY
+#define RESULT_LOWEST (-INFINITY)
+#elif IS_SIGNED(RESULT_TYPE)
+#define RESULT_HIGHEST (RESULT_ONES / 2)
+#define RESULT_LOWEST (-(long)(RESULT_ONES / 2) - 1)
+#else
+#define RESULT_HIGHEST RESULT_ONES
+#define RESULT_LOWEST 0
+#endif
+
+/* The built-in operators, for scalars and vectors alike. BEATS(a, b) is whether a is strictly the
+ * more extreme, with NaN the most extreme of all. */
+#if OP == OP_MIN
+#define IDENTITY RESULT_HIGHEST
+#define PRECEDES <
+#elif OP == OP_MAX
+#define IDENTITY RESULT_LOWEST
+#define PRECEDES >
+#elif OP == OP_PRODUCT
+#define IDENTITY 1
+#define OPERATOR *
+#elif OP == OP_AND
+#define IDENTITY RESULT_ONES
+#define OPERATOR &
+#elif OP == OP_OR
+#define IDENTITY 0
+#define OPERATOR |
+#elif OP == OP_XOR
+#define IDENTITY 0
+#define OPERATOR ^
+#else
+#define IDENTITY 0
+#define OPERATOR +
+#endif
+
+#if OP_ORDERS && RESULT_IS_FLOAT
+#define COMBINE(a, b) ((((b)PRECEDES(a)) | ((b) != (b))) ? (b) : (a))
+#define BEATS(a, b) (((a)PRECEDES(b)) | (((a) != (a)) & ((b) == (b))))
+#elif OP_ORDERS
+#define COMBINE(a, b) ((b)PRECEDES(a) ? (b) : (a))
+#define BEATS(a, b) ((a)PRECEDES(b))
+#else
+#define COMBINE(a, b) ((a)OPERATOR(b))
+#endif
+
+#if HAS_MAP || OP == OP_CUSTOM
+typedef union {
+    result_t whole;
+    result_component s[RESULT_WIDTH];
+} snippet_result;
+
+INLINE value_t value_from_snippet(result_t result)
+{
+    snippet_result parts = {result};
+    value_t value;
+    FOR_LANES (w)
+        value.s[w] = (lane_t)parts.s[w];
+    return value;
+}
+#endif
+
+#if OP == OP_CUSTOM
+
+INLINE result_t value_to_snippet(value_t value)
+{
+    snippet_result parts;
+    FOR_LANES (w)
+        parts.s[w] = value.s[w];
+    return parts.whole;
+}
+
+INLINE value_t value_identity(void)
+{
+    return value_from_snippet(cltick_identity());
+}
+
+INLINE value_t value_combine(value_t a, value_t b)
+{
+    return value_from_snippet(cltick_combine(value_to_snippet(a), value_to_snippet(b)));
+}
+
+#else
+
+INLINE value_t value_identity(void)
+{
+    value_t value;
+    FOR_LANES (w)
+        value.s[w] = (lane_t)IDENTITY;
+    return value;
+}
+
+INLINE value_t value_combine(value_t a, value_t b)
+{
+    FOR_LANES (w)
+        a.s[w] = COMBINE(a.s[w], b.s[w]);
+    return a;
+}
+
+#endif
+
+/* What item i contributes. */
+INLINE value_t value_of(const call_t *c, input_item item, ulong i)
+{
+#if HAS_MAP
+    return value_from_snippet(cltick_map(SNIPPET_ARGUMENTS(c, item, i)));
+#else
+    (void)c;
+    (void)i;
+    value_t value;
+    FOR_LANES (w)
+        value.s[w] = (lane_t)(result_component)item.s[w];
+    return value;
+#endif
+}
+
+INLINE value_t value_load(const call_t *c, ulong i)
+{
+    return value_of(c, input_load(c, i), i);
+}
+
+#ifdef output_TYPE
+INLINE output_item value_to_output(value_t value)
+{
+    output_item item;
+    FOR_LANES (w)
+        item.s[w] = (output_component)value.s[w];
+    return item;
+}
+#endif
+
+#include "common/wide.cl"

@@ -1,0 +1,55 @@
+/* The sweep on the CPU class. The algorithm gives:
+ *
+ *   notes_t     what it remembers of a tile between the two readings
+ *   tile_fold   the first reading
+ *   tile_write  the second, which also fetches the items `ahead` further on, and gives the fold
+ *               through the tile
+ *
+ * It defines FOLD_IS_OPTIONAL if tile_write needs no notes. */
+
+#ifndef FOLD_IS_OPTIONAL
+#define FOLD_IS_OPTIONAL 0
+#endif
+
+INLINE carry_t tile_emit(const call_t *c, local shared_t *shared, uint tile, carry_t before,
+                         carry_t all)
+{
+    (void)shared;
+    notes_t notes;
+    ulong begin = tile_begin(c, tile, TILE), end = tile_begin(c, tile + 1, TILE);
+    if (!FOLD_IS_OPTIONAL)
+        tile_fold(c, &notes, begin, end);
+    carry_t through = tile_write(c, &notes, begin, end, TILE, before, all);
+    stream_fence();
+    return through;
+}
+
+#if CHAINED
+#include "common/chain.cl"
+
+KERNEL(sweep)
+{
+    BEGIN_CALL(c);
+    notes_t notes;
+    uint tiles = tile_count(c, TILE);
+    bool alone = tiles == 1;
+    for (uint tile = alone ? GROUP_ID : ticket_draw(c, tiles), next; tile < tiles; tile = next) {
+        ulong begin = tile_begin(c, tile, TILE), end = tile_begin(c, tile + 1, TILE);
+        carry_t total = carry_identity(), before = carry_identity();
+        if (!alone || !FOLD_IS_OPTIONAL)
+            total = tile_fold(c, &notes, begin, end);
+        if (!alone) {
+            carry_t nothing = chain_within_block(c, tile, total);
+            before = chain_before_block(c, tile);
+            chain_conclude(c, tile, before, nothing, total);
+        }
+        /* Drawn only now, so that a tile's owner never waits before announcing it. */
+        next = alone ? tiles : ticket_draw(c, tiles);
+        ulong ahead = next < tiles ? (ulong)(next - tile) * TILE : 0;
+        carry_t through = tile_write(c, &notes, begin, end, ahead, before, carry_identity());
+        if (tile == tiles - 1)
+            finish(c, through);
+    }
+    stream_fence();
+}
+#endif

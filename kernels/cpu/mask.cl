@@ -1,0 +1,45 @@
+/* A mask on one core. */
+#include "common/tiles.cl"
+#include "cpu/picks.cl"
+
+#if output_TYPE == TYPE_BIT
+
+INLINE void range_mask(const call_t *c, ulong begin, ulong end)
+{
+    typedef ulong loose_word __attribute__((aligned(1)));
+    while (begin < end) {
+        uint skew = (c->word.output_start + begin) % 8;
+        uint count = (uint)min(end - begin, skew ? 8UL - skew : BLOCK);
+        ulong picks[BLOCK / 64];
+        block_pick(c, picks, begin, count);
+
+        global uchar *bytes = output_address(c, begin);
+        uint done = 0;
+        for (; done + 64 <= count; done += 64)
+            *(global loose_word *)(bytes + done / 8) = picks[done / 64];
+        for (; done < count; done += 8) {
+            uint mine = (uint)low_bits(min(count - done, 8u)) << skew;
+            uint bits = (uint)(picks[done / 64] >> done % 64) << skew;
+            bytes[done / 8] = (uchar)((bytes[done / 8] & ~mine) | (bits & mine));
+        }
+        begin += count;
+    }
+}
+
+#else
+
+INLINE void range_mask(const call_t *c, ulong begin, ulong end)
+{
+    for (ulong i = begin; i < end; i++)
+        output_set(c, i, item_is_picked(c, i));
+}
+
+#endif
+
+KERNEL(mask)
+{
+    BEGIN_CALL(c);
+    uint tiles = tile_count(c, TILE), shares = (uint)get_num_groups(0);
+    range_mask(c, tile_begin(c, share_begin(GROUP_ID, shares, tiles), TILE),
+               tile_begin(c, share_begin(GROUP_ID + 1, shares, tiles), TILE));
+}

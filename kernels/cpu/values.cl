@@ -1,0 +1,60 @@
+/* Folding a range of the input's values on one core. */
+#include "cpu/core.cl"
+
+#if OP != OP_CUSTOM && RESULT_WIDTH == 1
+#define VECTORISED 1
+#include "cpu/vector.cl"
+#else
+#define VECTORISED 0
+#define LANES 1
+#endif
+
+/* Few enough additions in each lane that floats lose nothing that matters. */
+#define CHUNK (32 * LANES)
+
+/* Up to CHUNK items. */
+INLINE value_t chunk_fold(const call_t *c, ulong begin, ulong end)
+{
+    value_t value = value_identity();
+    ulong i = begin;
+#if VECTORISED
+    vector_t even = VECTOR_IDENTITY, odd = VECTOR_IDENTITY;
+    for (; i + 2 * LANES <= end; i += 2 * LANES) {
+        even = vector_combine(even, vector_load(c, i));
+        odd = vector_combine(odd, vector_load(c, i + LANES));
+    }
+    value = vector_fold(vector_combine(even, odd));
+#endif
+    _Pragma("clang loop vectorize(disable) unroll(disable)") for (; i < end; i++) value =
+        value_combine(value, value_load(c, i));
+    return value;
+}
+
+#ifdef output_index_TYPE
+
+/* Finds the first chunk that holds the extreme, and only then looks at single items. */
+INLINE carry_t items_fold(const call_t *c, ulong begin, ulong end)
+{
+    sum_t best = sum_identity();
+    for (ulong i = begin; i < end; i += CHUNK)
+        best = sum_combine(best, sum_of(chunk_fold(c, i, min(i + CHUNK, end)), i));
+    ulong first = best.index;
+    best = sum_identity();
+    for (ulong i = first; i < end && i < first + CHUNK; i++)
+        best = sum_combine(best, sum_of(value_load(c, i), i));
+    return best;
+}
+
+#else
+
+INLINE carry_t items_fold(const call_t *c, ulong begin, ulong end)
+{
+    wide_t carry = wide_identity();
+    for (ulong i = begin; i < end; i += CHUNK)
+        carry = wide_combine(carry, wide_from(chunk_fold(c, i, min(i + CHUNK, end))));
+    return carry;
+}
+
+#endif
+
+#define range_fold(c, shared, begin, end) items_fold(c, begin, end)

@@ -1,0 +1,104 @@
+/* The sweep on the GPU and portable classes. Beyond what rows.cl asks, the algorithm gives:
+ *
+ *   row_fold     folds a pack's real items, and may mark them
+ *   row_emit     writes a pack's results, given the fold of all before the tile and that of all
+ *                before the pack within the tile
+ *
+ * or, if it defines STAGED, in place of row_emit:
+ *
+ *   row_stage    puts a pack's results in local memory, while the tile's prefix is still unknown
+ *   stage_write  writes them all out
+ *
+ * Each pack's sum goes to local memory, where each work-item scans a stretch of ROWS of them. That
+ * keeps the operands in order, and needs just one scan across the group. */
+#include "common/group.cl"
+#include "tile/rows.cl"
+
+typedef struct {
+#if EMITS && defined(STAGED)
+    stage_t stage;
+#endif
+#if EMITS || !COMMUTES
+    sum_t sums[ROWS * GROUP];
+#endif
+    group_t group;
+    carry_t before_block, within_block;
+    uint ticket;
+} shared_t;
+
+INLINE sum_t held_fold_row(const call_t *c, held_t *held, span_t span, int r, bool whole)
+{
+    uint marks = 0;
+    sum_t sum = row_fold(c, &held->row[r], row_index(span, r), row_valid(span, r, whole), &marks);
+    held_mark(held, r, marks);
+    return sum;
+}
+
+#if EMITS || !COMMUTES
+
+INLINE void tile_fold_rows(const call_t *c, local shared_t *shared, held_t *held, span_t span,
+                           int rows, bool whole)
+{
+    FOR_ROWS (r)
+        shared->sums[r * GROUP + LOCAL_ID] = held_fold_row(c, held, span, r, whole);
+}
+
+/* Loads the tile, and gives its total and the fold of what precedes this work-item's stretch. */
+INLINE carry_t tile_fold(const call_t *c, local shared_t *shared, held_t *held, span_t span,
+                         int rows, carry_t *total)
+{
+    held_load(c, held, span, rows);
+    if (span_is_whole(span, rows))
+        tile_fold_rows(c, shared, held, span, rows, true);
+    else
+        tile_fold_rows(c, shared, held, span, rows, false);
+    if (ROWS > 1 && rows > 1)
+        group_barrier();
+    sum_t stretch = shared->sums[LOCAL_ID * rows];
+    FOR_ROWS (r) {
+        if (r > 0)
+            stretch = sum_combine(stretch, shared->sums[LOCAL_ID * rows + r]);
+    }
+    return group_scan(&shared->group, carry_from(stretch), total);
+}
+
+#endif
+
+#if COMMUTES
+INLINE sum_t held_fold(const call_t *c, held_t *held, span_t span, bool whole)
+{
+    sum_t sum = held_fold_row(c, held, span, 0, whole);
+    UNROLL for (int r = 1; r < ROWS; r++)
+    {
+        sum = sum_combine(sum, held_fold_row(c, held, span, r, whole));
+    }
+    return sum;
+}
+#endif
+
+/* Gives every work-item the fold of the items from `begin` up to `end`. */
+INLINE carry_t range_fold(const call_t *c, local shared_t *shared, ulong begin, ulong end)
+{
+    carry_t carry = carry_identity();
+    long first = (long)begin - (long)((begin + c->word.shift) % PACK);
+    for (; first < (long)end; first += TILE) {
+        span_t span = span_of(first, ROWS, begin, end);
+        held_t held;
+#if COMMUTES
+        held_load(c, &held, span, ROWS);
+        sum_t sum = span_is_whole(span, ROWS) ? held_fold(c, &held, span, true)
+                                              : held_fold(c, &held, span, false);
+        carry = carry_combine(carry, carry_from(sum));
+#else
+        carry_t total;
+        tile_fold(c, shared, &held, span, ROWS, &total);
+        carry = carry_combine(carry, total);
+        group_barrier();
+#endif
+    }
+    return COMMUTES ? group_fold(&shared->group, carry) : carry;
+}
+
+#if EMITS
+#include "tile/emit.cl"
+#endif

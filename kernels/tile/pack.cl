@@ -1,0 +1,251 @@
+/* A pack is PACK neighbouring items of one array, held by one work-item. This continues array.cl.
+ *
+ * Packs are named by a span and the place `k` of their first item in it. `aligned` promises that
+ * the whole pack is real and that A(pack_aligned) holds. Otherwise, items outside the span repeat
+ * others, and nothing outside it is read. */
+
+#ifndef PACK_BYTES
+#define PACK_BYTES (PACK * A(BYTES))
+#define PACK_WORDS (PACK_BYTES / 4)
+/* Whether an array's packs are held as they lie in memory, which lets them move 16 bytes at a time
+ * and keeps narrow items from taking a register each. */
+#define IS_WORDED(array)                                                                           \
+    (PASTE(array, _PACKED) && PASTE(array, _BYTES) <= 16 && PACK * PASTE(array, _BYTES) >= 4 &&    \
+     !(PASTE(array, _BYTES) & (PASTE(array, _BYTES) - 1)))
+#endif
+
+#if A(TYPE) == TYPE_BIT
+
+typedef struct {
+    uint bits;
+} A(pack);
+
+INLINE bool A(pack_aligned)(const call_t *c, long first)
+{
+    return (c->word.A(start) + (ulong)first) % MIN_OF(PACK, 8) == 0;
+}
+
+INLINE A(pack) A(pack_load)(const call_t *c, span_t span, int k, bool aligned)
+{
+    const global uchar *bytes = A(address)(c, (ulong)(span.first + span.begin));
+    int skew = (int)((c->word.A(start) + (ulong)(span.first + span.begin)) % 8) - span.begin;
+    int last = (skew + span.end - 1) >> 3;
+    uint bits = 0;
+    UNROLL for (int b = 0; b < DIVIDE_UP(PACK + 7, 8); b++)
+    {
+        if (!aligned)
+            bits |= (uint)bytes[clamp(((skew + k) >> 3) + b, 0, last)] << 8 * b;
+        else if (b < DIVIDE_UP(PACK, 8))
+            bits |= (uint)bytes[((skew + k) >> 3) + b] << 8 * b;
+    }
+    A(pack) pack = {bits >> ((skew + k) & 7)};
+    return pack;
+}
+
+INLINE A(item) A(pack_item)(const A(pack) * pack, int j)
+{
+    A(item) item = {{pack->bits >> j & 1}};
+    return item;
+}
+
+INLINE void A(pack_put)(A(pack) * pack, int j, A(item) item)
+{
+    pack->bits = (j ? pack->bits : 0) | (uint)item.s[0] << j;
+}
+
+/* Needs packs that begin on a byte. */
+INLINE void A(pack_store)(const call_t *c, ulong i, const A(pack) * pack, uint valid, bool aligned)
+{
+    UNROLL for (uint b = 0; b < PACK; b += 8)
+    {
+        uint mine = aligned ? 0xff : valid >> b & 0xff;
+        global uchar *byte = A(address)(c, i + b);
+        if (mine == 0xff)
+            *byte = (uchar)(pack->bits >> b);
+        else if (mine)
+            *byte = (uchar)((*byte & ~mine) | (pack->bits >> b & mine));
+    }
+}
+
+#elif IS_WORDED(ARRAY)
+
+typedef struct {
+    uint w[PACK_WORDS];
+} A(pack);
+
+INLINE bool A(pack_aligned)(const call_t *c, long first)
+{
+    return (size_t)A(address)(c, (ulong)first) % MIN_OF(PACK_BYTES, 16) == 0;
+}
+
+/* Component `n`, counted across the pack's items. */
+INLINE A(bits) A(pack_bits)(const A(pack) * pack, int n)
+{
+#if A(COMPONENT_BYTES) == 8
+    return as_ulong((uint2)(pack->w[2 * n], pack->w[2 * n + 1]));
+#else
+    return (A(bits))(pack->w[n * A(COMPONENT_BYTES) / 4] >> n * A(COMPONENT_BYTES) % 4 * 8);
+#endif
+}
+
+/* Components must be set in order. */
+INLINE void A(pack_set_bits)(A(pack) * pack, int n, A(bits) bits)
+{
+#if A(COMPONENT_BYTES) == 8
+    pack->w[2 * n] = as_uint2(bits).x;
+    pack->w[2 * n + 1] = as_uint2(bits).y;
+#else
+    int word = n * A(COMPONENT_BYTES) / 4;
+    int place = n * A(COMPONENT_BYTES) % 4 * 8;
+    pack->w[word] = (place ? pack->w[word] : 0) | (uint)bits << place;
+#endif
+}
+
+INLINE A(pack) A(pack_load_aligned)(const global uchar *from)
+{
+    A(pack) pack;
+#if PACK_WORDS >= 4
+    UNROLL for (int q = 0; q < PACK_WORDS; q += 4)
+    {
+        uint4 words = ((const global uint4 *)from)[q / 4];
+        pack.w[q] = words.x;
+        pack.w[q + 1] = words.y;
+        pack.w[q + 2] = words.z;
+        pack.w[q + 3] = words.w;
+    }
+#elif PACK_WORDS == 2
+    uint2 words = *(const global uint2 *)from;
+    pack.w[0] = words.x;
+    pack.w[1] = words.y;
+#else
+    pack.w[0] = *(const global uint *)from;
+#endif
+    return pack;
+}
+
+INLINE A(pack) A(pack_load)(const call_t *c, span_t span, int k, bool aligned)
+{
+    const global uchar *tile = A(address)(c, (ulong)span.first);
+    if (aligned)
+        return A(pack_load_aligned)(tile + k * A(BYTES));
+    A(pack) pack;
+#if PTX && A(COMPONENT_BYTES) < 4
+    /* Whole words, shifted into place. On NVIDIA a word that holds a real byte is safe to read. */
+    int skew = (int)((size_t)tile % 4);
+    const global uint *words = (const global uint *)(tile - skew);
+    int first = (skew + span.begin * A(BYTES)) / 4;
+    int last = (skew + span.end * A(BYTES) - 1) / 4;
+    uint low = words[clamp(k * A(BYTES) / 4, first, last)];
+    UNROLL for (int q = 0; q < PACK_WORDS; q++)
+    {
+        uint high = words[clamp(k * A(BYTES) / 4 + q + 1, first, last)];
+        __asm__("shf.r.wrap.b32 %0, %1, %2, %3;"
+                : "=r"(pack.w[q])
+                : "r"(low), "r"(high), "r"(skew * 8));
+        low = high;
+    }
+#else
+    FOR_PACK (j) {
+        int item = clamp(k + j, span.begin, span.end - 1);
+        FOR_COMPONENTS (w)
+            A(pack_set_bits)
+        (&pack, j * A(WIDTH) + w, ((const global A(bits) *)tile)[item * A(WIDTH) + w]);
+    }
+#endif
+    return pack;
+}
+
+INLINE A(item) A(pack_item)(const A(pack) * pack, int j)
+{
+    A(item) item;
+    FOR_COMPONENTS (w)
+        item.s[w] = DECODE(A(TYPE), A(pack_bits)(pack, j * A(WIDTH) + w));
+    return item;
+}
+
+/* Item j as it lies in memory. */
+INLINE UNSIGNED(A(BYTES)) A(pack_raw)(const A(pack) * pack, int j)
+{
+#if A(BYTES) == 16
+    return (uint4)(pack->w[4 * j], pack->w[4 * j + 1], pack->w[4 * j + 2], pack->w[4 * j + 3]);
+#elif A(BYTES) == 8
+    return as_ulong((uint2)(pack->w[2 * j], pack->w[2 * j + 1]));
+#else
+    return (UNSIGNED(A(BYTES)))(pack->w[j * A(BYTES) / 4] >> j * A(BYTES) % 4 * 8);
+#endif
+}
+
+/* Items must be put in order. */
+INLINE void A(pack_put)(A(pack) * pack, int j, A(item) item)
+{
+    FOR_COMPONENTS (w)
+        A(pack_set_bits)(pack, j * A(WIDTH) + w, (A(bits))ENCODE(A(TYPE), item.s[w]));
+}
+
+/* Writes the items whose bit is set in `valid`. */
+INLINE void A(pack_store)(const call_t *c, ulong i, const A(pack) * pack, uint valid, bool aligned)
+{
+    global uchar *to = A(address)(c, i);
+    if (!aligned && (valid != WHOLE_PACK || !A(pack_aligned)(c, (long)i))) {
+        UNROLL for (int n = 0; n < PACK * A(WIDTH); n++)
+        {
+            if (valid >> n / A(WIDTH) & 1)
+                ((global A(bits) *)to)[n] = A(pack_bits)(pack, n);
+        }
+        return;
+    }
+#if PACK_WORDS >= 4
+    UNROLL for (int q = 0; q < PACK_WORDS; q += 4)
+    {
+        ((global uint4 *)to)[q / 4] =
+            (uint4)(pack->w[q], pack->w[q + 1], pack->w[q + 2], pack->w[q + 3]);
+    }
+#elif PACK_WORDS == 2
+    *(global uint2 *)to = (uint2)(pack->w[0], pack->w[1]);
+#else
+    *(global uint *)to = pack->w[0];
+#endif
+}
+
+#else
+
+typedef struct {
+    A(item) items[PACK];
+} A(pack);
+
+INLINE bool A(pack_aligned)(const call_t *c, long first)
+{
+    (void)c;
+    (void)first;
+    return true;
+}
+
+INLINE A(pack) A(pack_load)(const call_t *c, span_t span, int k, bool aligned)
+{
+    A(pack) pack;
+    FOR_PACK (j) {
+        int item = aligned ? k + j : clamp(k + j, span.begin, span.end - 1);
+        pack.items[j] = A(load)(c, (ulong)(span.first + item));
+    }
+    return pack;
+}
+
+INLINE A(item) A(pack_item)(const A(pack) * pack, int j)
+{
+    return pack->items[j];
+}
+
+INLINE void A(pack_put)(A(pack) * pack, int j, A(item) item)
+{
+    pack->items[j] = item;
+}
+
+INLINE void A(pack_store)(const call_t *c, ulong i, const A(pack) * pack, uint valid, bool aligned)
+{
+    FOR_PACK (j) {
+        if (aligned || valid >> j & 1)
+            A(store)(c, i + (ulong)j, pack->items[j]);
+    }
+}
+
+#endif

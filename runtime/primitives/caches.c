@@ -1,0 +1,311 @@
+#include "runtime/primitives/caches.h"
+
+#include "runtime/driver.h"
+#include "runtime/primitives/lifetime.h"
+#include "runtime/primitives/program.h"
+
+#include <utlist.h>
+
+struct cached_program {
+    XXH128_hash_t key;
+    cl_program program;
+    UT_hash_handle hh;
+};
+
+struct context_cache {
+    cl_context context;
+
+    /* Guarded by the registry's lock. */
+    struct context_cache *next;
+    size_t queue_count;
+    bool listed;
+    /* A door will report the context's release, so the programs can outlast its queues. */
+    bool tracked;
+
+    /* Held during a build, so that racing first calls compile once. */
+    pthread_mutex_t lock;
+    struct cached_program *programs;
+};
+
+static struct {
+    pthread_mutex_t lock;
+    struct queue_cache *queues;
+    struct context_cache *contexts;
+} registry = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+static void context_cache_destroy(struct context_cache *cache)
+{
+    struct cached_program *entry = cache->programs;
+    HASH_CLEAR(hh, cache->programs);
+    while (entry) {
+        struct cached_program *next = entry->hh.next;
+        driver.clReleaseProgram(entry->program);
+        free(entry);
+        entry = next;
+    }
+    pthread_mutex_destroy(&cache->lock);
+    free(cache);
+}
+
+/* With the registry locked. */
+static struct context_cache *context_cache_join(cl_context context, bool tracked)
+{
+    struct context_cache *cache = NULL;
+    LL_SEARCH_SCALAR(registry.contexts, cache, context, context);
+    if (!cache) {
+        cache = calloc(1, sizeof *cache);
+        if (!cache)
+            return NULL;
+        cache->context = context;
+        cache->listed = true;
+        pthread_mutex_init(&cache->lock, NULL);
+        LL_PREPEND(registry.contexts, cache);
+    }
+    cache->queue_count++;
+    cache->tracked |= tracked;
+    return cache;
+}
+
+static void context_cache_leave(struct context_cache *cache)
+{
+    pthread_mutex_lock(&registry.lock);
+    bool unused = --cache->queue_count == 0 && !(cache->listed && cache->tracked);
+    if (unused && cache->listed)
+        LL_DELETE(registry.contexts, cache);
+    pthread_mutex_unlock(&registry.lock);
+    if (unused)
+        context_cache_destroy(cache);
+}
+
+static cl_int context_cache_program(struct context_cache *cache, const struct job *job,
+                                    XXH128_hash_t key, cl_program *program)
+{
+    struct cached_program *entry = NULL;
+    HASH_FIND(hh, cache->programs, &key, sizeof key, entry);
+    if (entry) {
+        *program = entry->program;
+        return CL_SUCCESS;
+    }
+    cl_int status = program_build(job, program);
+    if (status)
+        return status;
+    entry = calloc(1, sizeof *entry);
+    if (entry) {
+        entry->key = key;
+        entry->program = *program;
+        HASH_ADD(hh, cache->programs, key, sizeof key, entry);
+    }
+    if (entry && entry->hh.tbl)
+        return CL_SUCCESS;
+    free(entry);
+    driver.clReleaseProgram(*program);
+    return error_set(CL_OUT_OF_HOST_MEMORY, "%s: no memory to keep the program", job->label);
+}
+
+static void queue_cache_destroy(struct queue_cache *cache)
+{
+    struct kernel_set *set = cache->kernel_sets;
+    HASH_CLEAR(hh, cache->kernel_sets);
+    while (set) {
+        struct kernel_set *next = set->hh.next;
+        kernel_set_destroy(set);
+        set = next;
+    }
+    scratch_release_all(&cache->scratch);
+    if (cache->programs)
+        context_cache_leave(cache->programs);
+    if (cache->retains_queue)
+        driver.clReleaseCommandQueue(cache->queue);
+    pthread_mutex_destroy(&cache->lock);
+    free(cache);
+}
+
+static void queue_cache_unreference(struct queue_cache *cache)
+{
+    pthread_mutex_lock(&registry.lock);
+    bool unused = --cache->references == 0;
+    pthread_mutex_unlock(&registry.lock);
+    if (unused)
+        queue_cache_destroy(cache);
+}
+
+/* Drops the queues that `matches` picks. Drivers are called to free them only after unlocking. */
+static void registry_drop(bool (*matches)(const struct queue_cache *, const void *),
+                          const void *key)
+{
+    struct queue_cache *dropped = NULL;
+    pthread_mutex_lock(&registry.lock);
+    for (struct queue_cache *cache = registry.queues, *next; cache; cache = next) {
+        next = cache->hh.next;
+        if (!matches(cache, key))
+            continue;
+        /* NOLINTNEXTLINE(clang-analyzer-*): the table is not empty while it holds `cache`. */
+        HASH_DELETE(hh, registry.queues, cache);
+        LL_PREPEND2(dropped, cache, next_dropped);
+    }
+    pthread_mutex_unlock(&registry.lock);
+    while (dropped) {
+        struct queue_cache *cache = dropped;
+        dropped = cache->next_dropped;
+        queue_cache_unreference(cache);
+    }
+}
+
+static bool is_queue(const struct queue_cache *cache, const void *queue)
+{
+    return cache->queue == queue;
+}
+
+static bool is_in_context(const struct queue_cache *cache, const void *context)
+{
+    return !context || cache->context == context;
+}
+
+/* Only this cache still refers to the queue. A driver that counts otherwise costs memory or a
+ * rebuild, never a result. */
+static bool is_abandoned(const struct queue_cache *cache, const void *unused)
+{
+    (void)unused;
+    cl_uint references = 0;
+    return cache->retains_queue && cache->references == 1 &&
+           !driver.clGetCommandQueueInfo(cache->queue, CL_QUEUE_REFERENCE_COUNT, sizeof references,
+                                         &references, NULL) &&
+           references == 1;
+}
+
+static cl_int queue_cache_init(struct queue_cache *cache)
+{
+    cl_device_id device = NULL;
+    cl_int status =
+        driver.clGetCommandQueueInfo(cache->queue, CL_QUEUE_DEVICE, sizeof device, &device, NULL);
+    if (!status)
+        status = driver.clGetCommandQueueInfo(cache->queue, CL_QUEUE_CONTEXT, sizeof cache->context,
+                                              &cache->context, NULL);
+    if (!status)
+        status = driver.clGetCommandQueueInfo(cache->queue, CL_QUEUE_PROPERTIES,
+                                              sizeof cache->properties, &cache->properties, NULL);
+    if (!status && !call_queue_is_tracked(cache->queue)) {
+        status = driver.clRetainCommandQueue(cache->queue);
+        cache->retains_queue = !status;
+    }
+    if (status)
+        return error_set(status, "queue: is not a usable command queue (%d)", status);
+    return device_init(&cache->device, device);
+}
+
+/* Takes a reference to the queue's cache. If it has none, `fresh`, if given, becomes it. */
+static struct queue_cache *registry_find(cl_command_queue queue, struct queue_cache *fresh)
+{
+    struct queue_cache *cache = NULL;
+    pthread_mutex_lock(&registry.lock);
+    HASH_FIND_PTR(registry.queues, &queue, cache);
+    if (!cache && fresh) {
+        fresh->programs = context_cache_join(fresh->context, !fresh->retains_queue);
+        if (fresh->programs)
+            HASH_ADD_PTR(registry.queues, queue, fresh);
+        cache = fresh->hh.tbl ? fresh : NULL;
+    }
+    if (cache)
+        cache->references++;
+    pthread_mutex_unlock(&registry.lock);
+    return cache;
+}
+
+static cl_int queue_cache_create(cl_command_queue queue, struct queue_cache **result)
+{
+    struct queue_cache *fresh = calloc(1, sizeof *fresh);
+    cl_int status = CL_SUCCESS;
+    *result = NULL;
+    if (fresh) {
+        fresh->queue = queue;
+        fresh->references = 1; /* the registry's */
+        pthread_mutex_init(&fresh->lock, NULL);
+        status = queue_cache_init(fresh);
+        if (!status)
+            *result = registry_find(queue, fresh);
+        if (*result != fresh)
+            queue_cache_destroy(fresh);
+    }
+    if (!*result)
+        return status ? status : error_set(CL_OUT_OF_HOST_MEMORY, "queue: no memory for its cache");
+    registry_drop(is_abandoned, NULL);
+    return CL_SUCCESS;
+}
+
+cl_int queue_cache_open(cl_command_queue queue, struct queue_cache **cache)
+{
+    *cache = registry_find(queue, NULL);
+    cl_int status = *cache ? CL_SUCCESS : queue_cache_create(queue, cache);
+    if (!status)
+        pthread_mutex_lock(&(*cache)->lock);
+    return status;
+}
+
+void queue_cache_close(struct queue_cache *cache)
+{
+    pthread_mutex_unlock(&cache->lock);
+    queue_cache_unreference(cache);
+}
+
+static cl_int queue_cache_add_kernels(struct queue_cache *cache, const struct job *job,
+                                      XXH128_hash_t key, struct kernel_set **set)
+{
+    cl_program program = NULL;
+    pthread_mutex_lock(&cache->programs->lock);
+    cl_int status = context_cache_program(cache->programs, job, key, &program);
+    if (!status)
+        status = kernel_set_create(program, &cache->device, set);
+    pthread_mutex_unlock(&cache->programs->lock);
+    if (status)
+        return status;
+    (*set)->key = key;
+    HASH_ADD(hh, cache->kernel_sets, key, sizeof key, *set);
+    if ((*set)->hh.tbl)
+        return CL_SUCCESS;
+    kernel_set_destroy(*set);
+    return error_set(CL_OUT_OF_HOST_MEMORY, "%s: no memory to keep the kernels", job->label);
+}
+
+cl_int queue_cache_kernels(struct queue_cache *cache, const struct job *job,
+                           const struct kernel_set **result)
+{
+    XXH128_hash_t key = program_key(job);
+    struct kernel_set *set = NULL;
+    HASH_FIND(hh, cache->kernel_sets, &key, sizeof key, set);
+    cl_int status = set ? CL_SUCCESS : queue_cache_add_kernels(cache, job, key, &set);
+    *result = status ? NULL : set;
+    return status;
+}
+
+void caches_release(cl_context context)
+{
+    struct context_cache *unused = NULL;
+    pthread_mutex_lock(&registry.lock);
+    for (struct context_cache **link = &registry.contexts, *cache; (cache = *link);) {
+        if (context && cache->context != context) {
+            link = &cache->next;
+            continue;
+        }
+        *link = cache->next;
+        cache->listed = false;
+        if (!cache->queue_count)
+            LL_PREPEND(unused, cache);
+    }
+    pthread_mutex_unlock(&registry.lock);
+    while (unused) {
+        struct context_cache *cache = unused;
+        unused = cache->next;
+        context_cache_destroy(cache);
+    }
+    registry_drop(is_in_context, context);
+}
+
+void primitives_forget_queue(cl_command_queue queue)
+{
+    registry_drop(is_queue, queue);
+}
+
+void primitives_forget_context(cl_context context)
+{
+    caches_release(context);
+}

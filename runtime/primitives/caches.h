@@ -1,0 +1,45 @@
+/* What is kept between calls: programs for each context; kernels and scratch for each queue. */
+#ifndef CLTICK_RUNTIME_PRIMITIVES_CACHES_H
+#define CLTICK_RUNTIME_PRIMITIVES_CACHES_H
+
+#include "runtime/primitives/kernel_set.h"
+#include "runtime/primitives/scratch.h"
+
+#include <pthread.h>
+
+struct context_cache;
+
+struct queue_cache {
+    /* Constant. */
+    cl_command_queue queue;
+    cl_command_queue_properties properties;
+    cl_context context;
+    struct device device;
+    struct context_cache *programs;
+    /* No door will report this queue's release, so the cache holds a reference to it. */
+    bool retains_queue;
+
+    /* Guarded by the registry's lock. */
+    UT_hash_handle hh;
+    size_t references;
+    struct queue_cache *next_dropped;
+
+    /* Held for a whole call, which keeps its launches together on an in-order queue. */
+    pthread_mutex_t lock;
+    struct kernel_set *kernel_sets;
+    struct scratch *scratch;
+};
+
+/* Gives the queue's cache, locked. */
+cl_int queue_cache_open(cl_command_queue queue, struct queue_cache **cache);
+
+void queue_cache_close(struct queue_cache *cache);
+
+/* The kernels of the job's program, built if need be. They live as long as the cache. */
+cl_int queue_cache_kernels(struct queue_cache *cache, const struct job *job,
+                           const struct kernel_set **set);
+
+/* Drops the caches of one context, or of all for NULL. Open ones go when they are closed. */
+void caches_release(cl_context context);
+
+#endif

@@ -1,0 +1,77 @@
+/* The queue is made through the library's own door, as a program's would be, so that recordings
+ * show its commands. */
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#include "runtime/primitives/default_queue.h"
+
+#include "runtime/driver.h"
+#include "runtime/error.h"
+
+#include <pthread.h>
+
+enum { MAX_PLATFORMS = 32 };
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static cl_command_queue shared_queue;
+
+static cl_device_id first_device(cl_device_type type)
+{
+    cl_platform_id platforms[MAX_PLATFORMS];
+    cl_uint count = 0;
+    if (driver.clGetPlatformIDs(MAX_PLATFORMS, platforms, &count))
+        return NULL;
+    for (cl_uint p = 0; p < count && p < MAX_PLATFORMS; p++) {
+        cl_device_id device = NULL;
+        if (!driver.clGetDeviceIDs(platforms[p], type, 1, &device, NULL) && device)
+            return device;
+    }
+    return NULL;
+}
+
+static cl_int create_shared_queue(void)
+{
+    cl_device_id device = first_device(CL_DEVICE_TYPE_GPU);
+    if (!device)
+        device = first_device(CL_DEVICE_TYPE_ALL);
+    if (!device)
+        return error_set(CL_DEVICE_NOT_FOUND, "queue: is NULL, and no OpenCL device was found; "
+                                              "`cltick doctor` says what to install");
+    cl_int status = CL_SUCCESS;
+    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &status);
+    if (context) {
+        shared_queue = clCreateCommandQueue(context, device, 0, &status);
+        clReleaseContext(context);
+    }
+    if (status)
+        return error_set(status, "queue: is NULL, and none could be created (%d)", status);
+    return CL_SUCCESS;
+}
+
+cl_int default_queue_acquire(cl_command_queue *queue)
+{
+    cl_int status = driver_init();
+    if (status)
+        return status;
+    pthread_mutex_lock(&lock);
+    if (!shared_queue)
+        status = create_shared_queue();
+    if (!status && (status = clRetainCommandQueue(shared_queue)))
+        error_describe("queue: the default queue could not be retained (%d)", status);
+    *queue = shared_queue;
+    pthread_mutex_unlock(&lock);
+    return status;
+}
+
+void default_queue_release(cl_command_queue queue)
+{
+    clReleaseCommandQueue(queue);
+}
+
+void default_queue_drop(void)
+{
+    pthread_mutex_lock(&lock);
+    cl_command_queue queue = shared_queue;
+    shared_queue = NULL;
+    pthread_mutex_unlock(&lock);
+    if (queue)
+        clReleaseCommandQueue(queue);
+}

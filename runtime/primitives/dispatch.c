@@ -1,0 +1,153 @@
+#include "runtime/primitives/dispatch.h"
+
+#include "runtime/driver.h"
+#include "runtime/primitives/caches.h"
+
+struct dispatch {
+    struct queue_cache *cache;
+    const struct kernel_set *kernels;
+    struct scratch *scratch; /* NULL when the job needs none */
+    struct call_step steps[CALL_MAX_STEPS];
+    struct job job;
+};
+
+/* A driver may find that a kernel needs more than planned. Tightens the job's limits if so. */
+static bool job_must_shrink(struct job *job, const struct kernel_set *kernels)
+{
+    size_t group = 1;
+    for (size_t s = 0; s < job->step_count; s++)
+        group = size_max(group, job->steps[s].group_size);
+    if (group > kernels->max_group)
+        job->max_group = size_min(job->max_group / 2, power_of_two_below(kernels->max_group));
+    else if (kernels->local_bytes > job->device->local_bytes)
+        job->local_bytes /= 2;
+    else
+        return false;
+    return true;
+}
+
+static cl_int dispatch_plan(struct dispatch *dispatch, const struct request *request)
+{
+    struct job *job = &dispatch->job;
+    job->device = &dispatch->cache->device;
+    job->context = dispatch->cache->context;
+    job->blocking = request->lend_buffers != NULL;
+    job->max_group = job->device->max_group;
+    job->local_bytes = job->device->local_bytes;
+    do {
+        if (!job->max_group || !job->local_bytes)
+            return error_set(CL_OUT_OF_RESOURCES,
+                             "%s: the kernels fit neither the device's work-groups nor its local "
+                             "memory",
+                             job->label);
+        cl_int status = job_plan(job, request->plan, request->desc);
+        if (!status)
+            status = queue_cache_kernels(dispatch->cache, job, &dispatch->kernels);
+        if (status)
+            return status;
+    } while (job_must_shrink(job, dispatch->kernels));
+
+    dispatch->scratch = NULL;
+    if (!job->status_bytes && !job->work_bytes)
+        return CL_SUCCESS;
+    return scratch_take(&dispatch->cache->scratch, job, &dispatch->scratch);
+}
+
+/* The order is that of KERNEL in kernels/common/call.cl. */
+static cl_int dispatch_bind(void *binder, cl_uint step)
+{
+    struct dispatch *dispatch = binder;
+    struct job *job = &dispatch->job;
+    job->words[WORD_EPOCH] = dispatch->scratch ? ++dispatch->scratch->epoch : 0;
+    job->words[WORD_PASS] = job->steps[step].pass;
+
+    cl_mem buffers[JOB_MAX_VIEWS + 2];
+    cl_uint count = 0;
+    buffers[count++] = job->status_bytes ? dispatch->scratch->status.buffer : NULL;
+    if (job->has_work)
+        buffers[count++] = job->work_bytes ? dispatch->scratch->work.buffer : NULL;
+    for (size_t v = 0; v < job->view_count; v++)
+        buffers[count++] = job->views[v].buffer;
+
+    cl_kernel kernel = dispatch->steps[step].kernel;
+    cl_int status =
+        driver.clSetKernelArg(kernel, 0, job->word_count * sizeof *job->words, job->words);
+    for (cl_uint b = 0; b < count && !status; b++)
+        status = driver.clSetKernelArg(kernel, b + 1, sizeof *buffers, &buffers[b]);
+    return status;
+}
+
+static cl_int dispatch_submit(struct dispatch *dispatch, const struct request *request)
+{
+    const struct job *job = &dispatch->job;
+    for (size_t s = 0; s < job->step_count; s++) {
+        const struct job_step *step = &job->steps[s];
+        dispatch->steps[s] = (struct call_step){
+            .label = step->label,
+            .kernel = kernel_set_find(dispatch->kernels, step->kernel),
+            .global_size = step->groups * step->group_size,
+            .local_size = step->group_size,
+        };
+        if (!dispatch->steps[s].kernel)
+            return error_set(CL_INVALID_KERNEL_NAME, "%s: the program lacks the kernel %s",
+                             job->label, step->kernel);
+    }
+    bool out_of_order = dispatch->cache->properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+    return call_submit(&(struct call){
+        .queue = request->queue,
+        .queue_properties = dispatch->cache->properties,
+        .label = job->label,
+        .wait_count = request->wait_count,
+        .wait_list = request->wait_list,
+        .event = request->event,
+        .step_count = (cl_uint)job->step_count,
+        .steps = dispatch->steps,
+        .bind = dispatch_bind,
+        .binder = dispatch,
+        .step_events = out_of_order && dispatch->scratch ? dispatch->scratch->events : NULL,
+    });
+}
+
+/* On success the caller closes the cache. */
+static cl_int dispatch_prepare(struct dispatch *dispatch, const struct request *request)
+{
+    if (!request->queue)
+        return error_set(CL_INVALID_COMMAND_QUEUE, "queue: is NULL");
+    if (!request->desc)
+        return error_set(CL_INVALID_VALUE, "desc: is NULL");
+    cl_int status = driver_init();
+    if (!status)
+        status = queue_cache_open(request->queue, &dispatch->cache);
+    if (status)
+        return status;
+    status = dispatch_plan(dispatch, request);
+    if (status)
+        queue_cache_close(dispatch->cache);
+    return status;
+}
+
+cl_int dispatch_enqueue(const struct request *request)
+{
+    struct dispatch dispatch;
+    cl_int status = dispatch_prepare(&dispatch, request);
+    if (status)
+        return status;
+    if (request->lend_buffers)
+        status = request->lend_buffers(request->lender, &dispatch.job);
+    if (!status)
+        status = dispatch_submit(&dispatch, request);
+    queue_cache_close(dispatch.cache);
+    return status;
+}
+
+cl_int dispatch_reserve(const struct request *request, size_t *scratch_bytes)
+{
+    struct dispatch dispatch;
+    cl_int status = dispatch_prepare(&dispatch, request);
+    if (status)
+        return status;
+    if (scratch_bytes)
+        *scratch_bytes = dispatch.job.status_bytes + dispatch.job.work_bytes;
+    queue_cache_close(dispatch.cache);
+    return CL_SUCCESS;
+}

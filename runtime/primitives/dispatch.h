@@ -1,0 +1,26 @@
+/* From a descriptor to launches: plan, find the kernels, take scratch, submit. */
+#ifndef CLTICK_RUNTIME_PRIMITIVES_DISPATCH_H
+#define CLTICK_RUNTIME_PRIMITIVES_DISPATCH_H
+
+#include "runtime/primitives/job.h"
+
+struct request {
+    cl_command_queue queue;
+    job_plan_fn *plan;
+    const void *desc;
+
+    cl_uint wait_count;
+    const cl_event *wait_list;
+    cl_event *event;
+
+    /* For the blocking calls: receives the planned job, to give its host arrays buffers. */
+    cl_int (*lend_buffers)(void *lender, struct job *job);
+    void *lender;
+};
+
+cl_int dispatch_enqueue(const struct request *request);
+
+/* Does all that dispatch_enqueue would, but for the launches. */
+cl_int dispatch_reserve(const struct request *request, size_t *scratch_bytes);
+
+#endif

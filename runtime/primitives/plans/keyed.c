@@ -1,0 +1,115 @@
+/* The primitives that work on runs of equal keys. */
+#include "runtime/primitives/arithmetic.h"
+#include "runtime/primitives/plans.h"
+#include "runtime/primitives/sweep.h"
+
+static const struct view *take_keys(struct job *job, const cltick_array *array, const char *field)
+{
+    return job_array(job, array,
+                     &(struct array_rule){.name = "keys", .field = field, .items = job->count});
+}
+
+/* The sums also count the runs that have begun. */
+static void keyed_plan(struct job *job, struct sweep sweep, struct value_sizes sizes)
+{
+    sweep.mode = SWEEP_EMIT;
+    sweep.sum_bytes = sizes.value + (sizes.value % 8 ? 4 : 8);
+    sweep.carry_bytes = divide_up(sizes.wide, 8) * 8 + 8;
+    job_source(job, "keyed.cl");
+    sweep_plan(job, &sweep);
+}
+
+void plan_ScanByKey(struct job *job, const cltick_scan_by_key_desc *desc)
+{
+    job_begin(job, desc, "scan by key");
+    const struct view *keys = take_keys(job, &desc->keys, "keys");
+    const struct view *input = arithmetic_input(job, &desc->input, desc->map, desc->count);
+    const struct view *output = arithmetic_output(
+        job, &desc->output, input, (struct array_rule){.items = desc->count, .may_equal = input});
+    struct value_sizes sizes = arithmetic_plan(job, ARITHMETIC_OF(desc), input, output);
+    job_define(job, "REDUCES_RUNS", 0);
+    job_word(job, "exclusive", desc->exclusive != CL_FALSE);
+    keyed_plan(job,
+               (struct sweep){.algorithm = ALGORITHM_scan_by_key,
+                              .label = "scan by key",
+                              .read = {keys, input},
+                              .written = output},
+               sizes);
+}
+
+/* Takes what reduce-by-key and run-length share, and gives the capacity. */
+static size_t take_run_outputs(struct job *job, const struct view *keys,
+                               const cltick_array *output_keys, const char *field,
+                               const cltick_array *output_count, size_t capacity)
+{
+    capacity = capacity ? size_min(capacity, job->count) : job->count;
+    job_array(job, output_keys,
+              &(struct array_rule){.name = "output_keys",
+                                   .field = field,
+                                   .items = capacity,
+                                   .optional = true,
+                                   .written = true,
+                                   .like = keys,
+                                   .must_match = true});
+    job_index_output(job, output_count, "output_count", 1, job->count);
+    job_define(job, "REDUCES_RUNS", 1);
+    job_word(job, "capacity", capacity);
+    return capacity;
+}
+
+void plan_ReduceByKey(struct job *job, const cltick_reduce_by_key_desc *desc)
+{
+    job_begin(job, desc, "reduce by key");
+    job_reserved(job, NULL, &desc->reserved_word, sizeof desc->reserved_word);
+    const struct view *keys = take_keys(job, &desc->keys, "keys");
+    const struct view *input = arithmetic_input(job, &desc->input, desc->map, desc->count);
+    size_t capacity = take_run_outputs(job, keys, &desc->output_keys, "output_keys",
+                                       &desc->output_count, desc->output_capacity);
+    const struct view *output =
+        arithmetic_output(job, &desc->output, input, (struct array_rule){.items = capacity});
+    struct value_sizes sizes = arithmetic_plan(job, ARITHMETIC_OF(desc), input, output);
+    keyed_plan(job,
+               (struct sweep){.algorithm = ALGORITHM_reduce_by_key,
+                              .label = "reduce by key",
+                              .read = {keys, input}},
+               sizes);
+}
+
+/* A run's length is the sum of a one for each of its keys. */
+void plan_RunLength(struct job *job, const cltick_run_length_desc *desc)
+{
+    const cltick_array *lengths = &desc->output_lengths;
+    if (!lengths->buffer && !lengths->host && desc->count) {
+        job_reserved(job, NULL, desc->reserved, sizeof desc->reserved);
+        job_reserved(job, "output_lengths", lengths->reserved, sizeof lengths->reserved);
+        plan_Unique(job, &(cltick_unique_desc){.count = desc->count,
+                                               .device_count = desc->device_count,
+                                               .label = desc->label ? desc->label : "run length",
+                                               .input = desc->input,
+                                               .output = desc->output,
+                                               .output_count = desc->output_count,
+                                               .output_capacity = desc->output_capacity});
+        return;
+    }
+    job_begin(job, desc, "run length");
+    const struct view *keys = take_keys(job, &desc->input, "input");
+    size_t capacity = take_run_outputs(job, keys, &desc->output, "output", &desc->output_count,
+                                       desc->output_capacity);
+    const struct view *output = job_array(job, lengths,
+                                          &(struct array_rule){.name = "output",
+                                                               .field = "output_lengths",
+                                                               .items = capacity,
+                                                               .written = true,
+                                                               .types = TYPES_INDEX,
+                                                               .default_type = CLTICK_U32,
+                                                               .max_width = 1});
+    view_must_hold(job, output, desc->count);
+    struct value_sizes sizes =
+        arithmetic_plan(job, &(struct arithmetic){.custom_op = &(cltick_custom_op){0}, .map = "1"},
+                        &(struct view){0}, output);
+    job_define(job, "SUMS_ONES", 1);
+    keyed_plan(
+        job,
+        (struct sweep){.algorithm = ALGORITHM_run_length, .label = "run length", .read = {keys}},
+        sizes);
+}

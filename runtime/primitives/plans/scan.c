@@ -1,0 +1,33 @@
+#include "runtime/primitives/arithmetic.h"
+#include "runtime/primitives/plans.h"
+#include "runtime/primitives/sweep.h"
+
+void plan_Scan(struct job *job, const cltick_scan_desc *desc)
+{
+    job_begin(job, desc, "scan");
+    const struct view *input = arithmetic_input(job, &desc->input, desc->map, desc->count);
+    const struct view *output = arithmetic_output(
+        job, &desc->output, input, (struct array_rule){.items = desc->count, .may_equal = input});
+    job_array(job, &desc->total,
+              &(struct array_rule){.name = "total",
+                                   .items = 1,
+                                   .optional = true,
+                                   .written = true,
+                                   .like = output,
+                                   .must_match = true});
+    struct value_sizes sizes = arithmetic_plan(job, ARITHMETIC_OF(desc), input, output);
+    if (job->status)
+        return;
+
+    job_word(job, "exclusive", desc->exclusive != CL_FALSE);
+    job_word(job, "has_initial", desc->initial != NULL);
+    job_bytes(job, "initial", desc->initial, output->item_bytes);
+    job_source(job, "scan.cl");
+    sweep_plan(job, &(struct sweep){.algorithm = ALGORITHM_scan,
+                                    .mode = SWEEP_EMIT,
+                                    .label = "scan",
+                                    .read = {input},
+                                    .written = output,
+                                    .sum_bytes = sizes.value,
+                                    .carry_bytes = sizes.wide});
+}

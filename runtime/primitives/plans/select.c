@@ -1,0 +1,200 @@
+/* The primitives that pick items: by a mask, by a predicate, or as the first of a run. */
+#include "runtime/primitives/plans.h"
+#include "runtime/primitives/sweep.h"
+
+/* Both are counts, of a tile's items and of all. */
+enum { SUM_BYTES = 2, CARRY_BYTES = 8 };
+
+struct selection {
+    const char *label;
+    const struct view *input, *mask, *output, *rejected, *indices;
+    /* Picking reads the input. */
+    bool inspects_input;
+    bool partitions;
+    size_t capacity;
+};
+
+static const struct view *take_input(struct job *job, const cltick_array *array, bool inspected,
+                                     bool optional)
+{
+    return job_array(
+        job, array,
+        &(struct array_rule){.name = "input",
+                             .items = job->count,
+                             .optional = optional,
+                             .moved = !inspected,
+                             .types = inspected && optional ? TYPES_ANY : TYPES_NUMBER});
+}
+
+static const struct view *take_output(struct job *job, const cltick_array *array, const char *name,
+                                      const struct selection *selection, bool optional)
+{
+    const struct view *output = job_array(job, array,
+                                          &(struct array_rule){.name = name,
+                                                               .items = selection->capacity,
+                                                               .optional = optional,
+                                                               .written = true,
+                                                               .moved = true,
+                                                               .like = selection->input,
+                                                               .must_match = true});
+    if (view_present(output) && !view_present(selection->input) && job->count)
+        job_fail(job, CL_INVALID_MEM_OBJECT, "input.buffer: is NULL, but %s needs items", name);
+    return output;
+}
+
+#define take_predicate(job, desc, input)                                                           \
+    job_snippets(                                                                                  \
+        job,                                                                                       \
+        &(struct snippets){                                                                        \
+            .text =                                                                                \
+                {[SNIPPET_PREAMBLE] = (desc)->preamble, [SNIPPET_PREDICATE] = (desc)->predicate},  \
+            .operands = (desc)->operands,                                                          \
+            .operand_count = (desc)->operand_count,                                                \
+            .item = {(input)->type, (input)->width}})
+
+static const struct view *take_mask(struct job *job, const cltick_array *array,
+                                    const char *predicate)
+{
+    const struct view *mask = job_array(job, array,
+                                        &(struct array_rule){.name = "mask",
+                                                             .items = job->count,
+                                                             .optional = true,
+                                                             .types = TYPES_MASK,
+                                                             .max_width = 1});
+    if (view_present(mask) == (predicate != NULL))
+        job_fail(job, CL_INVALID_VALUE, "mask, predicate: give exactly one of them");
+    return mask;
+}
+
+static bool is_given(const struct view *view)
+{
+    return view && view_present(view);
+}
+
+/* Items that are one access wide pass through local memory. For others their indices do. */
+static bool stages_items(const struct selection *selection, size_t unit)
+{
+    return is_given(selection->output) && !is_given(selection->indices) &&
+           unit == selection->input->item_bytes && selection->input->packed &&
+           selection->output->packed &&
+           (!is_given(selection->rejected) || selection->rejected->packed);
+}
+
+static void selection_plan(struct job *job, const struct selection *selection)
+{
+    if (job->status)
+        return;
+    bool moves = is_given(selection->output) && is_given(selection->input);
+    size_t unit = moves ? size_min(selection->input->alignment, selection->output->alignment) : 1;
+    if (is_given(selection->rejected))
+        unit = size_min(unit, selection->rejected->alignment);
+    bool staged = moves && stages_items(selection, unit);
+    bool emits = moves || is_given(selection->indices);
+    bool reads_input =
+        selection->inspects_input || staged || (moves && job->device->kernel_class == CLASS_CPU);
+
+    job_define(job, "MOVES_ITEMS", moves);
+    job_define(job, "UNIT_BYTES", unit);
+    job_define(job, "STAGES_ITEMS", staged);
+    job_define(job, "PARTITIONS", selection->partitions);
+    job_word(job, "capacity", selection->capacity);
+    job_source(job, "select.cl");
+    sweep_plan(job, &(struct sweep){
+                        .algorithm = !emits   ? ALGORITHM_reduce
+                                     : staged ? ALGORITHM_select
+                                              : ALGORITHM_select_index,
+                        .mode = !emits ? SWEEP_FOLD
+                                : selection->partitions && !is_given(selection->rejected)
+                                    ? SWEEP_FOLD_FIRST
+                                    : SWEEP_EMIT,
+                        .label = selection->label,
+                        .read = {reads_input ? selection->input : NULL, selection->mask},
+                        .sum_bytes = SUM_BYTES,
+                        .carry_bytes = CARRY_BYTES,
+                        .stage_bytes = !emits   ? 0
+                                       : staged ? unit
+                                                : sizeof(cl_ushort),
+                    });
+}
+
+/* Takes the outputs that compaction and unique share. */
+static void compaction_plan(struct job *job, struct selection *selection,
+                            const cltick_array *output, const cltick_array *indices,
+                            const cltick_array *count, size_t capacity)
+{
+    selection->capacity = capacity ? size_min(capacity, job->count) : job->count;
+    selection->output = take_output(job, output, "output", selection, true);
+    selection->indices = job_index_output(job, indices, "output_indices", selection->capacity,
+                                          job->count - (job->count != 0));
+    const struct view *total = job_index_output(job, count, "output_count", 1, job->count);
+    if (!is_given(selection->output) && !is_given(selection->indices) && !is_given(total) &&
+        job->count)
+        job_fail(job, CL_INVALID_VALUE,
+                 "output, output_indices, output_count: give at least one of them");
+    selection_plan(job, selection);
+}
+
+void plan_Compact(struct job *job, const cltick_compact_desc *desc)
+{
+    job_begin(job, desc, "compact");
+    struct selection selection = {.label = "compact", .inspects_input = desc->predicate};
+    selection.mask = take_mask(job, &desc->mask, desc->predicate);
+    selection.input = take_input(job, &desc->input, desc->predicate, true);
+    take_predicate(job, desc, selection.input);
+    compaction_plan(job, &selection, &desc->output, &desc->output_indices, &desc->output_count,
+                    desc->output_capacity);
+}
+
+void plan_Unique(struct job *job, const cltick_unique_desc *desc)
+{
+    job_begin(job, desc, "unique");
+    struct selection selection = {.label = "unique", .inspects_input = true};
+    selection.input = take_input(job, &desc->input, true, false);
+    compaction_plan(job, &selection, &desc->output, &desc->output_indices, &desc->output_count,
+                    desc->output_capacity);
+}
+
+void plan_Partition(struct job *job, const cltick_partition_desc *desc)
+{
+    job_begin(job, desc, "partition");
+    struct selection selection = {.label = "partition",
+                                  .inspects_input = desc->predicate,
+                                  .partitions = true,
+                                  .capacity = desc->count};
+    selection.mask = take_mask(job, &desc->mask, desc->predicate);
+    selection.input = take_input(job, &desc->input, desc->predicate, false);
+    take_predicate(job, desc, selection.input);
+    selection.output = take_output(job, &desc->output, "output", &selection, false);
+    selection.rejected =
+        take_output(job, &desc->output_rejected, "output_rejected", &selection, true);
+    job_index_output(job, &desc->output_count, "output_count", 1, desc->count);
+    selection_plan(job, &selection);
+}
+
+void plan_Mask(struct job *job, const cltick_mask_desc *desc)
+{
+    job_begin(job, desc, "mask");
+    if (!desc->predicate)
+        job_fail(job, CL_INVALID_VALUE, "predicate: is NULL");
+    const struct view *input = take_input(job, &desc->input, true, true);
+    take_predicate(job, desc, input);
+    const struct view *output = job_array(job, &desc->output,
+                                          &(struct array_rule){.name = "output",
+                                                               .items = desc->count,
+                                                               .written = true,
+                                                               .types = TYPES_MASK,
+                                                               .max_width = 1});
+    if (job->status)
+        return;
+
+    /* A byte of bits has one writer. */
+    struct tiling tiling =
+        sweep_tile(job, &(struct sweep){.algorithm = ALGORITHM_mask,
+                                        .read = {input},
+                                        .written = output,
+                                        .least_pack = output->type == CLTICK_BIT ? 8 : 1});
+    size_t tiles = size_max(divide_up(desc->count + tiling.shift, tiling.items), 1);
+    job_source(job, "mask.cl");
+    job_step(job, (struct job_step){"mask", "mask", sweep_looping_groups(job, &tiling, tiles),
+                                    tiling.shape.group, 0});
+}

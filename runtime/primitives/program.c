@@ -1,0 +1,133 @@
+#include "runtime/primitives/program.h"
+
+#include "runtime/driver.h"
+#include "runtime/primitives/disk_cache.h"
+#include "runtime/primitives/source.h"
+
+enum { OPTIONS_SIZE = 128 };
+
+XXH128_hash_t program_key(const struct job *job)
+{
+    XXH128_hash_t key = XXH3_128bits(job->facts, job->fact_count * sizeof *job->facts);
+    key.low64 ^= snippets_hash(&job->snippets);
+    key.high64 ^= (uintptr_t)job->device->id;
+    return key;
+}
+
+static void write_options(char options[OPTIONS_SIZE], const struct job *job)
+{
+    /* Some compilers print their warnings, about a snippet too, on the program's stderr. */
+    (void)snprintf(options, OPTIONS_SIZE, "-w");
+    for (size_t f = 0; f < job->fact_count; f++)
+        if (job->facts[f].kind == FACT_REGISTERS)
+            (void)snprintf(options, OPTIONS_SIZE, "-w -cl-nv-maxrregcount=%u", job->facts[f].value);
+}
+
+static cl_program program_from_binary(const struct job *job, const char *options,
+                                      const unsigned char *binary, size_t size)
+{
+    cl_program program = driver.clCreateProgramWithBinary(job->context, 1, &job->device->id, &size,
+                                                          &binary, NULL, NULL);
+    if (program && driver.clBuildProgram(program, 1, &job->device->id, options, NULL, NULL)) {
+        driver.clReleaseProgram(program);
+        return NULL;
+    }
+    return program;
+}
+
+/* The binary for the job's device, which the caller frees, or NULL. */
+static unsigned char *program_binary(const struct job *job, cl_program program, size_t *size)
+{
+    cl_uint count = 0;
+    if (driver.clGetProgramInfo(program, CL_PROGRAM_NUM_DEVICES, sizeof count, &count, NULL) ||
+        !count)
+        return NULL;
+    cl_device_id *devices = calloc(count, sizeof *devices);
+    size_t *sizes = calloc(count, sizeof *sizes);
+    unsigned char **binaries = calloc(count, sizeof *binaries);
+    bool good = devices && sizes && binaries &&
+                !driver.clGetProgramInfo(program, CL_PROGRAM_DEVICES, count * sizeof *devices,
+                                         devices, NULL) &&
+                !driver.clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, count * sizeof *sizes,
+                                         sizes, NULL);
+    /* Some drivers write to every entry that has a size, even a NULL one. */
+    for (cl_uint d = 0; good && d < count; d++)
+        good = !sizes[d] || (binaries[d] = malloc(sizes[d]));
+    good = good && !driver.clGetProgramInfo(program, CL_PROGRAM_BINARIES, count * sizeof *binaries,
+                                            binaries, NULL);
+    unsigned char *binary = NULL;
+    for (cl_uint d = 0; binaries && d < count; d++) {
+        if (good && !binary && devices[d] == job->device->id) {
+            binary = binaries[d];
+            *size = sizes[d];
+        } else {
+            free(binaries[d]);
+        }
+    }
+    free(binaries);
+    free(sizes);
+    free(devices);
+    return binary;
+}
+
+static cl_int describe_build_failure(const struct job *job, cl_program program, cl_int status)
+{
+    if (status != CL_BUILD_PROGRAM_FAILURE)
+        return error_set(status, "%s: the driver could not build the kernels (%d)", job->label,
+                         status);
+    size_t size = 0;
+    driver.clGetProgramBuildInfo(program, job->device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    char *log = calloc(size + 1, 1);
+    if (log)
+        driver.clGetProgramBuildInfo(program, job->device->id, CL_PROGRAM_BUILD_LOG, size, log,
+                                     NULL);
+    const char *field = snippets_blame(&job->snippets, log ? log : "");
+    error_describe("%s: does not compile:\n%s", field ? field : "cltick's own kernel",
+                   log ? log : "");
+    free(log);
+    return status;
+}
+
+static cl_int program_compile(const struct job *job, const char *source, const char *options,
+                              XXH128_hash_t key, cl_program *result)
+{
+    cl_int status = CL_SUCCESS;
+    cl_program program = driver.clCreateProgramWithSource(job->context, 1, &source, NULL, &status);
+    if (!program)
+        return error_set(status, "%s: the driver could not create a program (%d)", job->label,
+                         status);
+    status = driver.clBuildProgram(program, 1, &job->device->id, options, NULL, NULL);
+    if (status) {
+        describe_build_failure(job, program, status);
+        driver.clReleaseProgram(program);
+        return status;
+    }
+    size_t size = 0;
+    unsigned char *binary = program_binary(job, program, &size);
+    if (binary)
+        disk_cache_store(key, binary, size);
+    free(binary);
+    *result = program;
+    return CL_SUCCESS;
+}
+
+cl_int program_build(const struct job *job, cl_program *program)
+{
+    char *source = source_assemble(job);
+    if (!source)
+        return error_set(CL_OUT_OF_HOST_MEMORY, "%s: no memory for the kernels' text", job->label);
+    char options[OPTIONS_SIZE];
+    write_options(options, job);
+    XXH128_hash_t key = XXH3_128bits_withSeed(
+        source, strlen(source),
+        XXH3_64bits_withSeed(options, strlen(options), job->device->identity));
+    disk_cache_dump_source(key, source);
+
+    size_t size = 0;
+    unsigned char *binary = disk_cache_load(key, &size);
+    *program = binary ? program_from_binary(job, options, binary, size) : NULL;
+    free(binary);
+    cl_int status = *program ? CL_SUCCESS : program_compile(job, source, options, key, program);
+    free(source);
+    return status;
+}

@@ -1,0 +1,257 @@
+#include "runtime/primitives/snippets.h"
+
+#include "runtime/primitives/hash.h"
+#include "runtime/primitives/job.h"
+
+#include <string.h>
+
+enum { MAX_SNIPPET_BYTES = 1 << 20, MAX_NAME_BYTES = 255 };
+
+static const char *const snippet_fields[SNIPPET_COUNT] = {
+    "preamble", "map", "predicate", "custom_op.combine", "custom_op.identity"};
+
+static const struct {
+    const char *name, *field, *array_field;
+} operand_names[CLTICK_MAX_OPERANDS] = {
+#define OPERAND(k)                                                                                 \
+    {                                                                                              \
+        "operand" #k, "operands[" #k "]", "operands[" #k "].array"                                 \
+    }
+    OPERAND(0), OPERAND(1), OPERAND(2), OPERAND(3), OPERAND(4), OPERAND(5), OPERAND(6), OPERAND(7),
+#undef OPERAND
+};
+
+static const char name_characters[] =
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
+
+static void check_operand_name(struct job *job, const cltick_operand *operands, size_t k)
+{
+    const char *name = operands[k].name ? operands[k].name : "";
+    const char *field = operand_names[k].field;
+    size_t length = strspn(name, name_characters);
+    if (!length || length > MAX_NAME_BYTES || name[length] || (*name >= '0' && *name <= '9'))
+        job_fail(job, CL_INVALID_VALUE, "%s.name: must be an OpenCL C identifier", field);
+    else if (strcmp(name, "x") == 0 || strcmp(name, "i") == 0)
+        job_fail(job, CL_INVALID_VALUE, "%s.name: x and i are the item and its index", field);
+    for (size_t earlier = 0; earlier < k && !job->status; earlier++)
+        if (strcmp(name, operands[earlier].name) == 0)
+            job_fail(job, CL_INVALID_VALUE, "%s.name: %s has it already", field,
+                     operand_names[earlier].field);
+}
+
+static void take_scalar(struct job *job, const cltick_operand *operand, size_t k)
+{
+    const char *field = operand_names[k].field;
+    if (!type_in(operand->type, TYPES_NUMBER))
+        job_fail(job, CL_INVALID_VALUE, "%s.type: must be %s", field, types_describe(TYPES_NUMBER));
+    else if (operand->type == CLTICK_F64 && !job->device->has_fp64)
+        job_fail(job, CL_INVALID_OPERATION,
+                 "%s.type: CLTICK_F64 needs cl_khr_fp64, which the device lacks", field);
+    else
+        job_bytes(job, operand_names[k].name, operand->value, type_info[operand->type].bytes);
+}
+
+static void take_array(struct job *job, const cltick_operand *operand, size_t k)
+{
+    const struct view *view =
+        job_array(job, &operand->array,
+                  &(struct array_rule){.name = operand_names[k].name,
+                                       .field = operand_names[k].array_field,
+                                       .items = operand->length ? operand->length : ITEMS_TO_END,
+                                       .default_type = operand->type});
+    if (view_present(view) && !view->packed)
+        job_fail(job, CL_INVALID_VALUE, "%s.stride: an operand must be packed", view->field);
+}
+
+static void take_operand(struct job *job, const cltick_operand *operands, size_t k)
+{
+    const cltick_operand *operand = &operands[k];
+    const char *field = operand_names[k].field;
+    job_reserved(job, field, &operand->reserved_word, sizeof operand->reserved_word);
+    job_reserved(job, field, operand->reserved, sizeof operand->reserved);
+    job_reserved(job, operand_names[k].array_field, operand->array.reserved,
+                 sizeof operand->array.reserved);
+    check_operand_name(job, operands, k);
+    if (!operand->value == !(operand->array.buffer || operand->array.host))
+        job_fail(job, CL_INVALID_VALUE, "%s: give either value or array", field);
+    else if (operand->value)
+        take_scalar(job, operand, k);
+    else
+        take_array(job, operand, k);
+}
+
+void job_snippets(struct job *job, const struct snippets *snippets)
+{
+    job->snippets = *snippets;
+    for (size_t s = 0; s < SNIPPET_COUNT; s++)
+        if (snippets->text[s] && strnlen(snippets->text[s], MAX_SNIPPET_BYTES) == MAX_SNIPPET_BYTES)
+            job_fail(job, CL_INVALID_VALUE, "%s: is over the limit of 1 MiB", snippet_fields[s]);
+
+    if (snippets->operand_count > CLTICK_MAX_OPERANDS)
+        job_fail(job, CL_INVALID_VALUE, "operand_count: %zu is over the limit of %d",
+                 snippets->operand_count, CLTICK_MAX_OPERANDS);
+    else if (!snippets->operands != !snippets->operand_count)
+        job_fail(job, CL_INVALID_VALUE, "operands: is %sNULL, but operand_count is %zu",
+                 snippets->operands ? "not " : "", snippets->operand_count);
+    for (size_t k = 0; k < snippets->operand_count && !job->status; k++)
+        take_operand(job, snippets->operands, k);
+}
+
+static cl_ulong hash_text(const char *text, cl_ulong seed)
+{
+    return text ? XXH3_64bits_withSeed(text, strlen(text), seed) : seed + 1;
+}
+
+cl_ulong snippets_hash(const struct snippets *snippets)
+{
+    cl_ulong hash = 0;
+    for (size_t s = 0; s < SNIPPET_COUNT; s++)
+        hash = hash_text(snippets->text[s], hash);
+    for (size_t k = 0; k < snippets->operand_count; k++)
+        hash = hash_text(snippets->operands[k].name, hash + snippets->operands[k].type);
+    return hash;
+}
+
+static bool is_vector(struct item_type item)
+{
+    size_t width = item.width;
+    return width == 2 || width == 3 || width == 4 || width == 8 || width == 16;
+}
+
+static void write_typedef(FILE *source, struct item_type item, const char *name)
+{
+    const char *component = type_info[item.type].component;
+    if (item.width == 1)
+        (void)fprintf(source, "typedef %s %s;\n", component, name);
+    else if (is_vector(item))
+        (void)fprintf(source, "typedef %s%zu %s;\n", component, item.width, name);
+    else
+        (void)fprintf(source, "typedef struct { %s s[%zu]; } %s;\n", component, item.width, name);
+}
+
+static cltick_type operand_type(const cltick_operand *operand)
+{
+    return !operand->value && operand->array.type ? operand->array.type : operand->type;
+}
+
+static void write_item_parameters(FILE *source, const struct snippets *snippets)
+{
+    (void)fputs(snippets->item.type ? "cltick_item x, ulong i" : "ulong i", source);
+    for (size_t k = 0; k < snippets->operand_count; k++) {
+        const cltick_operand *operand = &snippets->operands[k];
+        const struct type_info *type = &type_info[operand_type(operand)];
+        if (operand->value)
+            (void)fprintf(source, ", %s %s", type->component, operand->name);
+        else
+            (void)fprintf(source, ", global const %s *%s", type->stored, operand->name);
+    }
+}
+
+/* The text stands on lines of its own, so that a trailing comment ends there and the compiler's
+ * positions are the caller's. */
+static void write_text(FILE *source, const struct snippets *snippets, enum snippet snippet)
+{
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    const char *text = snippets->text[snippet];
+    if (strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0)
+        text += strlen(byte_order_mark);
+    (void)fprintf(source, "\n#line 1 \"%s\"\n%s\n\n", snippet_fields[snippet], text);
+}
+
+static void write_function(FILE *source, const struct snippets *snippets, enum snippet snippet)
+{
+    static const char *const heads[SNIPPET_COUNT] = {
+        [SNIPPET_MAP] = "result_t cltick_map(",
+        [SNIPPET_PREDICATE] = "bool cltick_predicate(",
+        [SNIPPET_COMBINE] = "result_t cltick_combine(result_t a, result_t b",
+        [SNIPPET_IDENTITY] = "result_t cltick_identity(void",
+    };
+    (void)fprintf(source, "#line 1 \"operands\"\nstatic inline __attribute__((always_inline)) %s",
+                  heads[snippet]);
+    if (snippet == SNIPPET_MAP || snippet == SNIPPET_PREDICATE)
+        write_item_parameters(source, snippets);
+    (void)fputs(") { return ", source);
+    /* OpenCL C converts scalars by itself, but not vectors. */
+    if (snippet == SNIPPET_MAP && is_vector(snippets->result))
+        (void)fprintf(source, "convert_%s%zu", type_info[snippets->result.type].component,
+                      snippets->result.width);
+    (void)fputs("((", source);
+    write_text(source, snippets, snippet);
+    (void)fputs(")); }\n", source);
+}
+
+/* Keeps the preamble's macros away from the kernels that follow. */
+static void write_undefines(FILE *source, const char *preamble)
+{
+    for (const char *at = strchr(preamble, '#'); at; at = strchr(at + 1, '#')) {
+        const char *word = at + 1 + strspn(at + 1, " \t");
+        if (strncmp(word, "define", strlen("define")) != 0)
+            continue;
+        const char *name = word + strlen("define");
+        name += strspn(name, " \t");
+        int length = (int)strspn(name, name_characters);
+        if (length && (*name < '0' || *name > '9'))
+            (void)fprintf(source, "#undef %.*s\n", length, name);
+    }
+}
+
+static void write_operand_arguments(FILE *source, const struct snippets *snippets)
+{
+    (void)fputs("#define OPERANDS(c)", source);
+    for (size_t k = 0; k < snippets->operand_count; k++) {
+        const cltick_operand *operand = &snippets->operands[k];
+        if (operand->value)
+            (void)fprintf(source, " , DECODE(%u, (c)->word.operand%zu[0])", operand->type, k);
+        else
+            (void)fprintf(source, " , (global const %s *)operand%zu_address(c, 0)",
+                          type_info[operand_type(operand)].stored, k);
+    }
+    (void)fputs("\n", source);
+}
+
+static bool snippets_any(const struct snippets *snippets)
+{
+    for (size_t s = 0; s < SNIPPET_COUNT; s++)
+        if (snippets->text[s])
+            return true;
+    return false;
+}
+
+void snippets_write(const struct snippets *snippets, FILE *source)
+{
+    if (!snippets_any(snippets))
+        return;
+    if (snippets->item.type)
+        write_typedef(source, snippets->item, "cltick_item");
+    if (snippets->result.type)
+        write_typedef(source, snippets->result, "result_t");
+    if (snippets->text[SNIPPET_PREAMBLE])
+        write_text(source, snippets, SNIPPET_PREAMBLE);
+    for (enum snippet snippet = SNIPPET_MAP; snippet < SNIPPET_COUNT; snippet++)
+        if (snippets->text[snippet])
+            write_function(source, snippets, snippet);
+    (void)fputs("#line 1 \"definitions\"\n", source);
+    if (snippets->text[SNIPPET_PREAMBLE])
+        write_undefines(source, snippets->text[SNIPPET_PREAMBLE]);
+    write_operand_arguments(source, snippets);
+    (void)fprintf(source, "#define HAS_MAP %d\n#define HAS_PREDICATE %d\n",
+                  !!snippets->text[SNIPPET_MAP], !!snippets->text[SNIPPET_PREDICATE]);
+}
+
+const char *snippets_blame(const struct snippets *snippets, const char *log)
+{
+    const char *blamed = NULL;
+    const char *first_mention = NULL;
+    for (size_t s = 0; s < SNIPPET_COUNT; s++) {
+        if (!snippets->text[s])
+            continue;
+        char position[32];
+        (void)snprintf(position, sizeof position, "%s:", snippet_fields[s]);
+        const char *mention = strstr(log, position);
+        if (!blamed || (mention && (!first_mention || mention < first_mention))) {
+            blamed = snippet_fields[s];
+            first_mention = mention;
+        }
+    }
+    return blamed;
+}

@@ -1,0 +1,138 @@
+#include "runtime/primitives/source.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const struct kernel_file *find_file(const char *path, size_t length)
+{
+    for (const struct kernel_file *file = kernel_files; file->path; file++)
+        if (strncmp(file->path, path, length) == 0 && !file->path[length])
+            return file;
+    return NULL;
+}
+
+/* Drivers cannot open embedded files, so includes, which never stand on a first line, are replaced
+ * by their text here. */
+static void write_file(FILE *source, const char *path, size_t path_length)
+{
+    static const char directive[] = "\n#include \"";
+    const struct kernel_file *file = find_file(path, path_length);
+    if (!file) {
+        (void)fprintf(source, "#error no file %.*s\n", (int)path_length, path);
+        return;
+    }
+    const char *text = file->text;
+    size_t line = 1;
+    for (const char *include; (include = strstr(text, directive));) {
+        (void)fprintf(source, "#line %zu \"%s\"\n%.*s\n", line, file->path, (int)(include - text),
+                      text);
+        const char *name = include + strlen(directive);
+        write_file(source, name, strcspn(name, "\""));
+        for (const char *end = name + strcspn(name, "\n"); text < end; text++)
+            line += *text == '\n';
+    }
+    (void)fprintf(source, "#line %zu \"%s\"\n%s", line, file->path, text);
+}
+
+static void write_include(FILE *source, const char *path)
+{
+    write_file(source, path, strlen(path));
+}
+
+static void write_array_macros(FILE *source, const struct fact *fact, const struct device *device)
+{
+    union array_fact array = {.bits = fact->value};
+    cl_uint type = array.type;
+    if (type == CLTICK_F64 && !device->has_fp64)
+        type = CLTICK_U64; /* such an array is only moved */
+    cl_uint bytes = type_info[type].bytes;
+    const struct {
+        const char *name;
+        cl_uint value;
+    } macros[] = {{"TYPE", type},
+                  {"WIDTH", array.width},
+                  {"COMPONENT_BYTES", bytes},
+                  {"BYTES", bytes * array.width},
+                  {"PACKED", array.packed},
+                  {"ALIGNMENT", array.alignment},
+                  {"MOVED", array.moved}};
+    for (size_t m = 0; m < sizeof macros / sizeof *macros; m++)
+        (void)fprintf(source, "#define %s_%s %u\n", fact->name, macros[m].name, macros[m].value);
+}
+
+/* The lists from which common/call.cl makes the kernels' parameters, in the job's order. */
+static void write_parameter_lists(FILE *source, const struct job *job)
+{
+    const struct fact *end = job->facts + job->fact_count;
+    (void)fputs("#define ARRAYS(X)", source);
+    for (const struct fact *fact = job->facts; fact < end; fact++)
+        if (fact->kind == FACT_ARRAY)
+            (void)fprintf(source, " X(%s)", fact->name);
+    (void)fputs("\n#define WORDS(X)", source);
+    for (const struct fact *fact = job->facts; fact < end; fact++) {
+        if (fact->kind == FACT_WORDS && fact->value)
+            (void)fprintf(source, " X(%s[%u])", fact->name, fact->value);
+        else if (fact->kind == FACT_WORDS)
+            (void)fprintf(source, " X(%s)", fact->name);
+        if (fact->kind != FACT_ARRAY)
+            continue;
+        (void)fprintf(source, " X(%s_start)", fact->name);
+        if (!(union array_fact){.bits = fact->value}.packed)
+            (void)fprintf(source, " X(%s_stride)", fact->name);
+    }
+    (void)fputs("\n", source);
+}
+
+static void write_program(FILE *source, const struct job *job)
+{
+    const struct device *device = job->device;
+    const struct fact *end = job->facts + job->fact_count;
+
+    /* A snippet that is evaluated twice must give the same answer twice. */
+    (void)fputs("#pragma OPENCL FP_CONTRACT OFF\n", source);
+    if (device->has_fp64)
+        (void)fputs("#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n", source);
+    snippets_write(&job->snippets, source);
+
+    (void)fprintf(source,
+                  "#define CLASS_GPU %d\n#define CLASS_CPU %d\n#define CLASS_PORTABLE %d\n"
+                  "#define PTX %d\n#define HAS_FP64 %d\n#define COUNTER_BYTES %d\n",
+                  device->kernel_class == CLASS_GPU, device->kernel_class == CLASS_CPU,
+                  device->kernel_class == CLASS_PORTABLE, device->profile == PROFILE_NVIDIA,
+                  device->has_fp64, JOB_COUNTER_BYTES);
+    for (const struct fact *fact = job->facts; fact < end; fact++) {
+        if (fact->kind == FACT_DEFINE)
+            (void)fprintf(source, "#define %s %u\n", fact->name, fact->value);
+        else if (fact->kind == FACT_ARRAY)
+            write_array_macros(source, fact, device);
+    }
+    write_parameter_lists(source, job);
+
+    write_include(source, "common/call.cl");
+    for (const struct fact *fact = job->facts; fact < end; fact++) {
+        if (fact->kind != FACT_ARRAY)
+            continue;
+        (void)fprintf(source, "#define ARRAY %s\n", fact->name);
+        write_include(source, "common/array.cl");
+        (void)fputs("#undef ARRAY\n", source);
+    }
+    for (const struct fact *fact = job->facts; fact < end; fact++)
+        if (fact->kind == FACT_SOURCE)
+            write_include(source, fact->name);
+}
+
+char *source_assemble(const struct job *job)
+{
+    char *text = NULL;
+    size_t size = 0;
+    FILE *source = open_memstream(&text, &size);
+    if (!source)
+        return NULL;
+    write_program(source, job);
+    bool failed = ferror(source);
+    if (fclose(source) != 0 || failed) {
+        free(text);
+        return NULL;
+    }
+    return text;
+}

@@ -1,0 +1,48 @@
+/* The engine under scan, selection, reduction and the by-key operations. It folds the input, tile
+ * by tile, with an associative operator, and may then emit results from each item's prefix.
+ * kernels/common/passes.cl is its other half. */
+#ifndef CLTICK_RUNTIME_PRIMITIVES_SWEEP_H
+#define CLTICK_RUNTIME_PRIMITIVES_SWEEP_H
+
+#include "runtime/primitives/job.h"
+
+enum sweep_mode {
+    SWEEP_FOLD,       /* only the total is wanted */
+    SWEEP_EMIT,       /* one pass where the class allows */
+    SWEEP_FOLD_FIRST, /* emitting needs the total */
+};
+
+struct sweep {
+    enum algorithm algorithm;
+    enum sweep_mode mode;
+    /* Names the launch that does the work. */
+    const char *label;
+    /* The arrays that are read for each item; NULL or absent ones are skipped. */
+    const struct view *read[2];
+    /* The array that is written for each item, if any. */
+    const struct view *written;
+    /* Upper bounds for the kernels' sum_t and carry_t. */
+    size_t sum_bytes, carry_bytes;
+    /* Local memory that each of a tile's items needs beyond the sums. */
+    size_t stage_bytes;
+    /* Items in a pack must be a multiple of this. */
+    size_t least_pack;
+};
+
+struct tiling {
+    struct shape shape;
+    size_t pack;  /* neighbouring items that a work-item handles at once */
+    size_t items; /* in a tile */
+    size_t shift; /* tile t begins at item t * items - shift, which aligns its memory */
+};
+
+/* Chooses the tiles and tells the kernels. For plans that bring their own launches. */
+struct tiling sweep_tile(struct job *job, const struct sweep *sweep);
+
+/* Chooses the tiles, the launches and the scratch. */
+void sweep_plan(struct job *job, const struct sweep *sweep);
+
+/* How many groups to launch over `tiles` tiles when each group loops over its share. */
+size_t sweep_looping_groups(const struct job *job, const struct tiling *tiling, size_t tiles);
+
+#endif

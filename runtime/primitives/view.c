@@ -1,0 +1,244 @@
+#include "runtime/primitives/view.h"
+
+#include "runtime/driver.h"
+#include "runtime/primitives/job.h"
+
+enum { GPU_ACCESS_BYTES = 16, CPU_ACCESS_BYTES = 8 };
+
+static const struct view absent;
+
+static void view_take_type(struct job *job, struct view *view, const cltick_array *array,
+                           const struct array_rule *rule)
+{
+    const struct view *like = rule->like && view_present(rule->like) ? rule->like : NULL;
+    cltick_type fallback = like                 ? like->type
+                           : rule->default_type ? rule->default_type
+                           : rule->items == 0   ? CLTICK_U32
+                                                : 0;
+    view->type = array->type ? array->type : fallback;
+    view->width = array->width ? array->width : like && !array->type ? like->width : 1;
+
+    cl_uint types = rule->types ? rule->types : TYPES_NUMBER;
+    size_t max_width = rule->max_width ? rule->max_width
+                       : rule->moved   ? VIEW_MAX_WIDTH
+                                       : VIEW_MAX_HELD_WIDTH;
+    if (!type_in(view->type, types))
+        job_fail(job, CL_INVALID_VALUE, "%s.type: must be %s, not %s", view->field,
+                 types_describe(types),
+                 view->type <= CLTICK_BIT ? type_info[view->type].name : "an unknown type");
+    else if (view->width > (view->type == CLTICK_BIT ? 1 : max_width))
+        job_fail(job, CL_INVALID_VALUE, "%s.width: %zu is over the limit of %zu", view->field,
+                 view->width, view->type == CLTICK_BIT ? 1 : max_width);
+    else if (rule->must_match && like && view->type != like->type)
+        job_fail(job, CL_INVALID_VALUE, "%s.type: must be %s, as %s is", view->field,
+                 type_info[like->type].name, like->field);
+    else if (rule->must_match && like && view->width != like->width)
+        job_fail(job, CL_INVALID_VALUE, "%s.width: must be %zu, as that of %s is", view->field,
+                 like->width, like->field);
+    else if (view->type == CLTICK_F64 && !rule->moved && !job->device->has_fp64)
+        job_fail(job, CL_INVALID_OPERATION,
+                 "%s.type: CLTICK_F64 needs cl_khr_fp64, which the device lacks", view->field);
+}
+
+static void view_take_layout(struct job *job, struct view *view, const cltick_array *array)
+{
+    if (view->type == CLTICK_BIT) {
+        if (array->stride || array->field_offset)
+            job_fail(job, CL_INVALID_VALUE, "%s.%s: bits are always packed", view->field,
+                     array->stride ? "stride" : "field_offset");
+        view->start = array->offset;
+        view->packed = true;
+        view->alignment = 1;
+        return;
+    }
+    size_t component = type_info[view->type].bytes;
+    view->item_bytes = component * view->width;
+    view->stride = array->stride ? array->stride : view->item_bytes;
+    view->packed = view->stride == view->item_bytes;
+
+    if (view->stride < view->item_bytes || view->stride & (component - 1))
+        job_fail(job, CL_INVALID_VALUE,
+                 "%s.stride: is in bytes, and must be a multiple of %zu and at least %zu, not %zu",
+                 view->field, component, view->item_bytes, view->stride);
+    else if (array->field_offset & (component - 1))
+        job_fail(job, CL_INVALID_VALUE, "%s.field_offset: %zu is not a multiple of %zu bytes",
+                 view->field, array->field_offset, component);
+    else if ((uintptr_t)view->host & (component - 1))
+        job_fail(job, CL_INVALID_VALUE, "%s.host: is not aligned to %zu bytes", view->field,
+                 component);
+    else if (__builtin_mul_overflow(array->offset, view->stride, &view->start) ||
+             __builtin_add_overflow(view->start, array->field_offset, &view->start))
+        job_fail(job, CL_INVALID_VALUE, "%s.offset: %zu items overflow a size", view->field,
+                 array->offset);
+
+    /* A CPU works on the program's own pointers, and faults on a misaligned 16-byte access. */
+    size_t bits = view->item_bytes | view->stride | array->field_offset | (uintptr_t)view->host |
+                  (job->device->is_cpu ? CPU_ACCESS_BYTES : GPU_ACCESS_BYTES);
+    view->alignment = bits & -bits;
+}
+
+/* Gives the buffer's size. */
+static size_t view_take_buffer(struct job *job, struct view *view)
+{
+    cl_mem_object_type kind = 0;
+    cl_context context = NULL;
+    cl_mem_flags flags = 0;
+    size_t size = 0;
+    cl_int status = CL_SUCCESS;
+#define QUERY(name, value)                                                                         \
+    (status = status                                                                               \
+                  ? status                                                                         \
+                  : driver.clGetMemObjectInfo(view->buffer, name, sizeof(value), &(value), NULL))
+    QUERY(CL_MEM_TYPE, kind);
+    QUERY(CL_MEM_CONTEXT, context);
+    QUERY(CL_MEM_FLAGS, flags);
+    QUERY(CL_MEM_SIZE, size);
+    QUERY(CL_MEM_ASSOCIATED_MEMOBJECT, view->root);
+    if (view->root)
+        QUERY(CL_MEM_OFFSET, view->origin);
+    else
+        view->root = view->buffer;
+#undef QUERY
+
+    if (status || kind != CL_MEM_OBJECT_BUFFER)
+        job_fail(job, status ? status : CL_INVALID_MEM_OBJECT, "%s.buffer: is not a valid buffer",
+                 view->field);
+    else if (context != job->context)
+        job_fail(job, CL_INVALID_CONTEXT, "%s.buffer: belongs to another context than the queue",
+                 view->field);
+    else if (flags & (view->written ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY))
+        job_fail(job, CL_INVALID_OPERATION, "%s.buffer: was created with %s", view->field,
+                 view->written ? "CL_MEM_READ_ONLY" : "CL_MEM_WRITE_ONLY");
+    return size;
+}
+
+static void view_take_range(struct job *job, struct view *view, size_t size)
+{
+    size_t room = 0;
+    bool starts_inside = view->start <= (view->item_bytes ? size : size * 8);
+    if (starts_inside && !view->item_bytes)
+        room = size * 8 - view->start;
+    else if (starts_inside && size - view->start >= view->item_bytes)
+        room = (size - view->start - view->item_bytes) / view->stride + 1;
+
+    if (view->items == ITEMS_TO_END && view->host)
+        job_fail(job, CL_INVALID_VALUE,
+                 "%s.host: has no end, so give its length (length, input_count or index_limit)",
+                 view->field);
+    else if (view->items == ITEMS_TO_END && starts_inside)
+        view->items = room;
+    else if (view->items > room || (!starts_inside && view->items))
+        job_fail(job, CL_INVALID_VALUE,
+                 "%s: %zu items are needed for this count, but from its offset the buffer of %zu "
+                 "bytes holds %zu",
+                 view->field, view->items == ITEMS_TO_END ? 1 : view->items, size, room);
+}
+
+static void view_take_memory(struct job *job, struct view *view)
+{
+    if (view->host && !job->blocking) {
+        job_fail(job, CL_INVALID_VALUE,
+                 "%s.host: only the blocking calls, such as cltickScan, take host memory",
+                 view->field);
+    } else if (view->host && view->buffer) {
+        job_fail(job, CL_INVALID_VALUE, "%s: give buffer or host, not both", view->field);
+    } else if (view->host) {
+        view->origin = (uintptr_t)view->host;
+        view_take_range(job, view, SIZE_MAX / 16);
+    } else if (view->buffer) {
+        size_t size = view_take_buffer(job, view);
+        if (!job->status)
+            view_take_range(job, view, size);
+    }
+}
+
+static void view_pass_to_kernels(struct job *job, struct view *view, const struct array_rule *rule)
+{
+    union array_fact fact = {0};
+    fact.type = view->type & 0xf;
+    fact.packed = view->packed;
+    fact.alignment = view->alignment & 0x1f;
+    fact.moved = rule->moved;
+    fact.width = view->width & 0x1fffff;
+    job_fact(job, FACT_ARRAY, rule->name, fact.bits);
+    view->start_word = job->word_count;
+    job_push_word(job, view->start);
+    if (!view->packed)
+        job_push_word(job, view->stride);
+}
+
+const struct view *job_array(struct job *job, const cltick_array *array,
+                             const struct array_rule *rule)
+{
+    const char *field = rule->field ? rule->field : rule->name;
+    if (array->reserved[0] | array->reserved[1])
+        job_reserved(job, field, array->reserved, sizeof array->reserved);
+    if (!array->buffer && !array->host) {
+        if (rule->optional && (rule->items || !array->type))
+            return &absent;
+        if (rule->items)
+            job_fail(job, CL_INVALID_MEM_OBJECT, "%s.buffer: is NULL", field);
+    }
+    if (job->status)
+        return &absent;
+
+    struct view *view = &job->views[job->view_count];
+    *view = (struct view){.field = field,
+                          .buffer = array->buffer,
+                          .host = array->host,
+                          .items = rule->items,
+                          .written = rule->written,
+                          .may_equal = rule->may_equal,
+                          .may_lie_within = rule->may_lie_within};
+    view_take_type(job, view, array, rule);
+    if (!job->status)
+        view_take_layout(job, view, array);
+    if (!job->status)
+        view_take_memory(job, view);
+    if (job->status)
+        return &absent;
+    job->view_count++;
+    view_pass_to_kernels(job, view, rule);
+    return view;
+}
+
+const struct view *job_index_output(struct job *job, const cltick_array *array, const char *name,
+                                    size_t items, size_t largest)
+{
+    const struct view *view = job_array(job, array,
+                                        &(struct array_rule){.name = name,
+                                                             .items = items,
+                                                             .optional = true,
+                                                             .written = true,
+                                                             .types = TYPES_INDEX,
+                                                             .default_type = CLTICK_U32,
+                                                             .max_width = 1});
+    view_must_hold(job, view, largest);
+    return view;
+}
+
+void view_must_hold(struct job *job, const struct view *view, size_t largest)
+{
+    if (view->type == CLTICK_U32 && largest > CL_UINT_MAX)
+        job_fail(job, CL_INVALID_VALUE, "%s.type: CLTICK_U32 is too small for a count of %zu",
+                 view->field, job->count);
+}
+
+bool view_equals(const struct view *a, const struct view *b)
+{
+    return a->item_bytes && a->root == b->root && a->origin + a->start == b->origin + b->start &&
+           a->item_bytes == b->item_bytes && a->stride == b->stride;
+}
+
+size_t view_first_byte(const struct view *view)
+{
+    return view->item_bytes ? view->start : view->start / 8;
+}
+
+size_t view_end_byte(const struct view *view)
+{
+    if (!view->items)
+        return view_first_byte(view);
+    return view->item_bytes ? view->start + (view->items - 1) * view->stride + view->item_bytes
+                            : divide_up(view->start + view->items, 8);
+}
