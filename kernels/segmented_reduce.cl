@@ -104,7 +104,8 @@ KERNEL(segments)
     group_barrier();
     stretch_t stretch = {bounds[0], bounds[1], 0, 0};
     stretch.begin = work.first_item + units_before(work, GROUP_ID) - stretch.first;
-    stretch.end = max(work.first_item + units_before(work, GROUP_ID + 1) - stretch.open, stretch.begin);
+    stretch.end =
+        max(work.first_item + units_before(work, GROUP_ID + 1) - stretch.open, stretch.begin);
     if (LOCAL_ID == 0 && work.shares > 1)
         ((global cut_t *)c->work)[GROUP_ID].open_segment = stretch.open;
 

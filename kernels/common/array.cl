@@ -52,7 +52,7 @@ INLINE void A(set)(const call_t *c, ulong i, A(component) value)
 
 #undef FOR_COMPONENTS
 #if A(WIDTH) <= 32
-#define FOR_COMPONENTS(w) UNROLL for (int w = 0; w < A(WIDTH); w++)
+#define FOR_COMPONENTS(w) FOR_UNROLLED (int w = 0; w < A(WIDTH); w++)
 #else
 #define FOR_COMPONENTS(w) for (int w = 0; w < A(WIDTH); w++)
 #endif

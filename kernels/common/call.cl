@@ -87,7 +87,7 @@ INLINE void bytes_copy(global uchar *to, const global uchar *from, uint bytes, u
 }
 
 #ifdef PACK
-#define FOR_PACK(j) UNROLL for (int j = 0; j < PACK; j++)
+#define FOR_PACK(j) FOR_UNROLLED (int j = 0; j < PACK; j++)
 #define WHOLE_PACK ((1u << PACK) - 1)
 
 /* The part of a tile that holds real items: those from first + begin up to first + end. */

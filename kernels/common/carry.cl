@@ -2,7 +2,7 @@
 #include "common/status.cl"
 
 #define CARRY_WORDS ((int)DIVIDE_UP(sizeof(carry_t), 4))
-#define FOR_CARRY_WORDS(w) UNROLL for (int w = 0; w < CARRY_WORDS; w++)
+#define FOR_CARRY_WORDS(w) FOR_UNROLLED (int w = 0; w < CARRY_WORDS; w++)
 
 typedef union {
     uint w[CARRY_WORDS];

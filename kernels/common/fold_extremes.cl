@@ -35,7 +35,7 @@ typedef sum_t carry_t;
 /* For items in any order. */
 INLINE carry_t carry_combine(carry_t a, carry_t b)
 {
-    bool b_wins = b.index < a.index ? !BEATS(a.value.s[0], b.value.s[0])
-                                    : BEATS(b.value.s[0], a.value.s[0]);
+    bool b_wins =
+        b.index < a.index ? !BEATS(a.value.s[0], b.value.s[0]) : BEATS(b.value.s[0], a.value.s[0]);
     return b_wins ? b : a;
 }

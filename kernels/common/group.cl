@@ -36,8 +36,7 @@ INLINE carry_t team_read_below(carry_t mine, int distance)
 /* Inclusive, over the first `lanes` lanes. */
 INLINE carry_t team_scan(carry_t mine, int lanes)
 {
-    UNROLL for (int distance = 1; distance < TEAM; distance *= 2)
-    {
+    FOR_UNROLLED (int distance = 1; distance < TEAM; distance *= 2) {
         if (distance < lanes) {
             carry_t below = team_read_below(mine, distance);
             if (LOCAL_ID % TEAM >= distance)

@@ -1,4 +1,5 @@
-/* Lets the algorithms be written as if `input` were always there, and shows its items to snippets. */
+/* Lets the algorithms be written as if `input` were always there, and shows its items to snippets.
+ */
 
 #ifdef input_TYPE
 

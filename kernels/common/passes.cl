@@ -1,6 +1,6 @@
 /* The kernels in which each group takes an even share of the tiles: reductions, and sweeps that do
- * not wait. The class's engine gives shared_t, range_fold and tile_emit; the algorithm gives finish,
- * which one work-item calls with the fold of all items. */
+ * not wait. The class's engine gives shared_t, range_fold and tile_emit; the algorithm gives
+ * finish, which one work-item calls with the fold of all items. */
 
 INLINE uint share_count(const call_t *c)
 {
@@ -25,13 +25,11 @@ INLINE carry_t partials_fold(const call_t *c, local shared_t *shared, uint count
         for (uint share = first; share < end; share += 4) {
             carry_t partials[4];
             bool seen[4];
-            UNROLL for (uint k = 0; k < 4; k++)
-            {
+            FOR_UNROLLED (uint k = 0; k < 4; k++) {
                 uint tag = carry_peek(partial_slot(c, min(share + k, end - 1)), &partials[k]);
                 seen[k] = settled || tag == status_tag(c, false);
             }
-            UNROLL for (uint k = 0; k < 4; k++)
-            {
+            FOR_UNROLLED (uint k = 0; k < 4; k++) {
                 complete &= seen[k];
                 if (seen[k] && share + k < end)
                     mine = carry_combine(mine, partials[k]);
@@ -48,8 +46,9 @@ KERNEL(fold)
     uint tiles = tile_count(c, TILE), shares = share_count(c);
     if (GROUP_ID >= shares)
         return;
-    carry_t total = range_fold(c, &shared, tile_begin(c, share_begin(GROUP_ID, shares, tiles), TILE),
-                               tile_begin(c, share_begin(GROUP_ID + 1, shares, tiles), TILE));
+    carry_t total =
+        range_fold(c, &shared, tile_begin(c, share_begin(GROUP_ID, shares, tiles), TILE),
+                   tile_begin(c, share_begin(GROUP_ID + 1, shares, tiles), TILE));
     bool alone = !EMITS && shares == 1;
     if (LOCAL_ID == 0 && !alone)
         carry_post(partial_slot(c, GROUP_ID), status_tag(c, false), total);

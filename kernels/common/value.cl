@@ -14,7 +14,7 @@
 #define RESULT_IS_FLOAT IS_FLOAT(RESULT_TYPE)
 #define RESULT_BYTES TYPE_BYTES(RESULT_TYPE)
 #define OP_ORDERS (OP == OP_MIN || OP == OP_MAX)
-#define FOR_LANES(w) UNROLL for (int w = 0; w < RESULT_WIDTH; w++)
+#define FOR_LANES(w) FOR_UNROLLED (int w = 0; w < RESULT_WIDTH; w++)
 
 typedef COMPONENT(RESULT_TYPE) result_component;
 

@@ -32,8 +32,8 @@ INLINE wide_t wide_unless(wide_t wide, ulong begins)
     bits_t kept = {wide}, fresh = {wide_identity()};
     ulong keep = begins - 1;
 #define BLEND(parts, type)                                                                         \
-    UNROLL for (uint w = 0; w < sizeof(wide_t) / sizeof(type); w++) kept.parts[w] =                \
-        (type)((kept.parts[w] & keep) | (fresh.parts[w] & ~keep))
+    FOR_UNROLLED (uint w = 0; w < sizeof(wide_t) / sizeof(type); w++)                              \
+    kept.parts[w] = (type)((kept.parts[w] & keep) | (fresh.parts[w] & ~keep))
     if (sizeof(wide_t) % 8 == 0)
         BLEND(longs, ulong);
     else if (sizeof(wide_t) % 4 == 0)
@@ -96,8 +96,8 @@ INLINE carry_t word_write(const call_t *c, ulong first, uint count, ulong begins
 
 #endif
 
-INLINE carry_t tile_write(const call_t *c, const notes_t *notes, ulong begin, ulong end, ulong ahead,
-                          carry_t carry, carry_t all)
+INLINE carry_t tile_write(const call_t *c, const notes_t *notes, ulong begin, ulong end,
+                          ulong ahead, carry_t carry, carry_t all)
 {
     (void)all;
     for (ulong i = begin; i < end; i += 64) {

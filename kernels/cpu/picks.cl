@@ -22,7 +22,8 @@ INLINE void block_pick(const call_t *c, ulong *picks, ulong first, uint count)
     uint skew = (c->word.mask_start + first) % 8;
     uint done = 0;
     for (; done + 64 <= count; done += 64, bytes += 8)
-        *picks++ = *(const global loose_word *)bytes >> skew | (skew ? (ulong)bytes[8] << (64 - skew) : 0);
+        *picks++ =
+            *(const global loose_word *)bytes >> skew | (skew ? (ulong)bytes[8] << (64 - skew) : 0);
     if (done < count) {
         *picks = 0;
         for (uint j = 0; done + j < count; j++)
@@ -50,13 +51,12 @@ INLINE ulong flags_to_bits(const uchar *flags)
     ulong bits = 0;
 #ifdef __AVX2__
     typedef char bytes32 __attribute__((vector_size(32)));
-    UNROLL for (int k = 0; k < 2; k++)
-    {
-        bits |= (ulong)(uint)__builtin_ia32_pmovmskb256(((const private bytes32 *)flags)[k]) << 32 * k;
+    FOR_UNROLLED (int k = 0; k < 2; k++) {
+        bits |= (ulong)(uint)__builtin_ia32_pmovmskb256(((const private bytes32 *)flags)[k])
+                << 32 * k;
     }
 #else
-    UNROLL for (int k = 0; k < 8; k++)
-    {
+    FOR_UNROLLED (int k = 0; k < 8; k++) {
         ulong eight = as_ulong(vload8((size_t)k, flags)) & 0x8080808080808080UL;
         bits |= (eight * 0x0002040810204081UL) >> 56 << 8 * k;
     }

@@ -23,8 +23,7 @@ INLINE void vector_store(const call_t *c, ulong i, vector_t results, bool stream
 {
 #if !output_PACKED
     (void)streaming;
-    UNROLL for (uint j = 0; j < LANES; j++)
-    {
+    FOR_UNROLLED (uint j = 0; j < LANES; j++) {
         output_set(c, i + j, (output_component)((const private vector_lane *)&results)[j]);
     }
 #elif output_TYPE == TYPE_F16
@@ -56,8 +55,8 @@ INLINE wide_t vectors_scan(const call_t *c, ulong begin, ulong end, ulong ahead,
 
 #endif
 
-INLINE carry_t tile_write(const call_t *c, const notes_t *notes, ulong begin, ulong end, ulong ahead,
-                          carry_t before, carry_t all)
+INLINE carry_t tile_write(const call_t *c, const notes_t *notes, ulong begin, ulong end,
+                          ulong ahead, carry_t before, carry_t all)
 {
     (void)notes;
     (void)all;

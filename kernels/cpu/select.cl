@@ -1,4 +1,5 @@
-/* Selection on one core: the first reading notes a bit for each item, and the second moves items. */
+/* Selection on one core: the first reading notes a bit for each item, and the second moves items.
+ */
 #include "cpu/core.cl"
 #include "cpu/picks.cl"
 
@@ -39,7 +40,8 @@ typedef uint16 line_t;
 typedef line_t loose_line __attribute__((aligned(1)));
 
 /* Writes as many staged items as end on a line boundary, or all if `last`. Gives how many. */
-INLINE uint stage_flush(global unit_t *to, const unit_t *stage, uint count, bool streaming, bool last)
+INLINE uint stage_flush(global unit_t *to, const unit_t *stage, uint count, bool streaming,
+                        bool last)
 {
     uint done = 0;
     for (; done < count && (size_t)(to + done) % LINE_BYTES >= UNIT_BYTES; done++)
@@ -116,15 +118,16 @@ INLINE void tile_write_indices(const call_t *c, const notes_t *notes, ulong begi
 }
 #endif
 
-INLINE carry_t tile_write(const call_t *c, const notes_t *notes, ulong begin, ulong end, ulong ahead,
-                          carry_t before, carry_t all)
+INLINE carry_t tile_write(const call_t *c, const notes_t *notes, ulong begin, ulong end,
+                          ulong ahead, carry_t before, carry_t all)
 {
     ulong room = room_for(c, before, end - begin);
 #if MOVES_ITEMS
     tile_move(c, notes, begin, end, ahead, false, picked_sink(c, before), room);
 #endif
 #if PARTITIONS
-    tile_move(c, notes, begin, end, ahead, true, rejected_sink(c, begin - before, all), end - begin);
+    tile_move(c, notes, begin, end, ahead, true, rejected_sink(c, begin - before, all),
+              end - begin);
 #endif
 #ifdef output_indices_TYPE
     tile_write_indices(c, notes, begin, end, ahead, before, room);

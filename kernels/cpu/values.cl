@@ -25,8 +25,9 @@ INLINE value_t chunk_fold(const call_t *c, ulong begin, ulong end)
     }
     value = vector_fold(vector_combine(even, odd));
 #endif
-    _Pragma("clang loop vectorize(disable) unroll(disable)") for (; i < end; i++) value =
-        value_combine(value, value_load(c, i));
+#pragma clang loop vectorize(disable) unroll(disable)
+    for (; i < end; i++)
+        value = value_combine(value, value_load(c, i));
     return value;
 }
 

@@ -29,8 +29,7 @@ INLINE vector_t vector_load(const call_t *c, ulong i)
 {
 #if HAS_MAP || !input_PACKED
     vector_lane lanes[LANES];
-    UNROLL for (uint j = 0; j < LANES; j++)
-    {
+    FOR_UNROLLED (uint j = 0; j < LANES; j++) {
         lanes[j] = (vector_lane)value_load(c, i + j).s[0];
     }
     return *(const private loose_vector *)lanes;
@@ -38,10 +37,12 @@ INLINE vector_t vector_load(const call_t *c, ulong i)
     const global uchar *bytes = input_address(c, i);
     uint skew = (c->word.input_start + i) % 8;
     uint bits = (bytes[0] | (uint)bytes[1] << 8 | (uint)bytes[skew ? 2 : 1] << 16) >> skew;
-    const ushort16 places = (ushort16)(1) << (ushort16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+    const ushort16 places = (ushort16)(1)
+                            << (ushort16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
     return __builtin_convertvector(-(((ushort16)((ushort)bits) & places) != (ushort)0), vector_t);
 #elif input_TYPE == TYPE_F16
-    return __builtin_convertvector(vload_half16(0, (const global half *)input_address(c, i)), vector_t);
+    return __builtin_convertvector(vload_half16(0, (const global half *)input_address(c, i)),
+                                   vector_t);
 #else
     typedef PASTE(COMPONENT(input_TYPE), 16) loose_input __attribute__((aligned(1)));
     return __builtin_convertvector(*(const global loose_input *)input_address(c, i), vector_t);

@@ -68,8 +68,7 @@ INLINE carry_t tile_fold(const call_t *c, local shared_t *shared, held_t *held, 
 INLINE sum_t held_fold(const call_t *c, held_t *held, span_t span, bool whole)
 {
     sum_t sum = held_fold_row(c, held, span, 0, whole);
-    UNROLL for (int r = 1; r < ROWS; r++)
-    {
+    FOR_UNROLLED (int r = 1; r < ROWS; r++) {
         sum = sum_combine(sum, held_fold_row(c, held, span, r, whole));
     }
     return sum;

@@ -31,8 +31,7 @@ INLINE A(pack) A(pack_load)(const call_t *c, span_t span, int k, bool aligned)
     int skew = (int)((c->word.A(start) + (ulong)(span.first + span.begin)) % 8) - span.begin;
     int last = (skew + span.end - 1) >> 3;
     uint bits = 0;
-    UNROLL for (int b = 0; b < DIVIDE_UP(PACK + 7, 8); b++)
-    {
+    FOR_UNROLLED (int b = 0; b < DIVIDE_UP(PACK + 7, 8); b++) {
         if (!aligned)
             bits |= (uint)bytes[clamp(((skew + k) >> 3) + b, 0, last)] << 8 * b;
         else if (b < DIVIDE_UP(PACK, 8))
@@ -42,22 +41,21 @@ INLINE A(pack) A(pack_load)(const call_t *c, span_t span, int k, bool aligned)
     return pack;
 }
 
-INLINE A(item) A(pack_item)(const A(pack) * pack, int j)
+INLINE A(item) A(pack_item)(const A(pack) *pack, int j)
 {
     A(item) item = {{pack->bits >> j & 1}};
     return item;
 }
 
-INLINE void A(pack_put)(A(pack) * pack, int j, A(item) item)
+INLINE void A(pack_put)(A(pack) *pack, int j, A(item) item)
 {
     pack->bits = (j ? pack->bits : 0) | (uint)item.s[0] << j;
 }
 
 /* Needs packs that begin on a byte. */
-INLINE void A(pack_store)(const call_t *c, ulong i, const A(pack) * pack, uint valid, bool aligned)
+INLINE void A(pack_store)(const call_t *c, ulong i, const A(pack) *pack, uint valid, bool aligned)
 {
-    UNROLL for (uint b = 0; b < PACK; b += 8)
-    {
+    FOR_UNROLLED (uint b = 0; b < PACK; b += 8) {
         uint mine = aligned ? 0xff : valid >> b & 0xff;
         global uchar *byte = A(address)(c, i + b);
         if (mine == 0xff)
@@ -79,7 +77,7 @@ INLINE bool A(pack_aligned)(const call_t *c, long first)
 }
 
 /* Component `n`, counted across the pack's items. */
-INLINE A(bits) A(pack_bits)(const A(pack) * pack, int n)
+INLINE A(bits) A(pack_bits)(const A(pack) *pack, int n)
 {
 #if A(COMPONENT_BYTES) == 8
     return as_ulong((uint2)(pack->w[2 * n], pack->w[2 * n + 1]));
@@ -89,7 +87,7 @@ INLINE A(bits) A(pack_bits)(const A(pack) * pack, int n)
 }
 
 /* Components must be set in order. */
-INLINE void A(pack_set_bits)(A(pack) * pack, int n, A(bits) bits)
+INLINE void A(pack_set_bits)(A(pack) *pack, int n, A(bits) bits)
 {
 #if A(COMPONENT_BYTES) == 8
     pack->w[2 * n] = as_uint2(bits).x;
@@ -105,8 +103,7 @@ INLINE A(pack) A(pack_load_aligned)(const global uchar *from)
 {
     A(pack) pack;
 #if PACK_WORDS >= 4
-    UNROLL for (int q = 0; q < PACK_WORDS; q += 4)
-    {
+    FOR_UNROLLED (int q = 0; q < PACK_WORDS; q += 4) {
         uint4 words = ((const global uint4 *)from)[q / 4];
         pack.w[q] = words.x;
         pack.w[q + 1] = words.y;
@@ -136,8 +133,7 @@ INLINE A(pack) A(pack_load)(const call_t *c, span_t span, int k, bool aligned)
     int first = (skew + span.begin * A(BYTES)) / 4;
     int last = (skew + span.end * A(BYTES) - 1) / 4;
     uint low = words[clamp(k * A(BYTES) / 4, first, last)];
-    UNROLL for (int q = 0; q < PACK_WORDS; q++)
-    {
+    FOR_UNROLLED (int q = 0; q < PACK_WORDS; q++) {
         uint high = words[clamp(k * A(BYTES) / 4 + q + 1, first, last)];
         __asm__("shf.r.wrap.b32 %0, %1, %2, %3;"
                 : "=r"(pack.w[q])
@@ -147,15 +143,15 @@ INLINE A(pack) A(pack_load)(const call_t *c, span_t span, int k, bool aligned)
 #else
     FOR_PACK (j) {
         int item = clamp(k + j, span.begin, span.end - 1);
+        const global A(bits) *bits = (const global A(bits) *)tile + item * A(WIDTH);
         FOR_COMPONENTS (w)
-            A(pack_set_bits)
-        (&pack, j * A(WIDTH) + w, ((const global A(bits) *)tile)[item * A(WIDTH) + w]);
+            A(pack_set_bits)(&pack, j * A(WIDTH) + w, bits[w]);
     }
 #endif
     return pack;
 }
 
-INLINE A(item) A(pack_item)(const A(pack) * pack, int j)
+INLINE A(item) A(pack_item)(const A(pack) *pack, int j)
 {
     A(item) item;
     FOR_COMPONENTS (w)
@@ -164,7 +160,7 @@ INLINE A(item) A(pack_item)(const A(pack) * pack, int j)
 }
 
 /* Item j as it lies in memory. */
-INLINE UNSIGNED(A(BYTES)) A(pack_raw)(const A(pack) * pack, int j)
+INLINE UNSIGNED(A(BYTES)) A(pack_raw)(const A(pack) *pack, int j)
 {
 #if A(BYTES) == 16
     return (uint4)(pack->w[4 * j], pack->w[4 * j + 1], pack->w[4 * j + 2], pack->w[4 * j + 3]);
@@ -176,27 +172,25 @@ INLINE UNSIGNED(A(BYTES)) A(pack_raw)(const A(pack) * pack, int j)
 }
 
 /* Items must be put in order. */
-INLINE void A(pack_put)(A(pack) * pack, int j, A(item) item)
+INLINE void A(pack_put)(A(pack) *pack, int j, A(item) item)
 {
     FOR_COMPONENTS (w)
         A(pack_set_bits)(pack, j * A(WIDTH) + w, (A(bits))ENCODE(A(TYPE), item.s[w]));
 }
 
 /* Writes the items whose bit is set in `valid`. */
-INLINE void A(pack_store)(const call_t *c, ulong i, const A(pack) * pack, uint valid, bool aligned)
+INLINE void A(pack_store)(const call_t *c, ulong i, const A(pack) *pack, uint valid, bool aligned)
 {
     global uchar *to = A(address)(c, i);
     if (!aligned && (valid != WHOLE_PACK || !A(pack_aligned)(c, (long)i))) {
-        UNROLL for (int n = 0; n < PACK * A(WIDTH); n++)
-        {
+        FOR_UNROLLED (int n = 0; n < PACK * A(WIDTH); n++) {
             if (valid >> n / A(WIDTH) & 1)
                 ((global A(bits) *)to)[n] = A(pack_bits)(pack, n);
         }
         return;
     }
 #if PACK_WORDS >= 4
-    UNROLL for (int q = 0; q < PACK_WORDS; q += 4)
-    {
+    FOR_UNROLLED (int q = 0; q < PACK_WORDS; q += 4) {
         ((global uint4 *)to)[q / 4] =
             (uint4)(pack->w[q], pack->w[q + 1], pack->w[q + 2], pack->w[q + 3]);
     }
@@ -230,17 +224,17 @@ INLINE A(pack) A(pack_load)(const call_t *c, span_t span, int k, bool aligned)
     return pack;
 }
 
-INLINE A(item) A(pack_item)(const A(pack) * pack, int j)
+INLINE A(item) A(pack_item)(const A(pack) *pack, int j)
 {
     return pack->items[j];
 }
 
-INLINE void A(pack_put)(A(pack) * pack, int j, A(item) item)
+INLINE void A(pack_put)(A(pack) *pack, int j, A(item) item)
 {
     pack->items[j] = item;
 }
 
-INLINE void A(pack_store)(const call_t *c, ulong i, const A(pack) * pack, uint valid, bool aligned)
+INLINE void A(pack_store)(const call_t *c, ulong i, const A(pack) *pack, uint valid, bool aligned)
 {
     FOR_PACK (j) {
         if (aligned || valid >> j & 1)

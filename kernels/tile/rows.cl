@@ -11,7 +11,9 @@
 
 #define ROW (GROUP * PACK)
 #define TILE (ROWS * ROW)
-#define FOR_ROWS(r) UNROLL for (int r = 0; r < ROWS; r++) if (r < rows)
+#define FOR_ROWS(r)                                                                                \
+    FOR_UNROLLED (int r = 0; r < ROWS; r++)                                                        \
+        if (r < rows)
 
 typedef struct {
     row_t row[ROWS];

@@ -57,10 +57,12 @@ INLINE void stage_move(const call_t *c, local const stage_t *stage, span_t span,
     int words = (count - head) * UNIT_BYTES / 4;
     int from = (first + head) * UNIT_BYTES;
     global uint *to_words = (global uint *)(to + head);
-    for (int w = LOCAL_ID - (int)((size_t)to_words / 4 % MIN_OF(GROUP, 32)); w < words; w += GROUP) {
+    for (int w = LOCAL_ID - (int)((size_t)to_words / 4 % MIN_OF(GROUP, 32)); w < words;
+         w += GROUP) {
         if (w >= 0)
-            to_words[w] = (uint)(upsample(stage->words[from / 4 + w + 1], stage->words[from / 4 + w]) >>
-                                 from % 4 * 8);
+            to_words[w] =
+                (uint)(upsample(stage->words[from / 4 + w + 1], stage->words[from / 4 + w]) >>
+                       from % 4 * 8);
     }
     int body = words * 4 / UNIT_BYTES;
     for (int k = LOCAL_ID; k < count - body; k += GROUP)
@@ -89,17 +91,16 @@ INLINE void stage_move(const call_t *c, local const stage_t *stage, span_t span,
     unit_index units = (unit_index)count * ITEM_UNITS;
     for (unit_index start = (uint)LOCAL_ID; start < units; start += BATCH * GROUP) {
         unit_t batch[BATCH];
-        UNROLL for (uint b = 0; b < BATCH; b++)
-        {
+        FOR_UNROLLED (uint b = 0; b < BATCH; b++) {
             unit_index u = min(start + b * GROUP, units - 1);
             ulong i = (ulong)(span.first + stage->items[first + (int)(u / ITEM_UNITS)]);
             batch[b] = ((const global unit_t *)input_address(c, i))[u % ITEM_UNITS];
         }
-        UNROLL for (uint b = 0; b < BATCH; b++)
-        {
+        FOR_UNROLLED (uint b = 0; b < BATCH; b++) {
             unit_index u = start + b * GROUP;
             if (u < units)
-                ((global unit_t *)(sink.start + u / ITEM_UNITS * sink.step))[u % ITEM_UNITS] = batch[b];
+                ((global unit_t *)(sink.start + u / ITEM_UNITS * sink.step))[u % ITEM_UNITS] =
+                    batch[b];
         }
     }
 }
