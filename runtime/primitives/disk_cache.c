@@ -149,6 +149,16 @@ static void replace_file(int folder, const char *name, const void *head, size_t 
         (void)unlinkat(folder, draft, 0);
 }
 
+bool disk_cache_is_writable(void)
+{
+    int folder = open_cache(true);
+    if (folder < 0)
+        return false;
+    bool writable = faccessat(folder, ".", W_OK, AT_EACCESS) == 0;
+    close(folder);
+    return writable;
+}
+
 void disk_cache_store(XXH128_hash_t key, const unsigned char *binary, size_t size)
 {
     int folder = open_cache(true);

@@ -5,10 +5,14 @@
 
 #include "runtime/primitives/hash.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* The binary stored under `key`, which the caller frees, or NULL if there is no intact one. */
 unsigned char *disk_cache_load(XXH128_hash_t key, size_t *size);
+
+/* Whether storing can work. Asking a driver for a binary can cost as much as the build did. */
+bool disk_cache_is_writable(void);
 
 void disk_cache_store(XXH128_hash_t key, const unsigned char *binary, size_t size);
 

@@ -103,7 +103,7 @@ static cl_int program_compile(const struct job *job, const char *source, const c
         return status;
     }
     size_t size = 0;
-    unsigned char *binary = program_binary(job, program, &size);
+    unsigned char *binary = disk_cache_is_writable() ? program_binary(job, program, &size) : NULL;
     if (binary)
         disk_cache_store(key, binary, size);
     free(binary);
