@@ -10,7 +10,7 @@ endif()
 # Each example checks its own results, so running it is its test.
 function(add_example name source)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "PRINTS" "LIBRARIES;LABELS")
-  add_executable(example-${name} EXCLUDE_FROM_ALL ${source})
+  add_executable(example-${name} ${source})
   target_link_libraries(example-${name} PRIVATE cltick::cltick ${arg_LIBRARIES})
   cltick_add_test(example.${name} pocl LABELS examples ${arg_LABELS} COMMAND bash -c
                   [[out=$("$0") && echo "$out" && grep -Eq "$1" <<<"$out"]]
