@@ -1,5 +1,8 @@
 /* The cltick command: picks the subcommand. */
+#include "cli/diff.h"
 #include "cli/output.h"
+#include "cli/report/report.h"
+#include "cli/run/run.h"
 #ifdef CLTICK_HAS_DOCTOR
 #include "cli/doctor.h"
 #endif
@@ -35,7 +38,12 @@ static int dispatch(int argc, char **argv)
     if (strcmp(name, "doctor") == 0)
         return doctor_main(argc, argv);
 #endif
-    (void)argc;
+    if (strcmp(name, "run") == 0)
+        return run_main(argc, argv);
+    if (strcmp(name, "report") == 0)
+        return report_main(argc, argv);
+    if (strcmp(name, "diff") == 0)
+        return diff_main(argc, argv);
     if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
         (void)fputs(help, stdout);
         return EXIT_SUCCESS;

@@ -29,7 +29,7 @@ void *checked(void *allocation)
     return allocation;
 }
 
-__attribute__((format(printf, 1, 0))) static char *format_list(const char *format, va_list list)
+char *text_format_list(const char *format, va_list list)
 {
     char *text = NULL;
     if (vasprintf(&text, format, list) < 0)
@@ -41,7 +41,7 @@ char *text_format(const char *format, ...)
 {
     va_list list;
     va_start(list, format);
-    char *text = format_list(format, list);
+    char *text = text_format_list(format, list);
     va_end(list);
     return text;
 }
@@ -96,7 +96,7 @@ void json_print(json_t *value)
 
 __attribute__((format(printf, 1, 0))) static void complain_list(const char *format, va_list list)
 {
-    char *message = format_list(format, list);
+    char *message = text_format_list(format, list);
     char *safe = text_for_terminal(message);
     (void)fprintf(stderr, "cltick: %s\n", safe);
     free(safe);

@@ -3,6 +3,7 @@
 #define CLTICK_CLI_OUTPUT_H
 
 #include <jansson.h>
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stdio.h>
 
@@ -26,6 +27,7 @@ void set_out_of_memory_status(int status);
 /* These never give NULL: they call out_of_memory, as Jansson's allocations do in this program. */
 void *checked(void *allocation);
 __attribute__((format(printf, 1, 2))) char *text_format(const char *format, ...);
+__attribute__((format(printf, 1, 0))) char *text_format_list(const char *format, va_list list);
 
 /* A copy in which each byte that is not valid UTF-8, or belongs to a control character or a
  * direction override, is written as \xNN. The caller frees it. */

@@ -18,9 +18,7 @@ void table_cell(struct table *table, const char *format, ...)
     }
     va_list list;
     va_start(list, format);
-    char *text = NULL;
-    if (vasprintf(&text, format, list) < 0)
-        out_of_memory();
+    char *text = text_format_list(format, list);
     va_end(list);
     table->cells[table->count++] = text_for_terminal(text);
     free(text);

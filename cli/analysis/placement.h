@@ -1,0 +1,13 @@
+/* Puts a device's times on the host's time line. */
+#ifndef CLTICK_CLI_ANALYSIS_PLACEMENT_H
+#define CLTICK_CLI_ANALYSIS_PLACEMENT_H
+
+#include "cli/analysis/walk.h"
+
+/* Sets the start and end of a command that is done. It never starts before its enqueue. */
+void place_command(struct item *item);
+
+/* Forgets what the last walk learnt, but for a first guess at the device's offset. */
+void placement_restart(struct device *device);
+
+#endif

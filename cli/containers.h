@@ -1,0 +1,49 @@
+/* uthash's arrays and tables, set to end the command when memory runs out. */
+#ifndef CLTICK_CLI_CONTAINERS_H
+#define CLTICK_CLI_CONTAINERS_H
+
+#include "cli/output.h"
+
+#define uthash_fatal(message) out_of_memory()
+#define utarray_oom() out_of_memory()
+#include <utarray.h>
+#include <uthash.h>
+
+#define ARRAY_OF(type) ((UT_array){.icd.sz = sizeof(type)})
+#define ARRAY_ITEMS(type, array) ((type *)(void *)(array)->d)
+
+/* Declares `item`, which points to each element in turn. */
+#define ARRAY_FOR_EACH(type, item, array)                                                          \
+    for (type *item = utarray_front(array); item;                                                  \
+         item = item == utarray_back(array) ? NULL : item + 1)
+
+/* Gives a new, zeroed last element. */
+static inline void *array_extend(UT_array *array)
+{
+    utarray_extend_back(array);
+    return _utarray_eltptr(array, utarray_len(array) - 1);
+}
+
+static inline void array_push_pointer(UT_array *array, const void *pointer)
+{
+    *(const void **)array_extend(array) = pointer;
+}
+
+static inline void array_sort(UT_array *array, int (*compare)(const void *, const void *))
+{
+    if (utarray_len(array) > 1)
+        utarray_sort(array, compare);
+}
+
+/* Leaves it empty and usable. */
+static inline void array_free(UT_array *array)
+{
+    free(array->d);
+    *array = (UT_array){.icd = array->icd};
+}
+
+#define ORDER_OF(a, b) (((a) > (b)) - ((a) < (b)))
+#define MIN_OF(a, b) ((a) < (b) ? (a) : (b))
+#define MAX_OF(a, b) ((a) > (b) ? (a) : (b))
+
+#endif

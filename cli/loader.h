@@ -1,0 +1,18 @@
+/* Which ICD loaders this machine has, and whether they run layers. The CUDA toolkit's does not. */
+#ifndef CLTICK_CLI_LOADER_H
+#define CLTICK_CLI_LOADER_H
+
+#include <stdbool.h>
+
+#define LOADER_NAME "libOpenCL.so.1"
+
+/* The path of the loader that programs get by default, or NULL. The caller frees it. */
+char *loader_default(void);
+
+bool loader_honours_layers(const char *path);
+
+/* The path of a loader on the library search path that honours layers and finds the same drivers,
+ * or NULL. The caller frees it. */
+char *loader_with_layers(void);
+
+#endif

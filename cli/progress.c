@@ -1,0 +1,35 @@
+#include "cli/progress.h"
+
+#include "runtime/trace/format.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+/* A terminal's line is redrawn; a log gets a new one, and so gets fewer. */
+#define SILENCE_NS UINT64_C(1000000000)
+#define TERMINAL_PERIOD_NS UINT64_C(100000000)
+#define LOG_PERIOD_NS UINT64_C(5000000000)
+
+/* Shared by a report's jobs, since the user waits for all of them. */
+static uint64_t next_time;
+
+void progress_show(struct progress *progress, uint64_t done)
+{
+    uint64_t now = trace_now();
+    if (!next_time)
+        next_time = now + SILENCE_NS;
+    if (now < next_time)
+        return;
+    progress->on_screen = isatty(STDERR_FILENO);
+    next_time = now + (progress->on_screen ? TERMINAL_PERIOD_NS : LOG_PERIOD_NS);
+    (void)fprintf(stderr, "cltick: %s: %3.0f%%%c", progress->activity,
+                  100.0 * (double)done / (double)progress->total,
+                  progress->on_screen ? '\r' : '\n');
+}
+
+void progress_clear(struct progress *progress)
+{
+    if (progress->on_screen)
+        (void)fputs("\033[K", stderr);
+    progress->on_screen = false;
+}

@@ -1,0 +1,237 @@
+/* Every command and host call in Chrome's trace event format, which Perfetto opens. It is printed
+ * as it is read, since it can be far larger than memory. */
+#include "cli/analysis/names.h"
+#include "cli/report/chrome_tracks.h"
+#include "cli/report/formats.h"
+
+struct chrome {
+    struct profile *profile;
+    /* Numbers the arrows and the ranges. */
+    uint64_t next_id;
+    /* Collects the events of one command until its lane is known: each lacks its last member, the
+     * track, and ends in a NUL. */
+    FILE *draft;
+    char *draft_bytes;
+    size_t draft_size;
+};
+
+static const char *quoted_name(struct chrome *chrome, struct row *row)
+{
+    if (!row->quoted_label) {
+        char *label = row_label(row);
+        char *quoted = chrome_quote(label);
+        row->quoted_label = profile_intern(chrome->profile, quoted, strlen(quoted));
+        free(quoted);
+        free(label);
+    }
+    return row->quoted_label;
+}
+
+static void print_sizes(FILE *stream, const char *key, const uint64_t *sizes, unsigned count)
+{
+    (void)fprintf(stream, ",\"%s\":[", key);
+    for (unsigned i = 0; i < count; i++)
+        (void)fprintf(stream, "%s%" PRIu64, i ? "," : "", sizes[i]);
+    (void)fputc(']', stream);
+}
+
+/* What the program asked for, as members of "args". */
+static void print_request(FILE *stream, const struct item *item)
+{
+    const struct trace_command *command = &item->record->command;
+    unsigned dimensions = command->flags & COMMAND_DIMENSIONS;
+    (void)fprintf(stream, "\"id\":%" PRIu64 ",\"queue\":%u", item->id, item->queue->number);
+    if (dimensions)
+        print_sizes(stream, "global_size", command->global_size, dimensions);
+    if (dimensions && command->flags & COMMAND_HAS_LOCAL_SIZE)
+        print_sizes(stream, "local_size", command->local_size, dimensions);
+    if (command->bytes)
+        (void)fprintf(stream, ",\"bytes\":%" PRIu64, command->bytes);
+    struct trace_cursor waits = command->waits;
+    for (uint64_t i = 0; i < command->wait_count; i++) {
+        uint64_t back = trace_get(&waits);
+        (void)fprintf(stream, "%s%" PRIu64 "%s", i ? "," : ",\"waits_for\":[",
+                      back && back < item->id ? item->id - back : 0,
+                      i + 1 == command->wait_count ? "]" : "");
+    }
+}
+
+static void print_times(FILE *stream, const struct trace_times *times)
+{
+    const uint64_t *time = times->time;
+    (void)fprintf(stream,
+                  "\"queued\":%" PRIu64 ",\"submit\":%" PRIu64 ",\"start\":%" PRIu64
+                  ",\"end\":%" PRIu64 ",\"complete\":%" PRIu64,
+                  time[0], time[1], time[2], time[3], time[4]);
+    if (!times_were_repaired(times))
+        return;
+    (void)fprintf(stream,
+                  ",\"repaired\":true,\"error_ns\":%" PRIu64 ",\"sources\":", times->error_ns);
+    for (size_t i = 0; i < TRACE_TIME_COUNT; i++)
+        (void)fprintf(stream, "%c\"%s\"", i ? ',' : '[', time_source_name(times->source[i]));
+    (void)fputc(']', stream);
+}
+
+/* Leaves "args" open. */
+static void begin_slice(FILE *stream, const char *category, const char *name, int64_t start,
+                        int64_t end)
+{
+    (void)fprintf(stream,
+                  ",\n{\"ph\":\"X\",\"cat\":\"%s\",\"name\":%s,\"ts\":" MICROSECONDS
+                  ",\"dur\":" MICROSECONDS ",\"args\":{",
+                  category, name, AS_MICROSECONDS(start), AS_MICROSECONDS(end - start));
+}
+
+static void print_arrow_end(FILE *stream, const char *phase, uint64_t id, int64_t time)
+{
+    (void)fprintf(stream,
+                  ",\n{\"ph\":%s,\"cat\":\"enqueue\",\"name\":\"enqueue\",\"id\":%" PRIu64
+                  ",\"ts\":" MICROSECONDS,
+                  phase, id, AS_MICROSECONDS(time));
+}
+
+static void end_event(const struct process *process, unsigned track)
+{
+    printf(",\"pid\":%u,\"tid\":%u}", process->index, track);
+}
+
+static void print_drafts(struct queue *queue, int64_t now)
+{
+    for (struct interval draft; interval_heap_pop(&queue->drafts, now, &draft);) {
+        unsigned track = lane_track(queue, draft.start, draft.end);
+        for (const char *event = draft.data; *event; event += strlen(event) + 1) {
+            (void)fputs(event, stdout);
+            end_event(queue->process, track);
+        }
+        free(draft.data);
+    }
+}
+
+static void draft_command(struct chrome *chrome, struct item *item, uint64_t arrow)
+{
+    FILE *draft = chrome->draft;
+    rewind(draft);
+    begin_slice(draft, row_kind_name(item->row), quoted_name(chrome, item->row), item->start,
+                item->end);
+    print_request(draft, item);
+    (void)fputs(item->first_launch ? ",\"first_launch\":true," : ",", draft);
+    print_times(draft, &item->record->command.times);
+    (void)fprintf(draft, "}%c", '\0');
+    print_arrow_end(draft, "\"f\",\"bp\":\"e\"", arrow, item->start);
+    (void)fputc('\0', draft);
+
+    int64_t previous_end = item->start;
+    for (struct step step; walk_next_step(chrome->profile, item, &step);) {
+        if (!step.record.has_times)
+            continue;
+        step.start = MAX_OF(step.start, previous_end);
+        previous_end = MAX_OF(step.end, step.start);
+        begin_slice(draft, "step", quoted_name(chrome, step.row), step.start, previous_end);
+        print_times(draft, &step.record.times);
+        print_sizes(draft, "global_size", &step.record.global_size, 1);
+        print_sizes(draft, "local_size", &step.record.local_size, 1);
+        (void)fprintf(draft, "}%c", '\0');
+    }
+    if (fputc('\0', draft) == EOF || fflush(draft) != 0 || ferror(draft))
+        out_of_memory();
+    void *events =
+        memcpy(checked(malloc(chrome->draft_size)), chrome->draft_bytes, chrome->draft_size);
+    interval_heap_push(&item->queue->drafts,
+                       (struct interval){.start = item->start, .end = item->end, .data = events});
+    print_drafts(item->queue, item->time);
+}
+
+/* A call that never returned is drawn to the end of its process's records. */
+static int64_t call_end(const struct item *item)
+{
+    return item->record->state == TRACE_IN_CALL ? MAX_OF(item->process->last_time, item->time)
+                                                : item->time + item->call_ns;
+}
+
+static void print_command(struct chrome *chrome, struct item *item)
+{
+    static const char *const states[TRACE_STATE_COUNT] = {
+        "enqueue never returned", "unfinished", "left out of the sample", "failed", "rejected"};
+    const struct trace_record *record = item->record;
+    unsigned track = thread_track(item->process, item->thread);
+    printf(",\n{\"ph\":\"X\",\"cat\":\"enqueue\",\"name\":\"enqueue %s,\"ts\":" MICROSECONDS
+           ",\"dur\":" MICROSECONDS ",\"args\":{",
+           quoted_name(chrome, item->row) + 1, AS_MICROSECONDS(item->time),
+           AS_MICROSECONDS(call_end(item) - item->time));
+    if (record->command.has_times) {
+        printf("\"id\":%" PRIu64, item->id);
+    } else {
+        print_request(stdout, item);
+        printf(",\"state\":\"%s\"", states[record->state]);
+    }
+    if (record->state >= TRACE_FAILED)
+        printf(",\"status\":%" PRId32, record->command.error);
+    printf("%s}", record->command.flags & COMMAND_BLOCKS ? ",\"blocking\":true" : "");
+    end_event(item->process, track);
+    if (!record->command.has_times)
+        return;
+    print_arrow_end(stdout, "\"s\"", ++chrome->next_id, item->time);
+    end_event(item->process, track);
+    draft_command(chrome, item, chrome->next_id);
+}
+
+static void print_host_call(struct item *item)
+{
+    unsigned track = thread_track(item->process, item->thread);
+    struct short_text name;
+    (void)snprintf(name.text, sizeof name.text, "\"%s\"", host_call_name(item->record->call));
+    begin_slice(stdout, "host", name.text, item->time, call_end(item));
+    printf("\"state\":\"%s\"", item->record->state == TRACE_IN_CALL ? "never returned"
+                               : item->record->state == TRACE_DONE  ? "succeeded"
+                                                                    : "failed");
+    if (item->queue)
+        printf(",\"queue\":%u", item->queue->number);
+    (void)putchar('}');
+    end_event(item->process, track);
+}
+
+/* Ranges and pauses may overlap anything, so they are what the format calls asynchronous. */
+static void print_span(struct chrome *chrome, const struct item *item)
+{
+    bool is_range = item->kind == ITEM_RANGE;
+    chrome->next_id++;
+    for (int is_end = 0; is_end <= 1; is_end++) {
+        printf(",\n{\"ph\":\"%c\",\"cat\":\"%s\",\"name\":%s,\"id\":%" PRIu64
+               ",\"ts\":" MICROSECONDS,
+               is_end ? 'e' : 'b', is_range ? "range" : "pause",
+               is_range ? quoted_name(chrome, item->row) : "\"recording paused\"", chrome->next_id,
+               AS_MICROSECONDS(is_end ? item->end : item->start));
+        if (is_range && !is_end)
+            printf(",\"args\":{\"queue\":%u,\"busy_ns\":%" PRId64 "}", item->queue->number,
+                   item->busy);
+        end_event(item->process, item->process->index);
+    }
+}
+
+static void print_item(struct item *item, void *context)
+{
+    if (item->kind == ITEM_COMMAND)
+        print_command(context, item);
+    else if (item->kind == ITEM_HOST_CALL)
+        print_host_call(item);
+    else if (!item->is_empty)
+        print_span(context, item);
+}
+
+void report_chrome(struct profile *profile)
+{
+    struct chrome chrome = {.profile = profile};
+    chrome.draft = checked(open_memstream(&chrome.draft_bytes, &chrome.draft_size));
+    /* Every later event starts with a comma. */
+    printf("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n"
+           "{\"ph\":\"M\",\"name\":\"process_labels\",\"pid\":1,\"tid\":0,"
+           "\"args\":{\"labels\":\"cltick\"}}");
+    profile_walk(profile, "writing the trace", print_item, &chrome);
+    ARRAY_FOR_EACH (struct queue *, queue, &profile->queues)
+        print_drafts(*queue, END_OF_TIME);
+    ARRAY_FOR_EACH (struct process *, process, &profile->processes)
+        name_process(*process);
+    (void)puts("\n]}");
+    (void)fclose(chrome.draft);
+    free(chrome.draft_bytes);
+}

@@ -1,0 +1,25 @@
+/* The tracks of a Chrome trace. A viewer can only nest the slices of a track, so commands that
+ * overlap go on further lanes of their queue. */
+#ifndef CLTICK_CLI_REPORT_CHROME_TRACKS_H
+#define CLTICK_CLI_REPORT_CHROME_TRACKS_H
+
+#include "cli/analysis/profile.h"
+
+#include <inttypes.h>
+
+/* The format's times are microseconds. These print nanoseconds, which are not negative, exactly. */
+#define MICROSECONDS "%" PRId64 ".%03d"
+#define AS_MICROSECONDS(ns) (int64_t)((ns) / 1000), (int)((ns) % 1000)
+
+/* The text as a JSON string. The caller frees it. */
+char *chrome_quote(const char *text);
+
+/* Each gives a track's `tid`, and names the track when it is new. */
+unsigned thread_track(struct process *process, struct thread *thread);
+
+/* Call in the order of the commands' starts. */
+unsigned lane_track(struct queue *queue, int64_t start, int64_t end);
+
+void name_process(const struct process *process);
+
+#endif
