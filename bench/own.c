@@ -64,7 +64,9 @@ static const char *predicate_of(const struct workload *w)
 #define COUNTED .count = job->size, .device_count = array_of(job, DEVICE_COUNT)
 #define MAPPED COUNTED, .input = input, .output = output
 #define COMBINED .op = operators[w->op], .custom_op = w->op == OP_CUSTOM ? custom : built_in
-#define PICKED .predicate = predicate_of(w), .operands = &own->limit, .operand_count = !w->mask_type
+#define PICKED                                                                                     \
+    .predicate = predicate_of(w), .operands = w->mask_type ? NULL : &own->limit,                   \
+    .operand_count = !w->mask_type
 
 static void describe(struct own *own)
 {
