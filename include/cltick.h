@@ -10,6 +10,13 @@
 #ifndef CLTICK_H
 #define CLTICK_H
 
+/* The Khronos default, without the note that their headers print about it. */
+#if !defined(CL_TARGET_OPENCL_VERSION) && defined(CL_HPP_TARGET_OPENCL_VERSION)
+#define CL_TARGET_OPENCL_VERSION CL_HPP_TARGET_OPENCL_VERSION
+#elif !defined(CL_TARGET_OPENCL_VERSION)
+#define CL_TARGET_OPENCL_VERSION 300
+#endif
+
 #include <CL/cl.h>
 #include <stddef.h>
 

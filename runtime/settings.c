@@ -11,11 +11,12 @@
 #define PREFIX "CLTICK_"
 #define BLANKS " \t\r\n"
 
-enum { KERNELS, CACHE_DIR, TUNING, RECORDING, VARIABLE_COUNT };
+enum { KERNELS, CACHE_DIR, TUNING, DUMP_KERNELS, RECORDING, VARIABLE_COUNT };
 enum { SHOWN_SIZE = 80 };
 
 static const char *const names[VARIABLE_COUNT] = {"CLTICK_KERNELS", "CLTICK_CACHE_DIR",
-                                                  "CLTICK_TUNING", "CLTICK_RECORDING"};
+                                                  "CLTICK_TUNING", "CLTICK_DUMP_KERNELS",
+                                                  "CLTICK_RECORDING"};
 
 /* Copies, since the program may change its environment. */
 static char values[VARIABLE_COUNT][PATH_MAX];
@@ -69,8 +70,9 @@ static void read_entry(const char *entry)
         }
     }
     char shown[SHOWN_SIZE];
-    (void)fprintf(stderr, "cltick: ignoring %s: the settings are %s, %s and %s\n",
-                  printable(entry, length, shown), names[KERNELS], names[CACHE_DIR], names[TUNING]);
+    (void)fprintf(stderr, "cltick: ignoring %s: the settings are %s, %s, %s and %s\n",
+                  printable(entry, length, shown), names[KERNELS], names[CACHE_DIR], names[TUNING],
+                  names[DUMP_KERNELS]);
 }
 
 static const char *text_of(int variable)
@@ -100,6 +102,7 @@ static void read_environment(void)
     settings = (struct settings){.kernels = parse_kernels(text_of(KERNELS)),
                                  .cache_dir = text_of(CACHE_DIR),
                                  .tuning = text_of(TUNING),
+                                 .dump_kernels = text_of(DUMP_KERNELS),
                                  .recording = text_of(RECORDING)};
 }
 

@@ -14,6 +14,7 @@ struct settings {
     enum settings_kernels kernels; /* CLTICK_KERNELS */
     const char *cache_dir;         /* CLTICK_CACHE_DIR */
     const char *tuning;            /* CLTICK_TUNING */
+    const char *dump_kernels;      /* CLTICK_DUMP_KERNELS */
     const char *recording;         /* CLTICK_RECORDING, which `cltick run` sets */
 };
 

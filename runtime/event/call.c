@@ -2,38 +2,208 @@
 
 #include "runtime/driver.h"
 #include "runtime/error.h"
+#include "runtime/event/cancellation.h"
+#include "runtime/event/command.h"
+#include "runtime/event/group.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { SHORT_WAIT_LIST = 16 };
+
+/* A call on its way down. */
+struct run {
+    const struct call *call;
+    struct queue *queue; /* NULL if it is not tracked */
+    enum need need;
+    bool may_be_cancelled;
+    /* On an out-of-order queue: the caller's wait list, with room for the step before. */
+    cl_event *chain;
+    struct group *group;
+
+    /* The latest step. Its event belongs to the record, if there is one. */
+    struct event_record *record;
+    cl_event event;
+};
 
 bool call_queue_is_tracked(cl_command_queue queue)
 {
-    (void)queue;
-    return false;
+    return queue_find(queue) != NULL;
+}
+
+void call_release_finished(void)
+{
+    cancellation_release_parked();
+}
+
+static cl_int check(const struct call *call, const struct queue *queue)
+{
+    if ((call->wait_count == 0) != (call->wait_list == NULL))
+        return error_set(CL_INVALID_EVENT_WAIT_LIST,
+                         "event_wait_list: is %s, but num_events_in_wait_list is %u",
+                         call->wait_list ? "given" : "NULL", call->wait_count);
+    for (cl_uint i = 0; i < call->wait_count; i++) {
+        if (!call->wait_list[i])
+            return error_set(CL_INVALID_EVENT_WAIT_LIST, "event_wait_list[%u]: is NULL", i);
+    }
+    if (!queue && call->event && call->step_count > 1 &&
+        (call->queue_properties & CL_QUEUE_PROFILING_ENABLE))
+        return error_set(CL_INVALID_OPERATION,
+                         "event: would time only the last of the call's %u kernels, since cltick "
+                         "did not see the queue created; link with -lcltick before -lOpenCL, or "
+                         "set OPENCL_LAYERS=libcltick.so",
+                         call->step_count);
+    return CL_SUCCESS;
+}
+
+static bool may_be_cancelled(const struct call *call, const struct queue *queue)
+{
+    if (queue)
+        return cancellation_threatens(queue->device);
+    cl_device_id id = NULL;
+    struct timed_device *device = NULL;
+    (void)driver.clGetCommandQueueInfo(call->queue, CL_QUEUE_DEVICE, sizeof id, &id, NULL);
+    return device_find(id, &device) != CL_SUCCESS || cancellation_threatens(device);
+}
+
+static void drop_latest(struct run *run)
+{
+    if (run->record)
+        event_record_release(run->record);
+    else if (run->event && run->may_be_cancelled)
+        (void)cancellation_park(run->event);
+    else if (run->event)
+        driver.clReleaseEvent(run->event);
+    run->record = NULL;
+    run->event = NULL;
+}
+
+static cl_int explain(cl_int status, const struct call_step *step)
+{
+    if (status == CL_INVALID_EVENT_WAIT_LIST)
+        return error_set(status, "event_wait_list: holds something that is not an event");
+    if (status == CL_INVALID_CONTEXT)
+        return error_set(status, "event_wait_list: holds an event of another context");
+    return error_set(status, "the kernel \"%s\" could not be launched (error %d)", step->label,
+                     status);
+}
+
+static cl_int launch_step(struct run *run, cl_uint index)
+{
+    const struct call *call = run->call;
+    const struct call_step *step = &call->steps[index];
+    bool last = index + 1 == call->step_count;
+    cl_int status = call->bind(call->binder, index);
+    if (status != CL_SUCCESS)
+        return error_set(status, "the arguments of the kernel \"%s\" could not be set (error %d)",
+                         step->label, status);
+
+    cl_event event = NULL;
+    bool needs_event = call->step_events || run->may_be_cancelled ||
+                       (last ? call->event != NULL : run->chain != NULL);
+    struct launch launch;
+    launch.blocking = CL_FALSE;
+    launch.wait_count = call->wait_count;
+    launch.wait_list = call->wait_list;
+    launch.event = needs_event ? &event : NULL;
+    launch.record = NULL;
+    if (run->chain && index > 0) {
+        run->chain[launch.wait_count++] = run->event;
+        launch.wait_list = run->chain;
+    }
+    if (run->queue)
+        status = launch_begin(&launch, run->queue, CLASS_KERNEL,
+                              last || run->need == NEED_TIMES ? run->need : NEED_NOTHING);
+    if (status != CL_SUCCESS)
+        return explain(status, step);
+    status = driver.clEnqueueNDRangeKernel(call->queue, step->kernel, 1, NULL, &step->global_size,
+                                           &step->local_size, launch.wait_count, launch.wait_list,
+                                           launch.event);
+    if (run->queue)
+        status = launch_end(&launch, status);
+    if (status != CL_SUCCESS)
+        return explain(status, step);
+
+    drop_latest(run);
+    run->record = launch.record;
+    run->event = launch.record ? launch.record->event : event;
+    if (run->group)
+        group_add(run->group, last ? NULL : run->record, MEMBER_COUNTS | MEMBER_IS_SPAN,
+                  step->label);
+    if (call->step_events) {
+        status = driver.clRetainEvent(run->event);
+        if (status != CL_SUCCESS)
+            return explain(status, step);
+        call->step_events[index] = run->event;
+    }
+    return CL_SUCCESS;
+}
+
+/* If it succeeds, leaves the call's record in `run`, or else its event with the program. */
+static cl_int launch_steps(struct run *run)
+{
+    const struct call *call = run->call;
+    cl_int status = CL_SUCCESS;
+    if (run->need == NEED_TIMES && call->step_count > 1) {
+        run->group = group_create(false);
+        if (!run->group)
+            return error_set(CL_OUT_OF_HOST_MEMORY, "no memory for the call's event");
+    }
+    for (cl_uint i = 0; i < call->step_count && status == CL_SUCCESS; i++)
+        status = launch_step(run, i);
+
+    if (status == CL_SUCCESS && run->record) {
+        run->record->group = run->group;
+        run->record->step_label = call->steps[0].label;
+        return status;
+    }
+    if (status == CL_SUCCESS && call->event)
+        *call->event = run->event;
+    else
+        drop_latest(run);
+    if (run->group)
+        group_destroy(run->group);
+    return status;
+}
+
+static cl_int submit(struct run *run)
+{
+    const struct call *call = run->call;
+    if (queue_attention(run->queue) == WATCH_NONE)
+        return launch_steps(run);
+    struct command command;
+    command.what = (struct recorder_command){.wants_event = call->event != NULL,
+                                             .wait_count = call->wait_count,
+                                             .wait_list = call->wait_list,
+                                             .call = call};
+    command.name = call->label;
+    command.kind = CLASS_KERNEL;
+    command.event = call->event;
+    run->need = command_open(&command, run->queue);
+    cl_int status = launch_steps(run);
+    return command_close(&command, status, run->record);
 }
 
 cl_int call_submit(const struct call *call)
 {
-    cl_event previous = NULL;
-    cl_int status = CL_SUCCESS;
-    for (cl_uint i = 0; i < call->step_count && status == CL_SUCCESS; i++) {
-        const struct call_step *step = &call->steps[i];
-        cl_event event = NULL;
-        status = call->bind(call->binder, i);
-        if (status == CL_SUCCESS)
-            status = driver.clEnqueueNDRangeKernel(
-                call->queue, step->kernel, 1, NULL, &step->global_size, &step->local_size,
-                previous ? 1 : call->wait_count, previous ? &previous : call->wait_list, &event);
-        if (previous)
-            driver.clReleaseEvent(previous);
-        previous = event;
-        if (event && call->step_events) {
-            driver.clRetainEvent(event);
-            call->step_events[i] = event;
-        }
-    }
+    struct run run = {.call = call, .queue = queue_find(call->queue)};
+    cl_int status = check(call, run.queue);
     if (status != CL_SUCCESS)
-        return error_set(status, "%s: the driver refused a launch (%d)", call->label, status);
-    if (call->event)
-        *call->event = previous;
-    else
-        driver.clReleaseEvent(previous);
-    return CL_SUCCESS;
+        return status;
+    run.may_be_cancelled = may_be_cancelled(call, run.queue);
+    if (call->step_count == 1 || !(call->queue_properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE))
+        return submit(&run);
+
+    cl_event short_chain[SHORT_WAIT_LIST];
+    run.chain = call->wait_count < SHORT_WAIT_LIST
+                    ? short_chain
+                    : reallocarray(NULL, (size_t)call->wait_count + 1, sizeof(cl_event));
+    if (!run.chain)
+        return error_set(CL_OUT_OF_HOST_MEMORY, "event_wait_list: no memory for a copy");
+    if (call->wait_count)
+        memcpy(run.chain, call->wait_list, call->wait_count * sizeof(cl_event));
+    status = submit(&run);
+    if (run.chain != short_chain)
+        free(run.chain);
+    return status;
 }

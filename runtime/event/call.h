@@ -43,4 +43,8 @@ cl_int call_submit(const struct call *call);
 /* Whether a door saw this queue created, and so will see it released. */
 bool call_queue_is_tracked(cl_command_queue queue);
 
+/* Lets go of the events of ended calls that were held for a driver's sake, and which would keep
+ * their contexts alive. */
+void call_release_finished(void);
+
 #endif

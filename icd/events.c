@@ -1,0 +1,86 @@
+/* Events, and the calls that wait for them. */
+#include "icd/hooks.h"
+#include "runtime/event/callback.h"
+#include "runtime/event/cancellation.h"
+#include "runtime/event/query.h"
+#include "runtime/event/sighting.h"
+
+HOOK(cl_int, clGetEventProfilingInfo,
+     (cl_event event, cl_profiling_info name, size_t capacity, void *value, size_t *size_ret),
+     (event, name, capacity, value, size_ret))
+{
+    struct event_record *record = record_find(event);
+    if (!record)
+        return driver.clGetEventProfilingInfo(event, name, capacity, value, size_ret);
+    cl_uint which = name - CL_PROFILING_COMMAND_QUEUED;
+    if (which >= TIME_COUNT && !record->is_hidden)
+        return driver.clGetEventProfilingInfo(event, name, capacity, value, size_ret);
+    cl_int status = query_times(record);
+    if (status != CL_SUCCESS)
+        return status;
+    return answer(&record->times.at[which].ns, sizeof(cl_ulong), capacity, value, size_ret);
+}
+
+HOOK(cl_int, clRetainEvent, (cl_event event), (event))
+{
+    return record_retain_event(event);
+}
+
+HOOK(cl_int, clReleaseEvent, (cl_event event), (event))
+{
+    return record_release_event(event);
+}
+
+HOOK(cl_int, clSetEventCallback,
+     (cl_event event, cl_int moment, event_callback notify, void *user_data),
+     (event, moment, notify, user_data))
+{
+    return callback_register(event, moment, notify, user_data);
+}
+
+HOOK(cl_event, clCreateUserEvent, (cl_context context, cl_int *errcode_ret), (context, errcode_ret))
+{
+    cl_event event = driver.clCreateUserEvent(context, errcode_ret);
+    if (event)
+        cancellation_user_event_created();
+    return event;
+}
+
+HOOK(cl_int, clSetUserEventStatus, (cl_event event, cl_int execution_status),
+     (event, execution_status))
+{
+    cl_int status = driver.clSetUserEventStatus(event, execution_status);
+    if (status == CL_SUCCESS)
+        cancellation_user_event_set(execution_status);
+    if (status == CL_SUCCESS && execution_status < 0)
+        callback_release_dropped();
+    return status;
+}
+
+HOOK(cl_int, clFlush, (cl_command_queue queue), (queue))
+{
+    return sighting_flush(queue);
+}
+
+HOOK(cl_int, clFinish, (cl_command_queue queue), (queue))
+{
+    struct queue *state = queue_find(queue);
+    struct recorder_entry *entry =
+        recorder_enabled ? recorder_call_begin(RECORDER_FINISH, state ? state->recorder : NULL)
+                         : NULL;
+    cl_int status = sighting_finish(queue, state);
+    if (recorder_enabled)
+        recorder_call_end(entry, status);
+    callback_release_dropped();
+    return status;
+}
+
+HOOK(cl_int, clWaitForEvents, (cl_uint count, const cl_event *events), (count, events))
+{
+    if (!recorder_enabled)
+        return sighting_wait(count, events);
+    struct recorder_entry *entry = recorder_call_begin(RECORDER_WAIT_FOR_EVENTS, NULL);
+    cl_int status = sighting_wait(count, events);
+    recorder_call_end(entry, status);
+    return status;
+}

@@ -1,0 +1,14 @@
+/* Extension functions go straight to the driver, past loader and layers. So the look-up of those
+ * that enqueue, or create a queue, gives a stand-in of ours. */
+#ifndef CLTICK_ICD_EXTENSIONS_H
+#define CLTICK_ICD_EXTENSIONS_H
+
+#include "icd/hooks.h"
+
+/* What a look-up gives: any function, to be cast back to its own type. */
+typedef void (*any_function)(void);
+
+/* Ours for `name`, or `function` if there is none. */
+any_function extensions_wrap(const char *name, any_function function);
+
+#endif

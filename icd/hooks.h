@@ -1,0 +1,85 @@
+/* The OpenCL entry points that cltick hooks. This one list drives both doors. */
+#ifndef CLTICK_ICD_HOOKS_H
+#define CLTICK_ICD_HOOKS_H
+
+#define CL_USE_DEPRECATED_OPENCL_1_0_APIS
+#define CL_USE_DEPRECATED_OPENCL_1_1_APIS
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#include "runtime/driver.h"
+
+#include <cltick.h>
+#include <stdatomic.h>
+
+/* clang-format off */
+#define FOR_EACH_HOOK(X) \
+    /* platform.c */ \
+    X(clGetPlatformInfo) X(clGetDeviceInfo) X(clGetDeviceAndHostTimer) X(clGetHostTimer) \
+    /* lookup.c */ \
+    X(clGetExtensionFunctionAddress) X(clGetExtensionFunctionAddressForPlatform) \
+    /* contexts.c */ \
+    X(clCreateContext) X(clCreateContextFromType) X(clRetainContext) X(clReleaseContext) \
+    /* queues.c */ \
+    X(clCreateCommandQueue) X(clCreateCommandQueueWithProperties) X(clRetainCommandQueue) \
+    X(clReleaseCommandQueue) X(clGetCommandQueueInfo) X(clSetCommandQueueProperty) \
+    /* events.c */ \
+    X(clGetEventProfilingInfo) X(clRetainEvent) X(clReleaseEvent) X(clSetEventCallback) \
+    X(clCreateUserEvent) X(clSetUserEventStatus) X(clFlush) X(clFinish) X(clWaitForEvents) \
+    /* programs.c */ \
+    X(clCreateProgramWithSource) X(clCreateProgramWithBinary) X(clCreateProgramWithIL) \
+    X(clBuildProgram) X(clCompileProgram) X(clLinkProgram) X(clReleaseKernel) \
+    /* enqueue_control.c */ \
+    X(clEnqueueNDRangeKernel) X(clEnqueueTask) X(clEnqueueNativeKernel) \
+    X(clEnqueueMarkerWithWaitList) X(clEnqueueBarrierWithWaitList) X(clEnqueueMarker) \
+    X(clEnqueueBarrier) X(clEnqueueWaitForEvents) \
+    /* enqueue_buffer.c */ \
+    X(clEnqueueReadBuffer) X(clEnqueueWriteBuffer) X(clEnqueueCopyBuffer) X(clEnqueueFillBuffer) \
+    X(clEnqueueReadBufferRect) X(clEnqueueWriteBufferRect) X(clEnqueueCopyBufferRect) \
+    X(clEnqueueMapBuffer) X(clEnqueueUnmapMemObject) X(clEnqueueMigrateMemObjects) \
+    X(clEnqueueSVMFree) X(clEnqueueSVMMemcpy) X(clEnqueueSVMMemFill) X(clEnqueueSVMMap) \
+    X(clEnqueueSVMUnmap) X(clEnqueueSVMMigrateMem) \
+    /* enqueue_image.c */ \
+    X(clEnqueueReadImage) X(clEnqueueWriteImage) X(clEnqueueCopyImage) X(clEnqueueFillImage) \
+    X(clEnqueueCopyImageToBuffer) X(clEnqueueCopyBufferToImage) X(clEnqueueMapImage) \
+    X(clEnqueueAcquireGLObjects) X(clEnqueueReleaseGLObjects) \
+    X(clEnqueueAcquireEGLObjectsKHR) X(clEnqueueReleaseEGLObjectsKHR)
+/* clang-format on */
+
+#define DECLARE_HOOK(name) __typeof__(name) hook_##name;
+FOR_EACH_HOOK(DECLARE_HOOK)
+#undef DECLARE_HOOK
+
+#define EXPORT __attribute__((visibility("default")))
+
+/* Where this library's own exports lead: to the hooks, or to the loader if the call will meet them
+ * there as a layer. NULL until door_open_link has decided, and if there is no loader. */
+extern _Atomic(const cl_icd_dispatch *) door_link_table;
+const cl_icd_dispatch *door_open_link(void);
+
+/* The door that the hooks are behind. */
+cltick_door door_in_use(void);
+
+/* Defines the link door's export of `name`, and begins the definition of its hook. */
+#define HOOK(result, name, parameters, arguments)                                                  \
+    EXPORT result name parameters                                                                  \
+    {                                                                                              \
+        const cl_icd_dispatch *table =                                                             \
+            atomic_load_explicit(&door_link_table, memory_order_acquire);                          \
+        if (!table)                                                                                \
+            table = door_open_link();                                                              \
+        if (!table || !table->name)                                                                \
+            return _Generic((result)0, cl_int : CL_INVALID_OPERATION, default : NULL);             \
+        return table->name arguments;                                                              \
+    }                                                                                              \
+    result hook_##name parameters
+
+/* Stores a status where the program asked for it, if it did. */
+static inline void report(cl_int *errcode_ret, cl_int status)
+{
+    if (errcode_ret)
+        *errcode_ret = status;
+}
+
+/* Answers a clGet*Info query with `size` bytes. */
+cl_int answer(const void *data, size_t size, size_t capacity, void *value, size_t *size_ret);
+
+#endif

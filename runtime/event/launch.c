@@ -1,0 +1,207 @@
+#define CL_USE_DEPRECATED_OPENCL_1_1_APIS
+#include "runtime/event/launch.h"
+
+#include "runtime/driver.h"
+#include "runtime/event/sighting.h"
+#include "runtime/time/host.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* What a device takes to go from one command to the next, and a thread to wake up. */
+#define DISPATCH_NS (50 * MICROSECOND)
+#define WAKE_UP_NS MILLISECOND
+
+static void before_enqueue(struct event_record *record)
+{
+    struct watch *watch = record->watch;
+    watch->horizon = watch->queue->last_number;
+    if (record->method & METHOD_QUEUED_BY_TIMER) {
+        cl_ulong host_ns = 0;
+        (void)driver.clGetDeviceAndHostTimer(record->device->id, &watch->queued_by_timer, &host_ns);
+    } else {
+        watch->enqueued = host_now();
+    }
+}
+
+static void after_enqueue(struct event_record *record)
+{
+    if (record->method & (METHOD_CHECK | METHOD_HOST))
+        sighting_expect(record);
+}
+
+/* NULL if it could not be enqueued. The command then goes without, and meets its own error. */
+static struct event_record *enqueue_witness(struct queue *queue, bool as_copy, cl_uint wait_count,
+                                            const cl_event *wait_list)
+{
+    cl_mem buffer = as_copy ? queue_witness_buffer(queue) : NULL;
+    enum command_class kind = as_copy ? CLASS_TRANSFER : CLASS_MARKER;
+    unsigned method = queue->device->methods[kind] & ~(unsigned)(METHOD_LEAD | METHOD_TRAIL);
+    struct event_record *witness = buffer || !as_copy ? record_create(queue, kind, method) : NULL;
+    if (!witness)
+        return NULL;
+    if (method)
+        before_enqueue(witness);
+    if (witness_enqueue(queue->handle, buffer, as_copy ? WITNESS_BYTES : 0, wait_count, wait_list,
+                        &witness->event) != CL_SUCCESS) {
+        event_record_release(witness);
+        return NULL;
+    }
+    after_enqueue(witness);
+    return witness;
+}
+
+/* Out of order, a marker may wait for more than its wait list, and with none it waits for all. */
+static bool witness_is_copy(const struct queue *queue, enum command_class kind)
+{
+    return !queue->device->markers_are_true || (queue->out_of_order && class_does_work(kind));
+}
+
+/* The lead becomes ready at the same moment as the command. */
+static struct event_record *enqueue_lead(struct launch *launch, enum command_class kind)
+{
+    struct queue *queue = launch->queue;
+    bool as_copy = witness_is_copy(queue, kind);
+    if (!as_copy || !queue->out_of_order || class_does_work(kind) || launch->wait_count)
+        return enqueue_witness(queue, as_copy, launch->wait_count, launch->wait_list);
+
+    struct event_record *all_before = NULL;
+    if (queue->device->has_markers)
+        all_before = enqueue_witness(queue, false, 0, NULL);
+    if (!all_before)
+        return NULL;
+    struct event_record *lead = enqueue_witness(queue, true, 1, &all_before->event);
+    event_record_release(all_before);
+    return lead;
+}
+
+/* Out of order, nothing else would keep the command from running first. */
+static void wait_for_lead(struct launch *launch, struct watch *watch)
+{
+    launch->joined_list = reallocarray(NULL, (size_t)launch->wait_count + 1, sizeof(cl_event));
+    if (!launch->joined_list) {
+        event_record_release(watch->lead);
+        watch->lead = NULL;
+        return;
+    }
+    if (launch->wait_count)
+        memcpy(launch->joined_list, launch->wait_list, launch->wait_count * sizeof(cl_event));
+    launch->joined_list[launch->wait_count++] = watch->lead->event;
+    launch->wait_list = launch->joined_list;
+}
+
+cl_int launch_begin_elaborately(struct launch *launch, enum command_class kind, unsigned method,
+                                enum need need)
+{
+    struct queue *queue = launch->queue;
+    if (need != NEED_NOTHING) {
+        launch->record = record_create(queue, kind, method);
+        if (!launch->record)
+            return CL_OUT_OF_HOST_MEMORY;
+        launch->event = &launch->record->event;
+    }
+    launch->joined_list = NULL;
+    launch->spare_event = NULL;
+
+    /* Callbacks have to be in place before the command runs, and no lock can be held while it does.
+     * So a blocking enqueue becomes an enqueue and a wait. */
+    launch->is_ordered = queue_is_host_timed(queue);
+    launch->is_split = launch->is_ordered && launch->blocking;
+    if (launch->is_split) {
+        launch->blocking = CL_FALSE;
+        if (!launch->event)
+            launch->event = &launch->spare_event;
+    }
+    if (launch->is_ordered) {
+        pthread_mutex_lock(&queue->order_lock);
+        launch->flushes_mark = sighting_flushes;
+    }
+    activity_enter(&queue->enqueues);
+    if (!method)
+        return CL_SUCCESS;
+
+    struct watch *watch = launch->record->watch;
+    if (method & METHOD_LEAD) {
+        launch->enqueues_mark = queue->enqueues;
+        launch->began = host_now();
+        watch->lead = enqueue_lead(launch, kind);
+        if (watch->lead && queue->out_of_order && class_does_work(kind))
+            wait_for_lead(launch, watch);
+    }
+    before_enqueue(launch->record);
+    return CL_SUCCESS;
+}
+
+/* The lead may have gone to the device without the command, which would then start much later. */
+static void keep_up_with_lead(const struct launch *launch, struct watch *watch)
+{
+    bool overtaken = activity_overlapped(&sighting_flushes, launch->flushes_mark, 0);
+    if (overtaken || !(launch->queue->device->quirks & QUIRK_SYNCHRONOUS))
+        (void)sighting_flush(launch->queue->handle);
+    if (overtaken)
+        watch->gap_ns = host_now() - watch->enqueued;
+}
+
+static void enqueue_trail(const struct launch *launch, struct event_record *record)
+{
+    struct queue *queue = launch->queue;
+    struct watch *watch = record->watch;
+    bool shares_turn = !queue->out_of_order;
+    bool disturbed = shares_turn && activity_overlapped(&queue->enqueues, launch->enqueues_mark, 1);
+    if (disturbed || (record->method & METHOD_TRAIL)) {
+        watch->trail = enqueue_witness(queue, witness_is_copy(queue, record->kind),
+                                       shares_turn ? 0 : 1, shares_turn ? NULL : &record->event);
+        /* The program's wait for the command need not flush what comes after it. */
+        if (launch->blocking)
+            (void)sighting_flush(queue->handle);
+        disturbed = shares_turn && activity_overlapped(&queue->enqueues, launch->enqueues_mark, 1);
+    }
+    watch->disturbed = disturbed;
+    watch->gap_ns = DISPATCH_NS + (launch->blocking ? WAKE_UP_NS : host_now() - launch->began);
+}
+
+cl_int launch_end_elaborately(struct launch *launch, cl_int status)
+{
+    struct queue *queue = launch->queue;
+    struct event_record *record = launch->record;
+    unsigned method = record && status == CL_SUCCESS ? record->method : 0;
+    if (method)
+        after_enqueue(record);
+    if (method & METHOD_LEAD) {
+        if (!(method & METHOD_HOST))
+            enqueue_trail(launch, record);
+        else if (launch->is_ordered)
+            keep_up_with_lead(launch, record->watch);
+    }
+    activity_leave(&queue->enqueues);
+    if (launch->is_ordered)
+        pthread_mutex_unlock(&queue->order_lock);
+    free(launch->joined_list);
+
+    if (status == CL_SUCCESS && launch->is_split)
+        status = sighting_wait(1, launch->event);
+    if (launch->spare_event)
+        driver.clReleaseEvent(launch->spare_event);
+    if (status == CL_SUCCESS && launch->blocking && (method & METHOD_CHECK))
+        sighting_note_end(record);
+    return status;
+}
+
+cl_int launch_marker(struct queue *queue, cl_uint wait_count, const cl_event *wait_list,
+                     struct event_record **record)
+{
+    if (!queue->device->has_markers && wait_count)
+        return CL_INVALID_OPERATION;
+    struct launch launch = {.wait_count = wait_count, .wait_list = wait_list};
+    cl_int status = launch_begin(&launch, queue, CLASS_MARKER,
+                                 queue_shows_times(queue) ? NEED_TIMES : NEED_RECORD);
+    if (status != CL_SUCCESS)
+        return status;
+    status = queue->device->has_markers
+                 ? driver.clEnqueueMarkerWithWaitList(queue->handle, launch.wait_count,
+                                                      launch.wait_list, launch.event)
+                 : driver.clEnqueueMarker(queue->handle, launch.event);
+    status = launch_end(&launch, status);
+    *record = launch.record;
+    return status;
+}

@@ -1,0 +1,80 @@
+/* One enqueue at the driver, with whatever its times will need: a record, witnesses, callbacks. */
+#ifndef CLTICK_RUNTIME_EVENT_LAUNCH_H
+#define CLTICK_RUNTIME_EVENT_LAUNCH_H
+
+#include "runtime/event/record.h"
+
+enum need {
+    NEED_NOTHING,
+    /* A record that is never timed, so that a query about its event can be refused. */
+    NEED_RECORD,
+    NEED_TIMES
+};
+
+struct launch {
+    /* The caller fills these in, and passes to the driver what launch_begin has made of them. */
+    cl_bool blocking;
+    cl_uint wait_count;
+    const cl_event *wait_list;
+    cl_event *event;
+
+    /* The caller's after a successful launch_end, if one was needed. It holds the event. */
+    struct event_record *record;
+
+    struct queue *queue;
+    /* The rest is set only if this is. */
+    bool is_elaborate;
+    bool is_ordered;
+    bool is_split;
+    cl_event spare_event;
+    cl_event *joined_list;
+    uint64_t enqueues_mark;
+    uint64_t flushes_mark;
+    cl_ulong began;
+};
+
+cl_int launch_begin_elaborately(struct launch *launch, enum command_class kind, unsigned method,
+                                enum need need);
+cl_int launch_end_elaborately(struct launch *launch, cl_int status);
+
+/* Fails only when memory has run out, and has then done nothing. */
+static inline cl_int launch_begin(struct launch *launch, struct queue *queue,
+                                  enum command_class kind, enum need need)
+{
+    unsigned method = 0;
+    if (need == NEED_TIMES)
+        method = atomic_load_explicit(&queue->device->methods[kind], memory_order_relaxed);
+    launch->queue = queue;
+    launch->record = NULL;
+    launch->is_elaborate = method || (queue->device->quirks & QUIRK_ALWAYS_ANSWERS);
+    if (launch->is_elaborate)
+        return launch_begin_elaborately(launch, kind, method, need);
+    if (need != NEED_NOTHING) {
+        launch->record = record_create(queue, kind, 0);
+        if (!launch->record)
+            return CL_OUT_OF_HOST_MEMORY;
+        launch->event = &launch->record->event;
+    }
+    activity_enter(&queue->enqueues);
+    return CL_SUCCESS;
+}
+
+/* Takes the driver's status, and gives the program's. */
+static inline cl_int launch_end(struct launch *launch, cl_int status)
+{
+    if (launch->is_elaborate)
+        status = launch_end_elaborately(launch, status);
+    else
+        activity_leave(&launch->queue->enqueues);
+    if (status != CL_SUCCESS && launch->record) {
+        event_record_release(launch->record);
+        launch->record = NULL;
+    }
+    return status;
+}
+
+/* A marker of cltick's own, which the recorder and open ranges do not see. */
+cl_int launch_marker(struct queue *queue, cl_uint wait_count, const cl_event *wait_list,
+                     struct event_record **record);
+
+#endif

@@ -1,0 +1,124 @@
+#include "runtime/event/query.h"
+
+#include "runtime/driver.h"
+#include "runtime/error.h"
+#include "runtime/event/group.h"
+#include "runtime/event/resolve.h"
+
+cl_int query_times(struct event_record *record)
+{
+    if (record->is_hidden)
+        return CL_PROFILING_INFO_NOT_AVAILABLE;
+    enum outcome outcome = atomic_load_explicit(&record->outcome, memory_order_acquire);
+    if (outcome != OUTCOME_TIMED)
+        outcome = record_await(record);
+    return outcome == OUTCOME_TIMED     ? CL_SUCCESS
+           : outcome == OUTCOME_REFUSED ? CL_OUT_OF_RESOURCES
+                                        : CL_PROFILING_INFO_NOT_AVAILABLE;
+}
+
+cl_int query_explain(const struct event_record *record, const char *field, cl_int status)
+{
+    enum outcome outcome = record->outcome;
+    return error_set(status, "%s: %s", field,
+                     record->is_hidden ? "its queue was created without CL_QUEUE_PROFILING_ENABLE"
+                     : status == CL_OUT_OF_RESOURCES ? "the driver would not give its times"
+                     : outcome == OUTCOME_FAILED     ? "its command failed or was cancelled"
+                     : outcome == OUTCOME_UNTIMED ? "the driver has no true times for its command"
+                                                  : "its command has not completed");
+}
+
+/* An event that no door saw enqueued has times only if the table trusts its driver with them. */
+static cl_int read_unseen_event(cl_event event, struct times *times)
+{
+    cl_int status = driver_init();
+    if (status != CL_SUCCESS)
+        return status;
+    cl_context context = NULL;
+    status = driver.clGetEventInfo(event, CL_EVENT_CONTEXT, sizeof context, &context, NULL);
+    if (status != CL_SUCCESS)
+        return error_set(status, "event: the driver does not know it (error %d)", status);
+
+    enum { MOST_DEVICES = 256 };
+    cl_device_id ids[MOST_DEVICES] = {0};
+    cl_command_type type = 0;
+    struct timed_device *device = NULL;
+    (void)driver.clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof ids, ids, NULL);
+    (void)driver.clGetEventInfo(event, CL_EVENT_COMMAND_TYPE, sizeof type, &type, NULL);
+    bool trusted = device_find(ids[0], &device) == CL_SUCCESS &&
+                   !(device->quirks & QUIRK_ALWAYS_ANSWERS) &&
+                   !device->methods[class_of_type(type)];
+    if (trusted && times_read(event, false, device->resolution_ns, times) == CL_SUCCESS &&
+        times->at[TIME_START].ns)
+        return CL_SUCCESS;
+    return error_set(CL_PROFILING_INFO_NOT_AVAILABLE,
+                     trusted ? "event: is not that of a completed command on a profiling queue"
+                             : "event: is not on a profiling queue that cltick saw created, and "
+                               "the driver's own times for it cannot be trusted");
+}
+
+static cl_int find_times(cl_event event, struct event_record **record, struct times *times)
+{
+    if (!event)
+        return error_set(CL_INVALID_EVENT, "event: is NULL");
+    *record = record_find(event);
+    if (!*record)
+        return read_unseen_event(event, times);
+    cl_int status = query_times(*record);
+    if (status != CL_SUCCESS)
+        return query_explain(*record, "event", status);
+    *times = (*record)->times;
+    return CL_SUCCESS;
+}
+
+cl_int cltickGetEventTimes(cl_event event, cltick_event_times *times)
+{
+    if (!times)
+        return error_set(CL_INVALID_VALUE, "times: is NULL");
+    struct event_record *record = NULL;
+    struct times found;
+    cl_int status = find_times(event, &record, &found);
+    if (status != CL_SUCCESS)
+        return status;
+    *times = (cltick_event_times){.queued = found.at[TIME_QUEUED],
+                                  .submit = found.at[TIME_SUBMIT],
+                                  .start = found.at[TIME_START],
+                                  .end = found.at[TIME_END],
+                                  .complete = found.at[TIME_COMPLETE]};
+    times->busy_ns = record && record->group ? group_busy_ns(record->group)
+                                             : time_minus(times->end.ns, times->start.ns);
+    return CL_SUCCESS;
+}
+
+static cltick_span span_of(const struct times *times, const char *label)
+{
+    return (cltick_span){
+        .start = times->at[TIME_START], .end = times->at[TIME_END], .label = label};
+}
+
+cl_int cltickGetEventSpans(cl_event event, size_t capacity, cltick_span *spans, size_t *count)
+{
+    struct event_record *record = NULL;
+    struct times times;
+    cl_int status = find_times(event, &record, &times);
+    if (status != CL_SUCCESS)
+        return status;
+    if (!spans)
+        capacity = 0;
+
+    size_t found = 0;
+    if (record && record->group) {
+        for (const struct member *span = group_first_span(record->group); span; span = span->next) {
+            if (found < capacity)
+                spans[found] = span_of(&span->times, span->label);
+            found++;
+        }
+    } else if (record && record->step_label) {
+        if (capacity > 0)
+            spans[0] = span_of(&times, record->step_label);
+        found = 1;
+    }
+    if (count)
+        *count = found;
+    return CL_SUCCESS;
+}

@@ -1,0 +1,173 @@
+#include "runtime/event/queue.h"
+
+#include "runtime/driver.h"
+#include "runtime/event/recorder.h"
+#include "runtime/event/tables.h"
+
+#include <stdlib.h>
+
+_Atomic(struct queue_slot *) queue_buckets[1 << QUEUE_BUCKET_BITS];
+static _Atomic cltick_door last_door;
+
+static cl_int ask(cl_command_queue handle, cl_command_queue_info name, size_t size, void *value)
+{
+    return driver.clGetCommandQueueInfo(handle, name, size, value, NULL);
+}
+
+cl_int queue_describe(cl_command_queue handle, struct queue **queue)
+{
+    tables_guard_against_fork();
+    struct venue venue = {0};
+    struct timed_device *device = NULL;
+    cl_command_queue_properties properties = 0;
+    cl_int status = ask(handle, CL_QUEUE_PROPERTIES, sizeof properties, &properties);
+    if (status == CL_SUCCESS)
+        status = ask(handle, CL_QUEUE_CONTEXT, sizeof venue.context, &venue.context);
+    if (status == CL_SUCCESS)
+        status = ask(handle, CL_QUEUE_DEVICE, sizeof venue.device, &venue.device);
+    if (status == CL_SUCCESS)
+        status = device_find(venue.device, &device);
+    if (status != CL_SUCCESS)
+        return status;
+
+    *queue = malloc(sizeof **queue);
+    if (!*queue)
+        return CL_OUT_OF_HOST_MEMORY;
+    **queue = (struct queue){.references = 1,
+                             .handle = handle,
+                             .venue = venue,
+                             .device = device,
+                             .out_of_order = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE,
+                             .profiles = properties & CL_QUEUE_PROFILING_ENABLE,
+                             .order_lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP,
+                             .range_lock = PTHREAD_MUTEX_INITIALIZER};
+    if ((*queue)->profiles)
+        (void)device_study(device, venue);
+    return CL_SUCCESS;
+}
+
+void queue_retain(struct queue *queue)
+{
+    atomic_fetch_add_explicit(&queue->references, 1, memory_order_relaxed);
+}
+
+void queue_release(struct queue *queue)
+{
+    if (atomic_fetch_sub(&queue->references, 1) != 1)
+        return;
+    queue_close(queue);
+    free(queue->given_properties);
+    free(queue);
+}
+
+void queue_update_attention(struct queue *queue)
+{
+    enum attention attention = WATCH_NONE;
+    if (recorder_enabled || queue_is_host_timed(queue) ||
+        (queue->innermost_range && queue_shows_times(queue)))
+        attention = WATCH_ALL;
+    else if (queue->profiles || (queue->device->quirks & QUIRK_ALWAYS_ANSWERS))
+        attention = WATCH_EVENTS;
+    queue->attention = (unsigned char)attention;
+}
+
+static struct queue_slot *find_slot(cl_command_queue handle, cl_command_queue holding)
+{
+    struct queue_slot *slot = *queue_bucket(handle);
+    while (slot && slot->handle != holding)
+        slot = slot->next;
+    return slot;
+}
+
+bool queue_track(struct queue *queue)
+{
+    queue_update_attention(queue);
+    queue->program_references = 1;
+    tables_lock();
+    /* A slot that already has this handle is left from a release that went round the doors. */
+    struct queue_slot *slot = find_slot(queue->handle, queue->handle);
+    if (!slot)
+        slot = find_slot(queue->handle, NULL);
+    if (!slot) {
+        slot = calloc(1, sizeof *slot);
+        if (slot) {
+            slot->next = *queue_bucket(queue->handle);
+            *queue_bucket(queue->handle) = slot;
+        }
+    }
+    if (slot) {
+        slot->queue = queue;
+        slot->handle = queue->handle;
+        last_door = queue->door;
+    }
+    tables_unlock();
+    return slot != NULL;
+}
+
+void queue_retained_by_program(cl_command_queue handle)
+{
+    tables_lock();
+    struct queue *queue = queue_find(handle);
+    if (queue)
+        queue->program_references++;
+    tables_unlock();
+}
+
+struct queue *queue_released_by_program(cl_command_queue handle)
+{
+    tables_lock();
+    struct queue_slot *slot = find_slot(handle, handle);
+    struct queue *queue = slot ? slot->queue : NULL;
+    if (queue && --queue->program_references == 0) {
+        slot->handle = NULL;
+        slot->queue = NULL;
+    } else {
+        queue = NULL;
+    }
+    tables_unlock();
+    return queue;
+}
+
+cl_mem queue_witness_buffer(struct queue *queue)
+{
+    cl_mem buffer = queue->witness_buffer;
+    if (buffer)
+        return buffer;
+    cl_mem fresh = driver.clCreateBuffer(queue->venue.context, CL_MEM_READ_WRITE,
+                                         (size_t)2 * WITNESS_BYTES, NULL, NULL);
+    if (!fresh || atomic_compare_exchange_strong(&queue->witness_buffer, &buffer, fresh))
+        return fresh;
+    driver.clReleaseMemObject(fresh);
+    return buffer;
+}
+
+void queue_close(struct queue *queue)
+{
+    cl_mem buffer = atomic_exchange(&queue->witness_buffer, NULL);
+    if (buffer)
+        driver.clReleaseMemObject(buffer);
+}
+
+struct venue queue_borrow_venue(const struct timed_device *device)
+{
+    struct venue venue = {0};
+    tables_lock();
+    for (size_t i = 0; i < 1 << QUEUE_BUCKET_BITS && !venue.context; i++) {
+        for (struct queue_slot *slot = queue_buckets[i]; slot; slot = slot->next) {
+            if (slot->queue && slot->queue->device == device)
+                venue = slot->queue->venue;
+        }
+    }
+    if (venue.context && driver.clRetainContext(venue.context) != CL_SUCCESS)
+        venue.context = NULL;
+    tables_unlock();
+    return venue;
+}
+
+cltick_door cltickGetDoor(cl_command_queue queue)
+{
+    if (!queue)
+        return last_door;
+    const struct queue *state = queue_find(queue);
+    return state ? state->door : CLTICK_DOOR_NONE;
+}

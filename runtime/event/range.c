@@ -1,0 +1,156 @@
+#include "runtime/event/range.h"
+
+#include "runtime/driver.h"
+#include "runtime/error.h"
+#include "runtime/event/group.h"
+#include "runtime/event/launch.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Guarded by its queue's range_lock. */
+struct range {
+    struct range *outer;
+    unsigned depth;
+    struct group *group;
+    char name[];
+};
+
+static char *name_of_kernel(cl_kernel kernel)
+{
+    size_t size = 0;
+    (void)driver.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, 0, NULL, &size);
+    char *name = size ? malloc(size) : NULL;
+    if (name && driver.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, size, name, NULL)) {
+        free(name);
+        return NULL;
+    }
+    return name;
+}
+
+void range_add_command(struct queue *queue, struct event_record *record, cl_kernel kernel,
+                       const char *name)
+{
+    pthread_mutex_lock(&queue->range_lock);
+    struct range *range = queue->innermost_range;
+    if (range) {
+        char *label =
+            kernel && group_has_room_for_span(range->group) ? name_of_kernel(kernel) : NULL;
+        group_add(range->group, record, MEMBER_COUNTS | MEMBER_IS_SPAN, label ? label : name);
+        free(label);
+        for (range = range->outer; range; range = range->outer)
+            group_add(range->group, record, MEMBER_COUNTS, NULL);
+    }
+    pthread_mutex_unlock(&queue->range_lock);
+}
+
+static void destroy(struct range *range)
+{
+    if (range->group)
+        group_destroy(range->group);
+    free(range);
+}
+
+void range_abandon_all(struct queue *queue)
+{
+    struct range *range = atomic_exchange(&queue->innermost_range, NULL);
+    for (struct range *outer = NULL; range; range = outer) {
+        outer = range->outer;
+        destroy(range);
+    }
+}
+
+static cl_int refuse_untracked(cl_command_queue queue)
+{
+    if (!queue)
+        return error_set(CL_INVALID_COMMAND_QUEUE, "queue: is NULL");
+    return error_set(CL_INVALID_OPERATION,
+                     "queue: cltick did not see it created, and so cannot see its commands; link "
+                     "with -lcltick before -lOpenCL, or set OPENCL_LAYERS=libcltick.so");
+}
+
+cl_int cltickBeginRange(cl_command_queue queue, const char *name)
+{
+    struct queue *state = queue_find(queue);
+    if (!state)
+        return refuse_untracked(queue);
+    if (!name)
+        return error_set(CL_INVALID_VALUE, "name: is NULL");
+    size_t name_size = strlen(name) + 1;
+    struct range *range = malloc(sizeof *range + name_size);
+    struct group *group = range ? group_create(state->out_of_order) : NULL;
+    if (!group) {
+        free(range);
+        return error_set(CL_OUT_OF_HOST_MEMORY, "no memory for a range");
+    }
+    range->group = group;
+    memcpy(range->name, name, name_size);
+
+    pthread_mutex_lock(&state->range_lock);
+    range->outer = state->innermost_range;
+    range->depth = range->outer ? range->outer->depth + 1 : 1;
+    bool fits = range->depth <= CLTICK_MAX_RANGE_DEPTH;
+    if (fits) {
+        state->innermost_range = range;
+        queue_update_attention(state);
+    }
+    pthread_mutex_unlock(&state->range_lock);
+    if (!fits) {
+        destroy(range);
+        return error_set(CL_OUT_OF_RESOURCES, "queue: already has %d ranges open",
+                         CLTICK_MAX_RANGE_DEPTH);
+    }
+    if (recorder_enabled)
+        recorder_range_begin(state->recorder, name);
+    return CL_SUCCESS;
+}
+
+/* Takes the innermost range off the queue. `marker`, if not NULL, becomes its event. */
+static bool close_innermost(struct queue *queue, struct event_record *marker, cl_event *event)
+{
+    pthread_mutex_lock(&queue->range_lock);
+    struct range *range = queue->innermost_range;
+    if (range && marker) {
+        marker->group = range->group;
+        range->group = NULL;
+        if (event)
+            *event = record_hand_out(record_retain(marker));
+        if (range->outer && !marker->is_hidden)
+            group_add(range->outer->group, marker, MEMBER_IS_SPAN, range->name);
+    }
+    if (range) {
+        queue->innermost_range = range->outer;
+        queue_update_attention(queue);
+    }
+    pthread_mutex_unlock(&queue->range_lock);
+    if (range)
+        destroy(range);
+    return range != NULL;
+}
+
+cl_int cltickEndRange(cl_command_queue queue, cl_event *event)
+{
+    struct queue *state = queue_find(queue);
+    if (!state)
+        return refuse_untracked(queue);
+    pthread_mutex_lock(&state->range_lock);
+    unsigned depth = state->innermost_range ? state->innermost_range->depth : 0;
+    pthread_mutex_unlock(&state->range_lock);
+
+    /* An inner range needs the marker to be a span of the outer one. */
+    struct event_record *marker = NULL;
+    if ((depth > 0 && event) || (depth > 1 && queue_shows_times(state))) {
+        cl_int status = launch_marker(state, 0, NULL, &marker);
+        if (status != CL_SUCCESS)
+            return error_set(status, "queue: the range's marker could not be enqueued (error %d)",
+                             status);
+    }
+    bool closed = depth > 0 && close_innermost(state, marker, event);
+    if (marker)
+        event_record_release(marker);
+    if (!closed)
+        return error_set(CL_INVALID_OPERATION, "queue: has no open range");
+    if (recorder_enabled)
+        recorder_range_end(state->recorder);
+    return CL_SUCCESS;
+}

@@ -1,0 +1,100 @@
+/* An event record: what is known about one command's event, and in the end its five times.
+ *
+ * A record owns one of the driver's references to its event, and the program's first reference is
+ * that same one. So the count that the program sees is what it would be without cltick. */
+#ifndef CLTICK_RUNTIME_EVENT_RECORD_H
+#define CLTICK_RUNTIME_EVENT_RECORD_H
+
+#include "runtime/event/queue.h"
+#include "runtime/event/recorder.h"
+
+#define HASH_NONFATAL_OOM 1
+#define HASH_FUNCTION(key, length, hash) ((hash) = handle_hash(*(const cl_event *)(key)))
+#include <uthash.h>
+
+enum outcome {
+    OUTCOME_PENDING,
+    /* The command has ended, but one of its witnesses or callbacks is still to come. */
+    OUTCOME_AWAITED,
+    /* A call to the driver failed. Asking again may work. */
+    OUTCOME_REFUSED,
+    /* A thread is writing one of those that follow, which are final. */
+    OUTCOME_BEING_WRITTEN,
+    OUTCOME_TIMED,
+    OUTCOME_FAILED,
+    /* It ran, but has no true times. */
+    OUTCOME_UNTIMED
+};
+
+/* What is gathered about a command whose times are not simply the driver's. */
+struct watch {
+    struct queue *queue;
+    struct event_record *lead;
+    struct event_record *trail;
+    cl_ulong gap_ns;
+    bool disturbed;
+    cl_ulong queued_by_timer;
+
+    /* Host times, 0 until they are known. */
+    cl_ulong enqueued;
+    _Atomic cl_ulong ended; /* from a callback */
+    _Atomic cl_ulong seen;  /* when it was first known to be over */
+
+    /* The queue's last number before this enqueue: those commands are certainly earlier. */
+    uint64_t horizon;
+    /* Its place in the queue's `unseen` list, while `number` is not 0. Under the tables' lock. */
+    uint64_t number;
+    struct event_record *previous;
+    struct event_record *next;
+};
+
+struct event_record {
+    cl_event event;
+    struct timed_device *device;
+    uint64_t recorder_id;
+    /* For a primitive of one kernel: its child span's label. */
+    const char *step_label;
+    /* For a primitive of several, or a range: what the times span. */
+    struct group *group;
+
+    /* The program counts as one, however many references it has. */
+    atomic_uint references;
+    unsigned program_references; /* under the tables' lock */
+    unsigned char kind;          /* an enum command_class */
+    unsigned char method;
+    bool is_hidden; /* as far as the program knows, the queue does not profile */
+    bool is_listed; /* in the table of events */
+
+    atomic_uchar outcome;
+    struct times times; /* once the outcome is OUTCOME_TIMED */
+
+    UT_hash_handle hh;
+    struct watch watch[]; /* one, unless `method` is 0 */
+};
+
+/* A record with one reference and no event yet; NULL when memory has run out. */
+struct event_record *record_create(struct queue *queue, enum command_class kind, unsigned method);
+
+static inline struct event_record *record_retain(struct event_record *record)
+{
+    atomic_fetch_add_explicit(&record->references, 1, memory_order_relaxed);
+    return record;
+}
+
+/* event_record_release, in recorder.h, is its counterpart. */
+
+/* Turns a reference of the caller's into the program's, and gives the event. */
+cl_event record_hand_out(struct event_record *record);
+
+/* The record of an event that the program holds, or NULL. */
+struct event_record *record_find(cl_event event);
+
+/* Call the next two under the tables' lock. */
+void record_list(struct event_record *record);
+struct event_record *record_find_locked(cl_event event);
+
+/* clRetainEvent and clReleaseEvent. */
+cl_int record_retain_event(cl_event event);
+cl_int record_release_event(cl_event event);
+
+#endif

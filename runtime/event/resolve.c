@@ -1,0 +1,279 @@
+#include "runtime/event/resolve.h"
+
+#include "runtime/driver.h"
+#include "runtime/event/callback.h"
+#include "runtime/event/group.h"
+#include "runtime/time/host.h"
+#include "runtime/time/repair.h"
+
+#include <sched.h>
+
+/* A callback reads the clock on the driver's thread, around the driver's own work per launch. */
+#define SYNCHRONOUS_ERROR_NS (500 * MICROSECOND)
+#define CALLBACK_ERROR_NS MILLISECOND
+#define LONGEST_AWAIT_NS SECOND
+
+static cl_int execution_status(cl_event event, cl_int *progress)
+{
+    return driver.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof *progress,
+                                 progress, NULL);
+}
+
+/* Gives `if_complete` for a command that ran. */
+static enum outcome ask_status(const struct event_record *record, enum outcome if_complete)
+{
+    cl_int progress = CL_QUEUED;
+    if (execution_status(record->event, &progress) != CL_SUCCESS)
+        return OUTCOME_REFUSED;
+    return progress > CL_COMPLETE   ? OUTCOME_PENDING
+           : progress < CL_COMPLETE ? OUTCOME_FAILED
+                                    : if_complete;
+}
+
+/* A synchronous driver is never asked: a command that is over without our callback did not run. */
+static enum outcome infer_status(const struct watch *watch)
+{
+    bool over = watch->seen != 0;
+    return watch->ended ? OUTCOME_TIMED : over ? OUTCOME_FAILED : OUTCOME_PENDING;
+}
+
+bool record_has_failed(struct event_record *record)
+{
+    if (!(record->device->quirks & QUIRK_SYNCHRONOUS))
+        return ask_status(record, OUTCOME_TIMED) == OUTCOME_FAILED;
+    return (record->method & METHOD_HOST) && record->outcome != OUTCOME_UNTIMED &&
+           infer_status(record->watch) == OUTCOME_FAILED;
+}
+
+static enum outcome read_driver(const struct event_record *record, struct times *times)
+{
+    const struct timed_device *device = record->device;
+    bool complete_is_end = device->quirks & QUIRK_COMPLETE_IS_END;
+    if (!(device->quirks & QUIRK_ALWAYS_ANSWERS) &&
+        times_read(record->event, complete_is_end, device->resolution_ns, times) == CL_SUCCESS)
+        return OUTCOME_TIMED;
+
+    enum outcome outcome = ask_status(record, OUTCOME_TIMED);
+    if (outcome != OUTCOME_TIMED)
+        return outcome;
+    cl_int status = times_read(record->event, complete_is_end, device->resolution_ns, times);
+    if (status == CL_PROFILING_INFO_NOT_AVAILABLE)
+        *times = (struct times){0};
+    else if (status != CL_SUCCESS)
+        return OUTCOME_REFUSED;
+    return OUTCOME_TIMED;
+}
+
+/* Intel's CPU runtime calls a cancelled command complete, and gives it an END but no START. */
+static enum outcome judge_trusted(const struct times *times)
+{
+    if (times->at[TIME_END].ns == 0)
+        return OUTCOME_UNTIMED;
+    return times->at[TIME_START].ns == 0 ? OUTCOME_FAILED : OUTCOME_TIMED;
+}
+
+/* Gives OUTCOME_TIMED, with `times` left NULL, for a witness that is missing or has no times. */
+static enum outcome hear(struct event_record *witness, bool may_probe, const struct times **times)
+{
+    enum outcome outcome = witness ? record_resolve(witness, may_probe) : OUTCOME_UNTIMED;
+    if (outcome == OUTCOME_TIMED)
+        *times = &witness->times;
+    return outcome == OUTCOME_PENDING   ? OUTCOME_AWAITED
+           : outcome == OUTCOME_UNTIMED ? OUTCOME_TIMED
+                                        : outcome;
+}
+
+static enum outcome time_by_host(const struct event_record *record, struct times *times)
+{
+    const struct watch *watch = record->watch;
+    bool synchronous = record->device->quirks & QUIRK_SYNCHRONOUS;
+    enum outcome outcome = synchronous ? infer_status(watch) : ask_status(record, OUTCOME_TIMED);
+    if (outcome != OUTCOME_TIMED)
+        return outcome;
+    cl_ulong end = watch->ended;
+    if (!end)
+        return OUTCOME_AWAITED;
+
+    cl_ulong start = end;
+    if (record->method & METHOD_LEAD) {
+        const struct times *lead = NULL;
+        outcome = hear(watch->lead, false, &lead);
+        if (!lead)
+            return outcome == OUTCOME_TIMED ? OUTCOME_UNTIMED : outcome;
+        start = time_min(time_max(lead->at[TIME_END].ns, watch->enqueued), end);
+    }
+    cl_ulong error_ns = watch->gap_ns + (synchronous ? SYNCHRONOUS_ERROR_NS : CALLBACK_ERROR_NS);
+    for (int which = 0; which < TIME_COUNT; which++)
+        times->at[which] =
+            (cltick_time){which < TIME_END ? start : end, error_ns, CLTICK_SOURCE_HOST, 0};
+    times->at[TIME_QUEUED].ns = watch->enqueued;
+    return OUTCOME_TIMED;
+}
+
+static void refresh_clock(const struct event_record *record, cl_ulong tolerance_ns)
+{
+    struct clock *clock = &record->device->clock;
+    struct venue venue = record->watch->queue->venue;
+    if (record->device->is_studied)
+        (void)clock_refresh(clock, venue, tolerance_ns);
+}
+
+static bool check_causally(const struct event_record *record, struct evidence evidence,
+                           struct times *times)
+{
+    struct clock *clock = &record->device->clock;
+    cl_ulong enqueued = record->watch->enqueued;
+    cl_ulong seen = record->watch->seen ? record->watch->seen : host_now();
+    struct times checked = *times;
+    if (clock_convert(clock, SIDE_HOST, enqueued, &evidence.enqueued) &&
+        clock_convert(clock, SIDE_HOST, seen, &evidence.seen) &&
+        !clock_correct(clock, enqueued, seen, &checked))
+        return false;
+    if (!repair_times(&checked, &evidence))
+        return false;
+    *times = checked;
+    return true;
+}
+
+/* What could not be repaired this time will be from now on. */
+static void distrust(const struct event_record *record)
+{
+    enum command_class kind = record->kind;
+    record->device->methods[kind] |= METHOD_LEAD | (class_does_work(kind) ? METHOD_TRAIL : 0);
+    if (kind == CLASS_MARKER)
+        record->device->markers_are_true = false;
+}
+
+static enum outcome repair(const struct event_record *record, bool may_probe, struct times *times)
+{
+    const struct watch *watch = record->watch;
+    struct evidence evidence = {.kind = record->kind,
+                                .start_is_wrong = record->method & METHOD_START_IS_WRONG,
+                                .gap_ns = watch->gap_ns,
+                                .disturbed = watch->disturbed};
+    enum outcome outcome = hear(watch->lead, may_probe, &evidence.lead);
+    if (outcome == OUTCOME_TIMED)
+        outcome = hear(watch->trail, may_probe, &evidence.trail);
+    if (outcome != OUTCOME_TIMED)
+        return outcome;
+
+    if (record->method & METHOD_QUEUED_BY_TIMER) {
+        if (judge_trusted(times) == OUTCOME_FAILED)
+            return OUTCOME_FAILED;
+        evidence.enqueued = (struct estimate){
+            watch->queued_by_timer, time_minus(times->at[TIME_SUBMIT].ns, watch->queued_by_timer)};
+    }
+    if (!(record->method & METHOD_CHECK)) {
+        /* Without its witness, a stale time would pass for a good one. */
+        bool has_means = evidence.lead || !(record->method & METHOD_LEAD);
+        return has_means && repair_times(times, &evidence) ? OUTCOME_TIMED : OUTCOME_UNTIMED;
+    }
+
+    if (may_probe)
+        refresh_clock(record, MILLISECOND);
+    if (check_causally(record, evidence, times))
+        return OUTCOME_TIMED;
+    /* The fault may be in our idea of the clock. */
+    if (may_probe) {
+        refresh_clock(record, 0);
+        if (check_causally(record, evidence, times))
+            return OUTCOME_TIMED;
+    }
+    distrust(record);
+    return OUTCOME_UNTIMED;
+}
+
+static enum outcome time_own_command(const struct event_record *record, bool may_probe,
+                                     struct times *times)
+{
+    if (record->method & METHOD_NONE)
+        return ask_status(record, OUTCOME_UNTIMED);
+    if (record->method & METHOD_HOST)
+        return time_by_host(record, times);
+    enum outcome outcome = read_driver(record, times);
+    if (outcome != OUTCOME_TIMED)
+        return outcome;
+    return record->method ? repair(record, may_probe, times) : judge_trusted(times);
+}
+
+enum outcome record_resolve(struct event_record *record, bool may_probe)
+{
+    unsigned char known = atomic_load_explicit(&record->outcome, memory_order_acquire);
+    if (known == OUTCOME_PENDING) {
+        struct times times;
+        enum outcome outcome = time_own_command(record, may_probe, &times);
+        if (outcome == OUTCOME_TIMED && record->group)
+            outcome = group_resolve(record->group, may_probe, &times);
+        if (outcome < OUTCOME_TIMED)
+            return outcome;
+        if (atomic_compare_exchange_strong(&record->outcome, &known, OUTCOME_BEING_WRITTEN)) {
+            if (outcome == OUTCOME_TIMED)
+                record->times = times;
+            atomic_store_explicit(&record->outcome, (unsigned char)outcome, memory_order_release);
+            return outcome;
+        }
+    }
+    for (; known == OUTCOME_BEING_WRITTEN; known = record->outcome)
+        sched_yield();
+    return known;
+}
+
+enum outcome record_await(struct event_record *record)
+{
+    bool may_probe = (record->method & METHOD_CHECK) && !callback_is_running();
+    enum outcome outcome = record_resolve(record, may_probe);
+    if (outcome != OUTCOME_AWAITED)
+        return outcome;
+    cl_ulong deadline = host_now() + LONGEST_AWAIT_NS;
+    while (outcome == OUTCOME_AWAITED && host_now() < deadline) {
+        host_sleep(10 * MICROSECOND);
+        outcome = record_resolve(record, may_probe);
+    }
+    return outcome;
+}
+
+static void export_times(const struct times *from, struct recorder_times *to)
+{
+    to->error_ns = 0;
+    for (int which = 0; which < TIME_COUNT; which++) {
+        to->time[which] = from->at[which].ns;
+        to->source[which] = (uint8_t)from->at[which].source;
+        to->error_ns = time_max(to->error_ns, from->at[which].error_ns);
+    }
+}
+
+cl_int event_record_poll(struct event_record *record, struct recorder_times *times)
+{
+    cl_int progress = CL_COMPLETE;
+    switch (record_resolve(record, false)) {
+    case OUTCOME_TIMED:
+        export_times(&record->times, times);
+        return CL_COMPLETE;
+    case OUTCOME_UNTIMED:
+        return CL_PROFILING_INFO_NOT_AVAILABLE;
+    case OUTCOME_FAILED:
+        if (!(record->device->quirks & QUIRK_SYNCHRONOUS))
+            (void)execution_status(record->event, &progress);
+        return progress < 0 && progress != CL_PROFILING_INFO_NOT_AVAILABLE
+                   ? progress
+                   : CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+    default:
+        return CL_QUEUED;
+    }
+}
+
+cl_int event_record_poll_step(struct event_record *record, cl_uint step,
+                              struct recorder_times *times)
+{
+    const struct times *found = &record->times;
+    if (record->group) {
+        const struct member *member = group_first_span(record->group);
+        for (; member && step > 0; step--)
+            member = member->next;
+        if (!member)
+            return CL_INVALID_VALUE;
+        found = &member->times;
+    }
+    export_times(found, times);
+    return CL_COMPLETE;
+}

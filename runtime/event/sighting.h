@@ -1,0 +1,28 @@
+/* Notes when commands are first known to be over: by a wait, or by a callback of ours. That bounds
+ * their times for the causal check, and gives them where a device has no clock. */
+#ifndef CLTICK_RUNTIME_EVENT_SIGHTING_H
+#define CLTICK_RUNTIME_EVENT_SIGHTING_H
+
+#include "runtime/event/record.h"
+
+/* Counts the calls that may flush a queue that the host's clock times. */
+extern activity sighting_flushes;
+
+/* Starts to look out for the end of a command that has just been enqueued. */
+void sighting_expect(struct event_record *record);
+
+/* Stops. Call under the tables' lock. */
+void sighting_cancel(struct event_record *record);
+
+/* The command is ending now, and a callback says so. */
+void sighting_note_end(struct event_record *record);
+
+/* Every command of the queue with a number up to `horizon` is over. */
+void sighting_note_drained(struct queue *queue, uint64_t horizon);
+
+/* clFlush, clFinish and clWaitForEvents. `queue` is the state of `handle`, or NULL. */
+cl_int sighting_flush(cl_command_queue handle);
+cl_int sighting_finish(cl_command_queue handle, struct queue *queue);
+cl_int sighting_wait(cl_uint count, const cl_event *events);
+
+#endif

@@ -1,0 +1,23 @@
+/* The one lock over the tables of events, queues and contexts. It is held for a few instructions at
+ * a time, and never while the driver runs a command, a callback or a release. */
+#ifndef CLTICK_RUNTIME_EVENT_TABLES_H
+#define CLTICK_RUNTIME_EVENT_TABLES_H
+
+#include <pthread.h>
+
+extern pthread_mutex_t tables_mutex;
+
+static inline void tables_lock(void)
+{
+    pthread_mutex_lock(&tables_mutex);
+}
+
+static inline void tables_unlock(void)
+{
+    pthread_mutex_unlock(&tables_mutex);
+}
+
+/* Sees to it that a forked child, which may release objects on its way out, finds the lock free. */
+void tables_guard_against_fork(void);
+
+#endif

@@ -1,0 +1,28 @@
+/* Maps between a device's clock and the host's, from moments at which both were read. */
+#ifndef CLTICK_RUNTIME_TIME_CORRELATION_H
+#define CLTICK_RUNTIME_TIME_CORRELATION_H
+
+#include "runtime/time/times.h"
+
+enum clock_side { SIDE_HOST, SIDE_DEVICE };
+
+struct anchor {
+    cl_ulong ns[2]; /* by side */
+    cl_ulong error_ns;
+};
+
+enum { CORRELATION_MAX_ANCHORS = 64 };
+
+struct correlation {
+    struct anchor anchors[CORRELATION_MAX_ANCHORS]; /* oldest first */
+    size_t count;
+};
+
+/* Old anchors are thinned to make room. They are all dropped if one of the clocks has jumped. */
+void correlation_add(struct correlation *correlation, struct anchor anchor);
+
+/* The other side's time at the moment when `from` read `ns`. There must be an anchor. */
+struct estimate correlation_convert(const struct correlation *correlation, enum clock_side from,
+                                    cl_ulong ns);
+
+#endif

@@ -1,0 +1,172 @@
+#include "runtime/time/device.h"
+
+#include "runtime/driver.h"
+#include "runtime/time/survey.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST_NAME = 1024 };
+
+static _Atomic(struct timed_device *) devices;
+static pthread_mutex_t creation_lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_mutex_t study_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static struct timed_device *find_listed(cl_device_id id)
+{
+    struct timed_device *device = atomic_load(&devices);
+    while (device && device->id != id)
+        device = device->next;
+    return device;
+}
+
+/* A sub-device's handle may be reused after its release; a root device's never is. */
+static cl_device_id root_of(cl_device_id id)
+{
+    for (;;) {
+        cl_device_id parent = NULL;
+        (void)driver.clGetDeviceInfo(id, CL_DEVICE_PARENT_DEVICE, sizeof parent, &parent, NULL);
+        if (!parent || parent == id)
+            return id;
+        id = parent;
+    }
+}
+
+/* Reads the start of a string, the platform's if `id` is NULL. */
+static cl_int read_name(cl_platform_id platform, cl_device_id id, cl_uint name, char *text,
+                        size_t size)
+{
+    char whole[LONGEST_NAME] = "";
+    cl_int status = id ? driver.clGetDeviceInfo(id, name, sizeof whole, whole, NULL)
+                       : driver.clGetPlatformInfo(platform, name, sizeof whole, whole, NULL);
+    memcpy(text, whole, size - 1);
+    text[size - 1] = '\0';
+    return status == CL_INVALID_VALUE ? CL_SUCCESS : status;
+}
+
+static cl_int identify(struct timed_device *device, struct driver_identity *identity)
+{
+    cl_device_id id = device->id;
+    char version[sizeof "OpenCL 1.1"];
+    size_t resolution = 0;
+    cl_int status = driver.clGetDeviceInfo(id, CL_DEVICE_PLATFORM, sizeof device->platform,
+                                           &device->platform, NULL);
+    if (status == CL_SUCCESS)
+        status = driver.clGetDeviceInfo(id, CL_DEVICE_TYPE, sizeof identity->device_type,
+                                        &identity->device_type, NULL);
+    if (status == CL_SUCCESS)
+        status = driver.clGetDeviceInfo(id, CL_DEVICE_PROFILING_TIMER_RESOLUTION, sizeof resolution,
+                                        &resolution, NULL);
+    if (status == CL_SUCCESS)
+        status = read_name(device->platform, NULL, CL_PLATFORM_NAME, identity->platform_name,
+                           sizeof identity->platform_name);
+    if (status == CL_SUCCESS)
+        status = read_name(NULL, id, CL_DRIVER_VERSION, identity->driver_version,
+                           sizeof identity->driver_version);
+    if (status == CL_SUCCESS)
+        status = read_name(NULL, id, CL_DEVICE_NAME, identity->device_name,
+                           sizeof identity->device_name);
+    if (status == CL_SUCCESS)
+        status = read_name(device->platform, NULL, CL_PLATFORM_VERSION, version, sizeof version);
+    device->has_markers = status == CL_SUCCESS && strcmp(version, "OpenCL 1.1") > 0;
+    device->may_have_timers = status == CL_SUCCESS && strcmp(version, "OpenCL 2.0") > 0 &&
+                              driver.clGetDeviceAndHostTimer && driver.clGetHostTimer;
+    device->resolution_ns = resolution ? resolution : 1;
+    return status;
+}
+
+static void set_methods(struct timed_device *device, unsigned char working, unsigned char waiting)
+{
+    for (enum command_class kind = 0; kind < CLASS_COUNT; kind++)
+        device->methods[kind] = class_does_work(kind) ? working : waiting;
+}
+
+static cl_int create(cl_device_id id, struct timed_device **created)
+{
+    struct timed_device *device = calloc(1, sizeof *device);
+    if (!device)
+        return CL_OUT_OF_HOST_MEMORY;
+    device->id = id;
+    struct driver_identity identity;
+    cl_int status = identify(device, &identity);
+    if (status != CL_SUCCESS) {
+        free(device);
+        return status;
+    }
+
+    clock_init(&device->clock);
+    device->markers_are_true = device->has_markers;
+    const struct strategy *known = strategy_of_known_driver(&identity);
+    if (known) {
+        for (enum command_class kind = 0; kind < CLASS_COUNT; kind++)
+            device->methods[kind] = known->methods[kind];
+        device->quirks = known->quirks;
+        device->is_known = true;
+        device->is_studied = true;
+        if (known->has_host_clock)
+            clock_use_host(&device->clock, known->host_clock);
+    } else {
+        set_methods(device, METHOD_CHECK, METHOD_CHECK);
+        device->quirks = QUIRK_ALWAYS_ANSWERS;
+    }
+    device->next = atomic_load(&devices);
+    atomic_store(&devices, device);
+    *created = device;
+    return CL_SUCCESS;
+}
+
+cl_int device_find(cl_device_id id, struct timed_device **device)
+{
+    *device = find_listed(id);
+    if (*device)
+        return CL_SUCCESS;
+    if (!id)
+        return CL_INVALID_DEVICE;
+    id = root_of(id);
+    pthread_mutex_lock(&creation_lock);
+    *device = find_listed(id);
+    cl_int status = *device ? CL_SUCCESS : create(id, device);
+    pthread_mutex_unlock(&creation_lock);
+    return status;
+}
+
+static void apply_survey(struct timed_device *device, const struct survey *survey)
+{
+    if (!survey->has_clock) {
+        if (survey->callbacks_are_prompt)
+            set_methods(device, METHOD_HOST | METHOD_LEAD, METHOD_HOST);
+        else
+            set_methods(device, METHOD_NONE, METHOD_NONE);
+        clock_use_host(&device->clock, CLOCK_MONOTONIC);
+        return;
+    }
+
+    /* A stale value can pass the causal check, so the rare commands always get witnesses. */
+    const unsigned char bracketed = METHOD_CHECK | METHOD_LEAD | METHOD_TRAIL;
+    device->markers_are_true = survey->markers_are_true;
+    device->methods[CLASS_PLACEMENT] = bracketed;
+    device->methods[CLASS_COMMAND_BUFFER] = bracketed;
+    device->methods[CLASS_BARRIER] = METHOD_CHECK | METHOD_LEAD;
+    if (!survey->markers_are_true)
+        device->methods[CLASS_MARKER] = METHOD_CHECK | METHOD_LEAD;
+    if (!survey->transfers_are_true)
+        device->methods[CLASS_TRANSFER] = bracketed;
+    clock_use_survey(&device->clock, survey);
+}
+
+cl_int device_study(struct timed_device *device, struct venue venue)
+{
+    if (device->is_studied)
+        return CL_SUCCESS;
+    cl_int status = CL_SUCCESS;
+    pthread_mutex_lock(&study_lock);
+    if (!device->is_studied) {
+        struct survey survey;
+        status = survey_run(venue, device->has_markers, &survey);
+        if (status == CL_SUCCESS)
+            apply_survey(device, &survey);
+        device->is_studied = status == CL_SUCCESS;
+    }
+    pthread_mutex_unlock(&study_lock);
+    return status;
+}

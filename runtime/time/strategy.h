@@ -1,0 +1,107 @@
+/* How each kind of command is timed on a driver, and what else the driver gets wrong. */
+#ifndef CLTICK_RUNTIME_TIME_STRATEGY_H
+#define CLTICK_RUNTIME_TIME_STRATEGY_H
+
+#include <CL/cl_ext.h>
+#include <stdbool.h>
+#include <time.h>
+
+enum command_class {
+    CLASS_KERNEL,
+    CLASS_TRANSFER,
+    /* Migrations, maps and their kin, which may find nothing to move. */
+    CLASS_PLACEMENT,
+    CLASS_COMMAND_BUFFER,
+    CLASS_MARKER,
+    CLASS_BARRIER,
+    CLASS_COUNT
+};
+
+static inline enum command_class class_of_type(cl_command_type type)
+{
+    switch (type) {
+    case CL_COMMAND_NDRANGE_KERNEL:
+    case CL_COMMAND_TASK:
+    case CL_COMMAND_NATIVE_KERNEL:
+        return CLASS_KERNEL;
+    case CL_COMMAND_READ_BUFFER:
+    case CL_COMMAND_WRITE_BUFFER:
+    case CL_COMMAND_COPY_BUFFER:
+    case CL_COMMAND_FILL_BUFFER:
+    case CL_COMMAND_READ_BUFFER_RECT:
+    case CL_COMMAND_WRITE_BUFFER_RECT:
+    case CL_COMMAND_COPY_BUFFER_RECT:
+    case CL_COMMAND_READ_IMAGE:
+    case CL_COMMAND_WRITE_IMAGE:
+    case CL_COMMAND_COPY_IMAGE:
+    case CL_COMMAND_FILL_IMAGE:
+    case CL_COMMAND_COPY_IMAGE_TO_BUFFER:
+    case CL_COMMAND_COPY_BUFFER_TO_IMAGE:
+    case CL_COMMAND_SVM_MEMCPY:
+    case CL_COMMAND_SVM_MEMFILL:
+    case CL_COMMAND_MEMCPY_INTEL:
+    case CL_COMMAND_MEMFILL_INTEL:
+        return CLASS_TRANSFER;
+    case CL_COMMAND_COMMAND_BUFFER_KHR:
+        return CLASS_COMMAND_BUFFER;
+    case CL_COMMAND_MARKER:
+        return CLASS_MARKER;
+    case CL_COMMAND_BARRIER:
+        return CLASS_BARRIER;
+    default:
+        return CLASS_PLACEMENT;
+    }
+}
+
+static inline bool class_does_work(enum command_class kind)
+{
+    return kind < CLASS_MARKER;
+}
+
+/* A method is a set of these. With none, the driver is trusted. A witness is a marker, or a tiny
+ * copy, that is enqueued next to a command for the sake of its timestamp. */
+enum {
+    METHOD_CHECK = 1 << 0,           /* apply the causal check */
+    METHOD_LEAD = 1 << 1,            /* a witness goes before the command */
+    METHOD_TRAIL = 1 << 2,           /* and one after it */
+    METHOD_START_IS_WRONG = 1 << 3,  /* however plausible it looks */
+    METHOD_QUEUED_BY_TIMER = 1 << 4, /* ask clGetDeviceAndHostTimer at the enqueue */
+    METHOD_HOST = 1 << 5,            /* event callbacks read the host's clock */
+    METHOD_NONE = 1 << 6             /* no true time can be had */
+};
+
+enum {
+    /* The profiling query succeeds for pending events, or on queues that do not profile. */
+    QUIRK_ALWAYS_ANSWERS = 1 << 0,
+    /* Commands run on the thread that then sets CL_SUBMITTED. A status query would wait for that
+     * thread, or deadlock on it. */
+    QUIRK_SYNCHRONOUS = 1 << 1,
+    /* clFinish waits only for what it flushes itself. */
+    QUIRK_FINISH_SKIPS_FLUSHED = 1 << 2,
+    /* The driver aborts when it cancels a command whose event nobody holds. */
+    QUIRK_CANCEL_NEEDS_EVENT = 1 << 3,
+    /* The callbacks of a cancelled command never run. */
+    QUIRK_CANCEL_DROPS_CALLBACKS = 1 << 4,
+    /* Not a fault: there are no child kernels, which saves a query. */
+    QUIRK_COMPLETE_IS_END = 1 << 5
+};
+
+struct strategy {
+    unsigned char methods[CLASS_COUNT];
+    unsigned quirks;
+    /* The device's clock is this one of the host's, so that it can be read directly. */
+    bool has_host_clock;
+    clockid_t host_clock;
+};
+
+struct driver_identity {
+    char platform_name[128];
+    char driver_version[128];
+    char device_name[128];
+    cl_device_type device_type;
+};
+
+/* NULL for a driver that is not in the table. */
+const struct strategy *strategy_of_known_driver(const struct driver_identity *identity);
+
+#endif
