@@ -1,0 +1,8 @@
+add_executable(cltick-bench-launches launches.c)
+target_link_libraries(cltick-bench-launches PRIVATE OpenCL::OpenCL)
+
+pkg_check_modules(CLBLAST QUIET IMPORTED_TARGET clblast)
+if(CLBLAST_FOUND)
+  add_executable(cltick-bench-gemm gemm.c)
+  target_link_libraries(cltick-bench-gemm PRIVATE PkgConfig::CLBLAST OpenCL::OpenCL)
+endif()

@@ -1,0 +1,144 @@
+/* Launches an empty kernel, and prints the wall time per launch and the peak memory as JSON.
+ *
+ *   launches STYLE COUNT BATCH
+ *
+ * It waits after each BATCH of launches. Styles:
+ *   plain     no events, on a queue that does not profile
+ *   events    asks for each launch's event and releases it
+ *   timed     the driver's own price: events on a profiling queue, and four times read from each
+ *   held      each batch waits for a user event until all of it is enqueued
+ *   polls     never waits, but asks for the status of each batch's last event */
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#include <CL/cl.h>
+#include <sched.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <time.h>
+
+/* Lets callgrind count the measured launches and nothing else. */
+#if __has_include(<valgrind/callgrind.h>)
+#include <valgrind/callgrind.h>
+#else
+#define CALLGRIND_START_INSTRUMENTATION
+#define CALLGRIND_STOP_INSTRUMENTATION
+#endif
+
+enum style { PLAIN, EVENTS, TIMED, HELD, POLLS, STYLE_COUNT };
+enum { WARM_UP_LAUNCHES = 64 };
+
+struct job {
+    enum style style;
+    cl_context context;
+    cl_command_queue queue;
+    cl_kernel kernel;
+    cl_event *events;
+};
+
+static void check(cl_int status)
+{
+    if (status != CL_SUCCESS) {
+        (void)fprintf(stderr, "launches: OpenCL error %d\n", status);
+        exit(EXIT_FAILURE);
+    }
+}
+
+static void set_up(struct job *job)
+{
+    cl_platform_id platform = NULL;
+    cl_device_id device = NULL;
+    cl_int status = CL_SUCCESS;
+    check(clGetPlatformIDs(1, &platform, NULL));
+    check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL));
+    job->context = clCreateContext(NULL, 1, &device, NULL, NULL, &status);
+    check(status);
+    job->queue = clCreateCommandQueue(job->context, device,
+                                      job->style == TIMED ? CL_QUEUE_PROFILING_ENABLE : 0, &status);
+    check(status);
+    const char *source = "kernel void empty(void) {}";
+    cl_program program = clCreateProgramWithSource(job->context, 1, &source, NULL, NULL);
+    check(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+    job->kernel = clCreateKernel(program, "empty", &status);
+    check(status);
+}
+
+static void read_times(cl_event event)
+{
+    cl_ulong time = 0;
+    for (cl_uint name = CL_PROFILING_COMMAND_QUEUED; name <= CL_PROFILING_COMMAND_END; name++)
+        check(clGetEventProfilingInfo(event, name, sizeof time, &time, NULL));
+    check(clReleaseEvent(event));
+}
+
+static void poll_until_done(const struct job *job, cl_event event)
+{
+    check(clFlush(job->queue));
+    for (cl_int status = CL_QUEUED; status > CL_COMPLETE; (void)sched_yield())
+        check(
+            clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL));
+    check(clReleaseEvent(event));
+}
+
+static void run_batch(const struct job *job, long count)
+{
+    const size_t size = 64;
+    cl_event gate = job->style == HELD ? clCreateUserEvent(job->context, NULL) : NULL;
+    for (long i = 0; i < count; i++) {
+        bool gated = gate && i == 0;
+        bool wants_event =
+            job->style == EVENTS || job->style == TIMED || (job->style == POLLS && i == count - 1);
+        check(clEnqueueNDRangeKernel(job->queue, job->kernel, 1, NULL, &size, &size, gated,
+                                     gated ? &gate : NULL, wants_event ? &job->events[i] : NULL));
+        if (job->style == EVENTS)
+            check(clReleaseEvent(job->events[i]));
+    }
+    if (gate) {
+        check(clSetUserEventStatus(gate, CL_COMPLETE));
+        check(clReleaseEvent(gate));
+    }
+    if (job->style == POLLS)
+        poll_until_done(job, job->events[count - 1]);
+    else
+        check(clFinish(job->queue));
+    for (long i = 0; job->style == TIMED && i < count; i++)
+        read_times(job->events[i]);
+}
+
+static double now_ns(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
+}
+
+int main(int argc, char **argv)
+{
+    static const char *const styles[STYLE_COUNT] = {"plain", "events", "timed", "held", "polls"};
+    static struct job job;
+    while (argc == 4 && job.style < STYLE_COUNT && strcmp(argv[1], styles[job.style]) != 0)
+        job.style++;
+    long count = argc == 4 ? strtol(argv[2], NULL, 10) : 0;
+    long batch = argc == 4 ? strtol(argv[3], NULL, 10) : 0;
+    if (job.style == STYLE_COUNT || count <= 0 || batch <= 0) {
+        (void)fputs("usage: launches plain|events|timed|held|polls COUNT BATCH\n", stderr);
+        return EXIT_FAILURE;
+    }
+    job.events = calloc((size_t)batch + WARM_UP_LAUNCHES, sizeof(cl_event));
+    check(job.events ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY);
+    set_up(&job);
+    run_batch(&job, WARM_UP_LAUNCHES);
+
+    CALLGRIND_START_INSTRUMENTATION;
+    double start = now_ns();
+    for (long done = 0; done < count; done += batch)
+        run_batch(&job, count - done < batch ? count - done : batch);
+    double elapsed = now_ns() - start;
+    CALLGRIND_STOP_INSTRUMENTATION;
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    printf("{\"launches\": %ld, \"ns_per_launch\": %.1f, \"peak_kb\": %ld}\n",
+           count + WARM_UP_LAUNCHES, elapsed / (double)count, usage.ru_maxrss);
+    return EXIT_SUCCESS;
+}
