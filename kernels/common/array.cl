@@ -57,16 +57,22 @@ INLINE void A(set)(const call_t *c, ulong i, A(component) value)
 #define FOR_COMPONENTS(w) for (int w = 0; w < A(WIDTH); w++)
 #endif
 
-INLINE A(item) A(load)(const call_t *c, ulong i)
+INLINE A(item) A(load_at)(const global uchar *address)
 {
     A(item) item;
-#if A(TYPE) == TYPE_BIT
-    item.s[0] = A(get)(c, i);
-#else
     FOR_COMPONENTS (w)
-        item.s[w] = DECODE(A(TYPE), ((global A(bits) *)A(address)(c, i))[w]);
-#endif
+        item.s[w] = DECODE(A(TYPE), ((const global A(bits) *)address)[w]);
     return item;
+}
+
+INLINE A(item) A(load)(const call_t *c, ulong i)
+{
+#if A(TYPE) == TYPE_BIT
+    A(item) item = {{A(get)(c, i)}};
+    return item;
+#else
+    return A(load_at)(A(address)(c, i));
+#endif
 }
 
 INLINE void A(store)(const call_t *c, ulong i, A(item) item)

@@ -20,11 +20,16 @@ INLINE sum_t sum_identity(void)
     return sum_of(value_identity(), NO_INDEX);
 }
 
+INLINE sum_t sum_choose(bool first, sum_t a, sum_t b)
+{
+    return sum_of(value_choose(first, a.value, b.value), first ? a.index : b.index);
+}
+
 /* For items in order. */
 INLINE sum_t sum_combine(sum_t a, sum_t b)
 {
     bool later_wins = BEATS(b.value.s[0], a.value.s[0]) | (a.index == NO_INDEX);
-    return later_wins ? b : a;
+    return sum_choose(later_wins, b, a);
 }
 
 typedef sum_t carry_t;
@@ -37,5 +42,5 @@ INLINE carry_t carry_combine(carry_t a, carry_t b)
 {
     bool b_wins =
         b.index < a.index ? !BEATS(a.value.s[0], b.value.s[0]) : BEATS(b.value.s[0], a.value.s[0]);
-    return b_wins ? b : a;
+    return sum_choose(b_wins, b, a);
 }

@@ -21,7 +21,7 @@ INLINE sum_t sum_identity(void)
 
 INLINE sum_t sum_combine(sum_t a, sum_t b)
 {
-    sum_t sum = {a.runs + b.runs, b.runs ? b.value : value_combine(a.value, b.value)};
+    sum_t sum = {a.runs + b.runs, value_choose(b.runs, b.value, value_combine(a.value, b.value))};
     return sum;
 }
 
@@ -44,6 +44,6 @@ INLINE carry_t carry_identity(void)
 
 INLINE carry_t carry_combine(carry_t a, carry_t b)
 {
-    carry_t carry = {a.runs + b.runs, b.runs ? b.value : wide_combine(a.value, b.value)};
+    carry_t carry = {a.runs + b.runs, wide_choose(b.runs, b.value, wide_combine(a.value, b.value))};
     return carry;
 }

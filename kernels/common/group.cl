@@ -65,10 +65,12 @@ INLINE carry_t group_scan(local group_t *group, carry_t mine, carry_t *total)
     if (lane == TEAM - 1)
         group->teams[team] = inclusive;
     group_barrier();
-    carry_t teams = team_scan(lane < TEAMS ? group->teams[lane] : carry_identity(), TEAMS);
+    carry_t teams = team_scan(group->teams[lane % TEAMS], TEAMS);
     *total = team_read(teams, TEAMS - 1);
     carry_t earlier_teams = team_read(teams, max(team - 1, 0));
-    return team ? carry_combine(earlier_teams, before) : before;
+    if (team > 0)
+        before = carry_combine(earlier_teams, before);
+    return before;
 }
 
 #else

@@ -1,6 +1,9 @@
 /* Lets the algorithms be written as if `input` were always there, and shows its items to snippets.
  */
 
+#ifndef INPUT_CL
+#define INPUT_CL
+
 #ifdef input_TYPE
 
 #if HAS_MAP || HAS_PREDICATE
@@ -24,5 +27,7 @@ typedef uchar input_pack;
 #define input_pack_aligned(c, first) true
 #define input_pack_load(c, span, k, aligned) ((input_pack)0)
 #define input_pack_item(pack, j) ((input_item)0)
+
+#endif
 
 #endif

@@ -5,7 +5,7 @@
 #define PICKS_RUNS 0
 #define PICKS_BY_MASK 1
 #else
-#define PICKS_RUNS !HAS_PREDICATE
+#define PICKS_RUNS (!HAS_PREDICATE)
 #define PICKS_BY_MASK 0
 #endif
 

@@ -137,6 +137,17 @@ INLINE value_t value_combine(value_t a, value_t b)
 
 #endif
 
+/* NVIDIA's compiler makes a choice between whole structs through memory, ten times slower. */
+#define DEFINE_CHOICE(name, type)                                                                  \
+    INLINE type name(bool first, type a, type b)                                                   \
+    {                                                                                              \
+        FOR_LANES (w)                                                                              \
+            b.s[w] = first ? a.s[w] : b.s[w];                                                      \
+        return b;                                                                                  \
+    }
+
+DEFINE_CHOICE(value_choose, value_t)
+
 /* What item i contributes. */
 INLINE value_t value_of(const call_t *c, input_item item, ulong i)
 {

@@ -66,6 +66,8 @@ INLINE wide_t wide_combine(wide_t a, wide_t b)
 
 #endif
 
+DEFINE_CHOICE(wide_choose, wide_t)
+
 INLINE wide_t wide_identity(void)
 {
     return wide_from(value_identity());

@@ -47,6 +47,7 @@ INLINE carry_t tile_sweep(const call_t *c, local shared_t *shared, uint tile, in
         chain_announce(c, tile, total);
 #endif
     tile_scan_sums(shared, before_stretch, rows);
+    held_obscure(c, &held, rows);
 
 #ifdef STAGED
     if (ROWS > 1 && rows > 1)
@@ -60,12 +61,12 @@ INLINE carry_t tile_sweep(const call_t *c, local shared_t *shared, uint tile, in
 #if CHAINED
     /* Two teams look back at once, one within the block and one over the blocks. */
     if (LOCAL_ID / TEAM == 0) {
-        carry_t within_block = alone ? carry_identity() : chain_within_block(c, tile, total);
+        carry_t within_block = chain_within_block(c, tile, total);
         if (LOCAL_ID % TEAM == 0)
             shared->within_block = within_block;
     }
     if (LOCAL_ID / TEAM == (TEAMS > 1)) {
-        carry_t before_block = alone ? carry_identity() : chain_before_block(c, tile);
+        carry_t before_block = chain_before_block(c, tile);
         if (LOCAL_ID % TEAM == 0)
             shared->before_block = before_block;
     }
@@ -81,7 +82,7 @@ INLINE carry_t tile_sweep(const call_t *c, local shared_t *shared, uint tile, in
     stage_write(c, &shared->stage, span, before, total, all);
 #else
     (void)all;
-    if (span_is_whole(span, rows) && results_aligned(c, span.first))
+    if (span_is_whole(span, rows) && results_are_plain(c, span.first, before, total))
         tile_emit_rows(c, shared, &held, span, rows, true, before);
     else
         tile_emit_rows(c, shared, &held, span, rows, false, before);

@@ -2,7 +2,7 @@
  *
  *   row_fold     folds a pack's real items, and may mark them
  *   row_emit     writes a pack's results, given the fold of all before the tile and that of all
- *                before the pack within the tile
+ *                before the pack within the tile. Its `whole` is true only if results_are_plain is
  *
  * or, if it defines STAGED, in place of row_emit:
  *

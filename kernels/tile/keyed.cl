@@ -8,7 +8,7 @@ INLINE value_t run_extend(const call_t *c, const row_t *row, ulong i, int j, uin
 {
     (void)row;
     value_t value = value_of(c, input_pack_item(&row->input, j), i + (ulong)j);
-    return marks >> j & 1 ? value : value_combine(before, value);
+    return value_choose(marks >> j & 1, value, value_combine(before, value));
 }
 
 INLINE sum_t row_fold(const call_t *c, const row_t *row, ulong i, uint valid, uint *marks)
@@ -30,35 +30,52 @@ INLINE value_t run_before(carry_t before_tile, sum_t before_pack)
 
 #if REDUCES_RUNS
 
-#define results_aligned(c, first) true
-
-INLINE void run_store_key(const call_t *c, ulong run, const row_t *row, ulong i, int j)
+/* Whether every run that the tile closes or begins has a place in the outputs. */
+INLINE bool results_are_plain(const call_t *c, long first, carry_t before, carry_t total)
 {
-#ifdef output_keys_TYPE
-#if IS_WORDED(keys) && output_keys_ALIGNMENT == keys_BYTES
-    *(global UNSIGNED(keys_BYTES) *)output_keys_address(c, run) = keys_pack_raw(&row->keys, j);
-#else
-    COPY_ITEM(c, output_keys, run, keys, i + (ulong)j);
-#endif
-#endif
-    (void)c, (void)run, (void)row, (void)i, (void)j;
+    (void)first;
+    return before.runs > 0 && before.runs + total.runs <= c->word.capacity;
 }
 
-INLINE void row_emit(const call_t *c, const row_t *row, ulong i, uint valid, bool whole, uint marks,
+#ifdef output_keys_TYPE
+INLINE void run_store_key(const call_t *c, const call_t *outputs, uint run, const row_t *row, ulong i,
+                          int j)
+{
+#if IS_WORDED(keys) && output_keys_ALIGNMENT == keys_BYTES
+    (void)c, (void)i;
+    *(global UNSIGNED(keys_BYTES) *)output_keys_address(outputs, run) = keys_pack_raw(&row->keys, j);
+#else
+    (void)row;
+    bytes_copy(output_keys_address(outputs, run), keys_address(c, i + (ulong)j), keys_BYTES,
+               MIN_OF(output_keys_ALIGNMENT, keys_ALIGNMENT));
+#endif
+}
+#endif
+
+INLINE void row_emit(const call_t *c, const row_t *row, ulong i, uint valid, bool plain, uint marks,
                      carry_t before_tile, sum_t before_pack)
 {
-    (void)whole;
-    value_t running = run_before(before_tile, before_pack);
-    /* Runs are counted from the tile's first, which keeps the comparisons in 32 bits. */
-    int run = (int)before_pack.runs;
-    int first_closed = before_tile.runs == 0;
+    /* Outputs that begin at the tile's first run keep the arithmetic per item in 32 bits. */
+    call_t outputs = *c;
+    outputs.output = output_address(c, before_tile.runs - 1);
+    outputs.word.output_start = 0;
+#ifdef output_keys_TYPE
+    outputs.output_keys = output_keys_address(c, before_tile.runs);
+    outputs.word.output_keys_start = 0;
+#endif
+    uint run = before_pack.runs;
+    uint first_closed = before_tile.runs == 0;
     int room = (int)clamp((long)(c->word.capacity - before_tile.runs), -1L, (long)INT_MAX);
+
+    value_t running = run_before(before_tile, before_pack);
     FOR_PACK (j) {
         bool begins = marks >> j & 1;
-        if (begins & (run >= first_closed) & (run <= room))
-            run_store_value(c, before_tile.runs - 1 + (uint)run, running);
-        if (begins & (run < room))
-            run_store_key(c, before_tile.runs + (uint)run, row, i, j);
+        if (begins & (plain | ((run >= first_closed) & ((int)run <= room))))
+            run_store_value(&outputs, run, running);
+#ifdef output_keys_TYPE
+        if (begins & (plain | ((int)run < room)))
+            run_store_key(c, &outputs, run, row, i, j);
+#endif
         run += begins;
         if (valid >> j & 1)
             running = run_extend(c, row, i, j, marks, running);
@@ -67,7 +84,7 @@ INLINE void row_emit(const call_t *c, const row_t *row, ulong i, uint valid, boo
 
 #else
 
-#define results_aligned output_pack_aligned
+#define results_are_plain(c, first, before, total) output_pack_aligned(c, first)
 
 INLINE void row_emit(const call_t *c, const row_t *row, ulong i, uint valid, bool aligned,
                      uint marks, carry_t before_tile, sum_t before_pack)
@@ -75,10 +92,10 @@ INLINE void row_emit(const call_t *c, const row_t *row, ulong i, uint valid, boo
     value_t running = run_before(before_tile, before_pack);
     output_pack results;
     FOR_PACK (j) {
-        value_t before = marks >> j & 1 ? value_identity() : running;
+        value_t before = value_choose(marks >> j & 1, value_identity(), running);
         if (valid >> j & 1)
             running = run_extend(c, row, i, j, marks, running);
-        output_pack_put(&results, j, value_to_output(c->word.exclusive ? before : running));
+        output_pack_put(&results, j, value_to_output(value_choose(c->word.exclusive, before, running)));
     }
     output_pack_store(c, i, &results, valid, aligned);
 }

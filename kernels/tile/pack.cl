@@ -14,6 +14,16 @@
      !(PASTE(array, _BYTES) & (PASTE(array, _BYTES) - 1)))
 #endif
 
+/* Item first + k. Spelt so that loads at constant distances share one address. */
+INLINE A(item) A(load_near)(const call_t *c, long first, int k)
+{
+#if A(TYPE) == TYPE_BIT
+    return A(load)(c, (ulong)(first + k));
+#else
+    return A(load_at)(A(address)(c, (ulong)first) + (long)k * (long)A(step)(c));
+#endif
+}
+
 #if A(TYPE) == TYPE_BIT
 
 typedef struct {
@@ -219,7 +229,7 @@ INLINE A(pack) A(pack_load)(const call_t *c, span_t span, int k, bool aligned)
     A(pack) pack;
     FOR_PACK (j) {
         int item = aligned ? k + j : clamp(k + j, span.begin, span.end - 1);
-        pack.items[j] = A(load)(c, (ulong)(span.first + item));
+        pack.items[j] = A(load_near)(c, span.first, item);
     }
     return pack;
 }

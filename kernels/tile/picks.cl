@@ -21,7 +21,8 @@ typedef struct {
 
 INLINE bool rows_aligned(const call_t *c, long first)
 {
-    bool aligned = true;
+    /* Runs also read the item before each pack. */
+    bool aligned = PICKS_RUNS ? first > 0 : true;
 #if ROW_HAS_INPUT
     aligned &= input_pack_aligned(c, first);
 #endif
@@ -48,8 +49,8 @@ INLINE row_t row_load(const call_t *c, span_t span, int k, bool aligned)
 #endif
 #if PICKS_RUNS
     int lowest = span.first > 0 ? -1 : span.begin;
-    int previous = aligned ? max(k - 1, lowest) : clamp(k - 1, lowest, span.end - 1);
-    row.previous = RUN(load)(c, (ulong)(span.first + previous));
+    int previous = aligned ? k - 1 : clamp(k - 1, lowest, span.end - 1);
+    row.previous = RUN(load_near)(c, span.first, previous);
 #endif
     return row;
 }

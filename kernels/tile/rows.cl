@@ -71,6 +71,26 @@ INLINE void held_mark(held_t *held, int r, uint marks)
     held->marks[word] = (place ? held->marks[word] : 0) | marks << place;
 }
 
+/* Makes the compiler forget what it has computed from the rows. Otherwise it keeps every unpacked
+ * item from folding to emitting, and runs out of registers. */
+INLINE void held_obscure(const call_t *c, held_t *held, int rows)
+{
+#if PTX
+    typedef uint any_word __attribute__((may_alias));
+    uint zero = (uint)(c->word.epoch >> 32);
+    FOR_ROWS (r) {
+        FOR_UNROLLED (uint w = 0; w < (PACK > 4 ? sizeof(row_t) / 4 : 0); w++)
+            ((private any_word *)&held->row[r])[w] ^= zero;
+    }
+    FOR_UNROLLED (int w = 0; w < DIVIDE_UP(ROWS * PACK, 32); w++) {
+        if (w * 32 < rows * PACK)
+            held->marks[w] ^= zero;
+    }
+#else
+    (void)c, (void)held, (void)rows;
+#endif
+}
+
 /* Every load is issued before any is used. */
 INLINE void held_load(const call_t *c, held_t *held, span_t span, int rows)
 {
