@@ -10,8 +10,6 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#pragma weak cltickReduce
-
 /* So that read-only folders stop root too. */
 static void drop_capabilities(void)
 {

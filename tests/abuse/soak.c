@@ -59,8 +59,6 @@ static void run_primitive(const struct visit *visit)
 {
     struct random *random = visit->random;
     enum primitive_id primitive = (enum primitive_id)random_below(random, PRIMITIVE_COUNT);
-    if (!primitive_is_present(primitive))
-        return;
     size_t length = random_below(random, random_one_in(random, 200) ? 200000 : 300);
     struct trial trial = plain_trial(primitive, visit->context, visit->queue, length);
     trial.random.state = random_bits(random);
@@ -175,7 +173,7 @@ static size_t heap_in_use(void)
     for (struct site *site = sites; site < sites + SITES; site++)
         for (enum primitive_id primitive = 0; primitive < PRIMITIVE_COUNT; primitive++) {
             struct trial trial = plain_trial(primitive, site->context, site->queues[0], 100);
-            expect(!primitive_is_present(primitive) || property_holds(&trial));
+            expect(property_holds(&trial));
         }
     struct mallinfo2 heap = mallinfo2();
     return heap.uordblks + heap.hblkhd;

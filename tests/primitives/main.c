@@ -74,8 +74,7 @@ void suite_add_loop(Suite *suite, const char *tags, const TTest *test, int count
 void suite_add_for_each_primitive(Suite *suite, const char *tags, const TTest *test)
 {
     for (int primitive = 0; primitive < PRIMITIVE_COUNT; primitive++)
-        if (primitive_is_present((enum primitive_id)primitive))
-            suite_add_case(suite, primitives[primitive].name, tags, test, primitive, primitive + 1);
+        suite_add_case(suite, primitives[primitive].name, tags, test, primitive, primitive + 1);
 }
 
 int main(void)
@@ -83,13 +82,10 @@ int main(void)
     spy_install();
     SRunner *runner = srunner_create(NULL);
     for (enum primitive_id primitive = 0; primitive < PRIMITIVE_COUNT; primitive++)
-        if (primitive_is_present(primitive))
-            srunner_add_suite(runner, property_suite(primitive));
+        srunner_add_suite(runner, property_suite(primitive));
 #define ADD(name) srunner_add_suite(runner, name##_suite());
     OTHER_SUITES(ADD)
     if (!getenv("CK_FORK"))
         srunner_set_fork_status(runner, CK_NOFORK);
-    if (!primitive_is_present(PRIMITIVE_Scan))
-        return HARNESS_SKIPPED;
     return harness_run_all(runner);
 }

@@ -22,6 +22,8 @@
 #include "tests/primitives/fixture/primitive.h"
 #include "tests/support/harness.h"
 
+#include <stdbool.h>
+
 extern struct shared {
     cl_device_id device;
     cl_context context;

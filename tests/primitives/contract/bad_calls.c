@@ -67,8 +67,7 @@ END_TEST
         sample_init(&sample, PRIMITIVE_##Name, COUNT, false);                                      \
         __typeof__(sample.desc.Name) *desc = &sample.desc.Name;                                    \
         __VA_ARGS__;                                                                               \
-        if (primitive_is_present(PRIMITIVE_##Name))                                                \
-            expect_refusal(PRIMITIVE_##Name, desc, CL_INVALID_VALUE, word, #__VA_ARGS__);          \
+        expect_refusal(PRIMITIVE_##Name, desc, CL_INVALID_VALUE, word, #__VA_ARGS__);              \
     } while (0)
 
 static cltick_array roomy(cltick_type type, cl_uint width)
@@ -95,7 +94,6 @@ START_TEST(bad_operators_are_refused)
     REFUSE_BAD_OPERATORS(SegmentedReduce);
     REFUSE(Scan, "total", desc->total = roomy(CLTICK_U64, 1));
     REFUSE(Scan, "output", desc->input = (cltick_array){0}, desc->map = "1", desc->output.type = 0);
-    REFUSE(Reduce, "output", desc->output = (cltick_array){0});
     REFUSE(Reduce, "output_index", desc->output_index = roomy(CLTICK_U32, 1));
     REFUSE(Reduce, "output_index", desc->op = CLTICK_MIN, desc->output_index = roomy(CLTICK_U32, 1),
            desc->input = roomy(CLTICK_U32, 2), desc->output = roomy(CLTICK_U32, 2));

@@ -129,8 +129,6 @@ START_TEST(scratch_is_a_small_part_of_a_large_call)
                                                     .output_count = {BUFFER_OF(cl_uint, 0)}},
                              &scratch));
     ck_assert_uint_lt(scratch, bytes / 100);
-    if (!primitive_is_present(PRIMITIVE_Sort))
-        return;
     ck_assert_cltick(
         cltickReserveSort(queue, &(cltick_sort_desc){COUNT, .input = in, .output = out}, &scratch));
     ck_assert_uint_le(scratch, bytes + bytes / 20);

@@ -192,8 +192,6 @@ END_TEST
 
 START_TEST(disordered_offsets_touch_nothing_outside)
 {
-    if (!primitive_is_present(PRIMITIVE_SegmentedReduce))
-        return;
     cl_mem sums = BUFFER_FILLED(cl_uint, 77, 7);
     ENQUEUE(SegmentedReduce, cltick_segmented_reduce_desc, .count = 5,
             .input = ARRAY(BUFFER_FILLED(cl_uint, 1, 1000), U32), .output = {sums, .offset = 1},

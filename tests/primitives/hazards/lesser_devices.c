@@ -51,7 +51,7 @@ START_TEST(little_local_memory_is_enough_or_named)
 {
     static const enum primitive_id tried[] = {PRIMITIVE_Scan, PRIMITIVE_Compact, PRIMITIVE_Sort,
                                               PRIMITIVE_Histogram};
-    if (!suite_has_spy() || !primitive_is_present(tried[_i]))
+    if (!suite_has_spy())
         return;
     spy.local_memory = 1024; /* the least that the embedded profile allows */
     if (try_on_lesser_device(tried[_i], variants[tried[_i]][0]))

@@ -103,8 +103,6 @@ END_TEST
 Suite *sort_hazards_suite(void)
 {
     Suite *suite = suite_create("SortHazards");
-    if (!primitive_is_present(PRIMITIVE_Sort) || !primitive_is_present(PRIMITIVE_Gather))
-        return suite;
     suite_add(suite, "contract", a_sort_keeps_to_its_range);
     suite_add(suite, "contract", large_payloads_follow_their_keys);
     suite_add(suite, "contract", nans_and_zeros_keep_their_order_and_bits);

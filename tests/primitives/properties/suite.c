@@ -67,7 +67,7 @@ static bool run_trial(enum primitive_id primitive, const char *text, size_t numb
     if (way < 2) {
         trial.mode = TRIAL_HELD;
         trial.queue = shared.unordered_queue;
-    } else if (way == 2 && primitive_host_call_is_present(primitive)) {
+    } else if (way == 2) {
         trial.mode = TRIAL_HOST;
     }
 
