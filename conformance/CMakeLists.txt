@@ -12,3 +12,17 @@ add_executable(cltick-conformance)
 target_link_libraries(cltick-conformance PRIVATE conformance_objects OpenCL::OpenCL)
 add_executable(cltick-conformance-linked)
 target_link_libraries(cltick-conformance-linked PRIVATE conformance_objects cltick)
+
+# They compare times with the host's clock, so nothing runs beside them.
+function(add_conformance_test name driver)
+  cltick_add_test(conformance.${name} ${driver} ${ARGN})
+  set_tests_properties(conformance.${name}.${driver} PROPERTIES RUN_SERIAL ON)
+endfunction()
+
+set(layer OPENCL_LAYERS=$<TARGET_FILE:cltick>)
+foreach(driver pocl rusticl)
+  add_conformance_test(layer ${driver} ENVIRONMENT ${layer} LABELS conformance
+                       COMMAND cltick-conformance --require-cltick --junit layer.${driver}.xml)
+  add_conformance_test(link ${driver} LABELS conformance nosan
+                       COMMAND cltick-conformance-linked --require-cltick --junit link.${driver}.xml)
+endforeach()

@@ -168,18 +168,6 @@ static void clean_up(struct props *p, const struct command *command)
         clSVMFree(rig.context, p->shared);
 }
 
-static void require_identity(cl_event event, cl_command_queue queue, cl_command_type wanted)
-{
-    cl_command_type type = 0;
-    cl_command_queue owner = NULL;
-    REQUIRE_SUCCESS(clGetEventInfo(event, CL_EVENT_COMMAND_TYPE, sizeof type, &type, NULL));
-    REQUIRE_SUCCESS(clGetEventInfo(event, CL_EVENT_COMMAND_QUEUE, sizeof owner, &owner, NULL));
-    /* A task is defined as a kernel of one work-item, and drivers report it as either. */
-    REQUIRE(type == wanted || (wanted == CL_COMMAND_TASK && type == CL_COMMAND_NDRANGE_KERNEL),
-            "the event's command type is 0x%x, not 0x%x", type, wanted);
-    REQUIRE(owner == queue, "the event names another queue");
-}
-
 static void has_true_times(const struct command *command)
 {
     struct props props = {0};
@@ -217,7 +205,6 @@ static void has_true_times(const struct command *command)
         require_at_least(elapsed(earlier.queued, times.end), 0, "END - the previous QUEUED");
         REQUIRE(times.queued > earlier.queued, "its QUEUED is not after the previous command's");
     }
-    require_identity(*event, props.queue, command->type);
     clean_up(&props, command);
 }
 

@@ -105,6 +105,29 @@ static void bad_callback(void)
     REQUIRE_STATUS(clSetEventCallback(event, CL_QUEUED, note, &sighting), CL_INVALID_VALUE);
 }
 
+static void require_identity(cl_event event, cl_command_queue queue, cl_command_type wanted)
+{
+    cl_command_type type = 0;
+    cl_command_queue owner = NULL;
+    REQUIRE_SUCCESS(clGetEventInfo(event, CL_EVENT_COMMAND_TYPE, sizeof type, &type, NULL));
+    REQUIRE_SUCCESS(clGetEventInfo(event, CL_EVENT_COMMAND_QUEUE, sizeof owner, &owner, NULL));
+    REQUIRE(type == wanted, "the event's command type is 0x%x, not 0x%x", type, wanted);
+    REQUIRE(owner == queue, "the event names another queue");
+}
+
+static void identity(void)
+{
+    cl_command_queue queue = rig_queue(CL_QUEUE_PROFILING_ENABLE);
+    cl_event *read = rig_event_slot();
+    cl_event *barrier = rig_event_slot();
+    require_identity(rig_launch(queue, 1, NULL), queue, CL_COMMAND_NDRANGE_KERNEL);
+    REQUIRE_SUCCESS(clEnqueueBarrierWithWaitList(queue, 0, NULL, barrier));
+    require_identity(*barrier, queue, CL_COMMAND_BARRIER);
+    REQUIRE_SUCCESS(
+        clEnqueueReadBuffer(queue, rig_buffer(1, NULL), CL_TRUE, 0, 1, &(char){0}, 0, NULL, read));
+    require_identity(*read, queue, CL_COMMAND_READ_BUFFER);
+}
+
 static void retained(void)
 {
     cl_event event = rig_launch(rig_queue(CL_QUEUE_PROFILING_ENABLE), 1, NULL);
@@ -192,6 +215,7 @@ static const struct rule rules[] = {
     RULE(times_in_callback, "a completion callback can read the final times"),
     RULE(callback_after_release, "releasing an event cancels neither its command nor its callback"),
     RULE(bad_callback, "bad arguments to clSetEventCallback are refused"),
+    RULE(identity, "an event is its own command's, not that of a marker that timed it"),
     RULE(retained, "an event keeps its times until its last release"),
     RULE(outlives_queue, "an event keeps true times after its queue is released"),
     RULE(reused_handles, "a new event never shows a released one's times"),
