@@ -33,8 +33,11 @@ INLINE uint carry_peek(const global ulong *slot, carry_t *carry)
 {
     carry_words words;
     uint tag = 0;
+    uint4 pair = 0;
     FOR_CARRY_WORDS (w) {
-        uint2 word = status_word_load(slot + w);
+        if (w % 2 == 0)
+            pair = status_pair_load(slot + w);
+        uint2 word = w % 2 ? pair.hi : pair.lo;
         words.w[w] = word.x;
         tag = w == 0 || word.y == tag ? word.y : 0;
     }

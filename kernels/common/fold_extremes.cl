@@ -5,7 +5,7 @@
 #define NO_INDEX ULONG_MAX
 
 typedef struct {
-    ulong index;
+    unpadded_ulong index;
     value_t value;
 } sum_t;
 

@@ -3,13 +3,20 @@
 
 #define COMMUTES 0
 
+/* As wide as a lane, so that there is no padding. */
+#if RESULT_BYTES == 8
+typedef ulong run_count;
+#else
+typedef uint run_count;
+#endif
+
 typedef struct {
-    uint runs;
+    run_count runs;
     value_t value;
 } sum_t;
 
 typedef struct {
-    ulong runs;
+    unpadded_ulong runs;
     wide_t value;
 } carry_t;
 
@@ -33,7 +40,7 @@ INLINE carry_t carry_from(sum_t sum)
 
 INLINE sum_t carry_to_sum(carry_t carry)
 {
-    sum_t sum = {(uint)carry.runs, wide_to_value(carry.value)};
+    sum_t sum = {(run_count)carry.runs, wide_to_value(carry.value)};
     return sum;
 }
 

@@ -43,12 +43,19 @@ KERNEL(fold)
 {
     local shared_t shared;
     BEGIN_CALL(c);
-    uint tiles = tile_count(c, TILE), shares = share_count(c);
+    uint shares = share_count(c);
     if (GROUP_ID >= shares)
         return;
+#if COMMUTES && !EMITS && !CLASS_CPU
+    /* Groups that take turns keep the whole device reading from one place, which is faster. */
+    carry_t total = tiles_fold(c, &shared, span_of_tile(c, GROUP_ID, ROWS).first, (long)shares * TILE,
+                               0, c->count);
+#else
+    uint tiles = tile_count(c, TILE);
     carry_t total =
         range_fold(c, &shared, tile_begin(c, share_begin(GROUP_ID, shares, tiles), TILE),
                    tile_begin(c, share_begin(GROUP_ID + 1, shares, tiles), TILE));
+#endif
     bool alone = !EMITS && shares == 1;
     if (LOCAL_ID == 0 && !alone)
         carry_post(partial_slot(c, GROUP_ID), status_tag(c, false), total);

@@ -41,6 +41,21 @@ INLINE uint2 status_word_load(const global ulong *word)
 #endif
 }
 
+/* The same for two words at a 16-byte boundary, which are still separate accesses. */
+INLINE uint4 status_pair_load(const global ulong *words)
+{
+#if PTX
+    ulong first, second;
+    __asm__ volatile("ld.relaxed.gpu.global.v2.u64 {%0, %1}, [%2];"
+                     : "=l"(first), "=l"(second)
+                     : "l"(words)
+                     : "memory");
+    return (uint4)(as_uint2(first), as_uint2(second));
+#else
+    return (uint4)(status_word_load(words), status_word_load(words + 1));
+#endif
+}
+
 /* Called between two looks at a word that has not changed. */
 INLINE void status_pause(void)
 {

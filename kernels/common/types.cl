@@ -39,6 +39,9 @@
 #define UNSIGNED_8 ulong
 #define UNSIGNED_16 uint4
 
+/* For structs, where padding would send NVIDIA's compiler through memory. */
+typedef ulong unpadded_ulong __attribute__((aligned(4)));
+
 INLINE float half_decode(ushort bits)
 {
     return vload_half(0, (const private half *)&bits);

@@ -3,6 +3,7 @@
 #if CHAINED
 #include "common/chain.cl"
 #endif
+#include "tile/fetch.cl"
 
 /* Replaces each pack's sum by the fold of the tile's earlier packs. */
 INLINE void tile_scan_sums(local shared_t *shared, carry_t before_stretch, int rows)
@@ -40,6 +41,8 @@ INLINE carry_t tile_sweep(const call_t *c, local shared_t *shared, uint tile, in
     span_t span = span_of_tile(c, tile, rows);
     held_t held;
     carry_t total;
+    if (rows == ROWS)
+        tile_fetch_ahead(c, span.first);
     carry_t before_stretch = tile_fold(c, shared, &held, span, rows, &total);
 #if CHAINED
     bool alone = tile_count(c, (uint)(rows * ROW)) == 1;

@@ -75,12 +75,13 @@ INLINE sum_t held_fold(const call_t *c, held_t *held, span_t span, bool whole)
 }
 #endif
 
-/* Gives every work-item the fold of the items from `begin` up to `end`. */
-INLINE carry_t range_fold(const call_t *c, local shared_t *shared, ulong begin, ulong end)
+/* Gives every work-item the fold of the items from `begin` up to `end` that lie in the tiles at
+ * `first`, `first + step` and so on. */
+INLINE carry_t tiles_fold(const call_t *c, local shared_t *shared, long first, long step, ulong begin,
+                          ulong end)
 {
     carry_t carry = carry_identity();
-    long first = (long)begin - (long)((begin + c->word.shift) % PACK);
-    for (; first < (long)end; first += TILE) {
+    for (; first < (long)end; first += step) {
         span_t span = span_of(first, ROWS, begin, end);
         held_t held;
 #if COMMUTES
@@ -96,6 +97,12 @@ INLINE carry_t range_fold(const call_t *c, local shared_t *shared, ulong begin, 
 #endif
     }
     return COMMUTES ? group_fold(&shared->group, carry) : carry;
+}
+
+INLINE carry_t range_fold(const call_t *c, local shared_t *shared, ulong begin, ulong end)
+{
+    long first = (long)begin - (long)((begin + c->word.shift) % PACK);
+    return tiles_fold(c, shared, first, TILE, begin, end);
 }
 
 #if EMITS

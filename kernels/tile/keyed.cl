@@ -63,7 +63,7 @@ INLINE void row_emit(const call_t *c, const row_t *row, ulong i, uint valid, boo
     outputs.output_keys = output_keys_address(c, before_tile.runs);
     outputs.word.output_keys_start = 0;
 #endif
-    uint run = before_pack.runs;
+    uint run = (uint)before_pack.runs;
     uint first_closed = before_tile.runs == 0;
     int room = (int)clamp((long)(c->word.capacity - before_tile.runs), -1L, (long)INT_MAX);
 

@@ -1,5 +1,7 @@
 /* Rows of the input's values, for scans and reductions. */
 
+#define ROW_HAS_INPUT 1
+
 typedef struct {
     input_pack input;
 } row_t;

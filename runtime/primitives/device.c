@@ -12,7 +12,7 @@
 enum { NVIDIA_VENDOR_ID = 0x10de, NAME_SIZE = 1024 };
 
 /* Volta brought the memory model and the independent scheduling that the PTX code relies on. */
-enum { FIRST_PTX_COMPUTE_CAPABILITY = 7 };
+enum { VOLTA = 7, HOPPER = 9 };
 
 struct facts {
     cl_device_type type;
@@ -63,11 +63,11 @@ static cl_int facts_query(struct facts *facts, cl_device_id id)
     return status ? error_set(status, "queue: its device cannot be queried (%d)", status) : status;
 }
 
-static bool runs_ptx(cl_device_id id)
+static cl_uint compute_capability(cl_device_id id)
 {
     cl_uint major = 0;
     driver.clGetDeviceInfo(id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, sizeof major, &major, NULL);
-    return major >= FIRST_PTX_COMPUTE_CAPABILITY;
+    return major;
 }
 
 /* Groups may wait for each other only where each runs on a thread of its own until it ends, and a
@@ -81,7 +81,9 @@ static bool runs_native_threads(const struct facts *facts)
 
 static cl_int choose_class(struct device *device, const struct facts *facts)
 {
-    bool ptx = device->is_nvidia && runs_ptx(device->id);
+    cl_uint generation = device->is_nvidia ? compute_capability(device->id) : 0;
+    bool ptx = generation >= VOLTA;
+    device->has_bulk_fetch = generation >= HOPPER;
     device->kernel_class = ptx                          ? CLASS_GPU
                            : runs_native_threads(facts) ? CLASS_CPU
                                                         : CLASS_PORTABLE;

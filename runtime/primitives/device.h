@@ -27,6 +27,8 @@ struct device {
     bool is_cpu;
     bool is_nvidia;
     bool has_fp64;
+    /* PTX can ask the L2 cache for a whole range. */
+    bool has_bulk_fetch;
     size_t units;
     size_t max_group;
     size_t local_bytes;

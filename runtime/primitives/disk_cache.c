@@ -173,7 +173,7 @@ void disk_cache_store(XXH128_hash_t key, const unsigned char *binary, size_t siz
 
 void disk_cache_dump_source(XXH128_hash_t key, const char *source)
 {
-    const char *chosen = getenv("DUMP_TMP");
+    const char *chosen = settings_get()->dump_kernels;
     if (!chosen)
         return;
     char path[PATH_MAX];

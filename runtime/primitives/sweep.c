@@ -12,6 +12,9 @@ enum {
     /* A tile's status has a 32-byte sector to itself, since its neighbours are being polled. */
     SECTOR_WORDS = 4,
     WARP = 32,
+    SHORT_TILES_PER_UNIT = 4,
+    /* The table's register caps are for carries up to this size. */
+    CAPPED_CARRY_BYTES = 16,
     /* llvmpipe ends a kernel's loops after 65,535 iterations in all. */
     MAX_TILES_PER_GROUP = 128,
 };
@@ -19,6 +22,11 @@ enum {
 static size_t bytes_of(const struct view *view)
 {
     return view ? view->item_bytes : 0;
+}
+
+static size_t bytes_read(const struct sweep *sweep)
+{
+    return bytes_of(sweep->read[0]) + bytes_of(sweep->read[1]);
 }
 
 static size_t widest_item(const struct sweep *sweep)
@@ -40,7 +48,7 @@ static void shape_group_tiles(struct job *job, const struct sweep *sweep, struct
 {
     struct shape *shape = &tiling->shape;
     tiling->pack = size_max(power_of_two_below(LOAD_BYTES / widest_item(sweep)), sweep->least_pack);
-    size_t row_bytes = tiling->pack * (bytes_of(sweep->read[0]) + bytes_of(sweep->read[1]));
+    size_t row_bytes = tiling->pack * bytes_read(sweep);
     /* Rows narrower than a load cost as many instructions, so they do not buy more rows. */
     size_t rows = shape->rows * LOAD_BYTES / size_max(row_bytes, LOAD_BYTES);
     shape->rows = size_max(size_min(rows, MAX_TILE_ITEMS / (shape->group * tiling->pack)), 1);
@@ -60,12 +68,13 @@ static void shape_group_tiles(struct job *job, const struct sweep *sweep, struct
     tiling->items = shape->rows * shape->group * tiling->pack;
     job_define(job, "ROWS", shape->rows);
     job_define(job, "PACK", tiling->pack);
-    job_registers(job, shape->registers);
+    if (sweep->carry_bytes <= CAPPED_CARRY_BYTES)
+        job_registers(job, shape->registers);
 }
 
 static void shape_core_tiles(struct job *job, const struct sweep *sweep, struct tiling *tiling)
 {
-    size_t item_bytes = size_max(bytes_of(sweep->read[0]) + bytes_of(sweep->read[1]), 1);
+    size_t item_bytes = size_max(bytes_read(sweep), 1);
     tiling->pack = 1;
     tiling->items = size_max(power_of_two_below(tiling->shape.rows * 1024 / item_bytes), CPU_BLOCK);
     job_define(job, "TILE", tiling->items);
@@ -155,7 +164,7 @@ static void plan_chain(struct job *job, const struct sweep *sweep, const struct 
     job_define(job, "TICKETS", tickets);
 
     /* Tiles of one row spread a short input over the device. */
-    size_t most_short_tiles = ptx ? device->units * tiling->shape.extra : 0;
+    size_t most_short_tiles = ptx ? device->units * SHORT_TILES_PER_UNIT : 0;
     size_t short_tiles = tile_count(job, tiling, tiling->shape.group * tiling->pack);
     bool is_short = short_tiles <= most_short_tiles;
     size_t tiles = is_short ? short_tiles : tile_count(job, tiling, tiling->items);
@@ -182,6 +191,11 @@ void sweep_plan(struct job *job, const struct sweep *sweep)
     job_define(job, "NEEDS_TOTAL", sweep->mode == SWEEP_FOLD_FIRST);
     job_define(job, "CHAINED", chained);
     job_define(job, "STATUS_WORDS", status_words(sweep));
+    if (job->device->profile == PROFILE_NVIDIA && job->device->has_bulk_fetch && tiling.shape.extra) {
+        size_t bytes = job->device->units * tiling.shape.extra * 1024;
+        job_define(job, "FETCHES_AHEAD", 1);
+        job_word(job, "ahead", size_max(bytes / size_max(bytes_read(sweep), 1), tiling.items));
+    }
     if (chained)
         plan_chain(job, sweep, &tiling);
     else
