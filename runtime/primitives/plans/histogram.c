@@ -1,7 +1,176 @@
 #include "runtime/primitives/plans.h"
+#include "runtime/primitives/sweep.h"
+
+#include <float.h>
+#include <math.h>
+
+__extension__ typedef __int128 int128;
+__extension__ typedef unsigned __int128 uint128;
+
+enum {
+    MAX_BINS = 1 << 30,
+    /* The most counters that a group keeps in local memory. */
+    MAX_SLOTS = 8192,
+    /* Groups and cores count in 32 bits. */
+    MAX_SHARE_BITS = 31,
+};
+
+static void require_bound(struct job *job, const char *name, double bound, cltick_type type)
+{
+    bool is_float = type_in(type, TYPES_FLOAT);
+    double largest = !is_float ? 0x1p64 : type == CLTICK_F64 ? DBL_MAX : FLT_MAX;
+    if (!(fabs(bound) <= largest))
+        job_fail(job, CL_INVALID_VALUE, "%s: must be a number within %g of zero, not %g", name,
+                 largest, bound);
+    else if (!is_float && bound != (double)(int128)bound)
+        job_fail(job, CL_INVALID_VALUE, "%s: must be whole for an integer input, not %g", name,
+                 bound);
+}
+
+/* kernels/histogram/bins.cl explains the words of this function and the next. */
+static void describe_integer_bins(struct job *job, cltick_type type, size_t bins, int128 lower,
+                                  int128 upper)
+{
+    uint128 span = (uint128)(upper - lower);
+    if ((span - 1) >> 64) {
+        job_fail(job, CL_INVALID_VALUE, "upper: must be at most 2^64 above lower");
+        return;
+    }
+    unsigned type_bits = 8 * type_info[type].bytes;
+    bool is_signed = (type - CLTICK_U8) % 2;
+    int128 least = is_signed ? -((int128)1 << (type_bits - 1)) : 0;
+    int128 first = lower > least ? lower : least;
+    int128 end = least + ((int128)1 << type_bits);
+    end = upper < end ? upper : end;
+
+    unsigned bits = type_bits > 32 || (span - 1) >> 32 ? 64 : 32;
+    uint128 rest = (uint128)(bins % span) << bits;
+    job_define(job, "BIN_MATH_BYTES", bits / 8);
+    job_word(job, "reachable", first < end);
+    job_word(job, "first", (cl_ulong)first);
+    job_word(job, "extent", (cl_ulong)(end - 1 - first));
+    job_word(job, "lower", (cl_ulong)lower);
+    job_word(job, "whole", (cl_ulong)(bins / span));
+    job_word(job, "fraction_high", (cl_ulong)(rest / span));
+    job_word(job, "fraction_low", (cl_ulong)(((rest % span << bits) + span - 1) / span));
+}
+
+static void pass_real(struct job *job, const char *name, bool doubles, double value)
+{
+    float narrow = (float)value;
+    job_bytes(job, name, doubles ? (const void *)&value : &narrow,
+              doubles ? sizeof value : sizeof narrow);
+}
+
+/* The least value of the kernels' arithmetic that is not below `value`. */
+static double round_up(double value, bool doubles)
+{
+    union {
+        float real;
+        cl_int bits;
+    } narrow = {(float)value};
+    if (narrow.real < value)
+        narrow.bits += value > 0 ? 1 : -1;
+    return doubles ? value : narrow.real;
+}
+
+static void describe_float_bins(struct job *job, bool doubles, size_t bins, double lower,
+                                double upper)
+{
+    double magnitude = fabs(lower) > fabs(upper) ? fabs(lower) : fabs(upper);
+    double far = doubles ? 0x1p600 : 0x1p64;
+    double unit = magnitude > far ? 1 / far : magnitude < 0x1p32 / far ? far : 1;
+    double origin = doubles ? lower * unit : (float)(lower * unit);
+    double span = upper * unit - lower * unit;
+    pass_real(job, "first", doubles, round_up(lower, doubles));
+    pass_real(job, "end", doubles, round_up(upper, doubles));
+    pass_real(job, "unit", doubles, unit);
+    pass_real(job, "origin", doubles, origin);
+    pass_real(job, "residue", doubles, lower * unit - origin);
+    pass_real(job, "width", doubles, span / (double)bins);
+    pass_real(job, "density", doubles, (double)bins / span);
+}
+
+static void describe_bins(struct job *job, const cltick_histogram_desc *desc, cltick_type type)
+{
+    double lower = desc->lower;
+    double upper = lower == 0 && desc->upper == 0 ? (double)desc->bin_count : desc->upper;
+    require_bound(job, "lower", lower, type);
+    require_bound(job, "upper", upper, type);
+    if (upper <= lower)
+        job_fail(job, CL_INVALID_VALUE, "upper: must be above lower, which is %g, not %g", lower,
+                 upper);
+    if (job->status)
+        return;
+    job_word(job, "bins", desc->bin_count);
+    if (type_in(type, TYPES_FLOAT))
+        describe_float_bins(job, type == CLTICK_F64, desc->bin_count, lower, upper);
+    else
+        describe_integer_bins(job, type, desc->bin_count, (int128)lower, (int128)upper);
+}
+
+/* Each core counts in a table of its own, and a second launch adds the tables up. */
+static void plan_cores(struct job *job, size_t bins, size_t groups, size_t least_groups)
+{
+    enum { LINE_COUNTERS = 16, MERGED_BINS = 1 << 14 };
+    /* A table is worth its memory only to a core that has more items than bins. */
+    groups = size_max(size_min(groups, job->count / bins), least_groups);
+    size_t table = divide_up(bins, LINE_COUNTERS) * LINE_COUNTERS;
+    job_work(job, groups * table * sizeof(cl_uint));
+    job_word(job, "table", table);
+    job_word(job, "groups", groups);
+    job_step(job, (struct job_step){"histogram", "count", groups, 1, 0});
+    if (groups > 1)
+        job_step(job, (struct job_step){"merge", "merge",
+                                        size_min(divide_up(bins, MERGED_BINS), groups), 1, 0});
+}
+
+static void plan_groups(struct job *job, const struct tiling *tiling, size_t bins, size_t groups)
+{
+    size_t group = tiling->shape.group;
+    size_t slots = size_min(power_of_two_below(job->local_bytes * 3 / 4 / sizeof(cl_uint)), MAX_SLOTS);
+    bool fits = bins <= slots;
+    job_define(job, "SLOTS", slots);
+    job_define(job, "MAX_COPIES", size_max(tiling->shape.extra, 1));
+    if (job->device->kernel_class == CLASS_GPU)
+        job->status_bytes = JOB_COUNTER_BYTES + sizeof(cl_ulong);
+    if (!fits || job->device->kernel_class != CLASS_GPU)
+        job_step(job, (struct job_step){"clear", "clear",
+                                        sweep_looping_groups(job, tiling, divide_up(bins, 4 * group)),
+                                        group, 0});
+    job_step(job, (struct job_step){"histogram", fits ? "count" : "count_many", groups, group, 0});
+}
 
 void plan_Histogram(struct job *job, const cltick_histogram_desc *desc)
 {
-    (void)desc;
-    job_fail(job, CL_INVALID_OPERATION, "histogram: is not implemented");
+    job_begin(job, desc, "histogram");
+    if (!desc->bin_count || desc->bin_count > MAX_BINS)
+        job_fail(job, CL_INVALID_VALUE, "bin_count: must be from 1 to 2^30, not %zu",
+                 desc->bin_count);
+    const struct view *input = job_array(
+        job, &desc->input,
+        &(struct array_rule){.name = "input", .items = desc->count, .max_width = 1});
+    const struct view *output = job_array(job, &desc->output,
+                                          &(struct array_rule){.name = "output",
+                                                               .items = desc->bin_count,
+                                                               .written = true,
+                                                               .types = TYPES_INDEX,
+                                                               .default_type = CLTICK_U32,
+                                                               .max_width = 1});
+    view_must_hold(job, output, desc->count);
+    if (!job->status)
+        describe_bins(job, desc, input->type);
+    if (job->status)
+        return;
+
+    struct tiling tiling =
+        sweep_tile(job, &(struct sweep){.algorithm = ALGORITHM_histogram, .read = {input}});
+    size_t tiles = divide_up(desc->count + tiling.shift, tiling.items);
+    size_t least_groups = (desc->count >> MAX_SHARE_BITS) + 1;
+    size_t groups = size_max(sweep_looping_groups(job, &tiling, tiles), least_groups);
+    job_source(job, "histogram.cl");
+    if (job->device->kernel_class == CLASS_CPU)
+        plan_cores(job, desc->bin_count, groups, least_groups);
+    else
+        plan_groups(job, &tiling, desc->bin_count, groups);
 }

@@ -1,0 +1,103 @@
+/* A histogram on cores, each of which counts in a table of its own. */
+#include "common/tiles.cl"
+#include "cpu/memory.cl"
+
+#define BLOCK 256
+
+/* An increment waits for the last one of the same counter, so few bins are counted in copies that
+ * take turns. The padding keeps the copies' addresses from aliasing. */
+#define COPIES 8
+#define FEW_BINS 1024
+#define COPY_LENGTH (FEW_BINS + 24)
+
+INLINE global uint *table_of(const call_t *c, uint share)
+{
+    return (global uint *)c->work + share * c->word.table;
+}
+
+/* Finds the bins of a block in a loop that vectorises. Other items get the bin past the last. */
+INLINE void block_bins(const call_t *c, uint *bins, ulong first, uint items)
+{
+    items_fetch(c, first + 4 * BLOCK, BLOCK);
+    for (uint k = 0; k < items; k++) {
+        input_component x = input_get(c, first + k);
+        uint bin = bin_of(c, x);
+        bins[k] = COUNTS_VALUES ? (uchar)x : is_binned(c, x) ? bin : (uint)c->word.bins;
+    }
+    for (uint k = items; k % COPIES; k++)
+        bins[k] = COUNTS_VALUES ? 256 : (uint)c->word.bins;
+}
+
+INLINE void count_few(const call_t *c, global uint *table, ulong begin, ulong end)
+{
+    uint used = COUNTS_VALUES ? 256 : (uint)c->word.bins;
+    uint copies[COPIES][COPY_LENGTH], bins[BLOCK];
+    for (uint copy = 0; copy < COPIES; copy++)
+        for (uint bin = 0; bin <= used; bin++)
+            copies[copy][bin] = 0;
+    for (ulong first = begin; first < end; first += BLOCK) {
+        uint items = (uint)min(end - first, (ulong)BLOCK);
+        block_bins(c, bins, first, items);
+        for (size_t k = 0; k < items; k += COPIES)
+            FOR_UNROLLED (size_t copy = 0; copy < COPIES; copy++)
+                copies[copy][bins[k + copy]]++;
+    }
+    for (uint bin = 0; bin < used; bin++) {
+        uint total = 0;
+        for (uint copy = 0; copy < COPIES; copy++)
+            total += copies[copy][bin];
+        if (!COUNTS_VALUES)
+            table[bin] = total;
+        else if (is_binned(c, (input_component)bin))
+            table[bin_of(c, (input_component)bin)] += total;
+    }
+}
+
+INLINE void count_many(const call_t *c, global uint *table, ulong begin, ulong end)
+{
+    uint bins[BLOCK];
+    for (ulong first = begin; first < end; first += BLOCK) {
+        uint items = (uint)min(end - first, (ulong)BLOCK), differing = 0;
+        block_bins(c, bins, first, items);
+        for (uint k = 0; k < items; k++)
+            differing |= bins[k] ^ bins[0];
+        for (uint k = 0; k < (differing ? items : 1); k++)
+            if (bins[k] < c->word.bins)
+                table[bins[k]] += differing ? 1 : items;
+    }
+}
+
+INLINE void tables_merge(const call_t *c)
+{
+    uint bins = (uint)c->word.bins, groups = (uint)get_num_groups(0);
+    uint end = share_begin(GROUP_ID + 1, groups, bins);
+    for (uint bin = share_begin(GROUP_ID, groups, bins); bin < end; bin++) {
+        output_component total = 0;
+        for (uint share = 0; share < c->word.groups; share++)
+            total += table_of(c, share)[bin];
+        output_set(c, bin, total);
+    }
+}
+
+KERNEL(count)
+{
+    BEGIN_CALL(c);
+    uint tiles = tile_count(c, TILE), shares = (uint)c->word.groups;
+    ulong begin = tile_begin(c, share_begin(GROUP_ID, shares, tiles), TILE);
+    ulong end = tile_begin(c, share_begin(GROUP_ID + 1, shares, tiles), TILE);
+    global uint *table = table_of(c, GROUP_ID);
+    for (ulong bin = 0; bin < c->word.bins; bin++)
+        table[bin] = 0;
+    if (COUNTS_VALUES || c->word.bins <= FEW_BINS)
+        count_few(c, table, begin, end);
+    else
+        count_many(c, table, begin, end);
+    if (shares == 1)
+        tables_merge(c);
+}
+
+KERNEL(merge)
+{
+    BEGIN_CALL(c);
+    tables_merge(c);
+}

@@ -1,0 +1,13 @@
+/* The tiles of kernels/gather/move.cl, which the sort uses too. */
+#ifndef CLTICK_RUNTIME_PRIMITIVES_PLANS_GATHER_H
+#define CLTICK_RUNTIME_PRIMITIVES_PLANS_GATHER_H
+
+#include "runtime/primitives/job.h"
+
+/* How many accesses move one item between the two arrays. */
+size_t move_units(const struct view *a, const struct view *b);
+
+/* Tells the kernels the tiles for items of up to `units` accesses. The caller names the launch. */
+struct job_step move_plan(struct job *job, size_t units);
+
+#endif
