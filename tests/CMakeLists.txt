@@ -35,6 +35,7 @@ function(cltick_add_test name driver)
                        LABELS "${driver};${arg_LABELS}" SKIP_RETURN_CODE 77 TIMEOUT 600)
 endfunction()
 
+add_subdirectory(fake_driver)
 add_subdirectory(core)
 add_subdirectory(primitives)
 add_subdirectory(abuse)

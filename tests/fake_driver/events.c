@@ -1,0 +1,177 @@
+/* Events, waits, and the lies that are told about time. */
+#include "tests/fake_driver/objects.h"
+
+#include <stdlib.h>
+#include <utlist.h>
+
+enum { QUEUED, SUBMIT, START, END, COMPLETE, TIME_COUNT };
+
+cl_ulong fake_count_at(cl_ulong host_ns)
+{
+    static _Atomic cl_ulong started;
+    cl_ulong unset = 0;
+    atomic_compare_exchange_strong(&started, &unset, host_ns);
+    double elapsed = (double)(cl_long)(host_ns - started) * (1 + fake.drift);
+    cl_ulong count = (fake.first_count ? fake.first_count : (cl_ulong)1 << 44) +
+                     (cl_ulong)(cl_long)(elapsed / (fake.ns_per_count ? fake.ns_per_count : 1));
+    return fake.wraps ? (cl_uint)count : count;
+}
+
+struct fake_truth fake_truth_of(cl_event event)
+{
+    pthread_mutex_lock(&lock);
+    struct fake_truth truth = event->truth;
+    pthread_mutex_unlock(&lock);
+    return truth;
+}
+
+static cl_ulong told_time(cl_event event, cl_uint which)
+{
+    static const cl_ulong placeholders[TIME_COUNT] = {0, 1, 2, 3, 3};
+    enum fake_fault fault = fake.faults[event->kind];
+    struct fake_truth truth = fault == FAKE_STALE ? event->stale : event->truth;
+    cl_ulong at[TIME_COUNT] = {truth.queued, fault == FAKE_STALE ? truth.queued : event->submitted,
+                               truth.start, truth.end, truth.end};
+    if (fault == FAKE_PLACEHOLDERS)
+        return placeholders[which];
+    if (fault == FAKE_ZEROS || (fault == FAKE_NO_QUEUED && which == QUEUED) || !at[which])
+        return 0;
+    if (fault == FAKE_START_BEFORE_SUBMIT)
+        at[SUBMIT] = truth.end;
+    if (fault == FAKE_SLIVER)
+        at[START] = truth.end - 200;
+    if (fault == FAKE_END_BEFORE_START) {
+        at[START] = truth.end;
+        at[END] = at[COMPLETE] = truth.start;
+    }
+    cl_ulong offset = which <= SUBMIT ? (cl_ulong)fake.host_stamp_offset_ns : 0;
+    return fake_count_at(at[fault == FAKE_EARLY ? QUEUED : which] + offset);
+}
+
+static cl_int get_profiling_info(cl_event event, cl_profiling_info name, QUESTION)
+{
+    cl_uint which = name - CL_PROFILING_COMMAND_QUEUED;
+    if (which >= (fake.lacks_complete ? COMPLETE : TIME_COUNT))
+        return CL_INVALID_VALUE;
+    pthread_mutex_lock(&lock);
+    device_advance_locked();
+    bool available =
+        event->queue &&
+        (fake.always_answers ||
+         (event->status == CL_COMPLETE && (event->queue->properties & CL_QUEUE_PROFILING_ENABLE)));
+    cl_ulong time = available ? told_time(event, which) : 0;
+    pthread_mutex_unlock(&lock);
+    return available ? ANSWER(cl_ulong, time) : CL_PROFILING_INFO_NOT_AVAILABLE;
+}
+
+static cl_int get_event_info(cl_event event, cl_event_info name, QUESTION)
+{
+    if (!object_is(event, EVENT))
+        return CL_INVALID_EVENT;
+    pthread_mutex_lock(&lock);
+    device_advance_locked();
+    struct _cl_event copy = *event;
+    pthread_mutex_unlock(&lock);
+    switch (name) {
+    case CL_EVENT_COMMAND_EXECUTION_STATUS:
+        return ANSWER(cl_int, copy.status);
+    case CL_EVENT_COMMAND_TYPE:
+        return ANSWER(cl_command_type, copy.command_type);
+    case CL_EVENT_COMMAND_QUEUE:
+        return ANSWER(cl_command_queue, copy.queue);
+    case CL_EVENT_CONTEXT:
+        return ANSWER(cl_context, copy.context);
+    case CL_EVENT_REFERENCE_COUNT:
+        return ANSWER(cl_uint, copy.object.references);
+    default:
+        return CL_INVALID_VALUE;
+    }
+}
+
+static cl_event create_user_event(cl_context context, cl_int *errcode_ret)
+{
+    cl_event event = object_create(EVENT, sizeof *event, context, errcode_ret);
+    if (event) {
+        event->context = context;
+        event->command_type = CL_COMMAND_USER;
+        event->status = CL_SUBMITTED;
+    }
+    return event;
+}
+
+static cl_int set_user_event_status(cl_event event, cl_int status)
+{
+    pthread_mutex_lock(&lock);
+    event->truth.end = now();
+    device_end_locked(event, status);
+    device_advance_locked();
+    pthread_mutex_unlock(&lock);
+    return CL_SUCCESS;
+}
+
+/* Whatever moment is asked for, the callback comes when the command has ended. */
+static cl_int set_callback(cl_event event, cl_int moment,
+                           void(CL_CALLBACK *function)(cl_event, cl_int, void *), void *user_data)
+{
+    (void)moment;
+    struct callback *callback = must_fail() ? NULL : malloc(sizeof *callback);
+    if (!callback)
+        return CL_OUT_OF_RESOURCES;
+    *callback = (struct callback){NULL, function, user_data, event};
+    pthread_mutex_lock(&lock);
+    device_start_locked();
+    event->object.references++;
+    /* OpenCL promises no order among them, so the last goes first. */
+    LL_PREPEND(event->callbacks, callback);
+    if (event->status <= CL_COMPLETE)
+        device_end_locked(event, event->status);
+    pthread_mutex_unlock(&lock);
+    return CL_SUCCESS;
+}
+
+static cl_int wait_for_events(cl_uint count, const cl_event *events)
+{
+    if (must_fail())
+        return CL_OUT_OF_RESOURCES;
+    cl_int status = CL_SUCCESS;
+    pthread_mutex_lock(&lock);
+    for (cl_uint i = 0; i < count; i++) {
+        cl_int waited = device_wait_locked(events[i]);
+        status = status ? status : waited;
+    }
+    pthread_mutex_unlock(&lock);
+    return status;
+}
+
+static cl_int flush(cl_command_queue queue)
+{
+    if (must_fail())
+        return CL_OUT_OF_RESOURCES;
+    pthread_mutex_lock(&lock);
+    device_flush_locked(queue);
+    pthread_mutex_unlock(&lock);
+    return CL_SUCCESS;
+}
+
+static cl_int finish(cl_command_queue queue)
+{
+    if (must_fail())
+        return CL_OUT_OF_RESOURCES;
+    pthread_mutex_lock(&lock);
+    while (queue->pending)
+        (void)device_wait_locked(queue->pending->prev);
+    pthread_mutex_unlock(&lock);
+    return CL_SUCCESS;
+}
+
+void install_events(void)
+{
+    dispatch.clGetEventProfilingInfo = get_profiling_info;
+    dispatch.clGetEventInfo = get_event_info;
+    dispatch.clCreateUserEvent = create_user_event;
+    dispatch.clSetUserEventStatus = set_user_event_status;
+    dispatch.clSetEventCallback = set_callback;
+    dispatch.clWaitForEvents = wait_for_events;
+    dispatch.clFlush = flush;
+    dispatch.clFinish = finish;
+}

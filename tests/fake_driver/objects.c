@@ -1,0 +1,183 @@
+/* Reference counts, contexts, queues and buffers. */
+#include "tests/fake_driver/objects.h"
+
+#include <stdlib.h>
+
+pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+void *object_create(enum object_type type, size_t size, void *parent, cl_int *errcode_ret)
+{
+    struct object *object = must_fail() ? NULL : calloc(1, size);
+    if (errcode_ret)
+        *errcode_ret = object ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
+    if (!object)
+        return NULL;
+    *object = (struct object){&dispatch, type, 1, parent, NULL};
+    pthread_mutex_lock(&lock);
+    if (parent)
+        object->parent->references++;
+    pthread_mutex_unlock(&lock);
+    fake.live_objects++;
+    if (type == EVENT)
+        fake.live_events++;
+    else
+        fake.objects_created++;
+    return object;
+}
+
+bool object_is(const void *object, enum object_type type)
+{
+    return object && ((const struct object *)object)->type == type;
+}
+
+cl_int object_retain(void *object)
+{
+    if (must_fail())
+        return CL_OUT_OF_RESOURCES;
+    pthread_mutex_lock(&lock);
+    ((struct object *)object)->references++;
+    pthread_mutex_unlock(&lock);
+    return CL_SUCCESS;
+}
+
+void object_release_locked(struct object *object)
+{
+    while (object && --object->references == 0) {
+        struct object *parent = object->parent;
+        fake.live_objects--;
+        fake.live_events -= object->type == EVENT;
+        free(object->data);
+        free(object);
+        object = parent;
+    }
+}
+
+cl_int object_release(void *object)
+{
+    pthread_mutex_lock(&lock);
+    if (object_is(object, QUEUE))
+        device_flush_locked(object);
+    object_release_locked(object);
+    pthread_mutex_unlock(&lock);
+    return CL_SUCCESS;
+}
+
+#define COUNTED(Name, type)                                                                        \
+    static cl_int retain_##Name(type object)                                                       \
+    {                                                                                              \
+        return object_retain(object);                                                              \
+    }                                                                                              \
+    static cl_int release_##Name(type object)                                                      \
+    {                                                                                              \
+        return object_release(object);                                                             \
+    }
+#define FOR_EACH_COUNTED(X)                                                                        \
+    X(Context, cl_context)                                                                         \
+    X(CommandQueue, cl_command_queue)                                                              \
+    X(MemObject, cl_mem) X(Program, cl_program) X(Kernel, cl_kernel) X(Event, cl_event)
+FOR_EACH_COUNTED(COUNTED)
+
+static cl_context
+create_context(const cl_context_properties *properties, cl_uint count, const cl_device_id *devices,
+               void(CL_CALLBACK *notify)(const char *, const void *, size_t, void *),
+               void *user_data, cl_int *errcode_ret)
+{
+    (void)properties, (void)count, (void)devices, (void)notify, (void)user_data;
+    return object_create(CONTEXT, sizeof(struct object), NULL, errcode_ret);
+}
+
+static cl_int get_context_info(cl_context context, cl_context_info name, QUESTION)
+{
+    (void)context;
+    if (name == CL_CONTEXT_NUM_DEVICES)
+        return ANSWER(cl_uint, 1);
+    return name == CL_CONTEXT_DEVICES ? ANSWER(cl_device_id, &the_device) : CL_INVALID_VALUE;
+}
+
+static cl_command_queue create_queue(cl_context context, cl_device_id device,
+                                     cl_command_queue_properties properties, cl_int *errcode_ret)
+{
+    (void)device;
+    cl_command_queue queue = object_create(QUEUE, sizeof *queue, context, errcode_ret);
+    if (queue)
+        queue->properties = properties;
+    return queue;
+}
+
+static cl_command_queue create_queue_with_list(cl_context context, cl_device_id device,
+                                               const cl_queue_properties *list, cl_int *errcode_ret)
+{
+    return create_queue(context, device, list && list[0] == CL_QUEUE_PROPERTIES ? list[1] : 0,
+                        errcode_ret);
+}
+
+static cl_int get_queue_info(cl_command_queue queue, cl_command_queue_info name, QUESTION)
+{
+    if (!object_is(queue, QUEUE))
+        return CL_INVALID_COMMAND_QUEUE;
+    pthread_mutex_lock(&lock);
+    cl_uint references = queue->object.references;
+    pthread_mutex_unlock(&lock);
+    switch (name) {
+    case CL_QUEUE_CONTEXT:
+        return ANSWER(void *, queue->object.parent);
+    case CL_QUEUE_DEVICE:
+        return ANSWER(cl_device_id, &the_device);
+    case CL_QUEUE_PROPERTIES:
+        return ANSWER(cl_command_queue_properties, queue->properties);
+    case CL_QUEUE_REFERENCE_COUNT:
+        return ANSWER(cl_uint, references);
+    default:
+        return CL_INVALID_VALUE;
+    }
+}
+
+static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *host,
+                            cl_int *errcode_ret)
+{
+    (void)host;
+    cl_mem buffer = object_create(BUFFER, sizeof *buffer, context, errcode_ret);
+    if (buffer) {
+        buffer->size = size;
+        buffer->flags = flags;
+    }
+    return buffer;
+}
+
+static cl_int get_buffer_info(cl_mem buffer, cl_mem_info name, QUESTION)
+{
+    if (!object_is(buffer, BUFFER))
+        return CL_INVALID_MEM_OBJECT;
+    switch (name) {
+    case CL_MEM_TYPE:
+        return ANSWER(cl_mem_object_type, CL_MEM_OBJECT_BUFFER);
+    case CL_MEM_FLAGS:
+        return ANSWER(cl_mem_flags, buffer->flags);
+    case CL_MEM_SIZE:
+        return ANSWER(size_t, buffer->size);
+    case CL_MEM_OFFSET:
+        return ANSWER(size_t, 0);
+    case CL_MEM_CONTEXT:
+        return ANSWER(void *, buffer->object.parent);
+    case CL_MEM_ASSOCIATED_MEMOBJECT:
+    case CL_MEM_HOST_PTR:
+        return ANSWER(void *, NULL);
+    default:
+        return CL_INVALID_VALUE;
+    }
+}
+
+void install_objects(void)
+{
+#define INSTALL(Name, type)                                                                        \
+    dispatch.clRetain##Name = retain_##Name;                                                       \
+    dispatch.clRelease##Name = release_##Name;
+    FOR_EACH_COUNTED(INSTALL)
+    dispatch.clCreateContext = create_context;
+    dispatch.clGetContextInfo = get_context_info;
+    dispatch.clCreateCommandQueue = create_queue;
+    dispatch.clCreateCommandQueueWithProperties = create_queue_with_list;
+    dispatch.clGetCommandQueueInfo = get_queue_info;
+    dispatch.clCreateBuffer = create_buffer;
+    dispatch.clGetMemObjectInfo = get_buffer_info;
+}
