@@ -48,8 +48,8 @@ KERNEL(fold)
         return;
 #if COMMUTES && !EMITS && !CLASS_CPU
     /* Groups that take turns keep the whole device reading from one place, which is faster. */
-    carry_t total = tiles_fold(c, &shared, span_of_tile(c, GROUP_ID, ROWS).first, (long)shares * TILE,
-                               0, c->count);
+    carry_t total = tiles_fold(c, &shared, span_of_tile(c, GROUP_ID, ROWS).first,
+                               (long)shares * TILE, 0, c->count);
 #else
     uint tiles = tile_count(c, TILE);
     carry_t total =

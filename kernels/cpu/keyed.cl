@@ -88,8 +88,9 @@ INLINE carry_t word_write(const call_t *c, ulong first, uint count, ulong begins
     for (uint j = 0; j < count; j++, begins >>= 1) {
         wide_t before = wide_unless(carry.value, begins & 1);
         carry.value = wide_combine(before, wide_from(value_load(c, first + j)));
-        output_store(c, first + j,
-                     value_to_output(wide_to_value(wide_choose(c->word.exclusive, before, carry.value))));
+        output_store(
+            c, first + j,
+            value_to_output(wide_to_value(wide_choose(c->word.exclusive, before, carry.value))));
     }
     return carry;
 }

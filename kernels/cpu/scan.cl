@@ -12,7 +12,8 @@ INLINE wide_t items_scan(const call_t *c, ulong begin, ulong end, ulong ahead, w
             items_fetch(c, i + ahead, 1);
         wide_t before = running;
         running = wide_combine(running, wide_from(value_load(c, i)));
-        output_store(c, i, value_to_output(wide_to_value(wide_choose(c->word.exclusive, before, running))));
+        output_store(
+            c, i, value_to_output(wide_to_value(wide_choose(c->word.exclusive, before, running))));
     }
     return running;
 }

@@ -17,11 +17,11 @@ INLINE void tile_scan_sums(local shared_t *shared, carry_t before_stretch, int r
 }
 
 #ifdef STAGED
-INLINE void tile_stage_rows(local shared_t *shared, const held_t *held, span_t span, int rows,
-                            bool whole, carry_t total)
+INLINE void tile_stage_rows(const call_t *c, local shared_t *shared, const held_t *held,
+                            span_t span, int rows, bool whole, carry_t total)
 {
     FOR_ROWS (r)
-        row_stage(&shared->stage, &held->row[r], span, row_place(r), row_valid(span, r, whole),
+        row_stage(c, &shared->stage, &held->row[r], span, row_place(r), row_valid(span, r, whole),
                   held_marks(held, r), shared->sums[r * GROUP + LOCAL_ID], total);
 }
 #else
@@ -55,10 +55,10 @@ INLINE carry_t tile_sweep(const call_t *c, local shared_t *shared, uint tile, in
 #ifdef STAGED
     if (ROWS > 1 && rows > 1)
         group_barrier();
-    if (PARTITIONS && span_is_whole(span, rows))
-        tile_stage_rows(shared, &held, span, rows, true, total);
+    if (span_is_whole(span, rows))
+        tile_stage_rows(c, shared, &held, span, rows, true, total);
     else
-        tile_stage_rows(shared, &held, span, rows, false, total);
+        tile_stage_rows(c, shared, &held, span, rows, false, total);
 #endif
 
 #if CHAINED
@@ -85,7 +85,7 @@ INLINE carry_t tile_sweep(const call_t *c, local shared_t *shared, uint tile, in
     stage_write(c, &shared->stage, span, before, total, all);
 #else
     (void)all;
-    if (span_is_whole(span, rows) && results_are_plain(c, span.first, before, total))
+    if (span_is_whole(span, rows) && results_aligned(c, span.first))
         tile_emit_rows(c, shared, &held, span, rows, true, before);
     else
         tile_emit_rows(c, shared, &held, span, rows, false, before);

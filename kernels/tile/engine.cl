@@ -2,7 +2,7 @@
  *
  *   row_fold     folds a pack's real items, and may mark them
  *   row_emit     writes a pack's results, given the fold of all before the tile and that of all
- *                before the pack within the tile. Its `whole` is true only if results_are_plain is
+ *                before the pack within the tile. Its `whole` is true only if results_aligned is
  *
  * or, if it defines STAGED, in place of row_emit:
  *
@@ -77,8 +77,8 @@ INLINE sum_t held_fold(const call_t *c, held_t *held, span_t span, bool whole)
 
 /* Gives every work-item the fold of the items from `begin` up to `end` that lie in the tiles at
  * `first`, `first + step` and so on. */
-INLINE carry_t tiles_fold(const call_t *c, local shared_t *shared, long first, long step, ulong begin,
-                          ulong end)
+INLINE carry_t tiles_fold(const call_t *c, local shared_t *shared, long first, long step,
+                          ulong begin, ulong end)
 {
     carry_t carry = carry_identity();
     for (; first < (long)end; first += step) {

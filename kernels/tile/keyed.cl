@@ -22,80 +22,92 @@ INLINE sum_t row_fold(const call_t *c, const row_t *row, ulong i, uint valid, ui
     return sum;
 }
 
-INLINE value_t run_before(carry_t before_tile, sum_t before_pack)
-{
-    sum_t tile = {0, wide_to_value(before_tile.value)};
-    return sum_combine(tile, before_pack).value;
-}
-
 #if REDUCES_RUNS
-
-/* Whether every run that the tile closes or begins has a place in the outputs. */
-INLINE bool results_are_plain(const call_t *c, long first, carry_t before, carry_t total)
-{
-    (void)first;
-    return before.runs > 0 && before.runs + total.runs <= c->word.capacity;
-}
+#define STAGED
 
 #ifdef output_keys_TYPE
-INLINE void run_store_key(const call_t *c, const call_t *outputs, uint run, const row_t *row, ulong i,
-                          int j)
-{
-#if IS_WORDED(keys) && output_keys_ALIGNMENT == keys_BYTES
-    (void)c, (void)i;
-    *(global UNSIGNED(keys_BYTES) *)output_keys_address(outputs, run) = keys_pack_raw(&row->keys, j);
+/* Keys that are one access wide pass through local memory. For others their places do. */
+#if STAGES_KEYS
+typedef UNSIGNED(keys_BYTES) staged_key;
 #else
-    (void)row;
-    bytes_copy(output_keys_address(outputs, run), keys_address(c, i + (ulong)j), keys_BYTES,
-               MIN_OF(output_keys_ALIGNMENT, keys_ALIGNMENT));
+typedef ushort staged_key;
 #endif
-}
 #endif
 
-INLINE void row_emit(const call_t *c, const row_t *row, ulong i, uint valid, bool plain, uint marks,
-                     carry_t before_tile, sum_t before_pack)
+/* Entry k is for the k-th run that begins in the tile: its key, and the tile's part of the value of
+ * the run before it. */
+typedef struct {
+#ifdef output_keys_TYPE
+    staged_key keys[ROWS * GROUP * PACK];
+#endif
+#ifdef SUMS_ONES
+    ushort values[ROWS * GROUP * PACK];
+#define TO_STAGE(value) ((ushort)(value).s[0])
+#define FROM_STAGE(length) ((value_t){{length}})
+#else
+    value_t values[ROWS * GROUP * PACK];
+#define TO_STAGE(value) (value)
+#define FROM_STAGE(value) (value)
+#endif
+} stage_t;
+
+INLINE void row_stage(const call_t *c, local stage_t *stage, const row_t *row, span_t span, int k,
+                      uint valid, uint marks, sum_t before_pack, carry_t total)
 {
-    /* Outputs that begin at the tile's first run keep the arithmetic per item in 32 bits. */
-    call_t outputs = *c;
-    outputs.output = output_address(c, before_tile.runs - 1);
-    outputs.word.output_start = 0;
-#ifdef output_keys_TYPE
-    outputs.output_keys = output_keys_address(c, before_tile.runs);
-    outputs.word.output_keys_start = 0;
-#endif
+    (void)total;
     uint run = (uint)before_pack.runs;
-    uint first_closed = before_tile.runs == 0;
-    int room = (int)clamp((long)(c->word.capacity - before_tile.runs), -1L, (long)INT_MAX);
-
-    value_t running = run_before(before_tile, before_pack);
+    value_t running = before_pack.value;
     FOR_PACK (j) {
-        bool begins = marks >> j & 1;
-        if (begins & (plain | ((run >= first_closed) & ((int)run <= room))))
-            run_store_value(&outputs, run, running);
-#ifdef output_keys_TYPE
-        if (begins & (plain | ((int)run < room)))
-            run_store_key(c, &outputs, run, row, i, j);
+        if (marks >> j & 1) {
+#if STAGES_KEYS
+            stage->keys[run] = keys_pack_raw(&row->keys, j);
+#elif defined(output_keys_TYPE)
+            stage->keys[run] = (ushort)(k + j);
 #endif
-        run += begins;
+            stage->values[run++] = TO_STAGE(running);
+        }
         if (valid >> j & 1)
-            running = run_extend(c, row, i, j, marks, running);
+            running = run_extend(c, row, (ulong)(span.first + k), j, marks, running);
+    }
+}
+
+INLINE void stage_write(const call_t *c, local const stage_t *stage, span_t span, carry_t before,
+                        carry_t total, carry_t all)
+{
+    (void)span, (void)all;
+    for (uint k = (uint)LOCAL_ID; k < (uint)total.runs; k += GROUP) {
+        ulong run = before.runs + k;
+        value_t value = FROM_STAGE(stage->values[k]);
+        if (k == 0)
+            value = wide_to_value(wide_combine(before.value, wide_from(value)));
+        if (run - 1 < c->word.capacity)
+            run_store_value(c, run - 1, value);
+#if STAGES_KEYS
+        if (run < c->word.capacity)
+            *(global staged_key *)output_keys_address(c, run) = stage->keys[k];
+#elif defined(output_keys_TYPE)
+        if (run < c->word.capacity)
+            COPY_ITEM(c, output_keys, run, keys, (ulong)(span.first + stage->keys[k]));
+#endif
     }
 }
 
 #else
 
-#define results_are_plain(c, first, before, total) output_pack_aligned(c, first)
+#define results_aligned output_pack_aligned
 
 INLINE void row_emit(const call_t *c, const row_t *row, ulong i, uint valid, bool aligned,
                      uint marks, carry_t before_tile, sum_t before_pack)
 {
-    value_t running = run_before(before_tile, before_pack);
+    sum_t tile = {0, wide_to_value(before_tile.value)};
+    value_t running = sum_combine(tile, before_pack).value;
     output_pack results;
     FOR_PACK (j) {
         value_t before = value_choose(marks >> j & 1, value_identity(), running);
         if (valid >> j & 1)
             running = run_extend(c, row, i, j, marks, running);
-        output_pack_put(&results, j, value_to_output(value_choose(c->word.exclusive, before, running)));
+        output_pack_put(&results, j,
+                        value_to_output(value_choose(c->word.exclusive, before, running)));
     }
     output_pack_store(c, i, &results, valid, aligned);
 }

@@ -6,12 +6,7 @@
 
 #ifndef PACK_BYTES
 #define PACK_BYTES (PACK * A(BYTES))
-#define PACK_WORDS (PACK_BYTES / 4)
-/* Whether an array's packs are held as they lie in memory, which lets them move 16 bytes at a time
- * and keeps narrow items from taking a register each. */
-#define IS_WORDED(array)                                                                           \
-    (PASTE(array, _PACKED) && PASTE(array, _BYTES) <= 16 && PACK * PASTE(array, _BYTES) >= 4 &&    \
-     !(PASTE(array, _BYTES) & (PASTE(array, _BYTES) - 1)))
+#define PACK_WORDS DIVIDE_UP(PACK_BYTES, 4)
 #endif
 
 /* Item first + k. Spelt so that loads at constant distances share one address. */
@@ -75,8 +70,10 @@ INLINE void A(pack_store)(const call_t *c, ulong i, const A(pack) *pack, uint va
     }
 }
 
-#elif IS_WORDED(ARRAY)
+#elif A(PACKED) &&A(BYTES) <= 16 && !(A(BYTES) &(A(BYTES) - 1))
 
+/* Held as it lies in memory, a pack moves 16 bytes at a time, and narrow items do not take a
+ * register each. */
 typedef struct {
     uint w[PACK_WORDS];
 } A(pack);
@@ -125,7 +122,9 @@ INLINE A(pack) A(pack_load_aligned)(const global uchar *from)
     pack.w[0] = words.x;
     pack.w[1] = words.y;
 #else
-    pack.w[0] = *(const global uint *)from;
+    pack.w[0] = PACK_BYTES == 4   ? *(const global uint *)from
+                : PACK_BYTES == 2 ? *(const global ushort *)from
+                                  : *from;
 #endif
     return pack;
 }
@@ -136,7 +135,7 @@ INLINE A(pack) A(pack_load)(const call_t *c, span_t span, int k, bool aligned)
     if (aligned)
         return A(pack_load_aligned)(tile + k * A(BYTES));
     A(pack) pack;
-#if PTX && A(COMPONENT_BYTES) < 4
+#if PTX && A(COMPONENT_BYTES) < 4 && PACK_BYTES >= 4
     /* Whole words, shifted into place. On NVIDIA a word that holds a real byte is safe to read. */
     int skew = (int)((size_t)tile % 4);
     const global uint *words = (const global uint *)(tile - skew);
@@ -206,8 +205,12 @@ INLINE void A(pack_store)(const call_t *c, ulong i, const A(pack) *pack, uint va
     }
 #elif PACK_WORDS == 2
     *(global uint2 *)to = (uint2)(pack->w[0], pack->w[1]);
-#else
+#elif PACK_BYTES == 4
     *(global uint *)to = pack->w[0];
+#elif PACK_BYTES == 2
+    *(global ushort *)to = (ushort)pack->w[0];
+#else
+    *to = (uchar)pack->w[0];
 #endif
 }
 

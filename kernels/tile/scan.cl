@@ -1,7 +1,7 @@
 /* A scan on tiles. */
 #include "tile/values.cl"
 
-#define results_are_plain(c, first, before, total) output_pack_aligned(c, first)
+#define results_aligned output_pack_aligned
 
 INLINE void row_emit(const call_t *c, const row_t *row, ulong i, uint valid, bool aligned,
                      uint marks, carry_t before_tile, sum_t before_pack)
@@ -13,7 +13,8 @@ INLINE void row_emit(const call_t *c, const row_t *row, ulong i, uint valid, boo
         value_t before = running;
         if (valid >> j & 1)
             running = value_combine(running, row_value(c, row, i, j));
-        output_pack_put(&results, j, value_to_output(value_choose(c->word.exclusive, before, running)));
+        output_pack_put(&results, j,
+                        value_to_output(value_choose(c->word.exclusive, before, running)));
     }
     output_pack_store(c, i, &results, valid, aligned);
 }

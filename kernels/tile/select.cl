@@ -23,10 +23,10 @@ typedef union {
     uint words[ROWS * GROUP * PACK * sizeof(staged_t) / 4 + 1];
 } stage_t;
 
-INLINE void row_stage(local stage_t *stage, const row_t *row, span_t span, int k, uint valid,
-                      uint marks, sum_t before_pack, carry_t total)
+INLINE void row_stage(const call_t *c, local stage_t *stage, const row_t *row, span_t span, int k,
+                      uint valid, uint marks, sum_t before_pack, carry_t total)
 {
-    (void)row;
+    (void)c, (void)row;
     local staged_t *picked = stage->items + before_pack;
     local staged_t *rejected = stage->items + (int)total + max(k - span.begin, 0) - before_pack;
     FOR_PACK (j) {
@@ -35,10 +35,8 @@ INLINE void row_stage(local stage_t *stage, const row_t *row, span_t span, int k
 #else
         staged_t item = (ushort)(k + j);
 #endif
-        if (PARTITIONS && valid >> j & 1)
+        if (PARTITIONS ? valid >> j & 1 : marks >> j & 1)
             *(marks >> j & 1 ? picked++ : rejected++) = item;
-        else if (!PARTITIONS && marks >> j & 1)
-            *picked++ = item;
     }
 }
 

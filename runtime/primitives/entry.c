@@ -41,6 +41,7 @@ CLTICK_FOR_EACH_PRIMITIVE(DEFINE_PRIMITIVE)
 cl_int cltickReleaseCaches(cl_context context)
 {
     caches_release(context);
+    call_release_finished();
     if (!context)
         default_queue_drop();
     return CL_SUCCESS;

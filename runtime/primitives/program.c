@@ -1,6 +1,7 @@
 #include "runtime/primitives/program.h"
 
 #include "runtime/driver.h"
+#include "runtime/event/recorder.h"
 #include "runtime/primitives/disk_cache.h"
 #include "runtime/primitives/source.h"
 
@@ -23,12 +24,22 @@ static void write_options(char options[OPTIONS_SIZE], const struct job *job)
             (void)snprintf(options, OPTIONS_SIZE, "-w -cl-nv-maxrregcount=%u", job->facts[f].value);
 }
 
+static cl_int build_recorded(const struct job *job, cl_program program, const char *options)
+{
+    struct recorder_entry *entry =
+        recorder_enabled ? recorder_call_begin(RECORDER_BUILD_PROGRAM, NULL) : NULL;
+    cl_int status = driver.clBuildProgram(program, 1, &job->device->id, options, NULL, NULL);
+    if (entry)
+        recorder_call_end(entry, status);
+    return status;
+}
+
 static cl_program program_from_binary(const struct job *job, const char *options,
                                       const unsigned char *binary, size_t size)
 {
     cl_program program = driver.clCreateProgramWithBinary(job->context, 1, &job->device->id, &size,
                                                           &binary, NULL, NULL);
-    if (program && driver.clBuildProgram(program, 1, &job->device->id, options, NULL, NULL)) {
+    if (program && build_recorded(job, program, options)) {
         driver.clReleaseProgram(program);
         return NULL;
     }
@@ -96,7 +107,7 @@ static cl_int program_compile(const struct job *job, const char *source, const c
     if (!program)
         return error_set(status, "%s: the driver could not create a program (%d)", job->label,
                          status);
-    status = driver.clBuildProgram(program, 1, &job->device->id, options, NULL, NULL);
+    status = build_recorded(job, program, options);
     if (status) {
         describe_build_failure(job, program, status);
         driver.clReleaseProgram(program);

@@ -191,7 +191,8 @@ void sweep_plan(struct job *job, const struct sweep *sweep)
     job_define(job, "NEEDS_TOTAL", sweep->mode == SWEEP_FOLD_FIRST);
     job_define(job, "CHAINED", chained);
     job_define(job, "STATUS_WORDS", status_words(sweep));
-    if (job->device->profile == PROFILE_NVIDIA && job->device->has_bulk_fetch && tiling.shape.extra) {
+    if (job->device->profile == PROFILE_NVIDIA && job->device->has_bulk_fetch &&
+        tiling.shape.extra) {
         size_t bytes = job->device->units * tiling.shape.extra * 1024;
         job_define(job, "FETCHES_AHEAD", 1);
         job_word(job, "ahead", size_max(bytes / size_max(bytes_read(sweep), 1), tiling.items));

@@ -2,17 +2,18 @@
  * Planning shrinks a shape to fit wide items and small devices. Sweeps want odd rows, which keep
  * local memory free of bank conflicts.
  *
- * For the sweeps, `extra` is how far ahead NVIDIA fetches, in KiB per compute unit. For segments it is how many items and segments a group takes, in units of 256. */
+ * For the sweeps, `extra` is how far ahead NVIDIA fetches, in KiB per compute unit. For segments it
+ * is how many items and segments a group takes, in units of 256. */
 
 /* clang-format off */
 /*     algorithm      NVIDIA                  other GPUs              tile code on a CPU    CPU */
-TUNING(scan,          {256, 11, 64, 8, 30},     {256, 7, 0, 16, 0},     {64, 3, 0, 8, 0},     {1, 128, 0, 1, 0})
+TUNING(scan,          {256, 11, 64, 8, 20},     {256, 7, 0, 16, 0},     {64, 3, 0, 8, 0},     {1, 128, 0, 1, 0})
 TUNING(reduce,        {256, 8, 64, 4, 0},     {256, 4, 0, 16, 0},     {64, 3, 0, 8, 0},     {1, 128, 0, 8, 0})
-TUNING(select,        {256, 9, 0, 8, 30},      {256, 5, 0, 16, 0},     {64, 3, 0, 8, 0},     {1, 128, 0, 1, 0})
-TUNING(select_index,  {256, 9, 0, 8, 30},      {256, 5, 0, 16, 0},     {64, 3, 0, 8, 0},     {1, 128, 0, 1, 0})
-TUNING(scan_by_key,   {256, 14, 0, 8, 30},     {256, 6, 0, 16, 0},     {64, 3, 0, 8, 0},     {1, 128, 0, 1, 0})
-TUNING(reduce_by_key, {256, 10, 0, 8, 30},     {256, 6, 0, 16, 0},     {64, 3, 0, 8, 0},     {1, 128, 0, 1, 0})
-TUNING(run_length,    {256, 9, 0, 8, 30},      {256, 5, 0, 16, 0},     {64, 3, 0, 8, 0},     {1, 128, 0, 1, 0})
+TUNING(select,        {128, 21, 128, 8, 22},      {256, 5, 0, 16, 0},     {64, 3, 0, 8, 0},     {1, 128, 0, 1, 0})
+TUNING(select_index,  {128, 15, 96, 8, 22},      {256, 5, 0, 16, 0},     {64, 3, 0, 8, 0},     {1, 128, 0, 1, 0})
+TUNING(scan_by_key,   {128, 18, 96, 8, 22},     {256, 6, 0, 16, 0},     {64, 3, 0, 8, 0},     {1, 128, 0, 1, 0})
+TUNING(reduce_by_key, {128, 18, 0, 8, 22},     {256, 6, 0, 16, 0},     {64, 3, 0, 8, 0},     {1, 128, 0, 1, 0})
+TUNING(run_length,    {128, 11, 0, 8, 22},      {256, 5, 0, 16, 0},     {64, 3, 0, 8, 0},     {1, 128, 0, 1, 0})
 TUNING(mask,          {256, 4, 0, 64, 0},     {256, 4, 0, 64, 0},     {64, 2, 0, 8, 0},     {1, 128, 0, 8, 0})
 TUNING(segments,      {32, 4, 0, 128, 8},     {64, 4, 0, 64, 8},      {16, 1, 0, 64, 8},    {1, 128, 0, 8, 128})
 /* clang-format on */

@@ -37,24 +37,34 @@ void plan_ScanByKey(struct job *job, const cltick_scan_by_key_desc *desc)
                sizes);
 }
 
-/* Takes what reduce-by-key and run-length share, and gives the capacity. */
-static size_t take_run_outputs(struct job *job, const struct view *keys,
-                               const cltick_array *output_keys, const char *field,
-                               const cltick_array *output_count, size_t capacity)
+struct run_outputs {
+    size_t capacity;
+    /* Local memory for each run's key. */
+    size_t key_stage_bytes;
+};
+
+/* Takes what reduce-by-key and run-length share. */
+static struct run_outputs take_run_outputs(struct job *job, const struct view *keys,
+                                           const cltick_array *output_keys, const char *field,
+                                           const cltick_array *output_count, size_t capacity)
 {
     capacity = capacity ? size_min(capacity, job->count) : job->count;
-    job_array(job, output_keys,
-              &(struct array_rule){.name = "output_keys",
-                                   .field = field,
-                                   .items = capacity,
-                                   .optional = true,
-                                   .written = true,
-                                   .like = keys,
-                                   .must_match = true});
+    const struct view *output = job_array(job, output_keys,
+                                          &(struct array_rule){.name = "output_keys",
+                                                               .field = field,
+                                                               .items = capacity,
+                                                               .optional = true,
+                                                               .written = true,
+                                                               .like = keys,
+                                                               .must_match = true});
     job_index_output(job, output_count, "output_count", 1, job->count);
+    bool staged = view_present(output) && output->alignment == keys->item_bytes && keys->packed;
     job_define(job, "REDUCES_RUNS", 1);
+    job_define(job, "STAGES_KEYS", staged);
     job_word(job, "capacity", capacity);
-    return capacity;
+    return (struct run_outputs){capacity, staged                 ? keys->item_bytes
+                                          : view_present(output) ? sizeof(cl_ushort)
+                                                                 : 0};
 }
 
 void plan_ReduceByKey(struct job *job, const cltick_reduce_by_key_desc *desc)
@@ -63,15 +73,16 @@ void plan_ReduceByKey(struct job *job, const cltick_reduce_by_key_desc *desc)
     job_reserved(job, NULL, &desc->reserved_word, sizeof desc->reserved_word);
     const struct view *keys = take_keys(job, &desc->keys, "keys");
     const struct view *input = arithmetic_input(job, &desc->input, desc->map, desc->count);
-    size_t capacity = take_run_outputs(job, keys, &desc->output_keys, "output_keys",
-                                       &desc->output_count, desc->output_capacity);
+    struct run_outputs runs = take_run_outputs(job, keys, &desc->output_keys, "output_keys",
+                                               &desc->output_count, desc->output_capacity);
     const struct view *output =
-        arithmetic_output(job, &desc->output, input, (struct array_rule){.items = capacity});
+        arithmetic_output(job, &desc->output, input, (struct array_rule){.items = runs.capacity});
     struct value_sizes sizes = arithmetic_plan(job, ARITHMETIC_OF(desc), input, output);
     keyed_plan(job,
                (struct sweep){.algorithm = ALGORITHM_reduce_by_key,
                               .label = "reduce by key",
-                              .read = {keys, input}},
+                              .read = {keys, input},
+                              .stage_bytes = runs.key_stage_bytes + sizes.value},
                sizes);
 }
 
@@ -93,12 +104,12 @@ void plan_RunLength(struct job *job, const cltick_run_length_desc *desc)
     }
     job_begin(job, desc, "run length");
     const struct view *keys = take_keys(job, &desc->input, "input");
-    size_t capacity = take_run_outputs(job, keys, &desc->output, "output", &desc->output_count,
-                                       desc->output_capacity);
+    struct run_outputs runs = take_run_outputs(job, keys, &desc->output, "output",
+                                               &desc->output_count, desc->output_capacity);
     const struct view *output = job_array(job, lengths,
                                           &(struct array_rule){.name = "output",
                                                                .field = "output_lengths",
-                                                               .items = capacity,
+                                                               .items = runs.capacity,
                                                                .written = true,
                                                                .types = TYPES_INDEX,
                                                                .default_type = CLTICK_U32,
@@ -108,8 +119,10 @@ void plan_RunLength(struct job *job, const cltick_run_length_desc *desc)
         arithmetic_plan(job, &(struct arithmetic){.custom_op = &(cltick_custom_op){0}, .map = "1"},
                         &(struct view){0}, output);
     job_define(job, "SUMS_ONES", 1);
-    keyed_plan(
-        job,
-        (struct sweep){.algorithm = ALGORITHM_run_length, .label = "run length", .read = {keys}},
-        sizes);
+    keyed_plan(job,
+               (struct sweep){.algorithm = ALGORITHM_run_length,
+                              .label = "run length",
+                              .read = {keys},
+                              .stage_bytes = runs.key_stage_bytes + sizeof(cl_ushort)},
+               sizes);
 }
