@@ -26,10 +26,11 @@ void table_cell(struct table *table, const char *format, ...)
 
 void table_titles(struct table *table, const char *titles)
 {
-    for (const char *end = NULL; !end || *end; titles = end + 1) {
-        end = strchrnul(titles, '|');
-        table_cell(table, "%.*s", (int)(end - titles), titles);
-    }
+    do {
+        size_t length = strcspn(titles, "|");
+        table_cell(table, "%.*s", (int)length, titles);
+        titles += length;
+    } while (*titles++);
 }
 
 static int width_on_screen(const char *text)

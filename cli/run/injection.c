@@ -126,14 +126,14 @@ static int open_program(const char *program)
     if (strchr(program, '/') || !folders)
         return open(program, O_RDONLY | O_CLOEXEC);
     int file = -1;
-    for (const char *end = NULL; file < 0 && (!end || *end); folders = end + 1) {
-        end = strchrnul(folders, ':');
-        char *path = text_format("%.*s%s%s", (int)(end - folders), folders,
-                                 end > folders ? "/" : "", program);
+    do {
+        size_t length = strcspn(folders, ":");
+        char *path = text_format("%.*s%s%s", (int)length, folders, length ? "/" : "", program);
         if (access(path, X_OK) == 0)
             file = open(path, O_RDONLY | O_CLOEXEC);
         free(path);
-    }
+        folders += length;
+    } while (file < 0 && *folders++);
     return file;
 }
 
