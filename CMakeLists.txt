@@ -42,6 +42,14 @@ target_include_directories(cltick PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}
                                   PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(cltick PUBLIC OpenCL::OpenCL PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
+# The link door opens only if cltick comes before the loader, which a user's project may have named
+# first. Link options precede all libraries.
+set(link_first [[SHELL:-Wl,--push-state,--no-as-needed "$<TARGET_FILE:cltick::cltick>" -Wl,--pop-state]])
+if(PROJECT_IS_TOP_LEVEL)
+  set(link_first $<INSTALL_INTERFACE:${link_first}>)
+endif()
+target_link_options(cltick INTERFACE ${link_first})
+
 add_subdirectory(runtime)
 add_subdirectory(icd)
 add_subdirectory(kernels)

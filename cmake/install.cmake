@@ -12,7 +12,7 @@ install(DIRECTORY docs examples TYPE DOC PATTERN CMakeLists.txt EXCLUDE PATTERN 
 
 if(CLTICK_COMMAND)
   install(TARGETS cltick_cli)
-  install(FILES cli/cltick.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 OPTIONAL)
+  install(FILES cli/cltick.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 endif()
 
 # Not in /etc/OpenCL/layers, where it would load cltick into every program without being asked.

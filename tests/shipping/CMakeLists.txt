@@ -26,10 +26,10 @@ set_tests_properties(shipping.layout PROPERTIES LABELS shipping SKIP_RETURN_CODE
 add_library(consumer_warnings OBJECT consumer/main.c)
 target_link_libraries(consumer_warnings PRIVATE cltick)
 
-foreach(driver pocl rusticl)
-  cltick_add_test(example.demo ${driver} LABELS examples COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/demo.sh
-                  $<TARGET_FILE:cltick-demo> $<TARGET_FILE:cltick>)
-endforeach()
+cltick_add_test(example.demo pocl LABELS examples COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/demo.sh
+                $<TARGET_FILE:cltick-demo> $<TARGET_FILE:cltick>)
+cltick_add_test(example.demo rusticl LABELS examples ENVIRONMENT OPENCL_LAYERS=$<TARGET_FILE:cltick>
+                COMMAND cltick-demo ${PROJECT_SOURCE_DIR}/include/cltick.h)
 cltick_add_test(bench pocl LABELS bench COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/bench.sh
                 $<TARGET_FILE:cltick-bench> ${PROJECT_SOURCE_DIR})
 
