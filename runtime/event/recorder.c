@@ -162,7 +162,7 @@ void recorder_queue_released(struct recorder_queue *queue)
     pthread_mutex_unlock(&recorder.lock);
     /* The events that the recorder holds keep the queue and its context alive in the driver. */
     if (busy)
-        recorder_sweep(true);
+        recorder_sweep_now();
     else
         free(queue);
 }
@@ -261,5 +261,5 @@ void recorder_call_end(struct recorder_entry *entry, cl_int status)
         pthread_mutex_unlock(&recorder.lock);
     }
     if (waited)
-        recorder_sweep(true);
+        recorder_sweep_now();
 }

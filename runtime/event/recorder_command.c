@@ -161,6 +161,8 @@ void recorder_command_end(const struct recorder_ticket *ticket, cl_int status,
     bool waited = entry->blocks;
     bool sweep_due = entry->sweep_due;
     atomic_store_explicit(&entry->phase, (uint8_t)phase, memory_order_release);
-    if (waited || sweep_due)
-        recorder_sweep(waited);
+    if (waited)
+        recorder_sweep_now();
+    else if (sweep_due)
+        recorder_sweep_soon();
 }

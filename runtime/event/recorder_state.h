@@ -84,6 +84,8 @@ struct recorder {
     size_t entries_since_sweep;
     struct recorder_entry *free_entries;
     struct trace_writer writer;
+    /* Not guarded: changes for as long as a sweep gets on. */
+    _Atomic(const void *) sweep_position;
 };
 
 extern __attribute__((visibility("hidden"))) struct recorder recorder;
@@ -116,7 +118,7 @@ struct recorder_operation *recorder_kernel_operation(cl_kernel kernel);
 uint64_t recorder_device_number(cl_device_id device);
 void recorder_names_forget(void);
 
-/* ---- recorder_sweep.c ------------------------------------------------------------------------ */
+/* ---- recorder_pending.c ---------------------------------------------------------------------- */
 
 /* Needs the lock. An entry for the reserved record at `bytes`, on the queue's list. Either may be
  * NULL, and so may the result. */
@@ -132,11 +134,25 @@ static inline void recorder_entry_returned(struct recorder_entry *entry, enum tr
 /* Needs the lock. */
 void recorder_entry_destroy(struct recorder_entry *entry);
 
-/* Reads the times of commands that have ended. After a wait it does not give way to a sweep in
- * progress on another thread, since the program may be about to end. */
-void recorder_sweep(bool after_wait);
+/* A sweep is due after this many entries, and as many more as there are busy queues. */
+enum { ENTRIES_PER_SWEEP = 128 };
 
-/* Needs the lock. Starts the thread that sweeps while the program makes no calls, and at exit. */
+#define EVERY_ENTRY SIZE_MAX
+
+/* One sweep: fills in the records of commands that have ended. On an out-of-order queue it gives up
+ * after `misses` pending ones, and goes on from there next time, so that its cost does not grow
+ * with the backlog. Only one thread at a time may call it, without the lock. */
+void recorder_settle(size_t misses);
+
+/* ---- recorder_sweep.c ------------------------------------------------------------------------ */
+
+/* For after a wait, when the program may be about to end. */
+void recorder_sweep_now(void);
+
+/* Leaves it to the recorder's thread, if that keeps up. */
+void recorder_sweep_soon(void);
+
+/* Needs the lock. Starts the recorder's thread. */
 void recorder_sweeper_start(void);
 void recorder_sweeper_forget(void);
 
