@@ -87,6 +87,10 @@ struct recorder_entry *recorder_call_begin(enum recorder_call_kind kind,
                                            struct recorder_queue *queue);
 void recorder_call_end(struct recorder_entry *entry, cl_int status);
 
+/* After a status query has told the program that a command has ended. Like a wait, this brings the
+ * recording up to date, so that a crash right after it does not leave that command unfinished. */
+void recorder_end_seen(void);
+
 /* ---- What tells kernels of one name apart ---------------------------------------------------- */
 
 /* After a successful clCreateProgramWith{Source,Binary,IL}. As in clCreateProgramWithSource, a part

@@ -84,6 +84,11 @@ void recorder_sweep_now(void)
     sweep(MISSES_AFTER_WAIT, false);
 }
 
+void recorder_end_seen(void)
+{
+    recorder_sweep_now();
+}
+
 void recorder_sweep_soon(void)
 {
     int overdue = MAX_OVERDUE_SWEEPS;

@@ -1,0 +1,54 @@
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+
+# The programs that the tests record.
+set(programs ${CMAKE_CURRENT_BINARY_DIR}/programs)
+add_executable(subject subject/subject.c subject/orderly.c subject/unruly.c)
+target_include_directories(subject PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(subject PRIVATE OpenCL::OpenCL Threads::Threads)
+add_executable(opens_loader subject/opens_loader.c)
+target_link_libraries(opens_loader PRIVATE ${CMAKE_DL_LIBS})
+add_library(plain_loader MODULE subject/plain_loader.c)
+target_link_libraries(plain_loader PRIVATE ${CMAKE_DL_LIBS})
+target_include_directories(opens_loader PRIVATE ${OpenCL_INCLUDE_DIRS})
+target_include_directories(plain_loader PRIVATE ${OpenCL_INCLUDE_DIRS})
+add_library(failing_malloc MODULE failing_malloc.c)
+set_target_properties(subject opens_loader plain_loader failing_malloc PROPERTIES
+                      RUNTIME_OUTPUT_DIRECTORY ${programs} LIBRARY_OUTPUT_DIRECTORY ${programs})
+
+set(fixture FIXTURE="${CMAKE_CURRENT_SOURCE_DIR}/recordings/version-1")
+add_executable(test_profiler main.c shell.c forge.c diffs.c files.c losses.c memory.c programs.c
+                             recording.c reports.c running.c
+                             ${PROJECT_SOURCE_DIR}/runtime/trace/writer.c)
+target_link_libraries(test_profiler PRIVATE test_support cltick_reports)
+target_compile_definitions(test_profiler PRIVATE ${fixture}
+  PROGRAM_PATH="$<TARGET_FILE_DIR:cltick_cli>:${programs}" SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  PLAIN_LOADER="$<TARGET_FILE:plain_loader>" FAILING_MALLOC="$<TARGET_FILE:failing_malloc>"
+  PYTHON="${CLTICK_PYTHON}")
+add_dependencies(test_profiler cltick_cli subject opens_loader plain_loader failing_malloc)
+
+function(add_profiler_test name driver)
+  cltick_add_test(profiler.${name} ${driver} COMMAND test_profiler ENVIRONMENT CK_RUN_CASE=${name}
+                  LABELS profiler ${ARGN})
+endfunction()
+
+foreach(name recording losses running programs reports diffs files)
+  add_profiler_test(${name} pocl)
+endforeach()
+add_profiler_test(threads pocl threads)
+# These preload an allocator, or run programs that were built without the sanitizers.
+add_profiler_test(memory pocl nosan)
+add_profiler_test(foreign pocl nosan)
+add_profiler_test(recording rusticl nosan)
+
+# docs/recording-format.md says how to run it.
+option(CLTICK_FUZZ "Build the recording reader's fuzzer, which needs Clang" OFF)
+add_library(fuzz_entry OBJECT fuzz.c)
+target_link_libraries(fuzz_entry PUBLIC cltick_reports)
+target_compile_definitions(fuzz_entry PRIVATE ${fixture})
+if(CLTICK_FUZZ)
+  target_compile_options(cltick_reports PUBLIC -fsanitize=fuzzer-no-link)
+  target_link_options(cltick_reports PUBLIC -fsanitize=fuzzer-no-link)
+  add_executable(fuzz_reader)
+  target_link_libraries(fuzz_reader PRIVATE fuzz_entry)
+  target_link_options(fuzz_reader PRIVATE -fsanitize=fuzzer)
+endif()

@@ -1,0 +1,42 @@
+/* Writes recordings of commands that never ran, so that a report's every figure is known. There is
+ * one process with one thread; queue 1 is in order, and queue 2 out of order. */
+#ifndef CLTICK_TESTS_PROFILER_FORGE_H
+#define CLTICK_TESTS_PROFILER_FORGE_H
+
+#include "runtime/trace/writer.h"
+
+struct forge {
+    int file;
+    struct trace_writer writer;
+    uint64_t start;
+    uint64_t operations;
+};
+
+/* Times count from the start of the run, on the host's clock. Zero gives a timed command on queue 1
+ * that starts when it is enqueued. */
+struct forged_command {
+    uint64_t operation;
+    bool out_of_order;
+    uint64_t at;
+    uint64_t call_ns;
+    uint64_t wait_ns;
+    uint64_t run_ns;
+    /* How far the device's clock has drifted. */
+    int64_t drift_ns;
+    uint64_t bytes;
+    bool in_sample;
+    bool skipped;
+    int32_t error;
+    uint8_t source;
+};
+
+void forge_init(struct forge *forge, const char *path);
+void forge_finish(struct forge *forge);
+
+/* Gives the operation's number. */
+uint64_t forge_operation(struct forge *forge, enum trace_class class, uint64_t identity,
+                         const char *name);
+void forge_command(struct forge *forge, const struct forged_command *command);
+void forge_host_call(struct forge *forge, enum trace_call call, uint64_t at, uint64_t call_ns);
+
+#endif

@@ -1,0 +1,167 @@
+/* A report's figures, on recordings whose every time is known. */
+#include "tests/profiler/forge.h"
+#include "tests/profiler/shell.h"
+#include "tests/profiler/suites.h"
+#include "tests/support/random.h"
+
+#define COMMAND(...) forge_command(&forge, &(struct forged_command){__VA_ARGS__})
+
+enum { US = 1000, MS = 1000 * US };
+
+static struct forge forge;
+
+START_TEST(rows_are_exact)
+{
+    forge_init(&forge, "r");
+    uint64_t kernel = forge_operation(&forge, TRACE_KERNEL, 1, "kernel");
+    uint64_t read = forge_operation(&forge, TRACE_OTHER_COMMAND, CL_COMMAND_READ_BUFFER, "");
+    COMMAND(kernel, .wait_ns = 300 * MS, .run_ns = 50 * MS);
+    /* 1 to 200 us, shuffled. */
+    for (uint64_t i = 0; i < 200; i++)
+        COMMAND(kernel, .at = (400 + i) * MS, .wait_ns = 7 * US, .run_ns = (i * 77 % 200 + 1) * US);
+    COMMAND(read, .at = 700 * MS, .run_ns = 2 * MS, .bytes = 5000000, .source = CLTICK_SOURCE_HOST);
+    COMMAND(read, .at = 800 * MS, .bytes = 5000000, .error = CL_OUT_OF_RESOURCES);
+    forge_finish(&forge);
+
+    json_t *report = report_of("r");
+    ck_assert_counts(report, 202, 1, 0);
+    ck_assert_int_eq(integer(report, "rows.0.total_ns"), 50 * MS + 200 * 201 / 2 * US);
+    ck_assert_int_eq(integer(report, "rows.0.median_ns"), 100 * US);
+    ck_assert_int_eq(integer(report, "rows.0.p99_ns"), 198 * US);
+    ck_assert_int_eq(integer(report, "rows.0.queue_wait_ns"), 7 * US);
+    ck_assert_int_eq(integer(report, "rows.0.first_launches.queue_wait_ns"), 300 * MS);
+    ck_assert_str_eq(
+        shell_ok("cltick report r -f csv | tail -n 1").out,
+        "read buffer,transfer,,device,0,2,1,1,0,0,1,2000000,2000000,2000000,0,0,5000000,"
+        "0.027739,2.500000\n");
+    const char *table = shell_ok("cltick report r | tr -s ' '").out;
+    ck_assert_contains(table, "\nkernel 201 70.1 ms 97.2% 100 us 198 us 7.00 us\n");
+    ck_assert_contains(table, "\nread buffer 2 2.00 ms 2.8% 2.00 ms 2.00 ms 0 ns 2.50 *\n");
+    ck_assert_contains(table, "\nkernel 0 ns 300 ms 50.0 ms 100 us\n");
+    ck_assert_contains(table, "read buffer: 1 failed, the last with status -5");
+}
+END_TEST
+
+START_TEST(a_sample_stands_for_the_launches_it_skipped)
+{
+    forge_init(&forge, "r");
+    uint64_t kernel = forge_operation(&forge, TRACE_KERNEL, 1, "kernel");
+    for (uint64_t i = 0; i < 132; i++)
+        COMMAND(kernel, .at = i * MS, .run_ns = i < 32 ? 90 * US : 10 * US, .in_sample = i >= 32,
+                .skipped = i >= 32 && i % 10 != 0);
+    forge_finish(&forge);
+    json_t *report = report_of("r");
+    ck_assert_int_eq(integer(report, "rows.0.estimated"), 90);
+    ck_assert_int_eq(integer(report, "rows.0.total_ns"), (32 * 90 + 100 * 10) * US);
+    ck_assert_int_eq(integer(report, "rows.0.median_ns"), 10 * US);
+}
+END_TEST
+
+START_TEST(hours_are_kept_to_a_ten_thousandth_of_a_second)
+{
+    const uint64_t hours = UINT64_C(5) * 3600 * 1000 * MS;
+    forge_init(&forge, "r");
+    COMMAND(forge_operation(&forge, TRACE_KERNEL, 1, "kernel"), .wait_ns = hours, .run_ns = hours);
+    forge_finish(&forge);
+    ck_assert_uint_lt(hours - (uint64_t)integer(report_of("r"), "rows.0.total_ns"), 100 * US);
+}
+END_TEST
+
+START_TEST(gaps_say_what_the_host_did)
+{
+    forge_init(&forge, "r");
+    uint64_t first = forge_operation(&forge, TRACE_KERNEL, 1, "first");
+    uint64_t second = forge_operation(&forge, TRACE_KERNEL, 1, "second");
+    COMMAND(first, .run_ns = 10 * MS);
+    forge_host_call(&forge, TRACE_BUILD_PROGRAM, 20 * MS, 180 * MS);
+    COMMAND(second, .at = 210 * MS, .run_ns = 10 * MS);
+    /* The other queue keeps the device busy through most of the first one's longest gap. */
+    COMMAND(first, .out_of_order = true, .at = 215 * MS, .run_ns = 285 * MS);
+    COMMAND(second, .at = 550 * MS, .run_ns = 50 * MS);
+    forge_finish(&forge);
+
+    json_t *gaps = member(report_of("r"), "idle_gaps");
+    ck_assert_uint_eq(json_array_size(gaps), 2);
+    ck_assert_int_eq(integer(gaps, "0.duration_ns"), 200 * MS);
+    ck_assert_int_eq(integer(gaps, "1.start_ns"), 500 * MS);
+    const char *table = shell_ok("cltick report r").out;
+    ck_assert_contains(table, "in clBuildProgram (90%)  first and the first second");
+    ck_assert_contains(table, "outside OpenCL (100%)");
+    ck_assert_contains(table, "|#                   .#                                .#####|");
+}
+END_TEST
+
+enum { RANDOM_COMMANDS = 300, HORIZON_US = 4000 };
+
+START_TEST(overlapping_commands_are_counted_once_and_drawn_apart)
+{
+    struct random random = {(uint64_t)_i};
+    bool busy[HORIZON_US] = {false};
+    forge_init(&forge, "r");
+    uint64_t kernel = forge_operation(&forge, TRACE_KERNEL, 1, "kernel");
+    for (uint64_t i = 0; i < RANDOM_COMMANDS; i++) {
+        size_t wait = random_below(&random, 500);
+        size_t run = random_below(&random, 30);
+        memset(busy + i * 10 + wait, true, run);
+        COMMAND(kernel, .out_of_order = true, .at = i * 10 * US, .wait_ns = wait * US,
+                .run_ns = run * US);
+    }
+    forge_finish(&forge);
+    json_int_t busy_ns = 0;
+    for (size_t i = 0; i < HORIZON_US; i++)
+        busy_ns += busy[i] ? US : 0;
+    ck_assert_int_eq(integer(report_of("r"), "queues.1.busy_ns"), busy_ns);
+    (void)trace_of("r");
+}
+END_TEST
+
+START_TEST(a_drifting_clock_is_followed)
+{
+    forge_init(&forge, "r");
+    uint64_t kernel = forge_operation(&forge, TRACE_KERNEL, 1, "kernel");
+    for (int64_t i = 0; i < 200; i++)
+        COMMAND(kernel, .at = (uint64_t)i * 1000 * MS, .call_ns = 5 * US, .run_ns = US,
+                .drift_ns = (_i ? 50 : -50) * i * US);
+    forge_finish(&forge);
+    json_t *events = trace_of("r");
+    double enqueued_at = 0;
+    for (size_t i = 0; i < json_array_size(events); i++) {
+        json_t *event = json_array_get(events, i);
+        if (strcmp(text(event, "name"), "kernel") != 0)
+            continue;
+        ck_assert_double_le(json_number_value(member(event, "ts")), enqueued_at + 5);
+        enqueued_at += 1e6;
+    }
+    ck_assert_double_eq(enqueued_at, 200e6);
+}
+END_TEST
+
+START_TEST(names_stay_text)
+{
+    forge_init(&forge, "r");
+    COMMAND(forge_operation(&forge, TRACE_PRIMITIVE, 0, "=1,\"2\"\n\033[2J%s\\ \xff\xc3\xa9"),
+            .run_ns = US);
+    forge_finish(&forge);
+    static const char in_json[] = "=1,\"2\"\n\033[2J%s\\ \\xff\xc3\xa9";
+    ck_assert_str_eq(text(report_of("r"), "rows.0.name"), in_json);
+    (void)named(trace_of("r"), in_json);
+    ck_assert_contains(shell_ok("cltick report r --format CSV").out,
+                       "\n\"'=1,\"\"2\"\"\\x0a\\x1b[2J%s\\ \\xff\xc3\xa9\",primitive,");
+    const char *screen =
+        shell_ok("cltick report r; cltick diff r r; ! cltick report '\033x' 2>&1").out;
+    ck_assert_contains(screen, "\\x0a\\x1b[2J%s\\ \\xff\xc3\xa9");
+    ck_assert_ptr_null(strchr(screen, '\033'));
+}
+END_TEST
+
+void add_reports(Suite *suite)
+{
+    TCase *tests = shell_case(suite, "reports");
+    tcase_add_test(tests, rows_are_exact);
+    tcase_add_test(tests, a_sample_stands_for_the_launches_it_skipped);
+    tcase_add_test(tests, hours_are_kept_to_a_ten_thousandth_of_a_second);
+    tcase_add_test(tests, gaps_say_what_the_host_did);
+    tcase_add_loop_test(tests, overlapping_commands_are_counted_once_and_drawn_apart, 0, 4);
+    tcase_add_loop_test(tests, a_drifting_clock_is_followed, 0, 2);
+    tcase_add_test(tests, names_stay_text);
+}
