@@ -4,6 +4,7 @@
  *
  * It waits after each BATCH of launches. Styles:
  *   plain     no events, on a queue that does not profile
+ *   profiling no events, on a queue that profiles
  *   events    asks for each launch's event and releases it
  *   timed     the driver's own price: events on a profiling queue, and four times read from each
  *   held      each batch waits for a user event until all of it is enqueued
@@ -26,7 +27,7 @@
 #define CALLGRIND_STOP_INSTRUMENTATION
 #endif
 
-enum style { PLAIN, EVENTS, TIMED, HELD, POLLS, STYLE_COUNT };
+enum style { PLAIN, PROFILING, EVENTS, TIMED, HELD, POLLS, STYLE_COUNT };
 enum { WARM_UP_LAUNCHES = 64 };
 
 struct job {
@@ -54,8 +55,9 @@ static void set_up(struct job *job)
     check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL));
     job->context = clCreateContext(NULL, 1, &device, NULL, NULL, &status);
     check(status);
-    job->queue = clCreateCommandQueue(job->context, device,
-                                      job->style == TIMED ? CL_QUEUE_PROFILING_ENABLE : 0, &status);
+    job->queue = clCreateCommandQueue(
+        job->context, device,
+        job->style == TIMED || job->style == PROFILING ? CL_QUEUE_PROFILING_ENABLE : 0, &status);
     check(status);
     const char *source = "kernel void empty(void) {}";
     cl_program program = clCreateProgramWithSource(job->context, 1, &source, NULL, NULL);
@@ -115,14 +117,16 @@ static double now_ns(void)
 
 int main(int argc, char **argv)
 {
-    static const char *const styles[STYLE_COUNT] = {"plain", "events", "timed", "held", "polls"};
+    static const char *const styles[STYLE_COUNT] = {"plain", "profiling", "events",
+                                                    "timed", "held",      "polls"};
     static struct job job;
     while (argc == 4 && job.style < STYLE_COUNT && strcmp(argv[1], styles[job.style]) != 0)
         job.style++;
     long count = argc == 4 ? strtol(argv[2], NULL, 10) : 0;
     long batch = argc == 4 ? strtol(argv[3], NULL, 10) : 0;
     if (job.style == STYLE_COUNT || count <= 0 || batch <= 0) {
-        (void)fputs("usage: launches plain|events|timed|held|polls COUNT BATCH\n", stderr);
+        (void)fputs("usage: launches plain|profiling|events|timed|held|polls COUNT BATCH\n",
+                    stderr);
         return EXIT_FAILURE;
     }
     job.events = calloc((size_t)batch + WARM_UP_LAUNCHES, sizeof(cl_event));

@@ -104,7 +104,7 @@ def measure_instructions(bench: Bench) -> None:
 def measure_wall(bench: Bench) -> None:
     """Wall time of a launch. Targets on a GPU: cltick within 0.4 us of the program that times
     itself, and 1 in 16 within 1.2 us of the unprofiled one."""
-    count, batch = 50_000, 1000
+    count, batch = 20_000, 1000
     plain = bench.launches("plain", count, batch)
     commands = {"unprofiled": plain, "timed by the program": bench.launches("timed", count, batch)}
     commands |= {name: prefix + plain for name, prefix in bench.profilers().items()}
