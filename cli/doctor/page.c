@@ -1,0 +1,133 @@
+#include "cli/doctor/page.h"
+
+#include "cli/output.h"
+#include "cli/table.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define INDENT "  "
+
+static const char *text_at(const json_t *object, const char *key, const char *otherwise)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : otherwise;
+}
+
+static double number_at(const json_t *object, const char *key)
+{
+    return json_number_value(json_object_get(object, key));
+}
+
+static bool has_number(const json_t *object, const char *key)
+{
+    return json_is_number(json_object_get(object, key));
+}
+
+__attribute__((format(printf, 1, 2))) static void print_line(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *line = text_format_list(format, arguments);
+    va_end(arguments);
+    char *safe = text_for_terminal(line);
+    puts(safe);
+    free(safe);
+    free(line);
+}
+
+static void print_verdicts(const json_t *device)
+{
+    struct table table = {.alignment = "lll", .indent = INDENT};
+    table_titles(&table, "Command|Without cltick|With cltick");
+    const char *name = NULL;
+    json_t *verdicts = NULL;
+    json_object_foreach(json_object_get(device, "commands"), name, verdicts)
+    {
+        table_cell(&table, "%s", name);
+        table_cell(&table, "%s", text_at(verdicts, "without", "-"));
+        table_cell(&table, "%s", text_at(verdicts, "with", "-"));
+    }
+    table_print(&table, stdout);
+}
+
+/* Starts a row, and ends it too if the figure is missing. */
+static bool begin_row(struct table *table, const char *title, const json_t *object, const char *key)
+{
+    table_cell(table, "%s", title);
+    if (!has_number(object, key))
+        table_cell(table, "unavailable");
+    return has_number(object, key);
+}
+
+static void add_clock(struct table *table, const json_t *clock)
+{
+    const char *source = text_at(clock, "source", "none");
+    table_cell(table, "Clock");
+    table_cell(table, "%s",
+               strcmp(source, "device") == 0 ? "the device's own"
+               : strcmp(source, "host") == 0 ? "none on the device, so the host's"
+                                             : "none");
+    if (begin_row(table, "Resolution", clock, "resolution_ns"))
+        table_cell(table, "%.0f ns (the driver says %.0f ns)", number_at(clock, "resolution_ns"),
+                   number_at(clock, "claimed_resolution_ns"));
+    double offset = number_at(clock, "offset_ns");
+    if (begin_row(table, "Offset", clock, "offset_ns"))
+        table_cell(table, "%+.6f s from CLOCK_MONOTONIC, within %s", offset / 1e9,
+                   duration_text(number_at(clock, "offset_error_ns")).text);
+    if (begin_row(table, "Drift", clock, "drift_ppm"))
+        table_cell(table, "%+.1f ppm, within %.1f", number_at(clock, "drift_ppm"),
+                   number_at(clock, "drift_error_ppm"));
+}
+
+static void print_figures(const json_t *device)
+{
+    struct table table = {.alignment = "ll", .indent = INDENT};
+    add_clock(&table, json_object_get(device, "clock"));
+    const json_t *launch = json_object_get(device, "launch");
+    if (begin_row(&table, "Launch latency", launch, "latency_ns"))
+        table_cell(&table, "%s from QUEUED to START, %s there and back",
+                   duration_text(number_at(launch, "latency_ns")).text,
+                   duration_text(number_at(launch, "round_trip_ns")).text);
+    if (begin_row(&table, "Copy bandwidth", device, "copy_gb_per_s"))
+        table_cell(&table, "%.1f GB/s, read plus written", number_at(device, "copy_gb_per_s"));
+    const json_t *score = json_object_get(device, "score");
+    table_cell(&table, "Compute score");
+    if (has_number(score, "value"))
+        table_cell(&table, "%s million exchanges a second; rank %.0f",
+                   count_text((unsigned long long)llround(number_at(score, "value"))).text,
+                   number_at(score, "rank"));
+    else
+        table_cell(&table, "unavailable: %s", text_at(score, "reason", ""));
+    table_print(&table, stdout);
+}
+
+void page_print(const json_t *report)
+{
+    const json_t *loader = json_object_get(report, "loader");
+    print_line("Loader: %s", text_at(loader, "path", "none"));
+    if (json_is_true(json_object_get(loader, "honours_layers")))
+        puts("It honours OPENCL_LAYERS.");
+    else if (json_is_object(loader))
+        puts("It ignores OPENCL_LAYERS: link with -lcltick, set LD_PRELOAD, or use 'cltick run'.");
+    if (json_object_get(report, "advice"))
+        print_line("%s", text_at(report, "advice", ""));
+
+    size_t index = 0;
+    json_t *device = NULL;
+    json_array_foreach(json_object_get(report, "devices"), index, device)
+    {
+        putchar('\n');
+        print_line("%s (%s, driver %s)", text_at(device, "name", "A device"),
+                   text_at(device, "platform", "?"), text_at(device, "driver_version", "?"));
+        if (json_object_size(json_object_get(device, "commands")))
+            print_verdicts(device);
+        if (json_object_get(device, "clock")) {
+            putchar('\n');
+            print_figures(device);
+        }
+        if (json_object_get(device, "error"))
+            print_line(INDENT "Not fully examined: %s", text_at(device, "error", ""));
+    }
+}
