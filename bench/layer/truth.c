@@ -1,0 +1,29 @@
+#include "bench/layer/truth.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char usage[] =
+    "Usage: bench_layer_truth kernels | neighbours [TRIES] | identity | clocks [SECONDS] | memory\n"
+    "Run it with cltick in OPENCL_LAYERS or LD_PRELOAD. The status is 1 if the target is missed.\n";
+
+int main(int argc, char **argv)
+{
+    const char *name = argc > 1 ? argv[1] : "";
+    int number = argc > 2 ? (int)strtol(argv[2], NULL, 10) : 0;
+    struct session session;
+    session_open(&session);
+    if (strcmp(name, "kernels") == 0)
+        return !check_kernels(&session);
+    if (strcmp(name, "neighbours") == 0)
+        return !check_neighbours(&session, number > 0 ? number : 10000);
+    if (strcmp(name, "identity") == 0)
+        return !check_identity(&session);
+    if (strcmp(name, "clocks") == 0)
+        return !check_clocks(&session, number > 0 ? number : 60);
+    if (strcmp(name, "memory") == 0)
+        return !check_memory(&session);
+    (void)fputs(usage, stderr);
+    return 2;
+}

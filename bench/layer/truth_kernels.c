@@ -1,0 +1,150 @@
+/* Kernels of 1, 5 and 20 ms in one flush, the second held back by a user event. The truth is the
+ * GPU's %globaltimer on NVIDIA, and elsewhere two flags that the kernel writes to host memory. */
+#include "bench/layer/truth.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { KERNELS = 3, ITEMS = 256, PAGE = 4096, TRIAL_TURNS = 500, ROUNDS = 20 };
+#define GATE_NS (10 * MILLISECOND)
+
+/* One group, so that a core is left for the watcher, and one short loop, for llvmpipe. */
+static const char flagging_source[] =
+    "#define STIR x = (x ^ (x >> 7)) * 2654435761u;\n"
+    "#define STIR4 STIR STIR STIR STIR\n"
+    "kernel void work(volatile global ulong *flags, uint turns) {\n"
+    "    uint x = get_local_id(0) + 1;\n"
+    "    if (x == 1) flags[0] = 1;\n"
+    "    barrier(CLK_GLOBAL_MEM_FENCE);\n"
+    "    for (uint i = 0; i < turns; i++) { STIR4 STIR4 STIR4 STIR4 }\n"
+    "    if (x == 0) flags[2] = 1;\n"
+    "    barrier(CLK_GLOBAL_MEM_FENCE);\n"
+    "    if (get_local_id(0) == 0) flags[1] = 1;\n"
+    "}\n";
+
+static const char timing_source[] =
+    "ulong now(void) { ulong t; asm volatile(\"mov.u64 %0, %%globaltimer;\" : \"=l\"(t)); return "
+    "t; }\n"
+    "kernel void work(global ulong *flags, uint turns) {\n"
+    "    ulong began = now(), t = began;\n"
+    "    while (t - began < turns * 1000ul) t = now();\n"
+    "    if (get_local_id(0) == 0) { flags[0] = began; flags[1] = t; }\n"
+    "}\n";
+
+struct trial {
+    volatile cl_ulong *flags[KERNELS];
+    cl_mem buffers[KERNELS];
+    cl_ulong truth[KERNELS][2];
+    cl_ulong reported[KERNELS];
+    cl_ulong enqueue_ns;
+};
+
+static void *watch_flags(void *data)
+{
+    struct trial *trial = data;
+    for (int k = 0; k < KERNELS; k++) {
+        for (int flag = 0; flag < 2; flag++) {
+            while (!trial->flags[k][flag])
+                continue;
+            trial->truth[k][flag] = host_now();
+        }
+    }
+    return NULL;
+}
+
+static void run_trial(const struct session *session, cl_kernel kernel, const cl_uint turns[KERNELS],
+                      struct trial *trial)
+{
+    pthread_t watcher = 0;
+    for (int k = 0; k < KERNELS; k++)
+        trial->flags[k][0] = trial->flags[k][1] = 0;
+    if (!session->is_nvidia)
+        MUST(pthread_create(&watcher, NULL, watch_flags, trial));
+
+    cl_event events[KERNELS];
+    cl_event gate = clCreateUserEvent(session->context, NULL);
+    cl_ulong began = host_now();
+    for (int k = 0; k < KERNELS; k++) {
+        MUST(clSetKernelArg(kernel, 0, sizeof(cl_mem), &trial->buffers[k]));
+        MUST(clSetKernelArg(kernel, 1, sizeof(cl_uint), &turns[k]));
+        events[k] = session_launch(session, kernel, ITEMS, k == 1 ? gate : NULL);
+    }
+    MUST(clFlush(session->queue));
+    trial->enqueue_ns = host_now() - began;
+    host_sleep(GATE_NS);
+    MUST(clSetUserEventStatus(gate, CL_COMPLETE));
+    MUST(clWaitForEvents(KERNELS, events));
+
+    if (!session->is_nvidia)
+        pthread_join(watcher, NULL);
+    for (int k = 0; k < KERNELS; k++) {
+        trial->reported[k] = time_of(events[k], CL_PROFILING_COMMAND_END) -
+                             time_of(events[k], CL_PROFILING_COMMAND_START);
+        if (session->is_nvidia)
+            MUST(clEnqueueReadBuffer(session->queue, trial->buffers[k], CL_TRUE, 0,
+                                     sizeof trial->truth[k], trial->truth[k], 0, NULL, NULL));
+        MUST(clReleaseEvent(events[k]));
+    }
+    MUST(clReleaseEvent(gate));
+}
+
+static double true_ms(const struct trial *trial, int k)
+{
+    return (double)(trial->truth[k][1] - trial->truth[k][0]) / 1e6;
+}
+
+static int by_size(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+bool check_kernels(const struct session *session)
+{
+    static const double wanted_ms[KERNELS] = {1, 5, 20};
+    cl_kernel kernel =
+        session_kernel(session, session->is_nvidia ? timing_source : flagging_source);
+    struct trial trial;
+    char *pages = aligned_alloc(PAGE, (size_t)KERNELS * PAGE);
+    for (int k = 0; k < KERNELS; k++) {
+        trial.flags[k] = (cl_ulong *)(pages + (size_t)k * PAGE);
+        trial.buffers[k] = clCreateBuffer(session->context, CL_MEM_USE_HOST_PTR, PAGE,
+                                          (void *)trial.flags[k], NULL);
+    }
+    cl_uint turns[KERNELS] = {TRIAL_TURNS, TRIAL_TURNS, TRIAL_TURNS};
+    for (int warm_up = 0; warm_up < 3; warm_up++) {
+        run_trial(session, kernel, turns, &trial);
+        double turns_per_ms = turns[2] / (true_ms(&trial, 2) + 0.01);
+        for (int k = 0; k < KERNELS; k++)
+            turns[k] = (cl_uint)(wanted_ms[k] * turns_per_ms);
+    }
+
+    double errors[KERNELS][ROUNDS];
+    int hits[KERNELS] = {0};
+    cl_ulong longest_enqueue = 0;
+    for (int round = 0; round < ROUNDS; round++) {
+        run_trial(session, kernel, turns, &trial);
+        if (trial.enqueue_ns > longest_enqueue)
+            longest_enqueue = trial.enqueue_ns;
+        for (int k = 0; k < KERNELS; k++) {
+            double error = (double)trial.reported[k] / 1e6 - true_ms(&trial, k);
+            hits[k] += (error < 0 ? -error : error) <= 1 + 0.02 * true_ms(&trial, k);
+            errors[k][round] = error;
+        }
+    }
+    bool good = true;
+    for (int k = 0; k < KERNELS; k++) {
+        qsort(errors[k], ROUNDS, sizeof(double), by_size);
+        printf(
+            "kernel of %4.1f ms: within 1 ms + 2%% in %d of %d; error %+.3f ms (%+.3f to %+.3f)\n",
+            true_ms(&trial, k), hits[k], ROUNDS, errors[k][ROUNDS / 2], errors[k][0],
+            errors[k][ROUNDS - 1]);
+        good &= hits[k] == ROUNDS;
+        MUST(clReleaseMemObject(trial.buffers[k]));
+    }
+    printf("three enqueues and a flush, with the gate shut: at most %.3f ms\n",
+           (double)longest_enqueue / 1e6);
+    MUST(clReleaseKernel(kernel));
+    free(pages);
+    return good;
+}
