@@ -156,7 +156,7 @@ static bool analyse(const struct example *cl, const struct text *text)
 
     printf("%zu bytes in %u line%s", text->size, *line_count, *line_count == 1 ? "" : "s");
     if (*line_count > 0)
-        printf("; the longest is line %u, of length %u", longest[1] + 1, longest[0]);
+        printf("; the longest is line %u, %u bytes long", longest[1] + 1, longest[0]);
     printf("\n");
     print_times(events, text->size, *line_count);
     bool right = results_are_right(text, ends, line_numbers, *line_count, longest);

@@ -16,14 +16,14 @@ gives() {
 }
 longest='; the longest is line'
 gives '' '0 bytes in 0 lines'
-gives '\n' "1 bytes in 1 line$longest 1, of length 0"
-gives 'ab\n\nabcd\nabcd\n' "14 bytes in 4 lines$longest 3, of length 4"
-gives 'ab\nabc' "6 bytes in 2 lines$longest 2, of length 3"
-gives '\r\nabc\r\nabc' "10 bytes in 3 lines$longest 2, of length 3"
-gives 'ab\r\rabc\r' "8 bytes in 3 lines$longest 3, of length 3"
-gives '\xef\xbb\xbfab\nabc\n' "10 bytes in 2 lines$longest 2, of length 3"
-gives '\0\xff\n\0\0\x80\n\x8a' "8 bytes in 3 lines$longest 2, of length 3"
-expect "^588895 bytes in 100000 lines$longest 100000, of length 6" "$demo" - < <(seq 100000)
+gives '\n' "1 bytes in 1 line$longest 1, 0 bytes long"
+gives 'ab\n\nabcd\nabcd\n' "14 bytes in 4 lines$longest 3, 4 bytes long"
+gives 'ab\nabc' "6 bytes in 2 lines$longest 2, 3 bytes long"
+gives '\r\nabc\r\nabc' "10 bytes in 3 lines$longest 2, 3 bytes long"
+gives 'ab\r\rabc\r' "8 bytes in 3 lines$longest 3, 3 bytes long"
+gives '\xef\xbb\xbfab\nabc\n' "10 bytes in 2 lines$longest 2, 3 bytes long"
+gives '\0\xff\n\0\0\x80\n\x8a' "8 bytes in 3 lines$longest 2, 3 bytes long"
+expect "^588895 bytes in 100000 lines$longest 100000, 6 bytes long" "$demo" - < <(seq 100000)
 expect '^line numbers \(scan\) +[0-9]{4,} +[0-9]{4,} +[0-9.]+ +[0-9.]+$' "$demo"
 
 expect_refusal 'absent: No such file' "$demo" absent
