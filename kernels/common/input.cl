@@ -21,8 +21,8 @@ INLINE cltick_item snippet_item(input_item item)
 #else
 
 #define SNIPPET_ARGUMENTS(c, item, i) ((void)(item), i) OPERANDS(c)
-typedef uchar input_item;
-typedef uchar input_pack;
+typedef uint input_item;
+typedef uint input_pack;
 #define input_load(c, i) ((input_item)0)
 #define input_pack_aligned(c, first) true
 #define input_pack_load(c, span, k, aligned) ((input_pack)0)

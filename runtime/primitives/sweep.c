@@ -13,8 +13,8 @@ enum {
     SECTOR_WORDS = 4,
     WARP = 32,
     SHORT_TILES_PER_UNIT = 4,
-    /* The table's register caps are for carries up to this size. */
-    CAPPED_CARRY_BYTES = 16,
+    /* The table's register caps are for sums and items up to this size. */
+    CAPPED_BYTES = 8,
     /* llvmpipe ends a kernel's loops after 65,535 iterations in all. */
     MAX_TILES_PER_GROUP = 128,
 };
@@ -68,7 +68,7 @@ static void shape_group_tiles(struct job *job, const struct sweep *sweep, struct
     tiling->items = shape->rows * shape->group * tiling->pack;
     job_define(job, "ROWS", shape->rows);
     job_define(job, "PACK", tiling->pack);
-    if (sweep->carry_bytes <= CAPPED_CARRY_BYTES)
+    if (sweep->sum_bytes <= CAPPED_BYTES && widest_item(sweep) <= CAPPED_BYTES)
         job_registers(job, shape->registers);
 }
 
@@ -191,7 +191,7 @@ void sweep_plan(struct job *job, const struct sweep *sweep)
     job_define(job, "NEEDS_TOTAL", sweep->mode == SWEEP_FOLD_FIRST);
     job_define(job, "CHAINED", chained);
     job_define(job, "STATUS_WORDS", status_words(sweep));
-    if (job->device->profile == PROFILE_NVIDIA && job->device->has_bulk_fetch &&
+    if (chained && job->device->profile == PROFILE_NVIDIA && job->device->has_bulk_fetch &&
         tiling.shape.extra) {
         size_t bytes = job->device->units * tiling.shape.extra * 1024;
         job_define(job, "FETCHES_AHEAD", 1);
