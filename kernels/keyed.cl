@@ -12,11 +12,11 @@ INLINE void run_store_value(const call_t *c, ulong run, value_t value)
 INLINE void finish(const call_t *c, carry_t all)
 {
 #if REDUCES_RUNS
-    if (all.runs - 1 < c->word.capacity)
-        run_store_value(c, all.runs - 1, wide_to_value(all.value));
+    if (RUNS(all) - 1 < c->word.capacity)
+        run_store_value(c, RUNS(all) - 1, wide_to_value(all.value));
 #endif
 #ifdef output_count_TYPE
-    output_count_set(c, 0, (output_count_component)all.runs);
+    output_count_set(c, 0, (output_count_component)RUNS(all));
 #endif
     (void)c;
     (void)all;

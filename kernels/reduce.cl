@@ -5,7 +5,7 @@
 
 INLINE void finish(const call_t *c, carry_t all)
 {
-    output_index_set(c, 0, (output_index_component)all.index);
+    output_index_set(c, 0, (output_index_component)INDEX(all));
 #ifdef output_TYPE
     output_store(c, 0, value_to_output(all.value));
 #endif

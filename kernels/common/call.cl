@@ -52,6 +52,9 @@ typedef struct {
     APPLY_DEVICE_COUNT(&c##_storage);                                                              \
     const call_t *const c = &c##_storage
 
+/* Zero, which no compiler can know. */
+#define UNKNOWN_ZERO(c) ((uint)((c)->word.epoch >> 32))
+
 #define LOCAL_ID ((int)get_local_id(0))
 #define GROUP_ID ((uint)get_group_id(0))
 

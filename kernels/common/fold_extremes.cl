@@ -5,13 +5,15 @@
 #define NO_INDEX ULONG_MAX
 
 typedef struct {
-    unpadded_ulong index;
+    halves_t index;
     value_t value;
 } sum_t;
 
+#define INDEX(sum) halves_join((sum).index)
+
 INLINE sum_t sum_of(value_t value, ulong i)
 {
-    sum_t sum = {i, value};
+    sum_t sum = {halves_of(i), value};
     return sum;
 }
 
@@ -22,13 +24,13 @@ INLINE sum_t sum_identity(void)
 
 INLINE sum_t sum_choose(bool first, sum_t a, sum_t b)
 {
-    return sum_of(value_choose(first, a.value, b.value), first ? a.index : b.index);
+    return sum_of(value_choose(first, a.value, b.value), first ? INDEX(a) : INDEX(b));
 }
 
 /* For items in order. */
 INLINE sum_t sum_combine(sum_t a, sum_t b)
 {
-    bool later_wins = BEATS(b.value.s[0], a.value.s[0]) | (a.index == NO_INDEX);
+    bool later_wins = BEATS(b.value.s[0], a.value.s[0]) | (INDEX(a) == NO_INDEX);
     return sum_choose(later_wins, b, a);
 }
 
@@ -41,6 +43,6 @@ typedef sum_t carry_t;
 INLINE carry_t carry_combine(carry_t a, carry_t b)
 {
     bool b_wins =
-        b.index < a.index ? !BEATS(a.value.s[0], b.value.s[0]) : BEATS(b.value.s[0], a.value.s[0]);
+        INDEX(b) < INDEX(a) ? !BEATS(a.value.s[0], b.value.s[0]) : BEATS(b.value.s[0], a.value.s[0]);
     return sum_choose(b_wins, b, a);
 }

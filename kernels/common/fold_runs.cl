@@ -16,9 +16,11 @@ typedef struct {
 } sum_t;
 
 typedef struct {
-    unpadded_ulong runs;
+    halves_t runs;
     wide_t value;
 } carry_t;
+
+#define RUNS(carry) halves_join((carry).runs)
 
 INLINE sum_t sum_identity(void)
 {
@@ -34,13 +36,13 @@ INLINE sum_t sum_combine(sum_t a, sum_t b)
 
 INLINE carry_t carry_from(sum_t sum)
 {
-    carry_t carry = {sum.runs, wide_from(sum.value)};
+    carry_t carry = {halves_of(sum.runs), wide_from(sum.value)};
     return carry;
 }
 
 INLINE sum_t carry_to_sum(carry_t carry)
 {
-    sum_t sum = {(run_count)carry.runs, wide_to_value(carry.value)};
+    sum_t sum = {carry.runs.low, wide_to_value(carry.value)};
     return sum;
 }
 
@@ -51,6 +53,6 @@ INLINE carry_t carry_identity(void)
 
 INLINE carry_t carry_combine(carry_t a, carry_t b)
 {
-    carry_t carry = {a.runs + b.runs, wide_choose(b.runs, b.value, wide_combine(a.value, b.value))};
+    carry_t carry = {halves_of(RUNS(a) + RUNS(b)), wide_choose(RUNS(b), b.value, wide_combine(a.value, b.value))};
     return carry;
 }

@@ -39,8 +39,21 @@
 #define UNSIGNED_8 ulong
 #define UNSIGNED_16 uint4
 
-/* For structs, where padding would send NVIDIA's compiler through memory. */
-typedef ulong unpadded_ulong __attribute__((aligned(4)));
+/* A ulong that adds no padding to a struct. Padding sends NVIDIA's compiler through memory. */
+typedef struct {
+    uint low, high;
+} halves_t;
+
+INLINE halves_t halves_of(ulong number)
+{
+    halves_t halves = {(uint)number, (uint)(number >> 32)};
+    return halves;
+}
+
+INLINE ulong halves_join(halves_t halves)
+{
+    return (ulong)halves.high << 32 | halves.low;
+}
 
 INLINE float half_decode(ushort bits)
 {

@@ -154,11 +154,15 @@ INLINE value_t value_of(const call_t *c, input_item item, ulong i)
 #if HAS_MAP
     return value_from_snippet(cltick_map(SNIPPET_ARGUMENTS(c, item, i)));
 #else
-    (void)c;
-    (void)i;
+    (void)c, (void)i;
     value_t value;
-    FOR_LANES (w)
+    FOR_LANES (w) {
         value.s[w] = (lane_t)(result_component)item.s[w];
+#if CLASS_PORTABLE && OP_ORDERS && !RESULT_IS_FLOAT && input_COMPONENT_BYTES == 1
+        /* LLVM 15 under llvmpipe crashes on comparisons that it knows to be of bytes. */
+        value.s[w] += UNKNOWN_ZERO(c);
+#endif
+    }
     return value;
 #endif
 }

@@ -7,7 +7,7 @@ typedef picks_t notes_t;
 INLINE carry_t tile_fold(const call_t *c, notes_t *notes, ulong begin, ulong end)
 {
     tile_pick(c, notes, begin, end);
-    carry_t carry = {notes->count, wide_identity()};
+    carry_t carry = {halves_of(notes->count), wide_identity()};
     ulong i = begin;
     if (notes->count) {
         ulong w = (end - begin - 1) / 64;
@@ -59,6 +59,7 @@ INLINE carry_t word_write(const call_t *c, ulong first, uint count, ulong begins
             wide_combine(wide_unless(carry.value, bits & 1), wide_from(value_load(c, first + j)));
     }
 #endif
+    ulong run = RUNS(carry);
     FOR_BITS (j, begins) {
 #ifdef SUMS_ONES
         value_t closed = {{(lane_t)j - began}};
@@ -66,14 +67,15 @@ INLINE carry_t word_write(const call_t *c, ulong first, uint count, ulong begins
 #else
         value_t closed = wide_to_value(before[j]);
 #endif
-        if (carry.runs - 1 < c->word.capacity)
-            run_store_value(c, carry.runs - 1, closed);
+        if (run - 1 < c->word.capacity)
+            run_store_value(c, run - 1, closed);
 #ifdef output_keys_TYPE
-        if (carry.runs < c->word.capacity)
-            COPY_ITEM(c, output_keys, carry.runs, keys, first + j);
+        if (run < c->word.capacity)
+            COPY_ITEM(c, output_keys, run, keys, first + j);
 #endif
-        carry.runs++;
+        run++;
     }
+    carry.runs = halves_of(run);
 #ifdef SUMS_ONES
     carry.value.s[0] = count - began;
 #endif
@@ -84,7 +86,6 @@ INLINE carry_t word_write(const call_t *c, ulong first, uint count, ulong begins
 
 INLINE carry_t word_write(const call_t *c, ulong first, uint count, ulong begins, carry_t carry)
 {
-    carry.runs += (ulong)__builtin_popcountl(begins);
     for (uint j = 0; j < count; j++, begins >>= 1) {
         wide_t before = wide_unless(carry.value, begins & 1);
         carry.value = wide_combine(before, wide_from(value_load(c, first + j)));

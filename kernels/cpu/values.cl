@@ -39,7 +39,7 @@ INLINE carry_t items_fold(const call_t *c, ulong begin, ulong end)
     sum_t best = sum_identity();
     for (ulong i = begin; i < end; i += CHUNK)
         best = sum_combine(best, sum_of(chunk_fold(c, i, min(i + CHUNK, end)), i));
-    ulong first = best.index;
+    ulong first = INDEX(best);
     best = sum_identity();
     for (ulong i = first; i < end && i < first + CHUNK; i++)
         best = sum_combine(best, sum_of(value_load(c, i), i));

@@ -75,8 +75,8 @@ INLINE void stage_write(const call_t *c, local const stage_t *stage, span_t span
                         carry_t total, carry_t all)
 {
     (void)span, (void)all;
-    for (uint k = (uint)LOCAL_ID; k < (uint)total.runs; k += GROUP) {
-        ulong run = before.runs + k;
+    for (uint k = (uint)LOCAL_ID; k < total.runs.low; k += GROUP) {
+        ulong run = RUNS(before) + k;
         value_t value = FROM_STAGE(stage->values[k]);
         if (k == 0)
             value = wide_to_value(wide_combine(before.value, wide_from(value)));

@@ -77,7 +77,7 @@ INLINE void held_obscure(const call_t *c, held_t *held, int rows)
 {
 #if PTX
     typedef uint any_word __attribute__((may_alias));
-    uint zero = (uint)(c->word.epoch >> 32);
+    uint zero = UNKNOWN_ZERO(c);
     FOR_ROWS (r) {
         FOR_UNROLLED (uint w = 0; w < (PACK > 4 ? sizeof(row_t) / 4 : 0); w++)
             ((private any_word *)&held->row[r])[w] ^= zero;
