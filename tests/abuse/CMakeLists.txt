@@ -14,15 +14,32 @@ cltick_add_test(abuse.disk_cache pocl COMMAND test_from_outside
 cltick_add_test(abuse.environment pocl COMMAND test_from_outside
                 ENVIRONMENT CK_RUN_SUITE=Environment ${pocl_cache} LABELS abuse nosan)
 
+add_library(test_fragile_cltick SHARED fragile.c $<TARGET_OBJECTS:cltick>
+                                       $<TARGET_OBJECTS:cltick_kernels>)
+target_include_directories(test_fragile_cltick PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(test_fragile_cltick PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+set(wrapped malloc calloc realloc reallocarray aligned_alloc strdup strndup open_memstream fdopendir
+            free)
+list(TRANSFORM wrapped PREPEND LINKER:--wrap=)
+target_link_options(test_fragile_cltick PRIVATE ${wrapped} LINKER:-Bsymbolic)
+
+add_executable(test_failures failures.c child.c)
+target_link_libraries(test_failures PRIVATE primitive_trials test_fragile_cltick test_spy
+                                            OpenCL::OpenCL fake_driver)
+foreach(driver fake pocl)
+  cltick_add_test(abuse.failures ${driver} COMMAND test_failures
+                  ENVIRONMENT CLTICK_KERNELS=portable LABELS abuse)
+endforeach()
+
 add_executable(test_soak soak.c)
-target_link_libraries(test_soak PRIVATE primitive_trials Threads::Threads)
+target_link_libraries(test_soak PRIVATE primitive_trials cltick Threads::Threads)
 if(CLTICK_SANITIZE)
   set(shorter TEST_COMMANDS=50000)
 endif()
 cltick_add_test(abuse.soak pocl COMMAND test_soak ENVIRONMENT ${shorter} LABELS abuse threads)
 
 add_executable(test_process_ends process_ends.c)
-target_link_libraries(test_process_ends PRIVATE primitive_trials Threads::Threads)
+target_link_libraries(test_process_ends PRIVATE primitive_trials cltick Threads::Threads)
 
 add_executable(test_unloading unloading.c)
 target_link_libraries(test_unloading PRIVATE test_support Threads::Threads ${CMAKE_DL_LIBS})

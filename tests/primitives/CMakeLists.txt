@@ -3,7 +3,7 @@ add_library(
   fixture/array.c fixture/pattern.c fixture/primitive.c fixture/trial.c fixture/value.c
   fixture/variant.c properties/folds.c properties/histogram.c properties/permutations.c
   properties/selections.c properties/variants.c)
-target_link_libraries(primitive_trials PUBLIC test_support cltick m)
+target_link_libraries(primitive_trials PUBLIC test_support m)
 
 add_executable(
   test_primitives
@@ -11,16 +11,19 @@ add_executable(
   contract/commands.c contract/concurrency.c contract/lifetimes.c contract/overlap.c
   contract/sample.c contract/snippets.c hazards/folds.c hazards/huge.c hazards/lesser_devices.c
   hazards/sorts.c)
-target_link_libraries(test_primitives PRIVATE primitive_trials test_spy Threads::Threads)
+target_link_libraries(test_primitives PRIVATE primitive_trials cltick test_spy Threads::Threads)
 
 # Descriptors are written as {buffer, type}, leaving the rest at its default of zero.
 target_compile_options(test_primitives PRIVATE -Wno-missing-field-initializers)
+
+# PoCL has a cache of its own, and asking it for a binary to store doubles the time of a build.
+set(no_disk_cache CLTICK_CACHE_DIR=/dev/null)
 
 # add_primitives_test(NAME DRIVER TAGS [ENVIRONMENT name=value...] [LABELS label...])
 function(add_primitives_test name driver tags)
   cmake_parse_arguments(PARSE_ARGV 3 arg "" "" "ENVIRONMENT;LABELS")
   cltick_add_test(primitives.${name} ${driver} COMMAND test_primitives
-                  ENVIRONMENT "CK_INCLUDE_TAGS=${tags}" ${arg_ENVIRONMENT}
+                  ENVIRONMENT "CK_INCLUDE_TAGS=${tags}" ${no_disk_cache} ${arg_ENVIRONMENT}
                   LABELS primitives ${arg_LABELS})
 endfunction()
 

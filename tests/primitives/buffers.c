@@ -9,13 +9,14 @@ enum { MAX_HELD = 4096 };
 static struct held {
     cl_mem buffer;
     cl_command_queue queue;
+    cl_event gate;
     void *memory;
 } held[MAX_HELD];
 static size_t held_count;
 
 static void hold(struct held thing)
 {
-    ck_assert(held_count < MAX_HELD && (thing.buffer || thing.queue || thing.memory));
+    ck_assert(held_count < MAX_HELD && (thing.buffer || thing.queue || thing.gate || thing.memory));
     held[held_count++] = thing;
 }
 
@@ -37,6 +38,13 @@ cl_command_queue suite_new_queue(cl_command_queue_properties properties)
     cl_command_queue queue = harness_queue(shared.context, properties);
     hold((struct held){.queue = queue});
     return queue;
+}
+
+cl_event suite_new_gate(cl_context context)
+{
+    cl_event gate = clCreateUserEvent(context, NULL);
+    hold((struct held){.gate = gate});
+    return gate;
 }
 
 cl_mem buffer_copy_of(const void *data, size_t size)
@@ -84,6 +92,11 @@ const char *buffer_difference(cl_mem buffer, const void *wanted, size_t size, si
 
 void buffers_release_all(void)
 {
+    for (size_t i = 0; i < held_count; i++)
+        if (held[i].gate) {
+            (void)clSetUserEventStatus(held[i].gate, CL_COMPLETE); /* refused if it was set */
+            clReleaseEvent(held[i].gate);
+        }
     while (held_count > 0) {
         if (held[--held_count].buffer)
             clReleaseMemObject(held[held_count].buffer);

@@ -51,6 +51,9 @@ void *scratch_memory(size_t size);
 /* A queue that no call has used. */
 cl_command_queue suite_new_queue(cl_command_queue_properties properties);
 
+/* A user event. If the test ends early, it is completed, so that no later test hangs. */
+cl_event suite_new_gate(cl_context context);
+
 void buffers_release_all(void);
 
 /* A packed array for a descriptor: ARRAY(in, U32). */

@@ -1,12 +1,34 @@
 #include "tests/primitives/buffers.h"
 #include "tests/support/spy.h"
 
+#include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { DEFAULT_TIMEOUT_SECONDS = 300 };
 
 struct shared shared;
+static const char *running_case;
 
-static void open_device(void)
+/* libcheck has no time-outs without forks, and reports nothing before a suite's end. */
+static void give_up(int signal_number)
 {
+    const char *const words[] = {"stuck in ", running_case, "\n"};
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+        if (write(STDERR_FILENO, words[i], strlen(words[i])) < 0)
+            break;
+    _exit(128 + signal_number);
+}
+
+static void begin_test(void)
+{
+    running_case = tcase_name();
+    if (harness_setting("TEST_TRACE", 0))
+        (void)fprintf(stderr, "CK_RUN_CASE=%s\n", running_case);
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = give_up}, NULL);
+    alarm((unsigned)harness_setting("TEST_TIMEOUT", DEFAULT_TIMEOUT_SECONDS));
     if (shared.context)
         return;
     shared.device = harness_device();
@@ -56,7 +78,7 @@ void suite_add_case(Suite *suite, const char *name, const char *tags, const TTes
     TCase *tcase = tcase_create(name);
     tcase_set_tags(tcase, tags);
     tcase_set_timeout(tcase, 0);
-    tcase_add_checked_fixture(tcase, open_device, buffers_release_all);
+    tcase_add_checked_fixture(tcase, begin_test, buffers_release_all);
     tcase_add_loop_test(tcase, test, first, end);
     suite_add_tcase(suite, tcase);
 }

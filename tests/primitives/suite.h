@@ -6,7 +6,8 @@
  *   TEST_EFFORT  0 for a few short inputs, 1 by default, more for that many times the trials.
  *   TEST_TRIAL   Runs only the trial with this number.
  *   TEST_PART    "2/3" runs the second of every three cases.
- *   TEST_TRACE   1 prints each trial before it runs, to find one that crashes or hangs.
+ *   TEST_TIMEOUT Seconds after which a test counts as stuck; 300 by default.
+ *   TEST_TRACE   1 prints each test and trial before it runs, to find one that crashes or hangs.
  *
  * Tags:
  *   plain     Properties of each primitive's plainest variant.

@@ -45,6 +45,8 @@ static void *refuse(cl_int *error)
          (cl_command_queue a, cl_mem b, cl_bool c, cl_map_flags d, size_t e, size_t f, WAITS,      \
           cl_int * error),                                                                         \
          (a, b, c, d, e, f, n, list, event, error))                                                \
+    CALL(clCreateKernelsInProgram, spy.objects_made++,                                             \
+         (cl_program a, cl_uint b, cl_kernel * c, cl_uint * d), (a, b, c, d))                      \
     CALL(clSetKernelArg, , (cl_kernel a, cl_uint b, size_t c, const void *d), (a, b, c, d))        \
     CALL(clEnqueueMarkerWithWaitList, spy.commands++, (cl_command_queue a, WAITS),                 \
          (a, n, list, event))                                                                      \

@@ -19,8 +19,8 @@ START_TEST(bad_queues_and_wait_lists_are_refused)
 {
     struct sample sample;
     sample_init(&sample, (enum primitive_id)_i, COUNT, false);
-    cl_event own = clCreateUserEvent(shared.context, NULL);
-    cl_event foreign = clCreateUserEvent(suite_other_context(), NULL);
+    cl_event own = suite_new_gate(shared.context);
+    cl_event foreign = suite_new_gate(suite_other_context());
     unsigned long launches = spy.launches;
 
     expect_refusal(sample.primitive, NULL, CL_INVALID_VALUE, "desc", "no descriptor");
@@ -41,8 +41,6 @@ START_TEST(bad_queues_and_wait_lists_are_refused)
     ck_assert_cl(clSetUserEventStatus(foreign, CL_COMPLETE));
     ck_assert_uint_eq(spy.launches, launches);
     ck_assert(sample_outputs_are_untouched(&sample));
-    clReleaseEvent(own);
-    clReleaseEvent(foreign);
 }
 END_TEST
 

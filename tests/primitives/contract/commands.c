@@ -29,7 +29,7 @@ START_TEST(an_empty_call_is_a_command_too)
     sample_init(&sample, (enum primitive_id)_i, 1, false);
     sample.desc.common.count = 0;
     cl_command_queue queue = suite_new_queue(CL_QUEUE_PROFILING_ENABLE | shared.unordered);
-    cl_event gate = clCreateUserEvent(shared.context, NULL);
+    cl_event gate = suite_new_gate(shared.context);
     cl_event done = NULL;
     ck_assert_cltick(sample_enqueue(&sample, queue, 1, &gate, &done));
     cl_int held_status = status_of(done);
@@ -40,7 +40,6 @@ START_TEST(an_empty_call_is_a_command_too)
     ck_assert_cltick(cltickGetEventTimes(done, &times));
     ck_assert_uint_le(times.start.ns, times.end.ns);
     finish(done);
-    clReleaseEvent(gate);
 }
 END_TEST
 
@@ -48,8 +47,7 @@ START_TEST(a_call_waits_for_its_whole_wait_list)
 {
     struct sample sample;
     sample_init(&sample, (enum primitive_id)_i, MANY, false);
-    cl_event gates[2] = {clCreateUserEvent(shared.context, NULL),
-                         clCreateUserEvent(shared.context, NULL)};
+    cl_event gates[2] = {suite_new_gate(shared.context), suite_new_gate(shared.context)};
     cl_event done = NULL;
     ck_assert_cltick(sample_enqueue(&sample, shared.unordered_queue, 2, gates, &done));
     ck_assert_cl(clSetUserEventStatus(gates[0], CL_COMPLETE));
@@ -59,8 +57,6 @@ START_TEST(a_call_waits_for_its_whole_wait_list)
     ck_assert_int_gt(held_status, CL_RUNNING);
     finish(done);
     ck_assert(!sample_outputs_are_untouched(&sample));
-    clReleaseEvent(gates[0]);
-    clReleaseEvent(gates[1]);
 }
 END_TEST
 
@@ -69,7 +65,7 @@ START_TEST(a_cancelled_call_writes_nothing_and_harms_no_later_one)
     struct sample sample;
     sample_init(&sample, (enum primitive_id)_i, MANY, false);
     cl_command_queue queue = suite_new_queue(0);
-    cl_event gate = clCreateUserEvent(shared.context, NULL);
+    cl_event gate = suite_new_gate(shared.context);
     cl_event done = NULL;
     ck_assert_cltick(sample_enqueue(&sample, queue, 1, &gate, &done));
     ck_assert_cl(clSetUserEventStatus(gate, CL_OUT_OF_RESOURCES));
@@ -77,7 +73,6 @@ START_TEST(a_cancelled_call_writes_nothing_and_harms_no_later_one)
     (void)clFinish(queue);
     ck_assert(sample_outputs_are_untouched(&sample));
     clReleaseEvent(done);
-    clReleaseEvent(gate);
     expect_property(sample.primitive, shared.context, queue, MANY);
 }
 END_TEST

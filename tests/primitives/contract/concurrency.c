@@ -12,7 +12,7 @@ START_TEST(a_held_sum_returns_at_once)
     static const cl_uint items[] = {1, 2, 3};
     cl_mem input = BUFFER_OF(cl_uint, 0, 0, 0);
     cl_mem sum = BUFFER_OF(cl_uint, 77);
-    cl_event gate = clCreateUserEvent(shared.context, NULL);
+    cl_event gate = suite_new_gate(shared.context);
     cl_event written = NULL;
     cl_event done = NULL;
     ck_assert_cl(clEnqueueWriteBuffer(shared.unordered_queue, input, CL_FALSE, 0, sizeof items,
@@ -24,7 +24,6 @@ START_TEST(a_held_sum_returns_at_once)
     ck_assert_buffer(sum, cl_uint, 6);
     clReleaseEvent(done);
     clReleaseEvent(written);
-    clReleaseEvent(gate);
 }
 END_TEST
 
@@ -36,7 +35,7 @@ START_TEST(pending_scans_of_one_queue_keep_apart)
     cl_mem buffers[CALLS];
     for (cl_uint call = 0; call < CALLS; call++)
         buffers[call] = BUFFER_FILLED(cl_uint, call + 1, MANY * (call + 1) / 4);
-    cl_event gate = clCreateUserEvent(shared.context, NULL);
+    cl_event gate = suite_new_gate(shared.context);
     for (cl_uint call = 0; call < CALLS; call++) {
         cltick_scan_desc desc = {.count = MANY * (call + 1) / 4,
                                  .input = ARRAY(buffers[call], U32),
@@ -49,7 +48,6 @@ START_TEST(pending_scans_of_one_queue_keep_apart)
         size_t count = MANY * (call + 1) / 4;
         ck_assert_uint_eq(BUFFER_ITEM(cl_uint, buffers[call], count - 1), count * (call + 1));
     }
-    clReleaseEvent(gate);
 }
 END_TEST
 

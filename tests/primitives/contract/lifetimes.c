@@ -87,7 +87,7 @@ START_TEST(letting_go_spares_calls_in_flight)
     cl_mem sums = BUFFER_FILLED(cl_uint, 0, COUNT);
     ck_assert_cl(clEnqueueFillBuffer(queue, ones, &(cl_uint){1}, sizeof(cl_uint), 0,
                                      COUNT * sizeof(cl_uint), 0, NULL, NULL));
-    cl_event gate = clCreateUserEvent(shared.context, NULL);
+    cl_event gate = suite_new_gate(shared.context);
     cl_event done = NULL;
     cltick_scan_desc desc = {.count = COUNT, .input = ARRAY(ones, U32), .output = {sums}};
     ck_assert_cltick(cltickEnqueueScan(queue, &desc, 1, &gate, &done));
@@ -101,7 +101,6 @@ START_TEST(letting_go_spares_calls_in_flight)
     ck_assert_cl(clWaitForEvents(1, &done));
     ck_assert_uint_eq(BUFFER_ITEM(cl_uint, sums, COUNT - 1), COUNT);
     clReleaseEvent(done);
-    clReleaseEvent(gate);
     expect_property(PRIMITIVE_Scan, shared.context, shared.queue, COUNT);
 }
 END_TEST

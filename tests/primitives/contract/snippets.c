@@ -77,7 +77,7 @@ START_TEST(operands_are_copied_and_compile_nothing)
     enum { CALLS = 4 };
     cl_mem input = BUFFER_OF(cl_uint, 0, 1, 2, 3);
     cl_mem masks = BUFFER_FILLED(cl_uchar, 0, CALLS);
-    cl_event gate = clCreateUserEvent(shared.context, NULL);
+    cl_event gate = suite_new_gate(shared.context);
     unsigned long objects = 0;
     for (cl_uint call = 0; call < CALLS; call++) {
         char predicate[] = "x <= limit";
@@ -100,7 +100,6 @@ START_TEST(operands_are_copied_and_compile_nothing)
     ck_assert_buffer(masks, cl_uchar, 0x1, 0x3, 0x7, 0xf);
     if (suite_has_spy())
         ck_assert_uint_eq(spy.objects_made, objects);
-    clReleaseEvent(gate);
 }
 END_TEST
 
