@@ -8,7 +8,8 @@ add_custom_command(
   COMMENT "Embedding the kernels")
 
 add_library(cltick_kernels OBJECT ${embedded})
-set_target_properties(cltick_kernels PROPERTIES POSITION_INDEPENDENT_CODE ON)
+set_target_properties(cltick_kernels PROPERTIES POSITION_INDEPENDENT_CODE ON
+                                                C_VISIBILITY_PRESET hidden)
 target_include_directories(cltick_kernels PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include
                                                   ${OpenCL_INCLUDE_DIRS})
 target_sources(cltick PRIVATE $<TARGET_OBJECTS:cltick_kernels>)

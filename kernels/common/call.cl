@@ -46,8 +46,11 @@ typedef struct {
 #define APPLY_DEVICE_COUNT(c) (void)0
 #endif
 
-/* A kernel's first statement: declares `const call_t *c`. */
+/* A kernel's first statement: declares `const call_t *c`. Epoch 0 is a rehearsal, which only makes
+ * the driver finish compiling. */
 #define BEGIN_CALL(c)                                                                              \
+    if (words.epoch == 0)                                                                          \
+        return;                                                                                    \
     call_t c##_storage = {words.count, words BUFFERS(BUFFER_ARGUMENT)};                            \
     APPLY_DEVICE_COUNT(&c##_storage);                                                              \
     const call_t *const c = &c##_storage

@@ -36,7 +36,7 @@ KERNEL(sweep)
     for (uint tile = alone ? GROUP_ID : ticket_draw(c, tiles), next; tile < tiles; tile = next) {
         ulong begin = tile_begin(c, tile, TILE), end = tile_begin(c, tile + 1, TILE);
         carry_t total = carry_identity(), before = carry_identity();
-        if (!alone || !FOLD_IS_OPTIONAL)
+        if (FOLD_IS_OPTIONAL ? !alone : true)
             total = tile_fold(c, &notes, begin, end);
         if (!alone) {
             carry_t nothing = chain_within_block(c, tile, total);

@@ -58,4 +58,4 @@ INLINE carry_t items_fold(const call_t *c, ulong begin, ulong end)
 
 #endif
 
-#define range_fold(c, shared, begin, end) items_fold(c, begin, end)
+#define range_fold(c, shared, begin, end) ((void)(shared), items_fold(c, begin, end))

@@ -65,13 +65,24 @@ INLINE carry_t tile_fold(const call_t *c, local shared_t *shared, held_t *held, 
 #endif
 
 #if COMMUTES
-INLINE sum_t held_fold(const call_t *c, held_t *held, span_t span, bool whole)
+INLINE sum_t held_fold(const call_t *c, held_t *held, span_t span, int rows, bool whole)
 {
     sum_t sum = held_fold_row(c, held, span, 0, whole);
-    FOR_UNROLLED (int r = 1; r < ROWS; r++) {
-        sum = sum_combine(sum, held_fold_row(c, held, span, r, whole));
+    FOR_ROWS (r) {
+        if (r > 0)
+            sum = sum_combine(sum, held_fold_row(c, held, span, r, whole));
     }
     return sum;
+}
+
+/* This work-item's part of the tile. */
+INLINE sum_t span_fold(const call_t *c, span_t span, int rows)
+{
+    held_t held;
+    held_load(c, &held, span, rows);
+    if (span_is_whole(span, rows))
+        return held_fold(c, &held, span, rows, true);
+    return held_fold(c, &held, span, rows, false);
 }
 #endif
 
@@ -83,13 +94,17 @@ INLINE carry_t tiles_fold(const call_t *c, local shared_t *shared, long first, l
     carry_t carry = carry_identity();
     for (; first < (long)end; first += step) {
         span_t span = span_of(first, ROWS, begin, end);
-        held_t held;
 #if COMMUTES
-        held_load(c, &held, span, ROWS);
-        sum_t sum = span_is_whole(span, ROWS) ? held_fold(c, &held, span, true)
-                                              : held_fold(c, &held, span, false);
-        carry = carry_combine(carry, carry_from(sum));
+#if PTX
+        /* A short input's time is its instruction count. */
+        if (span.end <= ROW) {
+            carry = carry_combine(carry, carry_from(span_fold(c, span, 1)));
+            break;
+        }
+#endif
+        carry = carry_combine(carry, carry_from(span_fold(c, span, ROWS)));
 #else
+        held_t held;
         carry_t total;
         tile_fold(c, shared, &held, span, ROWS, &total);
         carry = carry_combine(carry, total);

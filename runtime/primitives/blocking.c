@@ -1,3 +1,4 @@
+/* Waits and maps go through the library's own door, so that recordings show them. */
 #include "runtime/primitives/blocking.h"
 
 #include "runtime/driver.h"
@@ -78,10 +79,9 @@ static cl_int lend_buffers(void *data, struct job *job)
 static cl_int loan_collect(const struct loan *loan, cl_command_queue queue)
 {
     cl_int status = CL_SUCCESS;
-    void *mapped = driver.clEnqueueMapBuffer(queue, loan->buffer, CL_TRUE, CL_MAP_READ, 0,
-                                             loan->end - loan->first, 0, NULL, NULL, &status);
-    return status ? status
-                  : driver.clEnqueueUnmapMemObject(queue, loan->buffer, mapped, 0, NULL, NULL);
+    void *mapped = clEnqueueMapBuffer(queue, loan->buffer, CL_TRUE, CL_MAP_READ, 0,
+                                      loan->end - loan->first, 0, NULL, NULL, &status);
+    return status ? status : clEnqueueUnmapMemObject(queue, loan->buffer, mapped, 0, NULL, NULL);
 }
 
 static cl_int run_on(cl_command_queue queue, job_plan_fn *plan, const void *desc)
@@ -95,7 +95,7 @@ static cl_int run_on(cl_command_queue queue, job_plan_fn *plan, const void *desc
                                                        .lender = &lender});
     if (!status) {
         /* No event is asked for, which a queue that no door saw could not time. */
-        status = driver.clFinish(queue);
+        status = clFinish(queue);
         for (size_t l = 0; l < lender.count && !status; l++)
             if (lender.loans[l].written)
                 status = loan_collect(&lender.loans[l], queue);
@@ -104,7 +104,7 @@ static cl_int run_on(cl_command_queue queue, job_plan_fn *plan, const void *desc
     }
     /* The caller's memory must be out of use on return, after a failure too. */
     if (lender.count)
-        driver.clFinish(queue);
+        clFinish(queue);
     for (size_t l = 0; l < lender.count; l++)
         if (lender.loans[l].buffer)
             driver.clReleaseMemObject(lender.loans[l].buffer);

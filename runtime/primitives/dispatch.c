@@ -2,6 +2,7 @@
 
 #include "runtime/driver.h"
 #include "runtime/primitives/caches.h"
+#include "runtime/primitives/rehearsal.h"
 
 struct dispatch {
     struct queue_cache *cache;
@@ -53,28 +54,16 @@ static cl_int dispatch_plan(struct dispatch *dispatch, const struct request *req
     return scratch_take(&dispatch->cache->scratch, job, &dispatch->scratch);
 }
 
-/* The order is that of KERNEL in kernels/common/call.cl. */
 static cl_int dispatch_bind(void *binder, cl_uint step)
 {
     struct dispatch *dispatch = binder;
     struct job *job = &dispatch->job;
-    job->words[WORD_EPOCH] = dispatch->scratch ? ++dispatch->scratch->epoch : 0;
+    struct scratch *scratch = dispatch->scratch;
+    job->words[WORD_EPOCH] = scratch ? ++scratch->epoch : 1;
     job->words[WORD_PASS] = job->steps[step].pass;
-
-    cl_mem buffers[JOB_MAX_VIEWS + 2];
-    cl_uint count = 0;
-    buffers[count++] = job->status_bytes ? dispatch->scratch->status.buffer : NULL;
-    if (job->has_work)
-        buffers[count++] = job->work_bytes ? dispatch->scratch->work.buffer : NULL;
-    for (size_t v = 0; v < job->view_count; v++)
-        buffers[count++] = job->views[v].buffer;
-
-    cl_kernel kernel = dispatch->steps[step].kernel;
-    cl_int status =
-        driver.clSetKernelArg(kernel, 0, job->word_count * sizeof *job->words, job->words);
-    for (cl_uint b = 0; b < count && !status; b++)
-        status = driver.clSetKernelArg(kernel, b + 1, sizeof *buffers, &buffers[b]);
-    return status;
+    return job_bind(job, dispatch->steps[step].kernel,
+                    job->status_bytes ? scratch_use(&scratch->status) : NULL,
+                    job->work_bytes ? scratch_use(&scratch->work) : NULL);
 }
 
 static cl_int dispatch_submit(struct dispatch *dispatch, const struct request *request)
@@ -146,8 +135,9 @@ cl_int dispatch_reserve(const struct request *request, size_t *scratch_bytes)
     cl_int status = dispatch_prepare(&dispatch, request);
     if (status)
         return status;
-    if (scratch_bytes)
+    status = rehearse(&dispatch.job, dispatch.kernels, dispatch.scratch);
+    if (!status && scratch_bytes)
         *scratch_bytes = dispatch.job.status_bytes + dispatch.job.work_bytes;
     queue_cache_close(dispatch.cache);
-    return CL_SUCCESS;
+    return status;
 }

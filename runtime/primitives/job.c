@@ -1,5 +1,6 @@
 #include "runtime/primitives/job.h"
 
+#include "runtime/driver.h"
 #include "runtime/primitives/overlap.h"
 
 #include <string.h>
@@ -119,4 +120,22 @@ cl_int job_plan(struct job *job, job_plan_fn *plan, const void *desc)
     if (!job->status)
         overlap_check(job);
     return job->status;
+}
+
+/* The order is that of KERNEL in kernels/common/call.cl. */
+cl_int job_bind(const struct job *job, cl_kernel kernel, cl_mem status_buffer, cl_mem work_buffer)
+{
+    cl_mem buffers[JOB_MAX_VIEWS + 2];
+    cl_uint count = 0;
+    buffers[count++] = status_buffer;
+    if (job->has_work)
+        buffers[count++] = work_buffer;
+    for (size_t v = 0; v < job->view_count; v++)
+        buffers[count++] = job->views[v].buffer;
+
+    cl_int status =
+        driver.clSetKernelArg(kernel, 0, job->word_count * sizeof *job->words, job->words);
+    for (cl_uint b = 0; b < count && !status; b++)
+        status = driver.clSetKernelArg(kernel, b + 1, sizeof *buffers, &buffers[b]);
+    return status;
 }

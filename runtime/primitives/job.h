@@ -123,6 +123,9 @@ void job_step(struct job *job, struct job_step step);
 void job_fact(struct job *job, enum fact_kind kind, const char *name, size_t value);
 void job_push_word(struct job *job, cl_ulong value);
 
+/* Sets all of a kernel's arguments. */
+cl_int job_bind(const struct job *job, cl_kernel kernel, cl_mem status_buffer, cl_mem work_buffer);
+
 /* Empties the job and runs the plan. `device`, `context`, `blocking` and the limits are kept. */
 cl_int job_plan(struct job *job, job_plan_fn *plan, const void *desc);
 

@@ -8,7 +8,14 @@
 struct scratch_buffer {
     cl_mem buffer;
     size_t size;
+    bool used;
 };
+
+static inline cl_mem scratch_use(struct scratch_buffer *scratch)
+{
+    scratch->used = true;
+    return scratch->buffer;
+}
 
 struct scratch {
     struct scratch_buffer status, work;

@@ -80,6 +80,17 @@ static bool stages_items(const struct selection *selection, size_t unit)
            (!is_given(selection->rejected) || selection->rejected->packed);
 }
 
+static enum algorithm emitting_algorithm(const struct job *job, const struct selection *selection,
+                                         bool staged)
+{
+    if (!staged)
+        return ALGORITHM_select_index;
+    if (selection->input->item_bytes == 1)
+        return ALGORITHM_select_narrow;
+    bool picks_runs = !is_given(selection->mask) && !job->snippets.text[SNIPPET_PREDICATE];
+    return picks_runs ? ALGORITHM_unique : ALGORITHM_select;
+}
+
 static void selection_plan(struct job *job, const struct selection *selection)
 {
     if (job->status)
@@ -99,22 +110,21 @@ static void selection_plan(struct job *job, const struct selection *selection)
     job_define(job, "PARTITIONS", selection->partitions);
     job_word(job, "capacity", selection->capacity);
     job_source(job, "select.cl");
-    sweep_plan(job, &(struct sweep){
-                        .algorithm = !emits   ? ALGORITHM_reduce
-                                     : staged ? ALGORITHM_select
-                                              : ALGORITHM_select_index,
-                        .mode = !emits ? SWEEP_FOLD
-                                : selection->partitions && !is_given(selection->rejected)
-                                    ? SWEEP_FOLD_FIRST
-                                    : SWEEP_EMIT,
-                        .label = selection->label,
-                        .read = {reads_input ? selection->input : NULL, selection->mask},
-                        .sum_bytes = SUM_BYTES,
-                        .carry_bytes = CARRY_BYTES,
-                        .stage_bytes = !emits   ? 0
-                                       : staged ? unit
-                                                : sizeof(cl_ushort),
-                    });
+    sweep_plan(
+        job,
+        &(struct sweep){
+            .algorithm = emits ? emitting_algorithm(job, selection, staged) : ALGORITHM_reduce,
+            .mode = !emits                                                    ? SWEEP_FOLD
+                    : selection->partitions && !is_given(selection->rejected) ? SWEEP_FOLD_FIRST
+                                                                              : SWEEP_EMIT,
+            .label = selection->label,
+            .read = {reads_input ? selection->input : NULL, selection->mask},
+            .sum_bytes = SUM_BYTES,
+            .carry_bytes = CARRY_BYTES,
+            .stage_bytes = !emits   ? 0
+                           : staged ? unit
+                                    : sizeof(cl_ushort),
+        });
 }
 
 /* Takes the outputs that compaction and unique share. */
