@@ -32,6 +32,9 @@ static void begin_test(void)
     if (shared.context)
         return;
     shared.device = harness_device();
+    char name[256] = "";
+    ck_assert_cl(clGetDeviceInfo(shared.device, CL_DEVICE_NAME, sizeof name, name, NULL));
+    printf("Device: %s\n", name);
     shared.context = harness_context();
     cl_command_queue_properties offered = 0;
     cl_device_fp_config fp64 = 0;
