@@ -37,7 +37,7 @@ void queue_cache_close(struct queue_cache *cache);
 
 /* The kernels of the job's program, built if need be. They live as long as the cache. */
 cl_int queue_cache_kernels(struct queue_cache *cache, const struct job *job,
-                           const struct kernel_set **set);
+                           const struct kernel_set **result);
 
 /* Drops the caches of one context, or of all for NULL. Open ones go when they are closed. */
 void caches_release(cl_context context);

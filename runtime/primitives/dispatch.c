@@ -62,8 +62,8 @@ static cl_int dispatch_bind(void *binder, cl_uint step)
     job->words[WORD_EPOCH] = scratch ? ++scratch->epoch : 1;
     job->words[WORD_PASS] = job->steps[step].pass;
     return job_bind(job, dispatch->steps[step].kernel,
-                    job->status_bytes ? scratch_use(&scratch->status) : NULL,
-                    job->work_bytes ? scratch_use(&scratch->work) : NULL);
+                    scratch && job->status_bytes ? scratch_use(&scratch->status) : NULL,
+                    scratch && job->work_bytes ? scratch_use(&scratch->work) : NULL);
 }
 
 static cl_int dispatch_submit(struct dispatch *dispatch, const struct request *request)

@@ -18,7 +18,8 @@ struct kernel_set {
     char names[KERNEL_SET_SIZE][KERNEL_NAME_SIZE];
 };
 
-cl_int kernel_set_create(cl_program program, const struct device *device, struct kernel_set **set);
+cl_int kernel_set_create(cl_program program, const struct device *device,
+                         struct kernel_set **result);
 
 void kernel_set_destroy(struct kernel_set *set);
 

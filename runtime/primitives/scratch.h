@@ -28,7 +28,7 @@ struct scratch {
 
 /* Finds or makes a slot in the list `pool` that the job may use at once and that is large enough.
  */
-cl_int scratch_take(struct scratch **pool, const struct job *job, struct scratch **slot);
+cl_int scratch_take(struct scratch **pool, const struct job *job, struct scratch **result);
 
 void scratch_release_all(struct scratch **pool);
 
