@@ -26,3 +26,28 @@ foreach(driver pocl rusticl)
   add_conformance_test(link ${driver} LABELS conformance nosan
                        COMMAND cltick-conformance-linked --require-cltick --junit link.${driver}.xml)
 endforeach()
+
+# rusticl is where cltick does the most, so the ways of stacking it are tried there.
+function(add_stacking_test name program)
+  add_conformance_test(${name} rusticl ENVIRONMENT ${ARGN} LABELS conformance nosan
+                       COMMAND ${program} --require-cltick command.*read* query
+                               primitive.advertised)
+endfunction()
+add_stacking_test(both_doors cltick-conformance-linked ${layer})
+add_stacking_test(above_a_layer cltick-conformance
+                  OPENCL_LAYERS=$<TARGET_FILE:test_spy>:$<TARGET_FILE:cltick>)
+add_stacking_test(below_a_layer cltick-conformance ${layer}:$<TARGET_FILE:test_spy>)
+
+if(CLTICK_COMMAND)
+  add_conformance_test(recorded pocl LABELS conformance nosan
+                       COMMAND ${PROJECT_BINARY_DIR}/bin/cltick run -o recorded.cltick --
+                               $<TARGET_FILE:cltick-conformance> --require-cltick)
+endif()
+
+# The suite must be able to fail. Later releases of Mesa have true times of their own.
+add_conformance_test(fails_without_cltick rusticl LABELS conformance nosan
+                     COMMAND cltick-conformance command.kernel query.pending)
+set_property(TEST conformance.fails_without_cltick.rusticl
+             PROPERTY PASS_REGULAR_EXPRESSION "0 passed, 2 failed")
+set_property(TEST conformance.fails_without_cltick.rusticl
+             APPEND PROPERTY SKIP_REGULAR_EXPRESSION "driver (2[3-9]|[3-9][0-9])[.]")

@@ -47,3 +47,12 @@ add_variants_test(cpu pocl 2/2)
 add_variants_test(gpu pocl 1/2)
 add_variants_test(portable pocl 2/4)
 add_variants_test(portable rusticl 4/4)
+
+find_program(CLTICK_CLANG clang)
+mark_as_advanced(CLTICK_CLANG)
+if(CLTICK_CLANG)
+  cltick_add_test(primitives.kernel_warnings pocl LABELS primitives nosan
+                  COMMAND ${PROJECT_SOURCE_DIR}/kernels/check-warnings $<TARGET_FILE:test_primitives>)
+else()
+  cltick_add_skipped_test(primitives.kernel_warnings.pocl "clang is not installed")
+endif()
