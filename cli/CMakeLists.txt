@@ -12,9 +12,9 @@ target_include_directories(cltick_reports PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT
                                                  ${OpenCL_INCLUDE_DIRS})
 target_link_libraries(cltick_reports PUBLIC PkgConfig::JANSSON m PRIVATE cltick_trace)
 
-file(GLOB doctor_sources CONFIGURE_DEPENDS doctor*.c doctor/*.c)
-add_executable(cltick_cli main.c loader.c locate.c run/child.c run/injection.c run/run.c
-                          run/target.c ${doctor_sources})
+add_executable(cltick_cli main.c loader.c locate.c
+  doctor/commands.c doctor/doctor.c doctor/isolate.c doctor/measures.c doctor/page.c doctor/rig.c
+  run/child.c run/injection.c run/run.c run/staging.c run/substitute.c run/target.c)
 set_target_properties(cltick_cli PROPERTIES OUTPUT_NAME cltick)
 add_dependencies(cltick_cli cltick)
 target_link_libraries(cltick_cli PRIVATE cltick_reports Threads::Threads ${CMAKE_DL_LIBS})
@@ -22,7 +22,3 @@ target_link_libraries(cltick_cli PRIVATE cltick_reports Threads::Threads ${CMAKE
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 target_compile_definitions(cltick_cli PRIVATE CLTICK_BIN_TO_LIB="${bin_to_lib}"
                            CLTICK_LIBRARY_NAME="$<TARGET_SONAME_FILE_NAME:cltick>")
-if(doctor_sources)
-  target_compile_definitions(cltick_cli PRIVATE CLTICK_HAS_DOCTOR)
-  target_link_libraries(cltick_cli PRIVATE OpenCL::OpenCL)
-endif()

@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 /* A loader has no call that tells which variables it reads, but it must hold their names. */
-static bool reads_variable(const char *path, const char *name)
+bool loader_reads_variable(const char *path, const char *name)
 {
     int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0)
@@ -30,7 +30,7 @@ static bool reads_variable(const char *path, const char *name)
 
 bool loader_honours_layers(const char *path)
 {
-    return reads_variable(path, "OPENCL_LAYERS");
+    return loader_reads_variable(path, "OPENCL_LAYERS");
 }
 
 char *loader_default(void)
@@ -46,16 +46,16 @@ char *loader_default(void)
 
 static bool is_substitute(const char *path)
 {
-    static const char driver_list[] = "OCL_ICD_FILENAMES";
     /* The search path may hold folders of 32-bit libraries too. */
     void *loader = loader_honours_layers(path) ? dlopen(path, RTLD_LAZY | RTLD_LOCAL) : NULL;
     if (!loader)
         return false;
     (void)dlclose(loader);
-    return !getenv(driver_list) || reads_variable(path, driver_list);
+    return true;
 }
 
-char *loader_with_layers(void)
+/* Gives the real path of the first file of that name that is `acceptable`, or NULL. */
+static char *search_for(const char *name, bool (*acceptable)(const char *path))
 {
     void *self = checked(dlopen(NULL, RTLD_LAZY));
     Dl_serinfo sizes;
@@ -67,11 +67,27 @@ char *loader_with_layers(void)
     const Dl_serpath *folders = search->dls_serpath;
     char *found = NULL;
     for (unsigned i = 0; i < count && !found; i++) {
-        char *path = text_format("%s/%s", folders[i].dls_name, LOADER_NAME);
-        if (is_substitute(path))
+        char *path = text_format("%s/%s", folders[i].dls_name, name);
+        if (acceptable(path))
             found = checked(realpath(path, NULL));
         free(path);
     }
     free(search);
     return found;
+}
+
+char *loader_with_layers(void)
+{
+    return search_for(LOADER_NAME, is_substitute);
+}
+
+static bool exists(const char *path)
+{
+    return access(path, F_OK) == 0;
+}
+
+char *library_real_path(const char *name)
+{
+    char *path = strchr(name, '/') ? realpath(name, NULL) : search_for(name, exists);
+    return path ? path : checked(strdup(name));
 }

@@ -1,11 +1,9 @@
 /* The cltick command: picks the subcommand. */
 #include "cli/diff.h"
+#include "cli/doctor.h"
 #include "cli/output.h"
 #include "cli/report/report.h"
 #include "cli/run/run.h"
-#ifdef CLTICK_HAS_DOCTOR
-#include "cli/doctor.h"
-#endif
 
 #include <cltick.h>
 #include <errno.h>
@@ -34,10 +32,8 @@ static void *allocate_for_json(size_t size)
 static int dispatch(int argc, char **argv)
 {
     const char *name = argv[0];
-#ifdef CLTICK_HAS_DOCTOR
     if (strcmp(name, "doctor") == 0)
         return doctor_main(argc, argv);
-#endif
     if (strcmp(name, "run") == 0)
         return run_main(argc, argv);
     if (strcmp(name, "report") == 0)

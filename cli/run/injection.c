@@ -3,8 +3,8 @@
 #include "cli/loader.h"
 #include "cli/locate.h"
 #include "cli/output.h"
+#include "cli/run/substitute.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <link.h>
 #include <stdlib.h>
@@ -12,52 +12,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define UNVERSIONED_LOADER_NAME "libOpenCL.so"
-
-/* The dynamic linker splits its lists at these, or expands them, and has no way to quote them. */
-#define UNSAFE_IN_LISTS " :;$"
-
-static const char *const link_names[] = {CLTICK_LIBRARY_NAME, LOADER_NAME, UNVERSIONED_LOADER_NAME};
-
-static void add_to_list(const char *name, const char *value, bool in_front)
-{
-    const char *old = getenv(name);
-    char *list = old && *old ? text_format("%s:%s", in_front ? value : old, in_front ? old : value)
-                             : text_format("%s", value);
-    if (setenv(name, list, 1) != 0)
-        out_of_memory();
-    free(list);
-}
-
-/* Gives the link's path, which the caller frees, or complains and gives NULL. */
-static char *add_link(struct injection *injection, const char *name, const char *target)
-{
-    if (!injection->links) {
-        const char *folder = getenv("TMPDIR");
-        bool usable = folder && *folder == '/' && !strpbrk(folder, UNSAFE_IN_LISTS);
-        char *links = text_format("%s/cltick-XXXXXX", usable ? folder : "/tmp");
-        if (!mkdtemp(links)) {
-            complain("cannot create %s: %s", links, strerror(errno));
-            free(links);
-            return NULL;
-        }
-        injection->links = links;
-    }
-    char *link = text_format("%s/%s", injection->links, name);
-    if (symlink(target, link) == 0)
-        return link;
-    complain("cannot create %s: %s", link, strerror(errno));
-    free(link);
-    return NULL;
-}
-
 /* The layer reaches programs that look their functions up in the loader, and the preload those that
  * link to a loader without layers. The library sees each command once. */
-static bool open_doors(struct injection *injection)
+static bool open_doors(struct staging *staging)
 {
     char *library = locate_library();
     if (library && strpbrk(library, UNSAFE_IN_LISTS)) {
-        char *link = add_link(injection, CLTICK_LIBRARY_NAME, library);
+        char *link = staging_link(staging, CLTICK_LIBRARY_NAME, library);
         free(library);
         library = link;
     }
@@ -68,54 +29,33 @@ static bool open_doors(struct injection *injection)
     size_t length = strlen(library);
     if (!layers || strncmp(layers, library, length) != 0 ||
         (layers[length] && layers[length] != ':'))
-        add_to_list("OPENCL_LAYERS", library, true);
-    add_to_list("LD_PRELOAD", library, false);
+        environment_add("OPENCL_LAYERS", library, true);
+    environment_add("LD_PRELOAD", library, false);
     /* AddressSanitizer refuses to start behind a preloaded library, in case that replaces malloc.
      */
-    add_to_list("ASAN_OPTIONS", "verify_asan_link_order=0", true);
+    environment_add("ASAN_OPTIONS", "verify_asan_link_order=0", true);
     free(library);
     return true;
-}
-
-/* A program that looks its functions up in a loader without layers would miss both doors, so it is
- * given one that has them, under both names that programs ask for. */
-static bool substitute_loader(struct injection *injection)
-{
-    char *substitute = loader_with_layers();
-    if (!substitute)
-        return true;
-    char *versioned = add_link(injection, LOADER_NAME, substitute);
-    char *unversioned = versioned ? add_link(injection, UNVERSIONED_LOADER_NAME, substitute) : NULL;
-    injection->has_layers = unversioned != NULL;
-    if (injection->has_layers) {
-        add_to_list("LD_PRELOAD", versioned, false);
-        add_to_list("LD_LIBRARY_PATH", injection->links, true);
-    }
-    free(unversioned);
-    free(versioned);
-    free(substitute);
-    return injection->has_layers;
 }
 
 bool injection_init(struct injection *injection)
 {
     *injection = (struct injection){.loader = loader_default()};
     injection->has_layers = injection->loader && loader_honours_layers(injection->loader);
-    return open_doors(injection) &&
-           (injection->has_layers || !injection->loader || substitute_loader(injection));
+    if (!open_doors(&injection->staging))
+        return false;
+    /* A program that looks its functions up in a loader without layers would miss both doors. */
+    char *substitute = injection->loader && !injection->has_layers ? loader_with_layers() : NULL;
+    if (!substitute)
+        return true;
+    injection->has_layers = substitute_loader(&injection->staging, substitute);
+    free(substitute);
+    return injection->has_layers;
 }
 
 void injection_finish(struct injection *injection)
 {
-    if (injection->links) {
-        int folder = open(injection->links, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-        for (size_t i = 0; folder >= 0 && i < sizeof link_names / sizeof *link_names; i++)
-            (void)unlinkat(folder, link_names[i], 0);
-        if (folder >= 0)
-            (void)close(folder);
-        (void)rmdir(injection->links);
-    }
-    free(injection->links);
+    staging_finish(&injection->staging);
     free(injection->loader);
 }
 

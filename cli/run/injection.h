@@ -2,15 +2,14 @@
 #ifndef CLTICK_CLI_RUN_INJECTION_H
 #define CLTICK_CLI_RUN_INJECTION_H
 
-#include <stdbool.h>
+#include "cli/run/staging.h"
 
 struct injection {
     /* The default loader's path, or NULL if none is installed. */
     char *loader;
     /* Whether the loader that the program will get by default runs layers. */
     bool has_layers;
-    /* A temporary folder of links, or NULL. */
-    char *links;
+    struct staging staging;
 };
 
 /* Changes this process's environment. Complains and gives false on failure. */

@@ -63,6 +63,10 @@ static void join(void)
  * joins the recording afresh if it ever uses OpenCL. */
 static void reset_in_child(void)
 {
+    /* Keeps leak checkers quiet in the child. */
+    __attribute__((used)) static struct recorder abandoned;
+    if (recorder.joined)
+        abandoned = recorder;
     recorder = (struct recorder){.lock = PTHREAD_MUTEX_INITIALIZER,
                                  .generation = recorder.generation + 1,
                                  .paused = recorder.paused};

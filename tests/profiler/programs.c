@@ -17,6 +17,22 @@ START_TEST(a_loader_without_layers_is_replaced)
 }
 END_TEST
 
+START_TEST(the_replacement_finds_the_same_drivers_in_the_same_order)
+{
+    shell_ok("ln -s '%s' libOpenCL.so.1 && mkdir vendors && echo last >vendors/z.icd",
+             PLAIN_LOADER);
+    struct outcome run = shell_ok(
+        "LD_LIBRARY_PATH=$PWD OCL_ICD_VENDORS=vendors/ OCL_ICD_FILENAMES=a:libpocl.so.2:c:a:d "
+        "cltick "
+        "run -o r -- "
+        "sh -c 'opens_loader libOpenCL.so.1 && cd $OCL_ICD_VENDORS && cat $(ls -U | grep .icd)'");
+    ck_assert_counts(report_of("r"), 3, 0, 0);
+    /* A loader that reads the list itself is left to it. */
+    if (strcmp(run.out, "last\n") != 0)
+        ck_assert_str_eq(run.out, "a\nlibpocl.so.2\nc\nd\nlast\n");
+}
+END_TEST
+
 START_TEST(silence_gets_a_likely_cause)
 {
     ck_assert_contains(shell_ok("cltick run -- opens_loader '%s'", PLAIN_LOADER).err,
@@ -104,6 +120,7 @@ void add_programs(Suite *suite)
     TCase *tests = shell_case(suite, "programs");
     tcase_add_test(tests, a_program_may_open_the_loader_itself);
     tcase_add_loop_test(tests, a_loader_without_layers_is_replaced, 0, 2);
+    tcase_add_test(tests, the_replacement_finds_the_same_drivers_in_the_same_order);
     tcase_add_test(tests, silence_gets_a_likely_cause);
     tcase_add_test(tests, child_processes_share_one_time_line);
     tcase_add_test(tests, a_child_may_outlive_the_program);
