@@ -35,6 +35,22 @@ add_primitives_test(default rusticl "plain contract refusal" LABELS nosan)
 add_primitives_test(huge pocl huge LABELS nosan)
 add_primitives_test(threads pocl threads ENVIRONMENT CLTICK_KERNELS=portable LABELS threads nosan)
 
+foreach(class gpu portable)
+  add_primitives_test(small_groups.${class} pocl basic LABELS nosan
+                      ENVIRONMENT CLTICK_KERNELS=${class} POCL_MAX_WORK_GROUP_SIZE=12)
+endforeach()
+
+# Oclgrind prints what it finds, and carries on. The GPU class's groups signal to each other through
+# global memory, which it takes for a race.
+function(add_checked_test class races)
+  add_primitives_test(${class} oclgrind plain LABELS nosan
+                      ENVIRONMENT CLTICK_KERNELS=${class} TEST_EFFORT=0 OCLGRIND_MAX_ERRORS=1000000)
+  set_property(TEST primitives.${class}.oclgrind PROPERTY FAIL_REGULAR_EXPRESSION
+               "${races}|Invalid (read|write)|Unaligned|divergence|FATAL")
+endfunction()
+add_checked_test(portable "data race")
+add_checked_test(gpu "data race at local")
+
 # Kernel builds are dear, so the other variants run once in the CPU class, and once on the tile code
 # that the GPU and portable classes share.
 function(add_variants_test class driver part)

@@ -11,6 +11,7 @@
  *
  * Tags:
  *   plain     Properties of each primitive's plainest variant.
+ *   basic     A few of those.
  *   variant   Properties of the others.
  *   contract  Other tests whose outcome depends on the kernel class.
  *   once      Tests that build kernels, but for which one class is enough.

@@ -62,7 +62,7 @@ END_TEST
 Suite *lesser_devices_suite(void)
 {
     Suite *suite = suite_create("LesserDevices");
-    suite_add(suite, "plain", the_sum_of_one_to_a_hundred_is_5050);
+    suite_add(suite, "plain basic", the_sum_of_one_to_a_hundred_is_5050);
     suite_add(suite, "once", without_fp64_only_doubles_are_refused);
     suite_add_loop(suite, "once", little_local_memory_is_enough_or_named, 4);
     return suite;

@@ -123,9 +123,14 @@ void expect_property(enum primitive_id primitive, cl_context context, cl_command
 Suite *property_suite(enum primitive_id primitive)
 {
     Suite *suite = suite_create(primitives[primitive].name);
+    bool is_basic = primitive == PRIMITIVE_Scan || primitive == PRIMITIVE_Compact ||
+                    primitive == PRIMITIVE_Sort;
     for (int index = 0; variant_text(primitive, index); index++) {
         int id = (int)primitive * MAX_VARIANTS + index;
-        suite_add_case(suite, variant_text(primitive, index), index ? "variant" : "plain",
+        suite_add_case(suite, variant_text(primitive, index),
+                       index      ? "variant"
+                       : is_basic ? "plain basic"
+                                  : "plain",
                        matches_the_serial_reference, id, id + 1);
     }
     return suite;
