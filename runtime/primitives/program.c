@@ -81,7 +81,8 @@ static unsigned char *program_binary(const struct job *job, cl_program program, 
     return binary;
 }
 
-static cl_int describe_build_failure(const struct job *job, cl_program program, cl_int status)
+static cl_int describe_build_failure(const struct job *job, cl_program program, const char *source,
+                                     cl_int status)
 {
     if (status != CL_BUILD_PROGRAM_FAILURE)
         return error_set(status, "%s: the driver could not build the kernels (%d)", job->label,
@@ -92,7 +93,7 @@ static cl_int describe_build_failure(const struct job *job, cl_program program, 
     if (log)
         driver.clGetProgramBuildInfo(program, job->device->id, CL_PROGRAM_BUILD_LOG, size, log,
                                      NULL);
-    const char *field = snippets_blame(&job->snippets, log ? log : "");
+    const char *field = snippets_blame(&job->snippets, source, log ? log : "");
     error_describe("%s: does not compile:\n%s", field ? field : "cltick's own kernel",
                    log ? log : "");
     free(log);
@@ -109,7 +110,7 @@ static cl_int program_compile(const struct job *job, const char *source, const c
                          status);
     status = build_recorded(job, program, options);
     if (status) {
-        describe_build_failure(job, program, status);
+        describe_build_failure(job, program, source, status);
         driver.clReleaseProgram(program);
         return status;
     }

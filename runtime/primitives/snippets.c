@@ -238,17 +238,40 @@ void snippets_write(const struct snippets *snippets, FILE *source)
                   !!snippets->text[SNIPPET_MAP], !!snippets->text[SNIPPET_PREDICATE]);
 }
 
-const char *snippets_blame(const struct snippets *snippets, const char *log)
+/* What the #line directive in force at line `number` of the source names, up to its closing quote.
+ */
+static const char *file_at_line(const char *source, unsigned long number)
 {
+    static const char directive[] = "#line 1 \"";
+    const char *file = "";
+    for (const char *line = source; line && number > 1; number--) {
+        if (strncmp(line, directive, strlen(directive)) == 0)
+            file = line + strlen(directive);
+        line = strchr(line, '\n');
+        line += line != NULL;
+    }
+    return file;
+}
+
+const char *snippets_blame(const struct snippets *snippets, const char *source, const char *log)
+{
+    /* NVIDIA's compiler ignores #line, and counts the lines of the whole text. */
+    static const char whole_text[] = "<kernel>:";
+    const char *position = strstr(log, whole_text);
+    const char *file =
+        position ? file_at_line(source, strtoul(position + strlen(whole_text), NULL, 10)) : "";
+
     const char *blamed = NULL;
     const char *first_mention = NULL;
     for (size_t s = 0; s < SNIPPET_COUNT; s++) {
         if (!snippets->text[s])
             continue;
-        char position[32];
-        (void)snprintf(position, sizeof position, "%s:", snippet_fields[s]);
-        const char *mention = strstr(log, position);
-        if (!blamed || (mention && (!first_mention || mention < first_mention))) {
+        if (strncmp(file, snippet_fields[s], strlen(snippet_fields[s])) == 0)
+            return snippet_fields[s];
+        char name[32];
+        (void)snprintf(name, sizeof name, "%s:", snippet_fields[s]);
+        const char *mention = strstr(log, name);
+        if (!first_mention || (mention && mention < first_mention)) {
             blamed = snippet_fields[s];
             first_mention = mention;
         }

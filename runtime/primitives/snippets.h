@@ -42,6 +42,6 @@ void snippets_write(const struct snippets *snippets, FILE *source);
 
 /* The descriptor's field that a compiler's log most likely complains of, or NULL if there are no
  * snippets. */
-const char *snippets_blame(const struct snippets *snippets, const char *log);
+const char *snippets_blame(const struct snippets *snippets, const char *source, const char *log);
 
 #endif
