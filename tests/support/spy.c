@@ -89,10 +89,11 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
                                        &needed, NULL);
     if (needed > spy.local_memory || must_fail())
         return CL_OUT_OF_RESOURCES;
-    spy.commands++;
-    spy.launches++;
-    return below.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, n, list,
-                                        event);
+    cl_int status = below.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local,
+                                                 n, list, event);
+    spy.commands += status == CL_SUCCESS;
+    spy.launches += status == CL_SUCCESS;
+    return status;
 }
 
 static cl_int answer(const void *answer, size_t size, size_t room, void *value, size_t *size_out)
