@@ -144,6 +144,8 @@ const cl_icd_dispatch *door_open_link(void)
 {
     /* A driver or a layer may call an export while the loader starts it. */
     static _Thread_local bool opening;
+    if (door_link_table)
+        return door_link_table;
     const cl_icd_dispatch *table = driver_loader();
     if (opening)
         return table;

@@ -3,6 +3,10 @@
 
 typedef void(CL_CALLBACK *native_kernel)(void *);
 
+/* The one that programs make by the million gets the submit path inline. */
+__attribute__((
+    flatten)) __typeof__(clEnqueueNDRangeKernel) hook_clEnqueueNDRangeKernel; /* NOLINT */
+
 ENQUEUE(clEnqueueNDRangeKernel,
         (cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset,
          const size_t *global_size, const size_t *local_size, WAITS),

@@ -21,6 +21,22 @@ HOOK(cl_int, clGetEventProfilingInfo,
     return answer(&record->times.at[which].ns, sizeof(cl_ulong), capacity, value, size_ret);
 }
 
+HOOK(cl_int, clGetEventInfo,
+     (cl_event event, cl_event_info name, size_t capacity, void *value, size_t *size_ret),
+     (event, name, capacity, value, size_ret))
+{
+    cl_int status = driver.clGetEventInfo(event, name, capacity, value, size_ret);
+    cl_int progress = CL_QUEUED;
+    if (name == CL_EVENT_COMMAND_EXECUTION_STATUS && status == CL_SUCCESS && value)
+        memcpy(&progress, value, sizeof progress);
+    if (progress <= CL_COMPLETE) {
+        sighting_note_over(1, &event, progress == CL_COMPLETE);
+        if (recorder_enabled)
+            recorder_end_seen();
+    }
+    return status;
+}
+
 HOOK(cl_int, clRetainEvent, (cl_event event), (event))
 {
     return record_retain_event(event);

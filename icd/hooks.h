@@ -9,6 +9,7 @@
 
 #include <cltick.h>
 #include <stdatomic.h>
+#include <string.h>
 
 /* clang-format off */
 #define FOR_EACH_HOOK(X) \
@@ -22,7 +23,8 @@
     X(clCreateCommandQueue) X(clCreateCommandQueueWithProperties) X(clRetainCommandQueue) \
     X(clReleaseCommandQueue) X(clGetCommandQueueInfo) X(clSetCommandQueueProperty) \
     /* events.c */ \
-    X(clGetEventProfilingInfo) X(clRetainEvent) X(clReleaseEvent) X(clSetEventCallback) \
+    X(clGetEventProfilingInfo) X(clGetEventInfo) \
+    X(clRetainEvent) X(clReleaseEvent) X(clSetEventCallback) \
     X(clCreateUserEvent) X(clSetUserEventStatus) X(clFlush) X(clFinish) X(clWaitForEvents) \
     /* programs.c */ \
     X(clCreateProgramWithSource) X(clCreateProgramWithBinary) X(clCreateProgramWithIL) \
@@ -58,17 +60,21 @@ const cl_icd_dispatch *door_open_link(void);
 /* The door that the hooks are behind. */
 cltick_door door_in_use(void);
 
-/* Defines the link door's export of `name`, and begins the definition of its hook. */
+/* Defines the link door's export of `name`, and begins the definition of its hook. The first call
+ * has a function of its own, which leaves the export a bare jump. */
 #define HOOK(result, name, parameters, arguments)                                                  \
+    __attribute__((noinline, cold)) static result first_##name parameters                          \
+    {                                                                                              \
+        const cl_icd_dispatch *table = door_open_link();                                           \
+        if (!table || !table->name)                                                                \
+            return _Generic((result)0, cl_int : CL_INVALID_OPERATION, default : NULL);             \
+        return table->name arguments;                                                              \
+    }                                                                                              \
     EXPORT result name parameters                                                                  \
     {                                                                                              \
         const cl_icd_dispatch *table =                                                             \
             atomic_load_explicit(&door_link_table, memory_order_acquire);                          \
-        if (!table)                                                                                \
-            table = door_open_link();                                                              \
-        if (!table || !table->name)                                                                \
-            return _Generic((result)0, cl_int : CL_INVALID_OPERATION, default : NULL);             \
-        return table->name arguments;                                                              \
+        return (table && table->name ? table->name : first_##name) arguments;                      \
     }                                                                                              \
     result hook_##name parameters
 
@@ -80,6 +86,16 @@ static inline void report(cl_int *errcode_ret, cl_int status)
 }
 
 /* Answers a clGet*Info query with `size` bytes. */
-cl_int answer(const void *data, size_t size, size_t capacity, void *value, size_t *size_ret);
+static inline cl_int answer(const void *data, size_t size, size_t capacity, void *value,
+                            size_t *size_ret)
+{
+    if (value && capacity < size)
+        return CL_INVALID_VALUE;
+    if (value && size)
+        memcpy(value, data, size);
+    if (size_ret)
+        *size_ret = size;
+    return CL_SUCCESS;
+}
 
 #endif

@@ -4,17 +4,6 @@
 
 #include <string.h>
 
-cl_int answer(const void *data, size_t size, size_t capacity, void *value, size_t *size_ret)
-{
-    if (value && capacity < size)
-        return CL_INVALID_VALUE;
-    if (value && size)
-        memcpy(value, data, size);
-    if (size_ret)
-        *size_ret = size;
-    return CL_SUCCESS;
-}
-
 /* Answers with the driver's list, less its last `dropped` bytes, and then `suffix`. */
 static cl_int append(cl_platform_id platform, cl_platform_info name, size_t dropped,
                      const void *suffix, size_t suffix_size, size_t capacity, void *value,

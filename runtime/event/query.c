@@ -5,18 +5,6 @@
 #include "runtime/event/group.h"
 #include "runtime/event/resolve.h"
 
-cl_int query_times(struct event_record *record)
-{
-    if (record->is_hidden)
-        return CL_PROFILING_INFO_NOT_AVAILABLE;
-    enum outcome outcome = atomic_load_explicit(&record->outcome, memory_order_acquire);
-    if (outcome != OUTCOME_TIMED)
-        outcome = record_await(record);
-    return outcome == OUTCOME_TIMED     ? CL_SUCCESS
-           : outcome == OUTCOME_REFUSED ? CL_OUT_OF_RESOURCES
-                                        : CL_PROFILING_INFO_NOT_AVAILABLE;
-}
-
 cl_int query_explain(const struct event_record *record, const char *field, cl_int status)
 {
     enum outcome outcome = record->outcome;

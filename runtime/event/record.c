@@ -8,27 +8,37 @@
 
 #include <stdlib.h>
 
+/* Freed records are kept for reuse, but not where that would blind a sanitizer. */
+#ifdef __SANITIZE_ADDRESS__
+enum { MOST_SPARES = 1 };
+#else
+enum { MOST_SPARES = 4096 };
+#endif
+
 /* Guarded by the tables' lock. uthash frees a table that becomes empty, so the head is a record
  * that never leaves. */
 static struct event_record *records;
 static struct event_record keeper;
-static atomic_bool has_table;
+static struct event_record *spares[MOST_SPARES];
+static size_t spare_count;
 
-__attribute__((cold)) static bool create_table(void)
+__attribute__((noinline)) static struct event_record *allocate(void)
 {
     tables_lock();
     if (!records)
         HASH_ADD(hh, records, event, sizeof(cl_event), &keeper);
-    has_table = records != NULL;
+    bool has_table = records != NULL;
     tables_unlock();
-    return has_table;
+    return has_table ? malloc(sizeof(struct event_record)) : NULL;
 }
 
 struct event_record *record_create(struct queue *queue, enum command_class kind, unsigned method)
 {
-    if (!atomic_load_explicit(&has_table, memory_order_acquire) && !create_table())
-        return NULL;
-    struct event_record *record = malloc(sizeof *record + (method ? sizeof(struct watch) : 0));
+    tables_lock();
+    struct event_record *record = spare_count ? spares[--spare_count] : NULL;
+    tables_unlock();
+    if (!record)
+        record = allocate();
     if (!record)
         return NULL;
     record->event = NULL;
@@ -50,7 +60,7 @@ struct event_record *record_create(struct queue *queue, enum command_class kind,
     return record;
 }
 
-void record_list(struct event_record *record)
+__attribute__((always_inline)) static inline void list(struct event_record *record)
 {
     /* The command is in the queue by now, so this must not fail. If the table cannot grow, the
      * record goes into it as it is. */
@@ -61,17 +71,27 @@ void record_list(struct event_record *record)
     }
 }
 
-struct event_record *record_find_locked(cl_event event)
+void record_list(struct event_record *record)
+{
+    list(record);
+}
+
+static inline struct event_record *find(cl_event event)
 {
     struct event_record *record = NULL;
     HASH_FIND(hh, records, &event, sizeof event, record);
-    return event ? record : NULL;
+    return record == &keeper ? NULL : record;
+}
+
+struct event_record *record_find_locked(cl_event event)
+{
+    return find(event);
 }
 
 struct event_record *record_find(cl_event event)
 {
     tables_lock();
-    struct event_record *record = record_find_locked(event);
+    struct event_record *record = find(event);
     tables_unlock();
     return record;
 }
@@ -81,68 +101,74 @@ cl_event record_hand_out(struct event_record *record)
     cl_event event = record->event;
     tables_lock();
     record->program_references = 1;
-    record_list(record);
+    list(record);
     tables_unlock();
     return event;
 }
 
-/* Drops a reference under the tables' lock. If it was the last, no table leads here any more. */
-static inline bool drop_locked(struct event_record *record)
+static inline bool keep_as_spare(struct event_record *record)
 {
-    if (atomic_fetch_sub(&record->references, 1) != 1)
+    if (spare_count == MOST_SPARES)
         return false;
-    if (record->is_listed)
-        HASH_DEL(records, record);
-    if (record->method)
-        sighting_cancel(record);
+    spares[spare_count++] = record;
     return true;
 }
 
-__attribute__((noinline)) static void release_parts(struct event_record *record)
+/* Call under the tables' lock, which it releases. */
+__attribute__((noinline)) static cl_int dismantle(struct event_record *record)
 {
-    if (record->group)
-        group_destroy(record->group);
-    if (!record->method)
-        return;
-    if (record->watch->lead)
-        event_record_release(record->watch->lead);
-    if (record->watch->trail)
-        event_record_release(record->watch->trail);
-    queue_release(record->watch->queue);
-}
-
-static inline cl_int destroy(struct event_record *record)
-{
+    if (record->method)
+        sighting_cancel(record);
+    tables_unlock();
     cl_event event = record->event;
     bool may_be_cancelled =
         cancellation_threatens(record->device) && record->outcome == OUTCOME_PENDING;
-    if (record->group || record->method)
-        release_parts(record);
-    free(record);
+    if (record->group)
+        group_destroy(record->group);
+    if (record->method) {
+        if (record->watch->lead)
+            event_record_release(record->watch->lead);
+        if (record->watch->trail)
+            event_record_release(record->watch->trail);
+        queue_release(record->watch->queue);
+    }
+    tables_lock();
+    bool kept = keep_as_spare(record);
+    tables_unlock();
+    if (!kept)
+        free(record);
     if (!event)
         return CL_SUCCESS;
     return may_be_cancelled ? cancellation_park(event) : driver.clReleaseEvent(event);
 }
 
+/* Drops a reference under the tables' lock, and releases the lock. */
+__attribute__((always_inline)) static inline cl_int drop_and_unlock(struct event_record *record)
+{
+    if (atomic_fetch_sub(&record->references, 1) != 1) {
+        tables_unlock();
+        return CL_SUCCESS;
+    }
+    if (record->is_listed)
+        HASH_DEL(records, record);
+    cl_event event = record->event;
+    if (record->method || record->group || !event || cancellation_threatens(record->device) ||
+        !keep_as_spare(record))
+        return dismantle(record);
+    tables_unlock();
+    return driver.clReleaseEvent(event);
+}
+
 void event_record_release(struct event_record *record)
 {
-    /* A record is listed before it is shared, so one that is not needs no lock. */
-    bool last = false;
-    if (record->is_listed || record->method) {
-        tables_lock();
-        last = drop_locked(record);
-        tables_unlock();
-    } else {
-        last = atomic_fetch_sub(&record->references, 1) == 1;
-    }
-    if (last)
-        (void)destroy(record);
+    tables_lock();
+    (void)drop_and_unlock(record);
 }
 
 cl_int record_retain_event(cl_event event)
 {
     tables_lock();
-    struct event_record *record = record_find_locked(event);
+    struct event_record *record = find(event);
     /* A callback may retain an event that the program had already let go of. */
     bool revived = record && record->program_references++ == 0;
     if (revived)
@@ -163,7 +189,7 @@ cl_int record_retain_event(cl_event event)
 cl_int record_release_event(cl_event event)
 {
     tables_lock();
-    struct event_record *record = record_find_locked(event);
+    struct event_record *record = find(event);
     if (record && record->program_references == 0) {
         tables_unlock();
         return CL_INVALID_EVENT;
@@ -172,15 +198,13 @@ cl_int record_release_event(cl_event event)
         tables_unlock();
         return driver.clReleaseEvent(event);
     }
-    bool last = drop_locked(record);
-    tables_unlock();
-    return last ? destroy(record) : CL_SUCCESS;
+    return drop_and_unlock(record);
 }
 
 uint64_t event_recorder_id(cl_event event)
 {
     tables_lock();
-    const struct event_record *record = record_find_locked(event);
+    const struct event_record *record = find(event);
     uint64_t id = record ? record->recorder_id : 0;
     tables_unlock();
     return id;

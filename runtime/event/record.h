@@ -10,6 +10,7 @@
 
 #define HASH_NONFATAL_OOM 1
 #define HASH_FUNCTION(key, length, hash) ((hash) = handle_hash(*(const cl_event *)(key)))
+#define HASH_KEYCMP(a, b, length) (*(const cl_event *)(a) != *(const cl_event *)(b))
 #include <uthash.h>
 
 enum outcome {
@@ -69,7 +70,7 @@ struct event_record {
     struct times times; /* once the outcome is OUTCOME_TIMED */
 
     UT_hash_handle hh;
-    struct watch watch[]; /* one, unless `method` is 0 */
+    struct watch watch[1]; /* set only if `method` is not 0 */
 };
 
 /* A record with one reference and no event yet; NULL when memory has run out. */

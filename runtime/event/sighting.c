@@ -94,7 +94,7 @@ void sighting_expect(struct event_record *record)
         record->outcome = OUTCOME_UNTIMED;
 }
 
-void sighting_note_drained(struct queue *queue, uint64_t horizon)
+static void note_finished(struct queue *queue, uint64_t horizon)
 {
     cl_ulong now = host_now();
     tables_lock();
@@ -115,23 +115,42 @@ cl_int sighting_finish(cl_command_queue handle, struct queue *queue)
     if (!queue)
         return driver.clFinish(handle);
     uint64_t horizon = queue->last_number;
-    /* The driver's placeholders can be had before a command has run, but true times cannot. A
-     * program that flushes, finishes and asks for them needs this wait to be real. */
-    cl_int status = CL_SUCCESS;
-    if (queue->device->quirks & QUIRK_FINISH_SKIPS_FLUSHED)
-        status = driver.clEnqueueMarkerWithWaitList(handle, 0, NULL, NULL);
-    if (status != CL_SUCCESS)
-        return status;
-
     /* A callback may release the queue meanwhile. */
     queue_retain(queue);
     activity_enter(&sighting_flushes);
-    status = driver.clFinish(handle);
+    cl_int status = driver.clFinish(handle);
+    /* The driver's placeholders can be had before a command has run, but true times cannot. A
+     * program that flushes, finishes and asks for them needs this wait to be real. The marker goes
+     * in a batch of its own, which runs only when every earlier command has been marked complete.
+     */
+    if (status == CL_SUCCESS && (queue->device->quirks & QUIRK_FINISH_SKIPS_FLUSHED)) {
+        cl_event marker = NULL;
+        status = driver.clEnqueueMarkerWithWaitList(handle, 0, NULL, &marker);
+        if (status == CL_SUCCESS) {
+            status = driver.clWaitForEvents(1, &marker);
+            driver.clReleaseEvent(marker);
+        }
+    }
     activity_leave(&sighting_flushes);
     if (status == CL_SUCCESS && horizon && (queue->out_of_order || ends_in_order(queue)))
-        sighting_note_drained(queue, horizon);
+        note_finished(queue, horizon);
     queue_release(queue);
     return status;
+}
+
+void sighting_note_over(cl_uint count, const cl_event *events, bool all_ran)
+{
+    if (!is_needed)
+        return;
+    cl_ulong now = host_now();
+    tables_lock();
+    for (cl_uint i = 0; i < count; i++) {
+        struct event_record *record = record_find_locked(events[i]);
+        /* Other drivers may return at the first failure that they meet. */
+        if (record && record->method && (all_ran || (record->device->quirks & QUIRK_SYNCHRONOUS)))
+            note_over(record, now);
+    }
+    tables_unlock();
 }
 
 cl_int sighting_wait(cl_uint count, const cl_event *events)
@@ -139,19 +158,7 @@ cl_int sighting_wait(cl_uint count, const cl_event *events)
     activity_enter(&sighting_flushes);
     cl_int status = driver.clWaitForEvents(count, events);
     activity_leave(&sighting_flushes);
-    if (!is_needed ||
-        (status != CL_SUCCESS && status != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST))
-        return status;
-
-    cl_ulong now = host_now();
-    tables_lock();
-    for (cl_uint i = 0; i < count; i++) {
-        struct event_record *record = record_find_locked(events[i]);
-        /* Other drivers may return at the first failure that they meet. */
-        if (record && record->method &&
-            (status == CL_SUCCESS || (record->device->quirks & QUIRK_SYNCHRONOUS)))
-            note_over(record, now);
-    }
-    tables_unlock();
+    if (status == CL_SUCCESS || status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
+        sighting_note_over(count, events, status == CL_SUCCESS);
     return status;
 }

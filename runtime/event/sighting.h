@@ -17,8 +17,8 @@ void sighting_cancel(struct event_record *record);
 /* The command is ending now, and a callback says so. */
 void sighting_note_end(struct event_record *record);
 
-/* Every command of the queue with a number up to `horizon` is over. */
-void sighting_note_drained(struct queue *queue, uint64_t horizon);
+/* A wait or a status query has shown that these are over. */
+void sighting_note_over(cl_uint count, const cl_event *events, bool all_ran);
 
 /* clFlush, clFinish and clWaitForEvents. `queue` is the state of `handle`, or NULL. */
 cl_int sighting_flush(cl_command_queue handle);

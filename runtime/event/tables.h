@@ -1,20 +1,25 @@
 /* The one lock over the tables of events, queues and contexts. It is held for a few instructions at
- * a time, and never while the driver runs a command, a callback or a release. */
+ * a time, and never while the driver runs a command, a callback or a release. It is taken thrice in
+ * an event's life, where a pthread mutex would be over a third of the layer's cost. */
 #ifndef CLTICK_RUNTIME_EVENT_TABLES_H
 #define CLTICK_RUNTIME_EVENT_TABLES_H
 
-#include <pthread.h>
+#include <stdatomic.h>
+#include <stdbool.h>
 
-extern pthread_mutex_t tables_mutex;
+extern __attribute__((visibility("hidden"))) atomic_bool tables_are_locked;
+
+__attribute__((cold)) void tables_wait_for_lock(void);
 
 static inline void tables_lock(void)
 {
-    pthread_mutex_lock(&tables_mutex);
+    if (atomic_exchange_explicit(&tables_are_locked, true, memory_order_acquire))
+        tables_wait_for_lock();
 }
 
 static inline void tables_unlock(void)
 {
-    pthread_mutex_unlock(&tables_mutex);
+    atomic_store_explicit(&tables_are_locked, false, memory_order_release);
 }
 
 /* Sees to it that a forked child, which may release objects on its way out, finds the lock free. */
