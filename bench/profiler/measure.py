@@ -155,17 +155,22 @@ def rows_by_name(bench: Bench) -> dict[str, Any]:
 
 
 def compare_clpeak(bench: Bench) -> None:
-    words = ["clpeak", "-p", "0", "-d", "0", "--use-event-timer"]
-    printed = output_of(bench.recorder() + words + ["--kernel-latency"])
+    clpeak = bench.recorder() + ["clpeak", "-p", "0", "-d", "0", "--use-event-timer"]
+    # The first run leaves the kernel compiled, so that no launch of the second waits for that.
+    for _ in range(2):
+        printed = output_of(clpeak + ["--kernel-latency"])
     own = float(re.findall(r"latency : ([\d.]+) us", printed)[0])
     (row,) = rows_by_name(bench).values()
     print_agreement("clpeak", "launch latency", own, row["queue_wait_ns"] / 1000, "us")
-    printed = output_of(bench.recorder() + words + ["--transfer-bandwidth"])
+
+    printed = output_of(clpeak + ["--transfer-bandwidth"])
+    trace = json.loads(output_of(bench.cltick("report", "--format", "chrome", bench.recording)))
     for name, call in ("write buffer", "enqueueWriteBuffer"), ("read buffer", "enqueueReadBuffer"):
-        own = statistics.harmonic_mean(map(float, re.findall(call + r".*: ([\d.]+)", printed)))
-        row = rows_by_name(bench)[name]
-        # clpeak leaves its warm-up transfers out, and so does a median.
-        print_agreement("clpeak", name, own, row["bytes"] / row["count"] / row["median_ns"], "GB/s")
+        own = float(re.findall(call + r" *: ([\d.]+)", printed)[0])
+        # clpeak times 20 blocking transfers, after one to warm up.
+        timed = [event for event in trace["traceEvents"] if event["name"] == name][1:21]
+        rate = sum(e["args"]["bytes"] for e in timed) / sum(e["dur"] for e in timed) / 1000
+        print_agreement("clpeak", name, own, rate, "GB/s")
 
 
 def compare_pyopencl(bench: Bench) -> None:
