@@ -10,6 +10,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <sys/param.h>
 
 enum { THREADS = 8, SITES = 3, QUEUES = 3, LONGEST_CHAIN = 64, PHASES = 5 };
 
@@ -146,9 +147,10 @@ static void *soak(void *random)
         struct site *site = &sites[random_below(random, SITES)];
         size_t index = random_below(random, QUEUES);
         pthread_mutex_lock(&site->lock);
-        if (random_one_in(random, 8000))
+        /* The first site stays, so that memory that grows with a queue's age shows too. */
+        if (site != sites && random_one_in(random, 8000))
             renew_site(site);
-        else if (random_one_in(random, 100))
+        else if (site != sites && random_one_in(random, 100))
             renew_queue(site, index);
         struct visit visit = {random, site->context, site->queues[index], properties[index]};
         expect(clRetainContext(visit.context) == CL_SUCCESS &&
@@ -207,11 +209,13 @@ START_TEST(results_stay_right_and_memory_stays_flat)
         printf("%zu commands: %zu KiB of heap\n", commands, heap[phase] >> 10);
         (void)fflush(stdout);
     }
-    /* The smallest block that malloc gives, lost once in every eight commands of a million. */
-    enum { ALLOWED_GROWTH = 3 << 20 };
+    /* Drivers free some things late, so the lower of two readings counts. The allowance is about
+     * the smallest block that malloc gives, lost once in ten commands. */
+    enum { ALLOWED_GROWTH = 2 << 20 };
     if (heap[0] == 0)
         harness_note_skip("flat memory", "a sanitizer has replaced malloc");
-    ck_assert_uint_le(heap[PHASES - 1], heap[0] + ALLOWED_GROWTH);
+    ck_assert_uint_le(MIN(heap[PHASES - 2], heap[PHASES - 1]),
+                      MIN(heap[0], heap[1]) + ALLOWED_GROWTH);
 }
 END_TEST
 
