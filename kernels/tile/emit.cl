@@ -128,7 +128,7 @@ KERNEL(sweep_short)
 {
     local shared_t shared;
     BEGIN_CALL(c);
-    sweep_chained(c, &shared, 1);
+    sweep_chained(c, &shared, SHORT_ROWS);
 }
 #endif
 

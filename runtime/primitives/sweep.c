@@ -12,6 +12,7 @@ enum {
     /* A tile's status has a 32-byte sector to itself, since its neighbours are being polled. */
     SECTOR_WORDS = 4,
     WARP = 32,
+    SHORT_TILE_PACKS = 256,
     SHORT_TILES_PER_UNIT = 4,
     /* The table's register caps are for sums and items up to this size. */
     CAPPED_BYTES = 8,
@@ -163,9 +164,12 @@ static void plan_chain(struct job *job, const struct sweep *sweep, const struct 
     job_define(job, "CHAIN_SLOT_WORDS", slot_words);
     job_define(job, "TICKETS", tickets);
 
-    /* Tiles of one row spread a short input over the device. */
+    /* Small tiles spread a short input over the device. */
+    size_t short_rows =
+        size_min(divide_up(SHORT_TILE_PACKS, tiling->shape.group), tiling->shape.rows);
+    job_define(job, "SHORT_ROWS", short_rows);
     size_t most_short_tiles = ptx ? device->units * SHORT_TILES_PER_UNIT : 0;
-    size_t short_tiles = tile_count(job, tiling, tiling->shape.group * tiling->pack);
+    size_t short_tiles = tile_count(job, tiling, short_rows * tiling->shape.group * tiling->pack);
     bool is_short = short_tiles <= most_short_tiles;
     size_t tiles = is_short ? short_tiles : tile_count(job, tiling, tiling->items);
     if (tiles > CL_INT_MAX)
