@@ -57,6 +57,12 @@ INLINE carry_t chain_within_block(const call_t *c, uint tile, carry_t total)
     return within;
 }
 
+#if CLASS_CPU
+INLINE bool block_await(const call_t *c, uint block, carry_t *carry);
+#else
+#define block_await(c, block, carry) carry_await(c, chain_slot(c, block, CHAIN_BLOCK), carry)
+#endif
+
 /* For one team: the fold of the blocks before the tile's. */
 INLINE carry_t chain_before_block(const call_t *c, uint tile)
 {
@@ -83,13 +89,15 @@ INLINE carry_t chain_before_block(const call_t *c, uint tile)
 #else
     uint next = block;
     carry_t seen;
-    while (next > 0 && carry_await(c, chain_slot(c, next - 1, CHAIN_BLOCK), &seen) != IS_PREFIX)
+    while (next > 0 &&
+           carry_peek(chain_slot(c, next - 1, CHAIN_BLOCK), &seen) != status_tag(c, IS_PREFIX))
         next--;
     if (next > 0)
         before = seen;
     for (; next < block; next++) {
-        bool state = carry_await(c, chain_slot(c, next, CHAIN_BLOCK), &seen);
-        before = state == IS_PREFIX ? seen : carry_combine(before, seen);
+        if (block_await(c, next, &seen) == IS_TOTAL)
+            seen = carry_combine(before, seen);
+        before = seen;
     }
 #endif
     return before;

@@ -56,6 +56,12 @@ INLINE uint4 status_pair_load(const global ulong *words)
 #endif
 }
 
+/* Whether this launch has written the word. */
+INLINE bool status_is_current(const call_t *c, const global ulong *word)
+{
+    return status_word_load(word).y / 2 == (uint)c->word.epoch;
+}
+
 /* Called between two looks at a word that has not changed. */
 INLINE void status_pause(void)
 {

@@ -27,6 +27,29 @@ INLINE carry_t tile_emit(const call_t *c, local shared_t *shared, uint tile, car
 #if CHAINED
 #include "common/chain.cl"
 
+/* A few times as long as folding a tile takes. */
+#define PATIENCE 1000
+
+/* A block is one tile here. The system may have taken its owner off its core, and then folding the
+ * tile a second time is far quicker than waiting. */
+INLINE bool block_await(const call_t *c, uint block, carry_t *carry)
+{
+    const global ulong *slot = chain_slot(c, block, CHAIN_BLOCK);
+    for (uint looks = 0; !status_is_current(c, slot); looks++) {
+        status_pause();
+        if (looks < PATIENCE)
+            continue;
+        notes_t notes;
+        *carry = carry_combine(carry_identity(), tile_fold(c, &notes, tile_begin(c, block, TILE),
+                                                           tile_begin(c, block + 1, TILE)));
+        /* An owner announces its tile before it writes, so a tile scanned in place was intact. */
+        core_fence();
+        if (!status_is_current(c, slot))
+            return IS_TOTAL;
+    }
+    return carry_await(c, slot, carry);
+}
+
 KERNEL(sweep)
 {
     BEGIN_CALL(c);
@@ -40,6 +63,7 @@ KERNEL(sweep)
             total = tile_fold(c, &notes, begin, end);
         if (!alone) {
             carry_t nothing = chain_within_block(c, tile, total);
+            core_fence();
             before = chain_before_block(c, tile);
             chain_conclude(c, tile, before, nothing, total);
         }

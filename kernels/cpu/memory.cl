@@ -29,7 +29,8 @@ INLINE void items_fetch(const call_t *c, ulong i, uint count)
     (void)c, (void)i, (void)count;
 }
 
-/* Writes around the cache, which saves reading the line first. The address must be aligned. */
+/* Writes around the cache, which saves reading the line first. The compiler takes the address to be
+ * as aligned as the value's type, and writes in small pieces if that is loose. */
 #define STREAM(address, value) __builtin_nontemporal_store(value, address)
 
 /* Streamed writes are not ordered with the write that announces the kernel's end. */
@@ -37,5 +38,15 @@ INLINE void stream_fence(void)
 {
 #ifdef __x86_64__
     __builtin_ia32_sfence();
+#endif
+}
+
+/* Other cores see this core's earlier accesses before its later ones. */
+INLINE void core_fence(void)
+{
+#if defined(__x86_64__) || defined(__aarch64__)
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+#else
+    mem_fence(CLK_GLOBAL_MEM_FENCE);
 #endif
 }

@@ -47,8 +47,10 @@ INLINE uint stage_flush(global unit_t *to, const unit_t *stage, uint count, bool
     for (; done < count && (size_t)(to + done) % LINE_BYTES >= UNIT_BYTES; done++)
         to[done] = stage[done];
     if (streaming && (size_t)to % UNIT_BYTES == 0) {
-        for (; done + LINE_ITEMS <= count; done += LINE_ITEMS)
-            STREAM((global line_t *)(to + done), *(const private loose_line *)(stage + done));
+        for (; done + LINE_ITEMS <= count; done += LINE_ITEMS) {
+            line_t line = *(const private loose_line *)(stage + done);
+            STREAM((global line_t *)(to + done), line);
+        }
     } else {
         for (; done + LINE_ITEMS <= count; done += LINE_ITEMS)
             *(global loose_line *)(to + done) = *(const private loose_line *)(stage + done);
