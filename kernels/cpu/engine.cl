@@ -1,11 +1,18 @@
 /* The sweep on the CPU class. The algorithm gives:
  *
  *   notes_t     what it remembers of a tile between the two readings
- *   tile_fold   the first reading
+ *   tile_total  the fold of a tile
+ *   tile_fold   the first reading, which gives the same and takes notes
  *   tile_write  the second, which also fetches the items `ahead` further on, and gives the fold
  *               through the tile
  *
- * It defines FOLD_IS_OPTIONAL if tile_write needs no notes. */
+ * It defines FOLD_IS_OPTIONAL if tile_write needs no notes, and NOTES_LINGER if they carry over
+ * from tile to tile, between notes_init and notes_finish. */
+
+#ifndef NOTES_LINGER
+#define notes_init(notes) (void)0
+#define notes_finish(c, notes) (void)0
+#endif
 
 #ifndef FOLD_IS_OPTIONAL
 #define FOLD_IS_OPTIONAL 0
@@ -16,10 +23,12 @@ INLINE carry_t tile_emit(const call_t *c, local shared_t *shared, uint tile, car
 {
     (void)shared;
     notes_t notes;
+    notes_init(&notes);
     ulong begin = tile_begin(c, tile, TILE), end = tile_begin(c, tile + 1, TILE);
     if (!FOLD_IS_OPTIONAL)
         tile_fold(c, &notes, begin, end);
     carry_t through = tile_write(c, &notes, begin, end, TILE, before, all);
+    notes_finish(c, &notes);
     stream_fence();
     return through;
 }
@@ -39,9 +48,8 @@ INLINE bool block_await(const call_t *c, uint block, carry_t *carry)
         status_pause();
         if (looks < PATIENCE)
             continue;
-        notes_t notes;
-        *carry = carry_combine(carry_identity(), tile_fold(c, &notes, tile_begin(c, block, TILE),
-                                                           tile_begin(c, block + 1, TILE)));
+        *carry = carry_combine(carry_identity(), tile_total(c, tile_begin(c, block, TILE),
+                                                            tile_begin(c, block + 1, TILE)));
         /* An owner announces its tile before it writes, so a tile scanned in place was intact. */
         core_fence();
         if (!status_is_current(c, slot))
@@ -54,6 +62,7 @@ KERNEL(sweep)
 {
     BEGIN_CALL(c);
     notes_t notes;
+    notes_init(&notes);
     uint tiles = tile_count(c, TILE);
     bool alone = tiles == 1;
     for (uint tile = alone ? GROUP_ID : ticket_draw(c, tiles), next; tile < tiles; tile = next) {
@@ -74,6 +83,7 @@ KERNEL(sweep)
         if (tile == tiles - 1)
             finish(c, through);
     }
+    notes_finish(c, &notes);
     stream_fence();
 }
 #endif

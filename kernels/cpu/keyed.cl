@@ -20,6 +20,12 @@ INLINE carry_t tile_fold(const call_t *c, notes_t *notes, ulong begin, ulong end
     return carry;
 }
 
+INLINE carry_t tile_total(const call_t *c, ulong begin, ulong end)
+{
+    notes_t notes;
+    return tile_fold(c, &notes, begin, end);
+}
+
 /* Chooses without a branch, since where runs begin is anybody's guess. */
 INLINE wide_t wide_unless(wide_t wide, ulong begins)
 {

@@ -41,11 +41,11 @@ INLINE void stream_fence(void)
 #endif
 }
 
-/* Other cores see this core's earlier accesses before its later ones. */
+/* Other cores see this core's reads in order, and its writes too. */
 INLINE void core_fence(void)
 {
 #if defined(__x86_64__) || defined(__aarch64__)
-    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+    __atomic_thread_fence(__ATOMIC_ACQ_REL);
 #else
     mem_fence(CLK_GLOBAL_MEM_FENCE);
 #endif

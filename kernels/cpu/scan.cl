@@ -3,6 +3,7 @@
 
 #define FOLD_IS_OPTIONAL 1
 typedef uchar notes_t;
+#define tile_total items_fold
 #define tile_fold(c, notes, begin, end) items_fold(c, begin, end)
 
 INLINE wide_t items_scan(const call_t *c, ulong begin, ulong end, ulong ahead, wide_t running)

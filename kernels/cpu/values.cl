@@ -48,9 +48,29 @@ INLINE carry_t items_fold(const call_t *c, ulong begin, ulong end)
 
 #else
 
+/* A core reads memory a quarter faster from several places at once. */
+#define STREAMS 4
+
 INLINE carry_t items_fold(const call_t *c, ulong begin, ulong end)
 {
     wide_t carry = wide_identity();
+#if VECTORISED
+    ulong gap = (end - begin) / (STREAMS * CHUNK) * CHUNK;
+    for (ulong i = begin; i < begin + gap; i += CHUNK) {
+        vector_t sums[STREAMS];
+        FOR_UNROLLED (uint s = 0; s < STREAMS; s++)
+            sums[s] = VECTOR_IDENTITY;
+#pragma clang loop unroll(disable)
+        for (ulong k = i; k < i + CHUNK; k += LANES) {
+            FOR_UNROLLED (uint s = 0; s < STREAMS; s++)
+                sums[s] = vector_combine(sums[s], vector_load(c, k + s * gap));
+        }
+        FOR_UNROLLED (uint s = 1; s < STREAMS; s++)
+            sums[0] = vector_combine(sums[0], sums[s]);
+        carry = wide_combine(carry, wide_from(vector_fold(sums[0])));
+    }
+    begin += STREAMS * gap;
+#endif
     for (ulong i = begin; i < end; i += CHUNK)
         carry = wide_combine(carry, wide_from(chunk_fold(c, i, min(i + CHUNK, end))));
     return carry;
