@@ -35,9 +35,15 @@ typedef struct {
     BUFFERS(DECLARE_BUFFER)
 } call_t;
 
+/* NVIDIA ignores a register cap on a kernel that requires a group size. */
+#ifdef CAPS_REGISTERS
+#define GROUP_ATTRIBUTE(group)
+#else
+#define GROUP_ATTRIBUTE(group) __attribute__((reqd_work_group_size(group, 1, 1)))
+#endif
+
 #define KERNEL_OF_GROUP(name, group)                                                               \
-    kernel __attribute__((reqd_work_group_size(group, 1, 1))) void cltick_##name(                  \
-        const words_t words BUFFERS(BUFFER_PARAMETER))
+    kernel GROUP_ATTRIBUTE(group) void cltick_##name(const words_t words BUFFERS(BUFFER_PARAMETER))
 #define KERNEL(name) KERNEL_OF_GROUP(name, GROUP)
 
 #ifdef device_count_TYPE

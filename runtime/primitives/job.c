@@ -87,8 +87,10 @@ struct shape job_shape(const struct job *job, enum algorithm algorithm)
 
 void job_registers(struct job *job, size_t registers)
 {
-    if (registers && job->device->is_nvidia)
+    if (registers && job->device->is_nvidia) {
         job_fact(job, FACT_REGISTERS, NULL, registers);
+        job_define(job, "CAPS_REGISTERS", 1);
+    }
 }
 
 void job_work(struct job *job, size_t bytes)

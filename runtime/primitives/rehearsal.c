@@ -15,6 +15,7 @@ static cl_int rehearse_kernel(const struct job *job, cl_command_queue queue, cl_
     size_t group[3] = {0};
     cl_int status = driver.clGetKernelWorkGroupInfo(
         kernel, job->device->id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof group, group, NULL);
+    group[0] = size_max(group[0], 1);
     if (!status)
         status = job_bind(job, kernel, scratch ? if_unused(&scratch->status) : NULL,
                           scratch ? if_unused(&scratch->work) : NULL);
