@@ -36,16 +36,40 @@ void call_release_finished(void)
     cancellation_release_parked();
 }
 
-static cl_int check(const struct call *call, const struct queue *queue)
+/* Not every driver checks these, and a call must not fail after its first kernel. */
+static cl_int check_wait_list(const struct call *call, const struct queue *queue)
 {
     if ((call->wait_count == 0) != (call->wait_list == NULL))
         return error_set(CL_INVALID_EVENT_WAIT_LIST,
                          "event_wait_list: is %s, but num_events_in_wait_list is %u",
                          call->wait_list ? "given" : "NULL", call->wait_count);
+    cl_context own = queue ? queue->venue.context : NULL;
+    cl_int status = CL_SUCCESS;
+    if (!own && call->wait_count)
+        status =
+            driver.clGetCommandQueueInfo(call->queue, CL_QUEUE_CONTEXT, sizeof own, &own, NULL);
+    if (status != CL_SUCCESS)
+        return error_set(status, "queue: cannot be queried (error %d)", status);
+
     for (cl_uint i = 0; i < call->wait_count; i++) {
-        if (!call->wait_list[i])
-            return error_set(CL_INVALID_EVENT_WAIT_LIST, "event_wait_list[%u]: is NULL", i);
+        cl_context context = NULL;
+        status = call->wait_list[i] ? driver.clGetEventInfo(call->wait_list[i], CL_EVENT_CONTEXT,
+                                                            sizeof context, &context, NULL)
+                                    : CL_INVALID_EVENT;
+        if (status == CL_INVALID_EVENT)
+            return error_set(CL_INVALID_EVENT_WAIT_LIST, "event_wait_list[%u]: is not an event", i);
+        if (status != CL_SUCCESS)
+            return error_set(status, "event_wait_list[%u]: cannot be queried (error %d)", i,
+                             status);
+        if (context != own)
+            return error_set(CL_INVALID_CONTEXT,
+                             "event_wait_list[%u]: belongs to another context than the queue", i);
     }
+    return CL_SUCCESS;
+}
+
+static cl_int check(const struct call *call, const struct queue *queue)
+{
     if (!queue && call->event && call->step_count > 1 &&
         (call->queue_properties & CL_QUEUE_PROFILING_ENABLE))
         return error_set(CL_INVALID_OPERATION,
@@ -53,7 +77,7 @@ static cl_int check(const struct call *call, const struct queue *queue)
                          "did not see the queue created; link with -lcltick before -lOpenCL, or "
                          "set OPENCL_LAYERS=libcltick.so",
                          call->step_count);
-    return CL_SUCCESS;
+    return check_wait_list(call, queue);
 }
 
 static bool may_be_cancelled(const struct call *call, const struct queue *queue)
@@ -80,10 +104,6 @@ static void drop_latest(struct run *run)
 
 static cl_int explain(cl_int status, const struct call_step *step)
 {
-    if (status == CL_INVALID_EVENT_WAIT_LIST)
-        return error_set(status, "event_wait_list: holds something that is not an event");
-    if (status == CL_INVALID_CONTEXT)
-        return error_set(status, "event_wait_list: holds an event of another context");
     return error_set(status, "the kernel \"%s\" could not be launched (error %d)", step->label,
                      status);
 }

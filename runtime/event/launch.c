@@ -51,28 +51,47 @@ static struct event_record *enqueue_witness(struct queue *queue, bool as_copy, c
     return witness;
 }
 
-/* Out of order, a marker may wait for more than its wait list, and with none it waits for all. */
+/* Out of order, a marker may wait for more than its wait list. */
 static bool witness_is_copy(const struct queue *queue, enum command_class kind)
 {
-    return !queue->device->markers_are_true || (queue->out_of_order && class_does_work(kind));
+    bool copies_are_true = !(queue->device->methods[CLASS_TRANSFER] & METHOD_TRAIL);
+    return !queue->device->markers_are_true ||
+           (queue->out_of_order && class_does_work(kind) && copies_are_true);
+}
+
+/* A marker that waits for nothing: with no wait list at all it would wait for everything. */
+static struct event_record *enqueue_ready_marker(struct queue *queue)
+{
+    cl_event ready = driver.clCreateUserEvent(queue->venue.context, NULL);
+    if (!ready)
+        return NULL;
+    struct event_record *marker = NULL;
+    if (driver.clSetUserEventStatus(ready, CL_COMPLETE) == CL_SUCCESS)
+        marker = enqueue_witness(queue, false, 1, &ready);
+    driver.clReleaseEvent(ready);
+    return marker;
+}
+
+/* A copy that waits for everything before it. */
+static struct event_record *enqueue_final_copy(struct queue *queue)
+{
+    struct event_record *marker =
+        queue->device->has_markers ? enqueue_witness(queue, false, 0, NULL) : NULL;
+    if (!marker)
+        return NULL;
+    struct event_record *copy = enqueue_witness(queue, true, 1, &marker->event);
+    event_record_release(marker);
+    return copy;
 }
 
 /* The lead becomes ready at the same moment as the command. */
-static struct event_record *enqueue_lead(struct launch *launch, enum command_class kind)
+static struct event_record *enqueue_lead(const struct launch *launch, enum command_class kind)
 {
     struct queue *queue = launch->queue;
     bool as_copy = witness_is_copy(queue, kind);
-    if (!as_copy || !queue->out_of_order || class_does_work(kind) || launch->wait_count)
-        return enqueue_witness(queue, as_copy, launch->wait_count, launch->wait_list);
-
-    struct event_record *all_before = NULL;
-    if (queue->device->has_markers)
-        all_before = enqueue_witness(queue, false, 0, NULL);
-    if (!all_before)
-        return NULL;
-    struct event_record *lead = enqueue_witness(queue, true, 1, &all_before->event);
-    event_record_release(all_before);
-    return lead;
+    if (queue->out_of_order && !launch->wait_count && as_copy != class_does_work(kind))
+        return as_copy ? enqueue_final_copy(queue) : enqueue_ready_marker(queue);
+    return enqueue_witness(queue, as_copy, launch->wait_count, launch->wait_list);
 }
 
 /* Out of order, nothing else would keep the command from running first. */

@@ -101,6 +101,11 @@ bool queue_track(struct queue *queue)
         last_door = queue->door;
     }
     tables_unlock();
+
+    /* From now on the clock can be read in the program's context. */
+    cl_context spare = atomic_exchange(&queue->device->spare_context, NULL);
+    if (spare)
+        driver.clReleaseContext(spare);
     return slot != NULL;
 }
 
@@ -148,20 +153,19 @@ void queue_close(struct queue *queue)
         driver.clReleaseMemObject(buffer);
 }
 
-struct venue queue_borrow_venue(const struct timed_device *device)
+cl_int queue_borrow_venue(const struct timed_device *device, struct venue *venue)
 {
-    struct venue venue = {0};
+    *venue = (struct venue){0};
     tables_lock();
-    for (size_t i = 0; i < 1 << QUEUE_BUCKET_BITS && !venue.context; i++) {
+    for (size_t i = 0; i < 1 << QUEUE_BUCKET_BITS && !venue->context; i++) {
         for (struct queue_slot *slot = queue_buckets[i]; slot; slot = slot->next) {
             if (slot->queue && slot->queue->device == device)
-                venue = slot->queue->venue;
+                *venue = slot->queue->venue;
         }
     }
-    if (venue.context && driver.clRetainContext(venue.context) != CL_SUCCESS)
-        venue.context = NULL;
+    cl_int status = venue->context ? driver.clRetainContext(venue->context) : CL_SUCCESS;
     tables_unlock();
-    return venue;
+    return status;
 }
 
 cltick_door cltickGetDoor(cl_command_queue queue)

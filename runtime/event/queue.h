@@ -118,6 +118,6 @@ cl_mem queue_witness_buffer(struct queue *queue);
 void queue_close(struct queue *queue);
 
 /* A context, retained, in which the program has a queue on the device; NULL if there is none. */
-struct venue queue_borrow_venue(const struct timed_device *device);
+cl_int queue_borrow_venue(const struct timed_device *device, struct venue *venue);
 
 #endif

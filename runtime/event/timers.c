@@ -9,42 +9,42 @@ enum { TIMERS_UNDECIDED, TIMERS_NATIVE, TIMERS_EMULATED };
 
 #define TOLERANCE_NS (3 * MICROSECOND)
 
-/* A context of the program's is best: a second one costs device memory, and waits its turn. */
-static cl_int open_venue(struct timed_device *device, struct venue *venue)
+static cl_int read_clock_in(struct timed_device *device, struct venue venue)
 {
+    cl_int status = device_study(device, venue);
+    return status == CL_SUCCESS ? clock_refresh(&device->clock, venue, TOLERANCE_NS) : status;
+}
+
+static cl_int read_clock_in_spare_context(struct timed_device *device)
+{
+    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
+                                                (cl_context_properties)device->platform, 0};
     cl_int status = CL_SUCCESS;
     cl_context spare = atomic_exchange(&device->spare_context, NULL);
-    *venue = queue_borrow_venue(device);
-    if (venue->context) {
-        if (spare)
-            driver.clReleaseContext(spare);
-        return status;
-    }
-    if (!spare) {
-        const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
-                                                    (cl_context_properties)device->platform, 0};
+    if (!spare)
         spare = driver.clCreateContext(properties, 1, &device->id, NULL, NULL, &status);
-    }
-    *venue = (struct venue){spare, device->id};
-    cl_context none = NULL;
-    if (spare && driver.clRetainContext(spare) == CL_SUCCESS &&
-        !atomic_compare_exchange_strong(&device->spare_context, &none, spare))
+    if (!spare)
+        return status;
+    status = read_clock_in(device, (struct venue){spare, device->id});
+    spare = atomic_exchange(&device->spare_context, spare);
+    if (spare)
         driver.clReleaseContext(spare);
     return status;
 }
 
+/* A context of the program's is best: a second one costs device memory, and waits its turn. */
 static cl_int synchronise(struct timed_device *device)
 {
     if (device->is_studied &&
         clock_refresh(&device->clock, (struct venue){0}, TOLERANCE_NS) == CL_SUCCESS)
         return CL_SUCCESS;
     struct venue venue;
-    cl_int status = open_venue(device, &venue);
+    cl_int status = queue_borrow_venue(device, &venue);
     if (status != CL_SUCCESS)
         return status;
-    status = device_study(device, venue);
-    if (status == CL_SUCCESS)
-        status = clock_refresh(&device->clock, venue, TOLERANCE_NS);
+    if (!venue.context)
+        return read_clock_in_spare_context(device);
+    status = read_clock_in(device, venue);
     driver.clReleaseContext(venue.context);
     return status;
 }

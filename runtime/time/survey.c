@@ -8,7 +8,7 @@
 
 /* Long enough to outlast the enqueues behind it. */
 enum { LONG_COPY_BYTES = 4 << 20 };
-enum { TRIAL_COMMANDS = 3, CALLBACK_TRIALS = 4 };
+enum { TRIAL_COMMANDS = 3, CALLBACK_TRIALS = 16 };
 #define LONGEST_BASELINE_NS (250 * MILLISECOND)
 #define CALLBACK_LIMIT_NS (5 * MILLISECOND)
 /* A rate this close to 1 is drift. */
@@ -127,7 +127,7 @@ static void CL_CALLBACK note_arrival(cl_event event, cl_int status, void *data)
     let_go(arrivals);
 }
 
-/* The callbacks of three equal copies come evenly spaced if they are prompt, and together if the
+/* The callbacks of three equal copies come spread out if they are prompt, and together if the
  * driver holds them back to the end of a batch. */
 static cl_int try_callbacks(const struct probe *probe, struct survey *survey)
 {
@@ -153,10 +153,9 @@ static cl_int try_callbacks(const struct probe *probe, struct survey *survey)
     while (status == CL_SUCCESS && arrivals->holders > 1 && host_now() < ended + CALLBACK_LIMIT_NS)
         host_sleep(20 * MICROSECOND);
 
-    cl_ulong shortest = time_min(time_minus(arrivals->at[1], arrivals->at[0]),
-                                 time_minus(arrivals->at[2], arrivals->at[1]));
     survey->callbacks_are_prompt =
-        shortest > (ended - began) / 8 && arrivals->at[2] < ended + MILLISECOND;
+        time_minus(arrivals->at[TRIAL_COMMANDS - 1], arrivals->at[0]) > (ended - began) / 3 &&
+        arrivals->at[0] < ended;
     release_events(events, count);
     let_go(arrivals);
     return status;
