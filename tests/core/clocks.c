@@ -1,0 +1,115 @@
+/* The timer queries and the conversion to host time, against the fake driver's true clock. */
+#include "tests/core/rig.h"
+#include "tests/core/suites.h"
+#include "tests/fake_driver/fake.h"
+
+static const struct fake_script clocks[] = {
+    {.drift = 0},
+    {.drift = 4e-4},
+    {.drift = -8e-6, .platform_name = "NVIDIA CUDA"},
+    {.ns_per_count = 125.0 / 3, .has_timers = true},
+    {.has_timers = true, .timer_offset_ns = 5000000000},
+    {.has_timers = true, .wraps = true},
+};
+
+/* A kernel must lie between two readings of the timer, and convert to its true host time. */
+static void check_moment(void)
+{
+    cl_ulong device[2];
+    cl_ulong host[3];
+    cl_ulong began = host_now();
+    ck_assert_cl(clGetDeviceAndHostTimer(rig.device, &device[0], &host[0]));
+    cl_event event = rig_work(1000, NULL);
+    ck_assert_cl(clFinish(rig.queue));
+    ck_assert_cl(clGetDeviceAndHostTimer(rig.device, &device[1], &host[1]));
+    ck_assert_cl(clGetHostTimer(rig.device, &host[2]));
+    ck_assert(began <= host[0] && host[0] <= host[1] && host[1] <= host[2] &&
+              host[2] <= host_now());
+
+    cltick_event_times times = rig_times(event);
+    cl_ulong converted = 0;
+    cl_ulong error = 0;
+    ck_assert_cl(cltickDeviceToHostTime(rig.device, times.end.ns, &converted, &error));
+    cl_ulong truth = fake_truth_of(event).end;
+    error += times.end.error_ns;
+    ck_assert_msg(converted + error >= truth && converted <= truth + error,
+                  "off by %ld ns, but claims %lu", (long)(converted - truth), (unsigned long)error);
+    ck_assert_uint_le(device[0], times.start.ns + error);
+    ck_assert_uint_ge(device[1] + error, times.end.ns);
+    ck_assert_cl(clReleaseEvent(event));
+}
+
+START_TEST(timers_follow_the_clock_of_the_events)
+{
+    fake = clocks[_i];
+    rig_open(PROFILING);
+    for (int moment = 0; moment < 6; moment++) {
+        check_moment();
+        host_sleep(MILLISECOND << moment);
+    }
+    rig_close();
+    fake_settle();
+    ck_assert_int_eq(fake.live_objects, 0);
+}
+END_TEST
+
+START_TEST(a_drivers_good_timers_pass_through)
+{
+    fake.has_timers = true;
+    rig_open(PROFILING);
+    cl_ulong device = 0;
+    cl_ulong host[2];
+    cl_ulong before = host_now();
+    ck_assert_cl(clGetDeviceAndHostTimer(rig.device, &device, &host[0]));
+    ck_assert_cl(clGetHostTimer(rig.device, &host[1]));
+    ck_assert(before / 2 <= host[0] && host[0] <= host[1] && host[1] <= host_now() / 2);
+    rig_close();
+}
+END_TEST
+
+START_TEST(timers_need_no_queue_and_give_their_context_back)
+{
+    cl_device_id device = harness_device();
+    cl_ulong device_ns = 0;
+    cl_ulong host_ns = 0;
+    cl_ulong converted = 0;
+    cl_ulong error = 0;
+    ck_assert_cl(clGetDeviceAndHostTimer(device, &device_ns, &host_ns));
+    ck_assert_cl(cltickDeviceToHostTime(device, fake_count_at(host_ns), &converted, &error));
+    ck_assert(converted + error >= host_ns && converted <= host_ns + error);
+
+    rig_open(PROFILING);
+    check_moment();
+    rig_close();
+    fake_settle();
+    ck_assert_int_eq(fake.live_objects, 0);
+}
+END_TEST
+
+START_TEST(bad_arguments_are_refused)
+{
+    rig_open(PROFILING);
+    cl_ulong ns = 0;
+    ck_assert_int_eq(clGetDeviceAndHostTimer(NULL, &ns, &ns), CL_INVALID_DEVICE);
+    ck_assert_int_eq(clGetDeviceAndHostTimer(rig.device, NULL, &ns), CL_INVALID_VALUE);
+    ck_assert_int_eq(clGetHostTimer(rig.device, NULL), CL_INVALID_VALUE);
+    ck_assert_refused(cltickDeviceToHostTime(NULL, 1, &ns, NULL), CL_INVALID_DEVICE, "device");
+    ck_assert_refused(cltickDeviceToHostTime(rig.device, 1, NULL, NULL), CL_INVALID_VALUE,
+                      "host_ns");
+    ck_assert_refused(cltickGetEventTimes(NULL, &(cltick_event_times){0}), CL_INVALID_EVENT,
+                      "event");
+    ck_assert_refused(cltickGetEventTimes(NULL, NULL), CL_INVALID_VALUE, "times");
+    rig_close();
+}
+END_TEST
+
+Suite *clocks_suite(void)
+{
+    Suite *suite = suite_create("Clocks");
+    TCase *tests = rig_case(suite, "clocks");
+    tcase_add_loop_test(tests, timers_follow_the_clock_of_the_events, 0, COUNT(clocks));
+    tcase_add_test(tests, a_drivers_good_timers_pass_through);
+    tcase_add_test(tests, timers_need_no_queue_and_give_their_context_back);
+    tcase_add_test(tests, bad_arguments_are_refused);
+    return suite;
+}

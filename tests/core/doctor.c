@@ -1,0 +1,123 @@
+/* cltick doctor, as a user runs it. The arguments are the command and the driver's name. */
+#include "tests/core/rig.h"
+
+#include <jansson.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static char *command;
+static const char *driver;
+
+/* Gives what it printed to stdout. */
+static const char *doctor(char *option, int expected_status)
+{
+    static char output[1 << 16];
+    int ends[2];
+    ck_assert_int_eq(pipe(ends), 0);
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+    char *arguments[] = {command, "doctor", option, NULL};
+    pid_t child = 0;
+    ck_assert_int_eq(posix_spawn(&child, command, &actions, NULL, arguments, environ), 0);
+    posix_spawn_file_actions_destroy(&actions);
+    close(ends[1]);
+    size_t length = 0;
+    for (ssize_t got = 0; (got = read(ends[0], output + length, sizeof output - 1 - length)) > 0;)
+        length += (size_t)got;
+    output[length] = '\0';
+    close(ends[0]);
+    int status = 0;
+    ck_assert_int_eq(waitpid(child, &status, 0), child);
+    ck_assert_msg(WIFEXITED(status) && WEXITSTATUS(status) == expected_status, "%#x: %.2000s",
+                  (unsigned)status, output);
+    return output;
+}
+
+START_TEST(it_grades_a_real_driver)
+{
+    bool has_clock = strcmp(driver, "pocl") == 0;
+    json_t *report = json_loads(doctor("--format=json", 0), 0, NULL);
+    int honours_layers = 0;
+    json_t *commands = NULL;
+    const char *source = NULL;
+    double figures[5];
+    int rank = 0;
+    json_error_t error;
+    ck_assert_msg(json_unpack_ex(
+                      report, &error, 0, "{s{sb} s[{so s{ss sF sF} s{sF} sF s{sF si}}!]}", "loader",
+                      "honours_layers", &honours_layers, "devices", "commands", &commands, "clock",
+                      "source", &source, "resolution_ns", &figures[0], "drift_ppm", &figures[4],
+                      "launch", "latency_ns", &figures[1], "copy_gb_per_s", &figures[2], "score",
+                      "value", &figures[3], "rank", &rank) == 0,
+                  "%s", error.text);
+    ck_assert(honours_layers);
+    ck_assert_str_eq(source, has_clock ? "device" : "host");
+    ck_assert_int_eq(rank, 1);
+    for (int i = 0; i < 4; i++)
+        ck_assert_double_gt(figures[i], 0);
+
+    const char *name = NULL;
+    json_t *verdicts = NULL;
+    ck_assert_uint_ge(json_object_size(commands), 10);
+    json_object_foreach(commands, name, verdicts)
+    {
+        const char *bare = strcmp(name, "command buffer") == 0 ? "wrong length" : "true";
+        ck_assert_msg(strcmp(json_string_value(json_object_get(verdicts, "with")), "true") == 0,
+                      "%s", name);
+        ck_assert_str_eq(json_string_value(json_object_get(verdicts, "without")),
+                         has_clock ? bare : "placeholders");
+    }
+    json_decref(report);
+}
+END_TEST
+
+/* The fake driver computes nothing. */
+START_TEST(a_wrong_result_gets_no_score)
+{
+    const char *page = doctor(NULL, 0);
+    ck_assert_ptr_nonnull(strstr(page, "fake (Fake, driver fake)"));
+    ck_assert_ptr_nonnull(strstr(page, "Without cltick"));
+    ck_assert_ptr_nonnull(strstr(page, "8.0 GB/s"));
+    ck_assert_ptr_nonnull(strstr(page, "unavailable: wrong result"));
+}
+END_TEST
+
+START_TEST(with_no_platform_it_says_what_to_install)
+{
+    setenv("OCL_ICD_VENDORS", "/no/such/folder/", 1);
+    ck_assert_ptr_nonnull(strstr(doctor(NULL, 1), "pocl-opencl-icd"));
+    json_t *report = json_loads(doctor("--format=json", 1), 0, NULL);
+    ck_assert(json_is_string(json_object_get(report, "advice")));
+    ck_assert(json_is_array(json_object_get(report, "devices")));
+    json_decref(report);
+}
+END_TEST
+
+START_TEST(bad_usage_is_refused)
+{
+    ck_assert_str_eq(doctor("--format=xml", 2), "");
+    ck_assert_str_eq(doctor("extra", 2), "");
+    ck_assert_ptr_nonnull(strstr(doctor("--help", 0), "Usage"));
+}
+END_TEST
+
+int main(int argc, char **argv)
+{
+    if (argc != 3)
+        return EXIT_FAILURE;
+    command = argv[1];
+    driver = argv[2];
+    Suite *suite = suite_create("Doctor");
+    TCase *tests = rig_case(suite, "doctor");
+    if (strcmp(driver, "fake") == 0) {
+        tcase_add_test(tests, a_wrong_result_gets_no_score);
+        tcase_add_test(tests, with_no_platform_it_says_what_to_install);
+        tcase_add_test(tests, bad_usage_is_refused);
+    } else {
+        tcase_add_test(tests, it_grades_a_real_driver);
+    }
+    return harness_run(suite);
+}
