@@ -6,6 +6,7 @@
 enum { LAUNCHES_BEFORE_SAMPLING = 32 };
 
 enum {
+    MAX_FOLLOWERS = 1024,
     MAX_DIMENSIONS = 3,
     COMMAND_SIZE = RECORD_RESULT + TRACE_TIMES_SIZE + 16 * TRACE_MAX_NUMBER_SIZE,
     STEP_SIZE = TRACE_TIMES_SIZE + 3 * TRACE_MAX_NUMBER_SIZE
@@ -27,6 +28,13 @@ static enum choice choose(struct recorder_operation *kernel)
     if (++kernel->place_in_block == recorder.sample)
         kernel->place_in_block = 0;
     return chosen ? SAMPLED : SKIPPED;
+}
+
+/* A skipped launch goes without an event only where a later command can vouch for it, soon. */
+static bool can_follow(const struct recorder_queue *queue, const struct recorder_command *command)
+{
+    return !command->wants_event && !command->wait_count && !queue->out_of_order &&
+           !queue->saw_failure && queue->followers < MAX_FOLLOWERS;
 }
 
 static struct recorder_operation *operation_of(const struct recorder_command *command)
@@ -105,9 +113,8 @@ static bool write_command(struct recorder_queue *queue, const struct recorder_co
     entry->blocks = command->blocking;
     ticket->entry = entry;
     ticket->id = ++recorder.command_count;
-    /* A skipped launch goes without an event only where a later command can vouch for it. */
-    ticket->needs_event = choice != SKIPPED || command->wants_event || wait_count ||
-                          queue->out_of_order || queue->saw_failure;
+    ticket->needs_event = choice != SKIPPED || !can_follow(queue, command);
+    queue->followers = ticket->needs_event ? 0 : queue->followers + 1;
 
     unsigned flags =
         (command->blocking ? COMMAND_BLOCKS : 0) | (choice == ALWAYS_TIMED ? 0 : COMMAND_IN_SAMPLE);

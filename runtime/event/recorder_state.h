@@ -49,6 +49,8 @@ struct recorder_queue {
     bool released;
     /* A failure may cancel later commands, so they can no longer be taken to have run. */
     bool saw_failure;
+    /* How many of its latest commands in a row have no event. */
+    unsigned followers;
     /* A busy queue is on the list of them, and only a sweep takes it off. */
     bool busy;
     struct recorder_queue *previous;
