@@ -70,7 +70,7 @@ INLINE void A(pack_store)(const call_t *c, ulong i, const A(pack) *pack, uint va
     }
 }
 
-#elif A(PACKED) &&A(BYTES) <= 16 && !(A(BYTES) &(A(BYTES) - 1))
+#elif 16 % A(BYTES) == 0
 
 /* Held as it lies in memory, a pack moves 16 bytes at a time, and narrow items do not take a
  * register each. */
@@ -80,7 +80,7 @@ typedef struct {
 
 INLINE bool A(pack_aligned)(const call_t *c, long first)
 {
-    return (size_t)A(address)(c, (ulong)first) % MIN_OF(PACK_BYTES, 16) == 0;
+    return (size_t)A(address)(c, (ulong)first) % (A(PACKED) ? MIN_OF(PACK_BYTES, 16) : 1) == 0;
 }
 
 /* Component `n`, counted across the pack's items. */
@@ -132,10 +132,12 @@ INLINE A(pack) A(pack_load_aligned)(const global uchar *from)
 INLINE A(pack) A(pack_load)(const call_t *c, span_t span, int k, bool aligned)
 {
     const global uchar *tile = A(address)(c, (ulong)span.first);
+#if A(PACKED)
     if (aligned)
         return A(pack_load_aligned)(tile + k * A(BYTES));
+#endif
     A(pack) pack;
-#if PTX && A(COMPONENT_BYTES) < 4 && PACK_BYTES >= 4
+#if PTX && A(PACKED) == 1 && A(COMPONENT_BYTES) < 4 && PACK_BYTES >= 4
     /* Whole words, shifted into place. On NVIDIA a word that holds a real byte is safe to read. */
     int skew = (int)((size_t)tile % 4);
     const global uint *words = (const global uint *)(tile - skew);
@@ -151,8 +153,8 @@ INLINE A(pack) A(pack_load)(const call_t *c, span_t span, int k, bool aligned)
     }
 #else
     FOR_PACK (j) {
-        int item = clamp(k + j, span.begin, span.end - 1);
-        const global A(bits) *bits = (const global A(bits) *)tile + item * A(WIDTH);
+        int item = aligned ? k + j : clamp(k + j, span.begin, span.end - 1);
+        const global A(bits) *bits = (const global A(bits) *)(tile + (uint)item * A(step)(c));
         FOR_COMPONENTS (w)
             A(pack_set_bits)(&pack, j * A(WIDTH) + w, bits[w]);
     }
@@ -191,10 +193,12 @@ INLINE void A(pack_put)(A(pack) *pack, int j, A(item) item)
 INLINE void A(pack_store)(const call_t *c, ulong i, const A(pack) *pack, uint valid, bool aligned)
 {
     global uchar *to = A(address)(c, i);
-    if (!aligned && (valid != WHOLE_PACK || !A(pack_aligned)(c, (long)i))) {
+    bool at_once = aligned || (valid == WHOLE_PACK && A(pack_aligned)(c, (long)i));
+    if (A(PACKED) ? !at_once : true) {
         FOR_UNROLLED (int n = 0; n < PACK * A(WIDTH); n++) {
             if (valid >> n / A(WIDTH) & 1)
-                ((global A(bits) *)to)[n] = A(pack_bits)(pack, n);
+                ((global A(bits) *)(to + A(step)(c) * (n / A(WIDTH))))[n % A(WIDTH)] =
+                    A(pack_bits)(pack, n);
         }
         return;
     }

@@ -49,7 +49,11 @@ INLINE void stage_move(const call_t *c, local const stage_t *stage, span_t span,
     (void)c;
     (void)span;
     global unit_t *to = (global unit_t *)sink.start;
-#if UNIT_BYTES < 4
+#if !OUTPUTS_PACKED
+    (void)to;
+    for (int k = LOCAL_ID; k < count; k += GROUP)
+        *(global unit_t *)(sink.start + (uint)k * sink.step) = stage->items[first + k];
+#elif UNIT_BYTES < 4
     /* Narrow items leave a word at a time, but for the ragged ends. */
     int head = min((int)((0 - (size_t)to) % 4 / UNIT_BYTES), count);
     int words = (count - head) * UNIT_BYTES / 4;

@@ -28,6 +28,8 @@ struct queue_cache {
     pthread_mutex_t lock;
     struct kernel_set *kernel_sets;
     struct scratch *scratch;
+    /* For the blocking calls' copies of host arrays. */
+    struct scratch_buffer spares[JOB_MAX_VIEWS];
 };
 
 /* Gives the queue's cache, locked. */

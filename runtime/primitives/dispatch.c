@@ -2,6 +2,7 @@
 
 #include "runtime/driver.h"
 #include "runtime/primitives/caches.h"
+#include "runtime/primitives/loans.h"
 #include "runtime/primitives/rehearsal.h"
 
 struct dispatch {
@@ -32,7 +33,7 @@ static cl_int dispatch_plan(struct dispatch *dispatch, const struct request *req
     struct job *job = &dispatch->job;
     job->device = &dispatch->cache->device;
     job->context = dispatch->cache->context;
-    job->blocking = request->lend_buffers != NULL;
+    job->blocking = request->blocking;
     job->max_group = job->device->max_group;
     job->local_bytes = job->device->local_bytes;
     do {
@@ -66,6 +67,11 @@ static cl_int dispatch_bind(void *binder, cl_uint step)
                     scratch && job->work_bytes ? scratch_use(&scratch->work) : NULL);
 }
 
+static bool is_out_of_order(const struct queue_cache *cache)
+{
+    return cache->properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+}
+
 static cl_int dispatch_submit(struct dispatch *dispatch, const struct request *request)
 {
     const struct job *job = &dispatch->job;
@@ -81,7 +87,7 @@ static cl_int dispatch_submit(struct dispatch *dispatch, const struct request *r
             return error_set(CL_INVALID_KERNEL_NAME, "%s: the program lacks the kernel %s",
                              job->label, step->kernel);
     }
-    bool out_of_order = dispatch->cache->properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+    bool out_of_order = is_out_of_order(dispatch->cache);
     return call_submit(&(struct call){
         .queue = request->queue,
         .queue_properties = dispatch->cache->properties,
@@ -121,11 +127,31 @@ cl_int dispatch_enqueue(const struct request *request)
     cl_int status = dispatch_prepare(&dispatch, request);
     if (status)
         return status;
-    if (request->lend_buffers)
-        status = request->lend_buffers(request->lender, &dispatch.job);
+    status = dispatch_submit(&dispatch, request);
+    queue_cache_close(dispatch.cache);
+    return status;
+}
+
+cl_int dispatch_run(const struct request *request)
+{
+    struct dispatch dispatch;
+    cl_int status = dispatch_prepare(&dispatch, request);
+    if (status)
+        return status;
+    struct queue_cache *cache = dispatch.cache;
+    struct loans loans;
+    loans.queue = request->queue;
+    loans.out_of_order = is_out_of_order(cache);
+    status = loans_open(&loans, &dispatch.job, cache->spares);
     if (!status)
         status = dispatch_submit(&dispatch, request);
-    queue_cache_close(dispatch.cache);
+
+    /* The queue may be waiting for something that another thread does after a call of its own. */
+    pthread_mutex_unlock(&cache->lock);
+    status = loans_settle(&loans, status);
+    pthread_mutex_lock(&cache->lock);
+    loans_close(&loans, cache->spares);
+    queue_cache_close(cache);
     return status;
 }
 

@@ -12,13 +12,14 @@ struct request {
     cl_uint wait_count;
     const cl_event *wait_list;
     cl_event *event;
-
-    /* For the blocking calls: receives the planned job, to give its host arrays buffers. */
-    cl_int (*lend_buffers)(void *lender, struct job *job);
-    void *lender;
+    /* Arrays may give host memory. */
+    bool blocking;
 };
 
 cl_int dispatch_enqueue(const struct request *request);
+
+/* Enqueues, and waits for the results. */
+cl_int dispatch_run(const struct request *request);
 
 /* Does all that dispatch_enqueue would, but for the launches. */
 cl_int dispatch_reserve(const struct request *request, size_t *scratch_bytes);

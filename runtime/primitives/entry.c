@@ -1,9 +1,21 @@
 /* The primitives' public functions. */
-#include "runtime/primitives/blocking.h"
 #include "runtime/primitives/caches.h"
 #include "runtime/primitives/default_queue.h"
 #include "runtime/primitives/dispatch.h"
 #include "runtime/primitives/plans.h"
+
+static cl_int blocking_run(cl_command_queue queue, job_plan_fn *plan, const void *desc)
+{
+    struct request request = {.queue = queue, .plan = plan, .desc = desc, .blocking = true};
+    if (queue)
+        return dispatch_run(&request);
+    cl_int status = default_queue_acquire(&request.queue);
+    if (status)
+        return status;
+    status = dispatch_run(&request);
+    default_queue_release(request.queue);
+    return status;
+}
 
 #define DEFINE_PRIMITIVE(Name, desc_type)                                                          \
     static void plan_untyped_##Name(struct job *job, const void *desc)                             \

@@ -14,7 +14,7 @@ enum { MIN_BUFFER_BYTES = 16384 };
 /* A status word's tag is twice the epoch, plus a bit. */
 static const cl_uint max_epoch = CL_INT_MAX;
 
-static void buffer_release(struct scratch_buffer *scratch)
+void scratch_release(struct scratch_buffer *scratch)
 {
     /* The driver keeps the memory until the commands that use it have ended. */
     if (scratch->buffer)
@@ -22,7 +22,7 @@ static void buffer_release(struct scratch_buffer *scratch)
     *scratch = (struct scratch_buffer){0};
 }
 
-/* `slack` is the share of `needed` that may be added so that growing calls seldom allocate. */
+/* Up to one part in `slack` is added, so that growing calls seldom allocate. */
 static cl_int buffer_grow(struct scratch_buffer *scratch, const struct job *job, size_t needed,
                           size_t slack, bool zeroed)
 {
@@ -37,7 +37,7 @@ static cl_int buffer_grow(struct scratch_buffer *scratch, const struct job *job,
             job->count, needed, limit);
     size_t step = size_max(power_of_two_below(needed) / slack, MIN_BUFFER_BYTES);
     size_t size = size_min(divide_up(needed, step) * step, limit);
-    buffer_release(scratch);
+    scratch_release(scratch);
 
     /* The zeros are copied at creation, because an enqueued fill could be cancelled. */
     void *zeros = zeroed ? calloc(size, 1) : NULL;
@@ -52,6 +52,11 @@ static cl_int buffer_grow(struct scratch_buffer *scratch, const struct job *job,
                          size, status);
     scratch->size = size;
     return CL_SUCCESS;
+}
+
+cl_int scratch_grow(struct scratch_buffer *scratch, const struct job *job, size_t needed)
+{
+    return buffer_grow(scratch, job, needed, 128, false);
 }
 
 static void slot_forget_events(struct scratch *slot)
@@ -98,12 +103,12 @@ cl_int scratch_take(struct scratch **pool, const struct job *job, struct scratch
     }
     slot_forget_events(slot);
     if (slot->epoch > max_epoch - CALL_MAX_STEPS) {
-        buffer_release(&slot->status);
+        scratch_release(&slot->status);
         slot->epoch = 0;
     }
     *result = slot;
     cl_int status = buffer_grow(&slot->status, job, job->status_bytes, 8, true);
-    return status ? status : buffer_grow(&slot->work, job, job->work_bytes, 128, false);
+    return status ? status : scratch_grow(&slot->work, job, job->work_bytes);
 }
 
 void scratch_release_all(struct scratch **pool)
@@ -112,8 +117,8 @@ void scratch_release_all(struct scratch **pool)
         struct scratch *slot = *pool;
         CDL_DELETE(*pool, slot);
         slot_forget_events(slot);
-        buffer_release(&slot->status);
-        buffer_release(&slot->work);
+        scratch_release(&slot->status);
+        scratch_release(&slot->work);
         free(slot);
     }
 }

@@ -17,6 +17,11 @@ static inline cl_mem scratch_use(struct scratch_buffer *scratch)
     return scratch->buffer;
 }
 
+/* Makes the buffer at least this large, without keeping its contents. */
+cl_int scratch_grow(struct scratch_buffer *scratch, const struct job *job, size_t needed);
+
+void scratch_release(struct scratch_buffer *scratch);
+
 struct scratch {
     struct scratch_buffer status, work;
     /* The last epoch that tagged `status`. Each launch takes the next. */

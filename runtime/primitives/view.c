@@ -197,6 +197,7 @@ const struct view *job_array(struct job *job, const cltick_array *array,
         view_take_memory(job, view);
     if (job->status)
         return &absent;
+    view->filled = rule->filled && view->packed && view->item_bytes && !job->has_device_count;
     job->view_count++;
     view_pass_to_kernels(job, view, rule);
     return view;

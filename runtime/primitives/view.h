@@ -32,6 +32,7 @@ struct view {
     size_t alignment;
     bool packed;
     bool written;
+    bool filled; /* every byte from the first to the last is written */
 
     /* For finding overlaps: the outermost buffer, and where `buffer` or `host` begins in it. */
     cl_mem root;
@@ -49,6 +50,8 @@ struct array_rule {
     size_t items;
     bool optional;
     bool written;
+    /* Every item is written, so what the array held does not matter. */
+    bool filled;
     /* The array is only moved, so F64 needs no doubles and its width may be large. */
     bool moved;
     cl_uint types;     /* default: TYPES_NUMBER */

@@ -25,7 +25,8 @@ void plan_ScanByKey(struct job *job, const cltick_scan_by_key_desc *desc)
     const struct view *keys = take_keys(job, &desc->keys, "keys");
     const struct view *input = arithmetic_input(job, &desc->input, desc->map, desc->count);
     const struct view *output = arithmetic_output(
-        job, &desc->output, input, (struct array_rule){.items = desc->count, .may_equal = input});
+        job, &desc->output, input,
+        (struct array_rule){.items = desc->count, .filled = true, .may_equal = input});
     struct value_sizes sizes = arithmetic_plan(job, ARITHMETIC_OF(desc), input, output);
     job_define(job, "REDUCES_RUNS", 0);
     job_word(job, "exclusive", desc->exclusive != CL_FALSE);
@@ -58,7 +59,7 @@ static struct run_outputs take_run_outputs(struct job *job, const struct view *k
                                                                .like = keys,
                                                                .must_match = true});
     job_index_output(job, output_count, "output_count", 1, job->count);
-    bool staged = view_present(output) && output->alignment == keys->item_bytes && keys->packed;
+    bool staged = view_present(output) && output->alignment == keys->item_bytes;
     job_define(job, "REDUCES_RUNS", 1);
     job_define(job, "STAGES_KEYS", staged);
     job_word(job, "capacity", capacity);

@@ -24,8 +24,9 @@ void plan_Reduce(struct job *job, const cltick_reduce_desc *desc)
     const struct view *input = arithmetic_input(job, &desc->input, desc->map, desc->count);
     bool indexed =
         view_present(job_index_output(job, &desc->output_index, "output_index", 1, desc->count));
-    const struct view *output = arithmetic_output(
-        job, &desc->output, input, (struct array_rule){.items = 1, .optional = indexed});
+    const struct view *output =
+        arithmetic_output(job, &desc->output, input,
+                          (struct array_rule){.items = 1, .optional = indexed, .filled = true});
     const struct view *result = view_present(output) ? output : input;
     if (indexed)
         check_extreme(job, desc, result);
@@ -53,8 +54,8 @@ void plan_SegmentedReduce(struct job *job, const cltick_segmented_reduce_desc *d
                                    .types = TYPES_INDEX,
                                    .default_type = CLTICK_U32,
                                    .max_width = 1});
-    const struct view *output =
-        arithmetic_output(job, &desc->output, input, (struct array_rule){.items = desc->count});
+    const struct view *output = arithmetic_output(
+        job, &desc->output, input, (struct array_rule){.items = desc->count, .filled = true});
     struct value_sizes sizes = arithmetic_plan(job, ARITHMETIC_OF(desc), input, output);
     if (view_present(input))
         items = input->items;

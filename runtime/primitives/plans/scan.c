@@ -7,7 +7,8 @@ void plan_Scan(struct job *job, const cltick_scan_desc *desc)
     job_begin(job, desc, "scan");
     const struct view *input = arithmetic_input(job, &desc->input, desc->map, desc->count);
     const struct view *output = arithmetic_output(
-        job, &desc->output, input, (struct array_rule){.items = desc->count, .may_equal = input});
+        job, &desc->output, input,
+        (struct array_rule){.items = desc->count, .filled = true, .may_equal = input});
     job_array(job, &desc->total,
               &(struct array_rule){.name = "total",
                                    .items = 1,

@@ -71,13 +71,20 @@ static bool is_given(const struct view *view)
     return view && view_present(view);
 }
 
-/* Items that are one access wide pass through local memory. For others their indices do. */
-static bool stages_items(const struct selection *selection, size_t unit)
+static bool outputs_packed(const struct selection *selection)
 {
-    return is_given(selection->output) && !is_given(selection->indices) &&
-           unit == selection->input->item_bytes && selection->input->packed &&
-           selection->output->packed &&
+    return selection->output->packed &&
            (!is_given(selection->rejected) || selection->rejected->packed);
+}
+
+/* Items that are one access wide are gathered before they are written. For others their places are.
+ */
+static bool stages_items(const struct job *job, const struct selection *selection, size_t unit)
+{
+    if (is_given(selection->indices) || unit != selection->input->item_bytes)
+        return false;
+    return job->device->kernel_class != CLASS_CPU ||
+           (selection->input->packed && outputs_packed(selection));
 }
 
 static enum algorithm emitting_algorithm(const struct job *job, const struct selection *selection,
@@ -99,7 +106,7 @@ static void selection_plan(struct job *job, const struct selection *selection)
     size_t unit = moves ? size_min(selection->input->alignment, selection->output->alignment) : 1;
     if (is_given(selection->rejected))
         unit = size_min(unit, selection->rejected->alignment);
-    bool staged = moves && stages_items(selection, unit);
+    bool staged = moves && stages_items(job, selection, unit);
     bool emits = moves || is_given(selection->indices);
     bool reads_input =
         selection->inspects_input || staged || (moves && job->device->kernel_class == CLASS_CPU);
@@ -107,6 +114,7 @@ static void selection_plan(struct job *job, const struct selection *selection)
     job_define(job, "MOVES_ITEMS", moves);
     job_define(job, "UNIT_BYTES", unit);
     job_define(job, "STAGES_ITEMS", staged);
+    job_define(job, "OUTPUTS_PACKED", outputs_packed(selection));
     job_define(job, "PARTITIONS", selection->partitions);
     job_word(job, "capacity", selection->capacity);
     job_source(job, "select.cl");
@@ -192,6 +200,7 @@ void plan_Mask(struct job *job, const cltick_mask_desc *desc)
                                           &(struct array_rule){.name = "output",
                                                                .items = desc->count,
                                                                .written = true,
+                                                               .filled = true,
                                                                .types = TYPES_MASK,
                                                                .max_width = 1});
     if (job->status)
