@@ -144,8 +144,7 @@ wrap_clCreateCommandQueueWithPropertiesKHR(cl_context context, cl_device_id devi
                                            const cl_queue_properties_khr *properties,
                                            cl_int *errcode_ret)
 {
-    cl_api_clCreateCommandQueueWithProperties create =
-        REAL(clCreateCommandQueueWithPropertiesKHR, platform_of_device(device));
+    queue_creator create = REAL(clCreateCommandQueueWithPropertiesKHR, platform_of_device(device));
     if (create)
         return queues_create(create, context, device, properties, errcode_ret);
     report(errcode_ret, CL_INVALID_DEVICE);

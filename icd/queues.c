@@ -74,9 +74,8 @@ HOOK(cl_command_queue, clCreateCommandQueue,
                  forced != NULL, NULL, 0, errcode_ret);
 }
 
-cl_command_queue queues_create(cl_api_clCreateCommandQueueWithProperties create, cl_context context,
-                               cl_device_id device, const cl_queue_properties *properties,
-                               cl_int *errcode_ret)
+cl_command_queue queues_create(queue_creator create, cl_context context, cl_device_id device,
+                               const cl_queue_properties *properties, cl_int *errcode_ret)
 {
     size_t length = 0;
     size_t flags_at = 0;

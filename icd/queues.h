@@ -4,8 +4,9 @@
 
 #include "icd/hooks.h"
 
-cl_command_queue queues_create(cl_api_clCreateCommandQueueWithProperties create, cl_context context,
-                               cl_device_id device, const cl_queue_properties *properties,
-                               cl_int *errcode_ret);
+typedef __typeof__(&clCreateCommandQueueWithProperties) queue_creator;
+
+cl_command_queue queues_create(queue_creator create, cl_context context, cl_device_id device,
+                               const cl_queue_properties *properties, cl_int *errcode_ret);
 
 #endif

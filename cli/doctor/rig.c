@@ -56,7 +56,8 @@ void rig_load(struct rig *rig, const char *library_path)
 {
     void *loader = open_library(LOADER_NAME);
     *rig = (struct rig){.library = library_path ? open_library(library_path) : NULL};
-#define FIND(name) rig->cl.name = (cl_api_##name)find_function(rig->library, loader, #name);
+#define FIND(name)                                                                                 \
+    rig->cl.name = (__typeof__(rig->cl.name))find_function(rig->library, loader, #name);
     DRIVER_FOR_EACH_FUNCTION(FIND)
 #undef FIND
 }
