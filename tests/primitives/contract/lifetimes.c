@@ -187,7 +187,7 @@ Suite *lifetimes_suite(void)
     suite_add(suite, "contract", only_the_variant_in_use_is_built);
     suite_add(suite, "once", caches_keep_no_context_alive);
     suite_add_loop(suite, "contract", letting_go_spares_calls_in_flight, 3);
-    suite_add(suite, "contract", scratch_is_a_small_part_of_a_large_call);
+    suite_add(suite, "once", scratch_is_a_small_part_of_a_large_call);
     suite_add(suite, "once", host_arrays_need_no_set_up);
     suite_add(suite, "once", host_arrays_may_be_neighbours_and_constants);
     return suite;

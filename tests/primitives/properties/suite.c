@@ -79,8 +79,7 @@ static bool run_trial(enum primitive_id primitive, const char *text, size_t numb
     if (harness_setting("TEST_TRACE", 0))
         (void)fprintf(stderr, "%s\n", replay);
     if (!property_holds(&trial))
-        ck_abort_msg("\n  %s\n  with count %zu, %s device_count\n  %s", trial.failure, trial.count,
-                     trial.device_count->layout.type ? "and" : "no", replay);
+        ck_abort_msg("\n  %s (count %zu)\n  %s", trial.failure, trial.count, replay);
     if (trial.refused)
         harness_note_skip(text, cltickGetLastError());
     return !trial.refused;
