@@ -130,6 +130,16 @@ START_TEST(output_that_cannot_be_written_is_an_error)
 }
 END_TEST
 
+START_TEST(a_long_report_shows_its_progress)
+{
+    (void)forge_launches();
+    /* A slow reader makes it long. */
+    struct outcome outcome =
+        shell_ok("cltick report -f chrome whole | (read -r line; sleep 1.1; cat)");
+    ck_assert_contains(outcome.err, "cltick: writing the trace: ");
+}
+END_TEST
+
 void add_files(Suite *suite)
 {
     TCase *tests = shell_case(suite, "files");
@@ -138,5 +148,6 @@ void add_files(Suite *suite)
     tcase_add_test(tests, any_flipped_bit_is_noticed);
     tcase_add_loop_test(tests, a_bad_file_gets_a_clear_message, 0,
                         sizeof bad_files / sizeof *bad_files);
+    tcase_add_test(tests, a_long_report_shows_its_progress);
     tcase_add_test(tests, output_that_cannot_be_written_is_an_error);
 }

@@ -41,7 +41,7 @@ START_TEST(a_crash_loses_no_command)
     ck_assert_contains(run.err, "ended by signal 11");
     ck_assert_contains(run.err, "slow: 2 unfinished");
     json_t *report = report_of("r");
-    ck_assert_int_eq(integer(report, "commands.enqueued"), 52);
+    ck_assert_counts(report, 50, 0, 2);
     ck_assert(json_is_false(member(report, "processes.0.ran_exit_handlers")));
 }
 END_TEST

@@ -63,7 +63,7 @@ START_TEST(a_full_disk_stops_only_the_recording)
     ck_assert_int_gt(recorded, 500);
     ck_assert_counts(report, recorded, 0, 0);
     ck_assert_int_eq(integer(report, "commands.unrecorded"), 5000 - recorded);
-    ck_assert_str_eq(shell_ok("cltick report r").err, "");
+    ck_assert_ptr_null(strstr(shell_ok("cltick report r").err, "truncated"));
 
     run = shell("(ulimit -f 1; cltick run -o tiny -- sh -c 'exit 5')");
     ck_assert_int_eq(run.status, 5);
