@@ -83,10 +83,14 @@ INLINE void segment_conclude(const call_t *c, stretch_t stretch, ulong segment, 
 
 INLINE carry_t short_fold(const call_t *c, ulong begin, ulong end)
 {
+#if CLASS_CPU
+    return wide_from(few_fold(c, begin, end, c->word.input_count));
+#else
     value_t value = value_identity();
     for (ulong i = begin; i < end; i++)
         value = value_combine(value, value_load(c, i));
     return wide_from(value);
+#endif
 }
 
 KERNEL(segments)

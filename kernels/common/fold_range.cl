@@ -1,7 +1,7 @@
 /* The class's shared_t and range_fold over the input's values. */
 
 #if CLASS_CPU
-#include "cpu/values.cl"
+#include "cpu/reduce.cl"
 #else
 #include "tile/values.cl"
 

@@ -1,5 +1,5 @@
 /* Runs of keys on one core. The first reading notes where runs begin, and folds only the last. */
-#include "cpu/core.cl"
+#include "cpu/values.cl"
 #include "cpu/picks.cl"
 
 typedef picks_t notes_t;
@@ -7,16 +7,14 @@ typedef picks_t notes_t;
 INLINE carry_t tile_fold(const call_t *c, notes_t *notes, ulong begin, ulong end)
 {
     tile_pick(c, notes, begin, end);
-    carry_t carry = {halves_of(notes->count), wide_identity()};
-    ulong i = begin;
+    ulong last_run = begin;
     if (notes->count) {
         ulong w = (end - begin - 1) / 64;
         while (!notes->words[w])
             w--;
-        i += w * 64 + 63 - clz(notes->words[w]);
+        last_run += w * 64 + 63 - clz(notes->words[w]);
     }
-    for (; i < end; i++)
-        carry.value = wide_combine(carry.value, wide_from(value_load(c, i)));
+    carry_t carry = {halves_of(notes->count), values_fold(c, last_run, end)};
     return carry;
 }
 
@@ -26,28 +24,27 @@ INLINE carry_t tile_total(const call_t *c, ulong begin, ulong end)
     return tile_fold(c, &notes, begin, end);
 }
 
-/* Chooses without a branch, since where runs begin is anybody's guess. */
-INLINE wide_t wide_unless(wide_t wide, ulong begins)
+/* Takes item i into `running`, and gives what its run held before. */
+INLINE wide_t item_extend(const call_t *c, ulong i, bool begins, wide_t *running)
 {
-    typedef union {
-        wide_t wide;
-        uchar bytes[sizeof(wide_t)];
-        uint words[DIVIDE_UP(sizeof(wide_t), 4)];
-        ulong longs[DIVIDE_UP(sizeof(wide_t), 8)];
-    } bits_t;
-    bits_t kept = {wide}, fresh = {wide_identity()};
-    ulong keep = begins - 1;
-#define BLEND(parts, type)                                                                         \
-    FOR_UNROLLED (uint w = 0; w < sizeof(wide_t) / sizeof(type); w++)                              \
-    kept.parts[w] = (type)((kept.parts[w] & keep) | (fresh.parts[w] & ~keep))
-    if (sizeof(wide_t) % 8 == 0)
-        BLEND(longs, ulong);
-    else if (sizeof(wide_t) % 4 == 0)
-        BLEND(words, uint);
-    else
-        BLEND(bytes, uchar);
-    return kept.wide;
+    wide_t before = wide_choose(begins, wide_identity(), *running);
+    *running = wide_combine(before, wide_from(value_load(c, i)));
+    return before;
 }
+
+#if VECTORISED
+/* The same for LANES items, with a bit of `begins` each; gives the inclusive values. It has no
+ * branch, since where runs begin is anybody's guess. */
+INLINE vector_t lanes_extend(const call_t *c, ulong i, uint begins, wide_t *running)
+{
+    flags_t begun = flags_of(begins);
+    vector_t scanned = vector_scan_runs(vector_load(c, i), &begun);
+    vector_t through = begun ? scanned : vector_combine(vector_of(*running), scanned);
+    wide_t kept = wide_choose(begins, wide_identity(), *running);
+    *running = wide_combine(kept, wide_from(vector_last(scanned)));
+    return through;
+}
+#endif
 
 #if REDUCES_RUNS
 
@@ -57,24 +54,30 @@ INLINE carry_t word_write(const call_t *c, ulong first, uint count, ulong begins
 #ifdef SUMS_ONES
     lane_t began = 0 - carry.value.s[0];
 #else
-    wide_t before[64];
-    ulong bits = begins;
-    for (uint j = 0; j < count; j++, bits >>= 1) {
-        before[j] = carry.value;
-        carry.value =
-            wide_combine(wide_unless(carry.value, bits & 1), wide_from(value_load(c, first + j)));
+    /* Entry j is the value of the run that item j - 1 belongs to, through that item. */
+    output_item through[65];
+    through[0] = value_to_output(wide_to_value(carry.value));
+    uint k = 0;
+#if VECTORISED
+    for (; k + LANES <= count; k += LANES)
+        *(private loose_vector *)&through[k + 1] =
+            lanes_extend(c, first + k, (ushort)(begins >> k), &carry.value);
+#endif
+    for (; k < count; k++) {
+        item_extend(c, first + k, begins >> k & 1, &carry.value);
+        through[k + 1] = value_to_output(wide_to_value(carry.value));
     }
 #endif
     ulong run = RUNS(carry);
     FOR_BITS (j, begins) {
 #ifdef SUMS_ONES
-        value_t closed = {{(lane_t)j - began}};
+        output_item closed = {{(lane_t)j - began}};
         began = (lane_t)j;
 #else
-        value_t closed = wide_to_value(before[j]);
+        output_item closed = through[j];
 #endif
         if (run - 1 < c->word.capacity)
-            run_store_value(c, run - 1, closed);
+            output_store(c, run - 1, closed);
 #ifdef output_keys_TYPE
         if (run < c->word.capacity)
             COPY_ITEM(c, output_keys, run, keys, first + j);
@@ -89,14 +92,26 @@ INLINE carry_t word_write(const call_t *c, ulong first, uint count, ulong begins
 }
 
 #else
+#include "cpu/results.cl"
 
 INLINE carry_t word_write(const call_t *c, ulong first, uint count, ulong begins, carry_t carry)
 {
-    for (uint j = 0; j < count; j++, begins >>= 1) {
-        wide_t before = wide_unless(carry.value, begins & 1);
-        carry.value = wide_combine(before, wide_from(value_load(c, first + j)));
+    uint k = 0;
+#if VECTORISED
+    bool streaming = results_stream(c, first);
+    for (; k + LANES <= count; k += LANES) {
+        vector_t before = vector_of(carry.value);
+        vector_t results = lanes_extend(c, first + k, (ushort)(begins >> k), &carry.value);
+        if (c->word.exclusive)
+            results = flags_of((ushort)(begins >> k)) ? VECTOR_IDENTITY
+                                                      : vector_shift_in(before, results);
+        vector_store(c, first + k, results, streaming);
+    }
+#endif
+    for (; k < count; k++) {
+        wide_t before = item_extend(c, first + k, begins >> k & 1, &carry.value);
         output_store(
-            c, first + j,
+            c, first + k,
             value_to_output(wide_to_value(wide_choose(c->word.exclusive, before, carry.value))));
     }
     return carry;

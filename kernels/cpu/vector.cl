@@ -1,6 +1,9 @@
 /* Sixteen neighbouring values at once, for the built-in operators on items of width 1. */
 
 #define LANES 16
+#define VECTORISED (OP != OP_CUSTOM && RESULT_WIDTH == 1)
+
+#if VECTORISED
 
 #if RESULT_IS_FLOAT || OP_ORDERS
 #define VECTOR_COMPONENT COMPONENT(RESULT_TYPE)
@@ -17,6 +20,24 @@
 typedef VECTOR_COMPONENT vector_lane;
 typedef PASTE(VECTOR_COMPONENT, 16) vector_t;
 typedef vector_t loose_vector __attribute__((aligned(1)));
+
+/* All ones in a lane for true, as comparisons give and ?: takes. */
+typedef __typeof__((vector_t)0 < (vector_t)0) flags_t;
+typedef __typeof__(((flags_t)0)[0]) lane_flag;
+
+#define LANE_NUMBERS ((flags_t){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15})
+
+/* Lane j is bit j. */
+INLINE flags_t flags_of(uint bits)
+{
+#if RESULT_BYTES == 1
+    return __builtin_convertvector(((short16)(short)bits & (short16)1 << __builtin_convertvector(
+                                                               LANE_NUMBERS, short16)) != (short)0,
+                                   flags_t);
+#else
+    return ((flags_t)(lane_flag)bits & (flags_t)1 << LANE_NUMBERS) != (lane_flag)0;
+#endif
+}
 
 #define VECTOR_IDENTITY ((vector_t)((vector_lane)IDENTITY))
 
@@ -37,9 +58,7 @@ INLINE vector_t vector_load(const call_t *c, ulong i)
     const global uchar *bytes = input_address(c, i);
     uint skew = (c->word.input_start + i) % 8;
     uint bits = (bytes[0] | (uint)bytes[1] << 8 | (uint)bytes[skew ? 2 : 1] << 16) >> skew;
-    const ushort16 places = (ushort16)(1)
-                            << (ushort16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
-    return __builtin_convertvector(-(((ushort16)((ushort)bits) & places) != (ushort)0), vector_t);
+    return __builtin_convertvector(-flags_of(bits), vector_t);
 #elif input_TYPE == TYPE_F16
     return __builtin_convertvector(vload_half16(0, (const global half *)input_address(c, i)),
                                    vector_t);
@@ -47,6 +66,11 @@ INLINE vector_t vector_load(const call_t *c, ulong i)
     typedef PASTE(COMPONENT(input_TYPE), 16) loose_input __attribute__((aligned(1)));
     return __builtin_convertvector(*(const global loose_input *)input_address(c, i), vector_t);
 #endif
+}
+
+INLINE vector_t vector_of(wide_t wide)
+{
+    return (vector_t)((vector_lane)wide_to_value(wide).s[0]);
 }
 
 INLINE value_t vector_last(vector_t vector)
@@ -63,19 +87,41 @@ INLINE value_t vector_fold(vector_t x)
     return vector_last(vector_combine(x.s0123456789abcdee, x));
 }
 
-/* Lanes 16 and up of a shuffle are the identity. */
-#define SHUFFLE(x, ...) __builtin_shufflevector(x, VECTOR_IDENTITY, __VA_ARGS__)
+/* The steps of a scan: the earlier lane that each lane takes in, or 16 for none. Most stay within
+ * four lanes, where shuffles are cheapest. */
+/* clang-format off */
+#define FOR_SCAN_STEPS(STEP)                                                                       \
+    STEP(16,  0,  1,  2, 16,  4,  5,  6, 16,  8,  9, 10, 16, 12, 13, 14)                           \
+    STEP(16, 16,  0,  1, 16, 16,  4,  5, 16, 16,  8,  9, 16, 16, 12, 13)                           \
+    STEP(16, 16, 16, 16,  3,  3,  3,  3, 16, 16, 16, 16, 11, 11, 11, 11)                           \
+    STEP(16, 16, 16, 16, 16, 16, 16, 16,  7,  7,  7,  7,  7,  7,  7,  7)
+/* clang-format on */
 
-/* Inclusive. Most steps stay within four lanes, where shuffles are cheapest. */
+#define EARLIER(...) __builtin_shufflevector(x, VECTOR_IDENTITY, __VA_ARGS__)
+
+/* Inclusive. */
 INLINE vector_t vector_scan(vector_t x)
 {
-    x = vector_combine(SHUFFLE(x, 16, 0, 1, 2, 16, 4, 5, 6, 16, 8, 9, 10, 16, 12, 13, 14), x);
-    x = vector_combine(SHUFFLE(x, 16, 16, 0, 1, 16, 16, 4, 5, 16, 16, 8, 9, 16, 16, 12, 13), x);
-    x = vector_combine(SHUFFLE(x, 16, 16, 16, 16, 3, 3, 3, 3, 16, 16, 16, 16, 11, 11, 11, 11), x);
-    return vector_combine(SHUFFLE(x, 16, 16, 16, 16, 16, 16, 16, 16, 7, 7, 7, 7, 7, 7, 7, 7), x);
+#define SCAN_STEP(...) x = vector_combine(EARLIER(__VA_ARGS__), x);
+    FOR_SCAN_STEPS(SCAN_STEP)
+    return x;
 }
 
-INLINE vector_t vector_shift_up(vector_t x)
+/* The same, afresh from each lane that is set in `begun`. Sets every lane from the first such on.
+ */
+INLINE vector_t vector_scan_runs(vector_t x, flags_t *begun)
 {
-    return SHUFFLE(x, 16, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14);
+#define RUN_STEP(...)                                                                              \
+    x = vector_combine(*begun ? VECTOR_IDENTITY : EARLIER(__VA_ARGS__), x);                        \
+    *begun |= __builtin_shufflevector(*begun, (flags_t)0, __VA_ARGS__);
+    FOR_SCAN_STEPS(RUN_STEP)
+    return x;
 }
+
+/* Moves every lane up by one, and takes the first from `below`. */
+INLINE vector_t vector_shift_in(vector_t below, vector_t x)
+{
+    return __builtin_shufflevector(x, below, 16, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14);
+}
+
+#endif

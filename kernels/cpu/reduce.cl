@@ -1,0 +1,24 @@
+/* range_fold on one core. */
+#include "cpu/values.cl"
+
+#ifdef output_index_TYPE
+
+/* Narrows down to the first stretch that holds the extreme, and in the end to the item. */
+INLINE carry_t items_fold(const call_t *c, ulong begin, ulong end)
+{
+    sum_t best = sum_identity();
+    for (ulong stretch = 1 << 15; stretch && begin < end; stretch /= 32) {
+        best = sum_identity();
+        for (ulong i = begin; i < end; i += stretch)
+            best = sum_combine(best, sum_of(values_fold(c, i, min(i + stretch, end)), i));
+        begin = INDEX(best);
+        end = min(begin + stretch, end);
+    }
+    return best;
+}
+
+#else
+#define items_fold values_fold
+#endif
+
+#define range_fold(c, shared, begin, end) ((void)(shared), items_fold(c, begin, end))
