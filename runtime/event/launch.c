@@ -34,9 +34,11 @@ static void after_enqueue(struct event_record *record)
 static struct event_record *enqueue_witness(struct queue *queue, bool as_copy, cl_uint wait_count,
                                             const cl_event *wait_list)
 {
+    as_copy |= wait_count && (queue->device->quirks & QUIRK_WAITING_MARKERS_UNTIMED);
     cl_mem buffer = as_copy ? queue_witness_buffer(queue) : NULL;
     enum command_class kind = as_copy ? CLASS_TRANSFER : CLASS_MARKER;
-    unsigned method = queue->device->methods[kind] & ~(unsigned)(METHOD_LEAD | METHOD_TRAIL);
+    unsigned method =
+        launch_method(queue->device, kind, 0) & ~(unsigned)(METHOD_LEAD | METHOD_TRAIL);
     struct event_record *witness = buffer || !as_copy ? record_create(queue, kind, method) : NULL;
     if (!witness)
         return NULL;

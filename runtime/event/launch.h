@@ -2,6 +2,7 @@
 #ifndef CLTICK_RUNTIME_EVENT_LAUNCH_H
 #define CLTICK_RUNTIME_EVENT_LAUNCH_H
 
+#include "runtime/event/cancellation.h"
 #include "runtime/event/record.h"
 
 enum need {
@@ -37,16 +38,27 @@ cl_int launch_begin_elaborately(struct launch *launch, enum command_class kind, 
                                 enum need need);
 cl_int launch_end_elaborately(struct launch *launch, cl_int status);
 
+/* The method for a command or witness that is being enqueued now. */
+static inline unsigned launch_method(const struct timed_device *device, enum command_class kind,
+                                     cl_uint wait_count)
+{
+    unsigned method = atomic_load_explicit(&device->methods[kind], memory_order_relaxed);
+    if ((device->quirks & QUIRK_DEFERS_ENQUEUES) && cancellation_open_user_events > 0)
+        method |= METHOD_QUEUED_MAY_BE_LATE;
+    if (kind == CLASS_MARKER && wait_count && (device->quirks & QUIRK_WAITING_MARKERS_UNTIMED))
+        method |= METHOD_LEAD;
+    return method;
+}
+
 /* Fails only when memory has run out, and has then done nothing. */
 static inline cl_int launch_begin(struct launch *launch, struct queue *queue,
                                   enum command_class kind, enum need need)
 {
-    unsigned method = 0;
-    if (need == NEED_TIMES)
-        method = atomic_load_explicit(&queue->device->methods[kind], memory_order_relaxed);
+    unsigned method =
+        need == NEED_TIMES ? launch_method(queue->device, kind, launch->wait_count) : 0;
     launch->queue = queue;
     launch->record = NULL;
-    launch->is_elaborate = method || (queue->device->quirks & QUIRK_ALWAYS_ANSWERS);
+    launch->is_elaborate = method || (queue->device->quirks & QUIRK_ANSWERS_UNPROFILED);
     if (launch->is_elaborate)
         return launch_begin_elaborately(launch, kind, method, need);
     if (need != NEED_NOTHING) {

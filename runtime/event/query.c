@@ -34,9 +34,14 @@ static cl_int read_unseen_event(cl_event event, struct times *times)
     (void)driver.clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof ids, ids, NULL);
     (void)driver.clGetEventInfo(event, CL_EVENT_COMMAND_TYPE, sizeof type, &type, NULL);
     bool trusted = device_find(ids[0], &device) == CL_SUCCESS &&
-                   !(device->quirks & QUIRK_ALWAYS_ANSWERS) &&
+                   !(device->quirks & QUIRK_ANSWERS_UNPROFILED) &&
                    !device->methods[class_of_type(type)];
-    if (trusted && times_read(event, false, device->resolution_ns, times) == CL_SUCCESS &&
+    cl_int progress = CL_QUEUED;
+    if (trusted)
+        (void)driver.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof progress,
+                                    &progress, NULL);
+    if (progress == CL_COMPLETE &&
+        times_read(event, false, device->resolution_ns, times) == CL_SUCCESS &&
         times->at[TIME_START].ns)
         return CL_SUCCESS;
     return error_set(CL_PROFILING_INFO_NOT_AVAILABLE,

@@ -66,7 +66,7 @@ void queue_update_attention(struct queue *queue)
     if (recorder_enabled || queue_is_host_timed(queue) ||
         (queue->innermost_range && queue_shows_times(queue)))
         attention = WATCH_ALL;
-    else if (queue->profiles || (queue->device->quirks & QUIRK_ALWAYS_ANSWERS))
+    else if (queue->profiles || (queue->device->quirks & QUIRK_ANSWERS_UNPROFILED))
         attention = WATCH_EVENTS;
     queue->attention = (unsigned char)attention;
 }

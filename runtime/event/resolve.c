@@ -12,6 +12,8 @@
 #define SYNCHRONOUS_ERROR_NS (500 * MICROSECOND)
 #define CALLBACK_ERROR_NS MILLISECOND
 #define LONGEST_AWAIT_NS SECOND
+#define CLOCK_TOLERANCE_NS (500 * MICROSECOND)
+#define METHODS_WITH_CLOCK (METHOD_CHECK | METHOD_QUEUED_MAY_BE_LATE)
 
 static cl_int execution_status(cl_event event, cl_int *progress)
 {
@@ -49,7 +51,7 @@ static enum outcome read_driver(const struct event_record *record, struct times 
 {
     const struct timed_device *device = record->device;
     bool complete_is_end = device->quirks & QUIRK_COMPLETE_IS_END;
-    if (!(device->quirks & QUIRK_ALWAYS_ANSWERS) &&
+    if (!(device->quirks & QUIRK_ANSWERS_TOO_SOON) &&
         times_read(record->event, complete_is_end, device->resolution_ns, times) == CL_SUCCESS)
         return OUTCOME_TIMED;
 
@@ -125,6 +127,7 @@ static bool check_causally(const struct event_record *record, struct evidence ev
     cl_ulong enqueued = record->watch->enqueued;
     cl_ulong seen = record->watch->seen ? record->watch->seen : host_now();
     struct times checked = *times;
+    evidence.is_causal = true;
     if (clock_convert(clock, SIDE_HOST, enqueued, &evidence.enqueued) &&
         clock_convert(clock, SIDE_HOST, seen, &evidence.seen) &&
         !clock_correct(clock, enqueued, seen, &checked))
@@ -144,11 +147,29 @@ static void distrust(const struct event_record *record)
         record->device->markers_are_true = false;
 }
 
+static enum outcome repair_known_fault(const struct event_record *record, struct evidence evidence,
+                                       struct times *times)
+{
+    const struct watch *watch = record->watch;
+    if (judge_trusted(times) == OUTCOME_FAILED && !evidence.lead)
+        return OUTCOME_FAILED;
+    /* Without its witness, a stale time would pass for a good one. */
+    if ((record->method & METHOD_LEAD) && !evidence.lead)
+        return OUTCOME_UNTIMED;
+    if (record->method & METHOD_QUEUED_BY_TIMER)
+        evidence.enqueued = (struct estimate){
+            watch->queued_by_timer, time_minus(times->at[TIME_SUBMIT].ns, watch->queued_by_timer)};
+    else if (evidence.queued_may_be_late)
+        (void)clock_convert(&record->device->clock, SIDE_HOST, watch->enqueued, &evidence.enqueued);
+    return repair_times(times, &evidence) ? OUTCOME_TIMED : OUTCOME_UNTIMED;
+}
+
 static enum outcome repair(const struct event_record *record, bool may_probe, struct times *times)
 {
     const struct watch *watch = record->watch;
     struct evidence evidence = {.kind = record->kind,
                                 .start_is_wrong = record->method & METHOD_START_IS_WRONG,
+                                .queued_may_be_late = record->method & METHOD_QUEUED_MAY_BE_LATE,
                                 .gap_ns = watch->gap_ns,
                                 .disturbed = watch->disturbed};
     enum outcome outcome = hear(watch->lead, may_probe, &evidence.lead);
@@ -157,20 +178,10 @@ static enum outcome repair(const struct event_record *record, bool may_probe, st
     if (outcome != OUTCOME_TIMED)
         return outcome;
 
-    if (record->method & METHOD_QUEUED_BY_TIMER) {
-        if (judge_trusted(times) == OUTCOME_FAILED)
-            return OUTCOME_FAILED;
-        evidence.enqueued = (struct estimate){
-            watch->queued_by_timer, time_minus(times->at[TIME_SUBMIT].ns, watch->queued_by_timer)};
-    }
-    if (!(record->method & METHOD_CHECK)) {
-        /* Without its witness, a stale time would pass for a good one. */
-        bool has_means = evidence.lead || !(record->method & METHOD_LEAD);
-        return has_means && repair_times(times, &evidence) ? OUTCOME_TIMED : OUTCOME_UNTIMED;
-    }
-
-    if (may_probe)
-        refresh_clock(record, MILLISECOND);
+    if (may_probe && (record->method & METHODS_WITH_CLOCK))
+        refresh_clock(record, CLOCK_TOLERANCE_NS);
+    if (!(record->method & METHOD_CHECK))
+        return repair_known_fault(record, evidence, times);
     if (check_causally(record, evidence, times))
         return OUTCOME_TIMED;
     /* The fault may be in our idea of the clock. */
@@ -220,7 +231,8 @@ enum outcome record_resolve(struct event_record *record, bool may_probe)
 
 enum outcome record_await(struct event_record *record)
 {
-    bool may_probe = (record->method & METHOD_CHECK) && !callback_is_running();
+    bool may_probe =
+        (record->group || (record->method & METHODS_WITH_CLOCK)) && !callback_is_running();
     enum outcome outcome = record_resolve(record, may_probe);
     if (outcome != OUTCOME_AWAITED)
         return outcome;

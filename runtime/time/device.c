@@ -102,12 +102,12 @@ static cl_int create(cl_device_id id, struct timed_device **created)
             device->methods[kind] = known->methods[kind];
         device->quirks = known->quirks;
         device->is_known = true;
-        device->is_studied = true;
+        device->is_studied = !(known->quirks & QUIRK_DEFERS_ENQUEUES);
         if (known->has_host_clock)
             clock_use_host(&device->clock, known->host_clock);
     } else {
         set_methods(device, METHOD_CHECK, METHOD_CHECK);
-        device->quirks = QUIRK_ALWAYS_ANSWERS;
+        device->quirks = QUIRKS_ALWAYS_ANSWERS | QUIRK_DEFERS_ENQUEUES;
     }
     device->next = atomic_load(&devices);
     atomic_store(&devices, device);
@@ -154,6 +154,18 @@ static void apply_survey(struct timed_device *device, const struct survey *surve
     clock_use_survey(&device->clock, survey);
 }
 
+static cl_int study(struct timed_device *device, struct venue venue)
+{
+    /* A late QUEUED may have to be mended inside a callback, where the clock cannot be read. */
+    if (device->is_known)
+        return clock_refresh(&device->clock, venue, 0);
+    struct survey survey;
+    cl_int status = survey_run(venue, device->has_markers, &survey);
+    if (status == CL_SUCCESS)
+        apply_survey(device, &survey);
+    return status;
+}
+
 cl_int device_study(struct timed_device *device, struct venue venue)
 {
     if (device->is_studied)
@@ -161,10 +173,7 @@ cl_int device_study(struct timed_device *device, struct venue venue)
     cl_int status = CL_SUCCESS;
     pthread_mutex_lock(&study_lock);
     if (!device->is_studied) {
-        struct survey survey;
-        status = survey_run(venue, device->has_markers, &survey);
-        if (status == CL_SUCCESS)
-            apply_survey(device, &survey);
+        status = study(device, venue);
         device->is_studied = status == CL_SUCCESS;
     }
     pthread_mutex_unlock(&study_lock);

@@ -34,8 +34,9 @@ struct timed_device {
 /* The result lives as long as the process. */
 cl_int device_find(cl_device_id id, struct timed_device **device);
 
-/* Surveys the driver if it is unknown, which takes some milliseconds, once. If that fails its times
- * are only checked for order, and the next call tries again. */
+/* Surveys an unknown driver, or reads a known one's clock if it will be needed. That takes some
+ * milliseconds, once. If that fails its times are only checked for order, and the next call tries
+ * again. */
 cl_int device_study(struct timed_device *device, struct venue venue);
 
 #endif

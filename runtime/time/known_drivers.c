@@ -41,7 +41,8 @@ static const struct {
      CL_DEVICE_TYPE_GPU,
      {.methods = {[CLASS_PLACEMENT] = METHOD_LEAD,
                   [CLASS_COMMAND_BUFFER] = METHOD_CHECK | METHOD_LEAD | METHOD_TRAIL,
-                  [CLASS_BARRIER] = METHOD_LEAD}}},
+                  [CLASS_BARRIER] = METHOD_LEAD},
+      .quirks = QUIRK_ANSWERS_TOO_SOON | QUIRK_DEFERS_ENQUEUES | QUIRK_WAITING_MARKERS_UNTIMED}},
 
     /* Every event has the times 0, 1, 2, 3, 3. */
     {"rusticl",
@@ -50,7 +51,7 @@ static const struct {
      CL_DEVICE_TYPE_ALL,
      {.methods = {METHOD_HOST | METHOD_LEAD, METHOD_HOST | METHOD_LEAD, METHOD_HOST | METHOD_LEAD,
                   METHOD_HOST | METHOD_LEAD, METHOD_HOST, METHOD_HOST},
-      .quirks = QUIRK_ALWAYS_ANSWERS | QUIRK_SYNCHRONOUS | QUIRK_FINISH_SKIPS_FLUSHED |
+      .quirks = QUIRKS_ALWAYS_ANSWERS | QUIRK_SYNCHRONOUS | QUIRK_FINISH_SKIPS_FLUSHED |
                 QUIRK_CANCEL_DROPS_CALLBACKS,
       HOST_CLOCK(CLOCK_MONOTONIC)}},
 
@@ -59,7 +60,7 @@ static const struct {
      "*",
      "*",
      CL_DEVICE_TYPE_ALL,
-     {.quirks = QUIRK_ALWAYS_ANSWERS | QUIRK_COMPLETE_IS_END, HOST_CLOCK(CLOCK_REALTIME)}},
+     {.quirks = QUIRKS_ALWAYS_ANSWERS | QUIRK_COMPLETE_IS_END, HOST_CLOCK(CLOCK_REALTIME)}},
 };
 
 const struct strategy *strategy_of_known_driver(const struct driver_identity *identity)

@@ -4,6 +4,8 @@
 
 /* What the causal check allows on top of the correlation's error. */
 #define CAUSAL_SLACK_NS MILLISECOND
+/* How long an enqueue may take to reach the point where a driver stamps it. */
+#define ENQUEUE_NS (20 * MICROSECOND)
 
 struct window {
     cl_ulong earliest;
@@ -17,6 +19,8 @@ static bool within(cl_ulong ns, cl_ulong earliest, cl_ulong latest)
 
 static struct window causal_window(const struct evidence *evidence)
 {
+    if (!evidence->is_causal)
+        return (struct window){1, CL_ULONG_MAX};
     const struct estimate *enqueued = &evidence->enqueued;
     const struct estimate *seen = &evidence->seen;
     return (struct window){
@@ -90,11 +94,15 @@ static bool repair_submission(struct times *times, const struct evidence *eviden
     cl_ulong earliest = lead ? lead->at[TIME_QUEUED].ns : window.earliest;
     bool submit_is_good = within(submit->ns, earliest, start->ns);
 
-    if (!within(queued->ns, earliest, start->ns)) {
+    const struct estimate *enqueued = &evidence->enqueued;
+    cl_ulong latest = start->ns;
+    if (evidence->queued_may_be_late && enqueued->ns)
+        latest = time_min(latest, enqueued->ns + enqueued->error_ns + CAUSAL_SLACK_NS);
+    if (!within(queued->ns, earliest, latest)) {
         if (lead)
             *queued = from_neighbour(lead, TIME_QUEUED, evidence->gap_ns);
-        else if (evidence->enqueued.ns)
-            *queued = (cltick_time){evidence->enqueued.ns, evidence->enqueued.error_ns,
+        else if (enqueued->ns)
+            *queued = (cltick_time){enqueued->ns, enqueued->error_ns + ENQUEUE_NS,
                                     CLTICK_SOURCE_NEIGHBOUR, 0};
         else
             return false;

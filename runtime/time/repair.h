@@ -9,6 +9,9 @@
 struct evidence {
     enum command_class kind;
     bool start_is_wrong;
+    bool queued_may_be_late;
+    /* All five must lie between `enqueued` and `seen`. */
+    bool is_causal;
     /* The true times of the witnesses, or NULL; and how far from the command they may lie. */
     const struct times *lead;
     const struct times *trail;

@@ -67,12 +67,13 @@ enum {
     METHOD_START_IS_WRONG = 1 << 3,  /* however plausible it looks */
     METHOD_QUEUED_BY_TIMER = 1 << 4, /* ask clGetDeviceAndHostTimer at the enqueue */
     METHOD_HOST = 1 << 5,            /* event callbacks read the host's clock */
-    METHOD_NONE = 1 << 6             /* no true time can be had */
+    METHOD_NONE = 1 << 6,            /* no true time can be had */
+    METHOD_QUEUED_MAY_BE_LATE = 1 << 7
 };
 
 enum {
-    /* The profiling query succeeds for pending events, or on queues that do not profile. */
-    QUIRK_ALWAYS_ANSWERS = 1 << 0,
+    /* The profiling query succeeds on queues that do not profile. */
+    QUIRK_ANSWERS_UNPROFILED = 1 << 0,
     /* Commands run on the thread that then sets CL_SUBMITTED. A status query would wait for that
      * thread, or deadlock on it. */
     QUIRK_SYNCHRONOUS = 1 << 1,
@@ -83,7 +84,15 @@ enum {
     /* The callbacks of a cancelled command never run. */
     QUIRK_CANCEL_DROPS_CALLBACKS = 1 << 4,
     /* Not a fault: there are no child kernels, which saves a query. */
-    QUIRK_COMPLETE_IS_END = 1 << 5
+    QUIRK_COMPLETE_IS_END = 1 << 5,
+    /* The profiling query succeeds for commands that are pending or cancelled. */
+    QUIRK_ANSWERS_TOO_SOON = 1 << 6,
+    /* A command behind a user event is held back on the host, and gets its QUEUED on release. */
+    QUIRK_DEFERS_ENQUEUES = 1 << 7,
+    /* A marker has times only if it has no wait list. */
+    QUIRK_WAITING_MARKERS_UNTIMED = 1 << 8,
+
+    QUIRKS_ALWAYS_ANSWERS = QUIRK_ANSWERS_UNPROFILED | QUIRK_ANSWERS_TOO_SOON
 };
 
 struct strategy {

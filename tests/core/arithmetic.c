@@ -102,6 +102,7 @@ START_TEST(repair_gives_order_or_nothing)
                                     .lead = random_one_in(&random, 2) ? &lead : NULL,
                                     .trail = random_one_in(&random, 2) ? &trail : NULL,
                                     .disturbed = random_one_in(&random, 4),
+                                    .is_causal = true,
                                     .enqueued = {ORIGIN, 100},
                                     .seen = {trail.at[TIME_COMPLETE].ns, 100}};
         size_t spoilt = random_below(&random, 4);

@@ -26,9 +26,10 @@ START_TEST(each_command_is_seen_once)
 
     /* Each door that saw this barrier would give it a witness. */
     cl_event barrier = NULL;
+    long before = fake.commands;
     ck_assert_cl(clEnqueueBarrierWithWaitList(rig.queue, 0, NULL, &barrier));
     ck_assert_cl(clFinish(rig.queue));
-    ck_assert_int_eq(fake.commands, 2);
+    ck_assert_int_eq(fake.commands, before + 2);
     ck_assert_uint_eq(rig_times(barrier).end.source, CLTICK_SOURCE_NEIGHBOUR);
     ck_assert_cl(clReleaseEvent(barrier));
     rig_close();

@@ -13,7 +13,9 @@
     }
 #define BIT(kind) (1U << (kind))
 #define ALL_KINDS (BIT(FAKE_KIND_COUNT) - 1)
-#define NVIDIA .platform_name = "NVIDIA CUDA"
+#define NVIDIA                                                                                     \
+    .platform_name = "NVIDIA CUDA", .always_answers = true, .defers_enqueues = true,               \
+    .waiting_markers_have_zeros = true
 
 static const struct play {
     const char *name;
@@ -26,6 +28,7 @@ static const struct play {
     {"healthy", {.has_timers = true}, 0, 0},
     {"no COMPLETE", {.lacks_complete = true}, 0, 0},
     {"always answers", {.always_answers = true}, 0, 0},
+    {"deferred enqueues", {.defers_enqueues = true}, 0, 0},
     {"no QUEUED", {.faults = EVERY_KIND(FAKE_NO_QUEUED)}, 0, 0},
     {"START before SUBMIT", {.faults = EVERY_KIND(FAKE_START_BEFORE_SUBMIT)}, 0, 0},
     {"host stamps ahead", {.host_stamp_offset_ns = 900000000}, 0, 0},
@@ -133,6 +136,8 @@ static void check_kind(const struct play *play, enum fake_kind kind, bool out_of
     cl_event event = enqueue_kind(kind, out_of_order && kind != FAKE_BARRIER ? before : NULL);
     ck_assert_cl(clFlush(rig.queue));
     ck_assert_int_eq(rig_query(event), NOT_AVAILABLE);
+    if (play->script.defers_enqueues)
+        host_sleep(20 * MILLISECOND);
     ck_assert_cl(clSetUserEventStatus(gate, CL_COMPLETE));
     ck_assert_cl(clWaitForEvents(1, &event));
 
@@ -144,11 +149,15 @@ static void check_kind(const struct play *play, enum fake_kind kind, bool out_of
     check_interval("END", origin, times.end, true_origin, truth.end);
     ck_assert_uint_ge(times.start.ns, origin.ns);
     ck_assert_uint_lt(times.start.ns - origin.ns, 100 * MICROSECOND);
-    /* Stamps from another clock are let through for as long as they are plausible. */
-    if (!play->script.host_stamp_offset_ns || times.queued.source != CLTICK_SOURCE_DRIVER)
+    /* A QUEUED that is off is let through for as long as it is plausible. */
+    bool is_plausible = play->script.host_stamp_offset_ns || play->script.defers_enqueues;
+    if (!is_plausible || times.queued.source != CLTICK_SOURCE_DRIVER)
         check_interval("QUEUED", times.queued, origin, truth.queued, true_origin);
+    if (play->script.defers_enqueues)
+        ck_assert_uint_gt(times.start.ns - times.queued.ns, 10 * MILLISECOND);
 
-    bool is_replaced = play->replaced & BIT(kind);
+    bool is_replaced = (play->replaced & BIT(kind)) || (kind == FAKE_MARKER && out_of_order &&
+                                                        play->script.waiting_markers_have_zeros);
     ck_assert_msg((times.end.source != CLTICK_SOURCE_DRIVER) == is_replaced, "%s, kind %d",
                   play->name, kind);
     ck_assert_uint_ne(times.end.source, CLTICK_SOURCE_HOST);
@@ -265,17 +274,39 @@ START_TEST(without_a_clock_or_prompt_callbacks_there_are_no_times)
 }
 END_TEST
 
-START_TEST(a_trusted_driver_is_not_surveyed_or_second_guessed)
+START_TEST(a_trusted_driver_is_not_second_guessed)
 {
     fake = (struct fake_script){NVIDIA, .faults = {[FAKE_KERNEL] = FAKE_START_BEFORE_SUBMIT}};
     rig_open(PROFILING);
+    long before = fake.commands;
     cl_event event = rig_work(100, NULL);
     ck_assert_cl(clFinish(rig.queue));
-    ck_assert_int_eq(fake.commands, 1);
+    ck_assert_int_eq(fake.commands, before + 1);
     cltick_event_times times;
     ck_assert_cl(cltickGetEventTimes(event, &times));
     ck_assert_uint_eq(times.submit.ns, bare_time(event, CL_PROFILING_COMMAND_SUBMIT));
     ck_assert_cl(clReleaseEvent(event));
+    rig_close();
+}
+END_TEST
+
+START_TEST(nvidia_times_what_waits_on_a_user_event)
+{
+    fake = (struct fake_script){
+        NVIDIA, .faults = {[FAKE_MIGRATION] = FAKE_ZEROS, [FAKE_BARRIER] = FAKE_ZEROS}};
+    rig_open(PROFILING);
+    cl_event gate = rig_gate();
+    cl_event event = enqueue_kind((enum fake_kind)_i, gate);
+    host_sleep(20 * MILLISECOND);
+    ck_assert_int_eq(rig_query(event), NOT_AVAILABLE);
+    ck_assert_cl(clSetUserEventStatus(gate, CL_COMPLETE));
+    ck_assert_cl(clWaitForEvents(1, &event));
+    cltick_event_times times = rig_times(event);
+    struct fake_truth truth = fake_truth_of(event);
+    ck_assert_uint_gt(times.start.ns - times.queued.ns, 10 * MILLISECOND);
+    ck_assert_uint_le(times.end.ns, fake_count_at(truth.end));
+    ck_assert_uint_ge(times.end.ns + times.end.error_ns, fake_count_at(truth.end));
+    ck_assert_cl(clReleaseEvent(event) | clReleaseEvent(gate));
     rig_close();
 }
 END_TEST
@@ -324,7 +355,8 @@ Suite *faults_suite(void)
     tcase_add_test(tests, a_wrap_that_fits_in_two_ways_gives_no_time);
     tcase_add_test(tests, without_a_clock_prompt_callbacks_give_the_times);
     tcase_add_test(tests, without_a_clock_or_prompt_callbacks_there_are_no_times);
-    tcase_add_test(tests, a_trusted_driver_is_not_surveyed_or_second_guessed);
+    tcase_add_test(tests, a_trusted_driver_is_not_second_guessed);
+    tcase_add_loop_test(tests, nvidia_times_what_waits_on_a_user_event, 0, FAKE_KIND_COUNT);
     tcase_add_test(tests, an_old_driver_gets_no_call_that_it_lacks);
     tcase_add_test(tests, extension_functions_take_the_submit_path);
     return suite;

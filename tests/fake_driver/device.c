@@ -52,6 +52,8 @@ static void retire(cl_event event, cl_int status)
         queue->last_kernels[1] = queue->last_kernels[0];
         queue->last_kernels[0] = event->truth;
     }
+    if (event->next && !(queue->properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE))
+        event->next->released = later(event->next->released, event->released);
     DL_DELETE(queue->pending, event);
     device_end_locked(event, status);
     object_release_locked(&event->object);
@@ -68,10 +70,12 @@ static void try_to_start(cl_event event, cl_ulong not_before)
             return;
         cancelled |= awaited->status < CL_COMPLETE;
         ready = later(ready, awaited->truth.end);
+        event->released = later(event->released, awaited->released);
     }
     event->truth.start = ready + DISPATCH_NS;
     event->truth.end = event->truth.start + (cancelled ? 0 : event->duration_ns);
     event->status = CL_RUNNING;
+    event->has_waited = event->wait_count > 0;
     event->is_cancelled = cancelled;
 }
 

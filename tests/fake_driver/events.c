@@ -34,6 +34,12 @@ static cl_ulong told_time(cl_event event, cl_uint which)
                                truth.start, truth.end, truth.end};
     if (fault == FAKE_PLACEHOLDERS)
         return placeholders[which];
+    if (event->status != CL_COMPLETE)
+        return fake_count_at(event->truth.queued);
+    if (fake.waiting_markers_have_zeros && event->kind == FAKE_MARKER && event->has_waited)
+        return 0;
+    for (int i = QUEUED; i <= SUBMIT && fake.defers_enqueues; i++)
+        at[i] = at[i] && at[i] < event->released ? event->released : at[i];
     if (fault == FAKE_ZEROS || (fault == FAKE_NO_QUEUED && which == QUEUED) || !at[which])
         return 0;
     if (fault == FAKE_START_BEFORE_SUBMIT)
@@ -102,7 +108,7 @@ static cl_event create_user_event(cl_context context, cl_int *errcode_ret)
 static cl_int set_user_event_status(cl_event event, cl_int status)
 {
     pthread_mutex_lock(&lock);
-    event->truth.end = now();
+    event->truth.end = event->released = now();
     device_end_locked(event, status);
     device_advance_locked();
     pthread_mutex_unlock(&lock);

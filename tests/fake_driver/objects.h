@@ -61,6 +61,8 @@ struct _cl_event {
     cl_uint wait_count;
     cl_ulong duration_ns;
     cl_ulong submitted;
+    cl_ulong released; /* when the last user event in front of it was set */
+    bool has_waited;
     struct fake_truth truth;
     struct fake_truth stale;
     struct callback *callbacks;
