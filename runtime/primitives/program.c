@@ -90,7 +90,7 @@ static cl_int describe_build_failure(const struct job *job, cl_program program, 
     size_t size = 0;
     driver.clGetProgramBuildInfo(program, job->device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
     char *log = calloc(size + 1, 1);
-    if (log)
+    if (log && size)
         driver.clGetProgramBuildInfo(program, job->device->id, CL_PROGRAM_BUILD_LOG, size, log,
                                      NULL);
     const char *field = snippets_blame(&job->snippets, source, log ? log : "");
