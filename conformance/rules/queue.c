@@ -123,6 +123,16 @@ static void blocking_read(void)
     REQUIRE(value == 42, "the read returned before its data");
 }
 
+static void finish(void)
+{
+    cl_command_queue queue = rig_queue(CL_QUEUE_PROFILING_ENABLE);
+    for (int i = 0; i < 50; i++) {
+        cl_event event = rig_launch(queue, 1, NULL);
+        REQUIRE_SUCCESS(clFinish(queue));
+        REQUIRE(rig_status(event) == CL_COMPLETE, "the last command is not complete");
+    }
+}
+
 static const struct rule rules[] = {
     RULE(properties, "a queue reports its properties, and profiles only if asked to"),
     RULE(out_of_order, "so does an out-of-order queue"),
@@ -131,6 +141,7 @@ static const struct rule rules[] = {
     RULE(bad_properties, "bad arguments make no queue"),
     RULE(retained, "a queue works until its last release"),
     RULE(reused_handles, "a new queue never shows a released one's properties"),
+    RULE(finish, "clFinish returns only when the last command is complete"),
     RULE(blocking_read, "a blocking read returns only with its data"),
 };
 DEFINE_RULE_GROUP(queue, rules);
