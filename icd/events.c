@@ -1,9 +1,9 @@
 /* Events, and the calls that wait for them. */
 #include "icd/hooks.h"
 #include "runtime/event/callback.h"
-#include "runtime/event/cancellation.h"
 #include "runtime/event/query.h"
 #include "runtime/event/sighting.h"
+#include "runtime/event/user_events.h"
 
 HOOK(cl_int, clGetEventProfilingInfo,
      (cl_event event, cl_profiling_info name, size_t capacity, void *value, size_t *size_ret),
@@ -58,16 +58,14 @@ HOOK(cl_event, clCreateUserEvent, (cl_context context, cl_int *errcode_ret), (co
 {
     cl_event event = driver.clCreateUserEvent(context, errcode_ret);
     if (event)
-        cancellation_user_event_created();
+        user_events_note_created();
     return event;
 }
 
 HOOK(cl_int, clSetUserEventStatus, (cl_event event, cl_int execution_status),
      (event, execution_status))
 {
-    cl_int status = driver.clSetUserEventStatus(event, execution_status);
-    if (status == CL_SUCCESS)
-        cancellation_user_event_set(execution_status);
+    cl_int status = user_events_set(event, execution_status);
     if (status == CL_SUCCESS && execution_status < 0)
         callback_release_dropped();
     return status;

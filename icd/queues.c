@@ -3,10 +3,10 @@
 #include "icd/queues.h"
 
 #include "runtime/event/callback.h"
-#include "runtime/event/cancellation.h"
 #include "runtime/event/context.h"
 #include "runtime/event/range.h"
 #include "runtime/event/sighting.h"
+#include "runtime/event/user_events.h"
 #include "runtime/primitives/lifetime.h"
 
 #include <stdlib.h>
@@ -22,7 +22,7 @@ static cl_int track(struct queue *queue)
     if (recorder_enabled)
         queue->recorder = recorder_queue_created(queue->venue.device, queue->out_of_order);
     if (queue_track(queue)) {
-        cancellation_trust_door();
+        user_events_trust_door();
         return CL_SUCCESS;
     }
     if (recorder_enabled)
@@ -131,7 +131,7 @@ static void forget(struct queue *queue)
     if (context_release(queue->venue.context, HELD_BY_QUEUE))
         primitives_forget_context(queue->venue.context);
     callback_release_dropped();
-    cancellation_release_parked();
+    user_events_release_parked();
     queue_close(queue);
     queue_release(queue);
 }

@@ -1,4 +1,4 @@
-target_sources(cltick PRIVATE call.c callback.c cancellation.c context.c group.c launch.c
+target_sources(cltick PRIVATE call.c callback.c user_events.c context.c group.c launch.c
                               query.c queue.c range.c record.c resolve.c sighting.c tables.c
                               timers.c timestamps.c timestamps_read.c)
 include(recorder.cmake)

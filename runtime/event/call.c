@@ -2,9 +2,9 @@
 
 #include "runtime/driver.h"
 #include "runtime/error.h"
-#include "runtime/event/cancellation.h"
 #include "runtime/event/command.h"
 #include "runtime/event/group.h"
+#include "runtime/event/user_events.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -33,7 +33,7 @@ bool call_queue_is_tracked(cl_command_queue queue)
 
 void call_release_finished(void)
 {
-    cancellation_release_parked();
+    user_events_release_parked();
 }
 
 /* Not every driver checks these, and a call must not fail after its first kernel. */
@@ -83,11 +83,11 @@ static cl_int check(const struct call *call, const struct queue *queue)
 static bool may_be_cancelled(const struct call *call, const struct queue *queue)
 {
     if (queue)
-        return cancellation_threatens(queue->device);
+        return user_events_endanger(queue->device);
     cl_device_id id = NULL;
     struct timed_device *device = NULL;
     (void)driver.clGetCommandQueueInfo(call->queue, CL_QUEUE_DEVICE, sizeof id, &id, NULL);
-    return device_find(id, &device) != CL_SUCCESS || cancellation_threatens(device);
+    return device_find(id, &device) != CL_SUCCESS || user_events_endanger(device);
 }
 
 static void drop_latest(struct run *run)
@@ -95,7 +95,7 @@ static void drop_latest(struct run *run)
     if (run->record)
         event_record_release(run->record);
     else if (run->event && run->may_be_cancelled)
-        (void)cancellation_park(run->event);
+        (void)user_events_park(run->event);
     else if (run->event)
         driver.clReleaseEvent(run->event);
     run->record = NULL;

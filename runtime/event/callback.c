@@ -1,10 +1,10 @@
 #include "runtime/event/callback.h"
 
 #include "runtime/driver.h"
-#include "runtime/event/cancellation.h"
 #include "runtime/event/resolve.h"
 #include "runtime/event/sighting.h"
 #include "runtime/event/tables.h"
+#include "runtime/event/user_events.h"
 
 #include <stdlib.h>
 #include <utlist.h>
@@ -71,7 +71,7 @@ cl_int callback_register(cl_event event, cl_int moment, event_callback function,
     *callback = (struct callback){function, user_data, record_retain(record), NULL, NULL};
     /* A callback on a command that has already failed runs at once, so that one is not dropped. */
     if ((record->device->quirks & QUIRK_CANCEL_DROPS_CALLBACKS) &&
-        !(cancellation_has_happened() && record_has_failed(record))) {
+        !(user_events_have_failed() && record_has_failed(record))) {
         tables_lock();
         DL_APPEND(droppable, callback);
         droppable_count++;
@@ -100,7 +100,7 @@ static struct callback *take_turn(struct event_record **record)
 void callback_release_dropped(void)
 {
     static atomic_flag busy = ATOMIC_FLAG_INIT;
-    if (!cancellation_has_happened() || atomic_flag_test_and_set(&busy))
+    if (!user_events_have_failed() || atomic_flag_test_and_set(&busy))
         return;
     tables_lock();
     size_t turns = droppable_count;

@@ -2,8 +2,8 @@
 #ifndef CLTICK_RUNTIME_EVENT_LAUNCH_H
 #define CLTICK_RUNTIME_EVENT_LAUNCH_H
 
-#include "runtime/event/cancellation.h"
 #include "runtime/event/record.h"
+#include "runtime/event/user_events.h"
 
 enum need {
     NEED_NOTHING,
@@ -43,7 +43,7 @@ static inline unsigned launch_method(const struct timed_device *device, enum com
                                      cl_uint wait_count)
 {
     unsigned method = atomic_load_explicit(&device->methods[kind], memory_order_relaxed);
-    if ((device->quirks & QUIRK_DEFERS_ENQUEUES) && cancellation_open_user_events > 0)
+    if ((device->quirks & QUIRK_DEFERS_ENQUEUES) && user_events_open > 0)
         method |= METHOD_QUEUED_MAY_BE_LATE;
     if (kind == CLASS_MARKER && wait_count && (device->quirks & QUIRK_WAITING_MARKERS_UNTIMED))
         method |= METHOD_LEAD;

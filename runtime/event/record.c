@@ -1,10 +1,10 @@
 #include "runtime/event/record.h"
 
 #include "runtime/driver.h"
-#include "runtime/event/cancellation.h"
 #include "runtime/event/group.h"
 #include "runtime/event/sighting.h"
 #include "runtime/event/tables.h"
+#include "runtime/event/user_events.h"
 
 #include <stdlib.h>
 
@@ -122,7 +122,7 @@ __attribute__((noinline)) static cl_int dismantle(struct event_record *record)
     tables_unlock();
     cl_event event = record->event;
     bool may_be_cancelled =
-        cancellation_threatens(record->device) && record->outcome == OUTCOME_PENDING;
+        user_events_endanger(record->device) && record->outcome != OUTCOME_TIMED;
     if (record->group)
         group_destroy(record->group);
     if (record->method) {
@@ -139,7 +139,7 @@ __attribute__((noinline)) static cl_int dismantle(struct event_record *record)
         free(record);
     if (!event)
         return CL_SUCCESS;
-    return may_be_cancelled ? cancellation_park(event) : driver.clReleaseEvent(event);
+    return may_be_cancelled ? user_events_park(event) : driver.clReleaseEvent(event);
 }
 
 /* Drops a reference under the tables' lock, and releases the lock. */
@@ -152,7 +152,7 @@ __attribute__((always_inline)) static inline cl_int drop_and_unlock(struct event
     if (record->is_listed)
         HASH_DEL(records, record);
     cl_event event = record->event;
-    if (record->method || record->group || !event || cancellation_threatens(record->device) ||
+    if (record->method || record->group || !event || user_events_endanger(record->device) ||
         !keep_as_spare(record))
         return dismantle(record);
     tables_unlock();

@@ -3,6 +3,7 @@
 #include "runtime/driver.h"
 #include "runtime/event/callback.h"
 #include "runtime/event/group.h"
+#include "runtime/event/user_events.h"
 #include "runtime/time/host.h"
 #include "runtime/time/repair.h"
 
@@ -51,8 +52,12 @@ static enum outcome read_driver(const struct event_record *record, struct times 
 {
     const struct timed_device *device = record->device;
     bool complete_is_end = device->quirks & QUIRK_COMPLETE_IS_END;
-    if (!(device->quirks & QUIRK_ANSWERS_TOO_SOON) &&
-        times_read(record->event, complete_is_end, device->resolution_ns, times) == CL_SUCCESS)
+    /* A status query can be dear, so it is left out where an answer shows that the command ran. */
+    bool needs_status = (device->quirks & QUIRK_ANSWERS_TOO_SOON) ||
+                        ((device->quirks & QUIRK_DEFERS_ENQUEUES) && user_events_were_used());
+    if (!needs_status &&
+        times_read(record->event, complete_is_end, device->resolution_ns, times) == CL_SUCCESS &&
+        times->at[TIME_END].ns)
         return OUTCOME_TIMED;
 
     enum outcome outcome = ask_status(record, OUTCOME_TIMED);

@@ -1,8 +1,8 @@
 #include "runtime/event/sighting.h"
 
 #include "runtime/driver.h"
-#include "runtime/event/cancellation.h"
 #include "runtime/event/tables.h"
+#include "runtime/event/user_events.h"
 #include "runtime/time/host.h"
 
 #include <utlist.h>
@@ -37,7 +37,7 @@ static void note_drained(struct queue *queue, uint64_t horizon, cl_ulong now)
 static bool ends_in_order(const struct queue *queue)
 {
     return !queue->out_of_order &&
-           ((queue->device->quirks & QUIRK_SYNCHRONOUS) || !cancellation_has_happened());
+           ((queue->device->quirks & QUIRK_SYNCHRONOUS) || !user_events_have_failed());
 }
 
 static void note_over(struct event_record *record, cl_ulong now)

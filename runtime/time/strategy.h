@@ -87,7 +87,8 @@ enum {
     QUIRK_COMPLETE_IS_END = 1 << 5,
     /* The profiling query succeeds for commands that are pending or cancelled. */
     QUIRK_ANSWERS_TOO_SOON = 1 << 6,
-    /* A command behind a user event is held back on the host, and gets its QUEUED on release. */
+    /* A command behind a user event is held back on the host. The profiling query succeeds for it
+     * meanwhile, and it gets its QUEUED only on release. */
     QUIRK_DEFERS_ENQUEUES = 1 << 7,
     /* A marker has times only if it has no wait list. */
     QUIRK_WAITING_MARKERS_UNTIMED = 1 << 8,

@@ -14,8 +14,7 @@
 #define BIT(kind) (1U << (kind))
 #define ALL_KINDS (BIT(FAKE_KIND_COUNT) - 1)
 #define NVIDIA                                                                                     \
-    .platform_name = "NVIDIA CUDA", .always_answers = true, .defers_enqueues = true,               \
-    .waiting_markers_have_zeros = true
+    .platform_name = "NVIDIA CUDA", .defers_enqueues = true, .waiting_markers_have_zeros = true
 
 static const struct play {
     const char *name;

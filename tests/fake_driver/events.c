@@ -61,9 +61,11 @@ static cl_int get_profiling_info(cl_event event, cl_profiling_info name, QUESTIO
         return CL_INVALID_VALUE;
     pthread_mutex_lock(&lock);
     device_advance_locked();
+    bool is_deferred =
+        fake.defers_enqueues && (event->status < CL_COMPLETE || event->status > CL_RUNNING);
     bool available =
         event->queue &&
-        (fake.always_answers ||
+        (fake.always_answers || is_deferred ||
          (event->status == CL_COMPLETE && (event->queue->properties & CL_QUEUE_PROFILING_ENABLE)));
     cl_ulong time = available ? told_time(event, which) : 0;
     pthread_mutex_unlock(&lock);

@@ -58,7 +58,8 @@ struct fake_script {
     /* The profiling query succeeds for pending and cancelled events, and on any queue. */
     bool always_answers;
     bool lacks_complete;
-    /* QUEUED is stamped only when the user events in front of a command have been set. */
+    /* QUEUED is stamped only when the user events in front of a command have been set, and until
+     * then the profiling query answers. */
     bool defers_enqueues;
     bool waiting_markers_have_zeros;
     /* Callbacks are held back until their queue is idle. */

@@ -1,4 +1,4 @@
-#include "runtime/event/cancellation.h"
+#include "runtime/event/user_events.h"
 
 #include "runtime/driver.h"
 #include "runtime/event/tables.h"
@@ -14,45 +14,60 @@ struct parked {
     cl_event event;
 };
 
-atomic_size_t cancellation_open_user_events = 1;
-static atomic_bool has_happened;
+atomic_size_t user_events_open = 1;
+static atomic_bool were_used;
+static atomic_bool have_failed;
+static atomic_uint sets_under_way;
 
 /* Guarded by the tables' lock. */
 static struct parked *parked;
 static size_t parked_count;
 static size_t survivor_count;
 
-void cancellation_trust_door(void)
+void user_events_trust_door(void)
 {
     static atomic_flag trusted = ATOMIC_FLAG_INIT;
     if (!atomic_flag_test_and_set(&trusted))
-        cancellation_open_user_events--;
+        user_events_open--;
 }
 
-void cancellation_user_event_created(void)
+void user_events_note_created(void)
 {
-    cancellation_open_user_events++;
+    user_events_open++;
+    were_used = true;
 }
 
-void cancellation_user_event_set(cl_int execution_status)
+bool user_events_were_used(void)
 {
+    return were_used || user_events_open > 0;
+}
+
+cl_int user_events_set(cl_event event, cl_int execution_status)
+{
+    /* Another thread may see a command fail before the driver's call has returned. */
     if (execution_status < 0)
-        has_happened = true;
+        have_failed = true;
+    sets_under_way++;
+    cl_int status = driver.clSetUserEventStatus(event, execution_status);
+    sets_under_way--;
+    if (status != CL_SUCCESS)
+        return status;
+
     /* The event may be older than the door. */
-    size_t open = cancellation_open_user_events;
-    while (open > 0 &&
-           !atomic_compare_exchange_weak(&cancellation_open_user_events, &open, open - 1))
+    size_t open = user_events_open;
+    while (open > 0 && !atomic_compare_exchange_weak(&user_events_open, &open, open - 1))
         continue;
-    if (open <= 1)
-        cancellation_release_parked();
+    if (open <= 1 || execution_status < 0)
+        user_events_release_parked();
+    return status;
 }
 
-bool cancellation_has_happened(void)
+bool user_events_have_failed(void)
 {
-    return has_happened;
+    return have_failed;
 }
 
-cl_int cancellation_park(cl_event event)
+cl_int user_events_park(cl_event event)
 {
     struct parked *entry = malloc(sizeof *entry);
     if (!entry)
@@ -62,20 +77,20 @@ cl_int cancellation_park(cl_event event)
     LL_PREPEND(parked, entry);
     bool due = ++parked_count >= FEWEST_TO_GO_THROUGH + 2 * survivor_count;
     tables_unlock();
-    if (due || cancellation_open_user_events == 0)
-        cancellation_release_parked();
+    if (due || user_events_open == 0)
+        user_events_release_parked();
     return CL_SUCCESS;
 }
 
-static bool is_pending(cl_event event)
+static bool is_in_danger(cl_event event)
 {
     cl_int progress = CL_COMPLETE;
     (void)driver.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof progress,
                                 &progress, NULL);
-    return progress > CL_COMPLETE;
+    return progress > CL_COMPLETE || (progress < CL_COMPLETE && sets_under_way > 0);
 }
 
-void cancellation_release_parked(void)
+void user_events_release_parked(void)
 {
     tables_lock();
     struct parked *entry = parked;
@@ -85,7 +100,7 @@ void cancellation_release_parked(void)
 
     for (struct parked *next = NULL; entry; entry = next) {
         next = entry->next;
-        if (cancellation_open_user_events > 0 && is_pending(entry->event)) {
+        if (user_events_open > 0 && is_in_danger(entry->event)) {
             tables_lock();
             LL_PREPEND(parked, entry);
             parked_count++;
