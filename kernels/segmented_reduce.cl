@@ -1,27 +1,31 @@
 /* Reduction of segments given by offsets.
  *
  * Each item and each segment's end is one unit of work, and every group takes an equal stretch of
- * them, so neither a huge segment nor a million empty ones leave one group with the job. A second
- * launch joins the segments that were cut. */
+ * them, so neither a huge segment nor a million empty ones leave one group with the job. The group
+ * that closes a segment joins the parts that earlier ones have folded: at once where groups are
+ * known to start in order, and otherwise in a second launch. */
 #define EMITS 0
 #include "common/fold_values.cl"
 
 #include "common/fold_range.cl"
+#include "common/partials.cl"
+
+#define JOINS_AT_ONCE PTX
 
 /* A work-item folds a segment of up to so many items by itself. */
 #define SHORT_SEGMENT 32
 
-/* What a group leaves for the second launch. */
-typedef struct {
-    ulong open_segment; /* the segment in which its stretch ends */
-    carry_t head;       /* its part of the first segment that it closed */
-    carry_t tail;       /* its part of the open segment */
-} cut_t;
-
 typedef struct {
     ulong first_item, units;
-    uint shares;
+    /* Every share has `each` units, but for the last. */
+    ulong each;
 } work_t;
+
+/* A group closes the segments from `first` up to `open`, and has the items from `begin` up to
+ * `end`. */
+typedef struct {
+    ulong first, open, begin, end;
+} stretch_t;
 
 INLINE ulong offset_of(const call_t *c, ulong segment)
 {
@@ -30,39 +34,44 @@ INLINE ulong offset_of(const call_t *c, ulong segment)
 
 INLINE work_t work_measure(const call_t *c)
 {
-    work_t work = {0, 0, 0};
+    work_t work = {0, 0, 1};
     if (c->count) {
         work.first_item = offset_of(c, 0);
         work.units = max(offset_of(c, c->count), work.first_item) - work.first_item + c->count;
-        work.shares = (uint)min(c->word.groups, DIVIDE_UP(work.units, c->word.least_share));
+        work.each = max(DIVIDE_UP(work.units, c->word.groups), c->word.least_share);
     }
     return work;
 }
 
-INLINE ulong units_before(work_t work, uint share)
+/* Searches, a team's width at a time, for how many segments end before each end of the share. */
+INLINE stretch_t stretch_find(const call_t *c, work_t work, uint share)
 {
-    return share * (work.units / work.shares) + min((ulong)share, work.units % work.shares);
-}
-
-/* How many segments end within the first `units` units. */
-INLINE ulong segments_closed(const call_t *c, work_t work, ulong units)
-{
-    ulong low = units - min(units, work.units - c->count), high = min(units, c->count);
-    while (low < high) {
-        ulong middle = (low + high) / 2;
-        if (offset_of(c, middle + 1) + middle < work.first_item + units)
-            low = middle + 1;
-        else
-            high = middle;
+    ulong units[2] = {share * work.each, min((share + 1) * work.each, work.units)};
+    ulong low[2], high[2];
+    FOR_UNROLLED (int side = 0; side < 2; side++) {
+        low[side] = units[side] - min(units[side], work.units - c->count);
+        high[side] = min(units[side], c->count);
     }
-    return low;
+    while (low[0] < high[0] || low[1] < high[1]) {
+        ulong step[2];
+        bool ended[2];
+        FOR_UNROLLED (int side = 0; side < 2; side++) {
+            step[side] = (high[side] - low[side]) / (TEAM + 1) + 1;
+            ulong probe = low[side] + (uint)(LOCAL_ID % TEAM + 1) * step[side] - 1;
+            ulong end = offset_of(c, min(probe + 1, c->count)) + probe;
+            ended[side] = (probe < high[side]) & (end < work.first_item + units[side]);
+        }
+        FOR_UNROLLED (int side = 0; side < 2; side++) {
+            uint passed = popcount(team_vote(ended[side]));
+            low[side] += passed * step[side];
+            if (passed < TEAM)
+                high[side] = min(high[side], low[side] + step[side] - 1);
+        }
+    }
+    stretch_t stretch = {low[0], low[1], work.first_item + units[0] - low[0], 0};
+    stretch.end = max(work.first_item + units[1] - low[1], stretch.begin);
+    return stretch;
 }
-
-/* A group's stretch: it closes the segments from `first` up to `open`, and has the items from
- * `begin` up to `end`. */
-typedef struct {
-    ulong first, open, begin, end;
-} stretch_t;
 
 INLINE ulong2 segment_items(const call_t *c, stretch_t stretch, ulong segment)
 {
@@ -70,15 +79,39 @@ INLINE ulong2 segment_items(const call_t *c, stretch_t stretch, ulong segment)
     return (ulong2)(clamp(offset_of(c, segment), stretch.begin, end), end);
 }
 
+/* Partial result g is group g's part of its open segment. Behind those come the parts of the first
+ * segments. */
+INLINE global ulong *head_slot(const call_t *c)
+{
+    return partial_slot(c, (uint)c->word.groups + GROUP_ID);
+}
+
 INLINE void segment_conclude(const call_t *c, stretch_t stretch, ulong segment, carry_t carry)
 {
-    global cut_t *cuts = (global cut_t *)c->work;
     if (segment == stretch.open)
-        cuts[GROUP_ID].tail = carry;
+        carry_post(partial_slot(c, GROUP_ID), status_tag(c, false), carry);
     else if (segment == stretch.first && GROUP_ID > 0)
-        cuts[GROUP_ID].head = carry;
+        carry_post(head_slot(c), status_tag(c, false), carry);
     else
         output_store(c, segment, value_to_output(wide_to_value(carry)));
+}
+
+INLINE void first_segment_join(const call_t *c, local group_t *group, work_t work,
+                               stretch_t stretch)
+{
+    ulong start =
+        max(offset_of(c, stretch.first), work.first_item) - work.first_item + stretch.first;
+    uint first_share = (uint)min(start / work.each, (ulong)GROUP_ID);
+    carry_t earlier = partials_fold(c, group, first_share, GROUP_ID - first_share, !JOINS_AT_ONCE);
+    if (LOCAL_ID == 0) {
+        carry_t head;
+        if (JOINS_AT_ONCE)
+            carry_await(c, head_slot(c), &head);
+        else
+            carry_peek(head_slot(c), &head);
+        output_store(c, stretch.first,
+                     value_to_output(wide_to_value(carry_combine(earlier, head))));
+    }
 }
 
 INLINE carry_t short_fold(const call_t *c, ulong begin, ulong end)
@@ -96,37 +129,32 @@ INLINE carry_t short_fold(const call_t *c, ulong begin, ulong end)
 KERNEL(segments)
 {
     local shared_t shared;
-    local ulong bounds[2];
     local ulong2 pieces[GROUP];
-    local uint any_long;
+    local uint long_end;
     BEGIN_CALL(c);
     work_t work = work_measure(c);
-    if (GROUP_ID >= work.shares)
+    if (GROUP_ID * work.each >= work.units)
         return;
-    for (int side = LOCAL_ID; side < 2; side += GROUP)
-        bounds[side] = segments_closed(c, work, units_before(work, GROUP_ID + (uint)side));
-    group_barrier();
-    stretch_t stretch = {bounds[0], bounds[1], 0, 0};
-    stretch.begin = work.first_item + units_before(work, GROUP_ID) - stretch.first;
-    stretch.end =
-        max(work.first_item + units_before(work, GROUP_ID + 1) - stretch.open, stretch.begin);
-    if (LOCAL_ID == 0 && work.shares > 1)
-        ((global cut_t *)c->work)[GROUP_ID].open_segment = stretch.open;
+    stretch_t stretch = stretch_find(c, work, GROUP_ID);
+    /* Offsets that decrease could leave a later group waiting for this part. */
+    if (LOCAL_ID == 0 && c->word.groups > 1 &&
+        (stretch.open >= c->count || stretch.open < stretch.first))
+        segment_conclude(c, stretch, stretch.open, carry_identity());
 
     ulong stop = min(stretch.open + 1, c->count);
     for (ulong batch = stretch.first; batch < stop; batch += GROUP) {
         if (LOCAL_ID == 0)
-            any_long = 0;
+            long_end = 0;
         group_barrier();
         ulong segment = batch + (ulong)LOCAL_ID;
         ulong2 piece = segment < stop ? segment_items(c, stretch, segment) : (ulong2)(0);
         pieces[LOCAL_ID] = piece;
         if (piece.y - piece.x > SHORT_SEGMENT)
-            atomic_max(&any_long, (uint)LOCAL_ID + 1);
+            atomic_max(&long_end, (uint)LOCAL_ID + 1);
         else if (segment < stop)
             segment_conclude(c, stretch, segment, short_fold(c, piece.x, piece.y));
         group_barrier();
-        for (uint k = 0, count = any_long; k < count; k++) {
+        for (uint k = 0, end = long_end; k < end; k++) {
             piece = pieces[k];
             if (piece.y - piece.x <= SHORT_SEGMENT)
                 continue;
@@ -136,39 +164,22 @@ KERNEL(segments)
         }
         group_barrier();
     }
+#if JOINS_AT_ONCE
+    if (GROUP_ID > 0 && stretch.first < stretch.open)
+        first_segment_join(c, &shared.group, work, stretch);
+#endif
 }
 
-/* The first of the shares before `share` whose stretches end in `segment`, as the last one does. */
-INLINE uint first_share_in(const global cut_t *cuts, uint share, ulong segment)
-{
-    uint low = 0, high = share - 1;
-    for (uint probe = high - 1; low < high; probe = (low + high) / 2) {
-        if (cuts[probe].open_segment < segment)
-            low = probe + 1;
-        else
-            high = probe;
-    }
-    return low;
-}
-
+#if !JOINS_AT_ONCE
 KERNEL(join)
 {
     local group_t group;
     BEGIN_CALL(c);
-    const global cut_t *cuts = (const global cut_t *)c->work;
-    uint share = GROUP_ID + 1;
-    if (share >= work_measure(c).shares)
+    work_t work = work_measure(c);
+    if (GROUP_ID == 0 || GROUP_ID * work.each >= work.units)
         return;
-    ulong segment = cuts[share - 1].open_segment;
-    if (segment >= cuts[share].open_segment)
-        return;
-    uint first = first_share_in(cuts, share, segment);
-    uint each = DIVIDE_UP(share - first, GROUP);
-    first += (uint)LOCAL_ID * each;
-    carry_t mine = carry_identity();
-    for (uint earlier = first; earlier < min(first + each, share); earlier++)
-        mine = carry_combine(mine, cuts[earlier].tail);
-    carry_t whole = carry_combine(group_fold(&group, mine), cuts[share].head);
-    if (LOCAL_ID == 0)
-        output_store(c, segment, value_to_output(wide_to_value(whole)));
+    stretch_t stretch = stretch_find(c, work, GROUP_ID);
+    if (stretch.first < stretch.open)
+        first_segment_join(c, &group, work, stretch);
 }
+#endif

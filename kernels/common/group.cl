@@ -77,6 +77,7 @@ INLINE carry_t group_scan(local group_t *group, carry_t mine, carry_t *total)
 
 #define TEAM 1
 #define TEAMS GROUP
+#define team_vote(yes) ((uint)(yes))
 
 /* A few work-items each scan a stretch of the others' carries. Padding keeps them in separate
  * banks. */

@@ -1,42 +1,11 @@
 /* The kernels in which each group takes an even share of the tiles: reductions, and sweeps that do
  * not wait. The class's engine gives shared_t, range_fold and tile_emit; the algorithm gives
  * finish, which one work-item calls with the fold of all items. */
+#include "common/partials.cl"
 
 INLINE uint share_count(const call_t *c)
 {
     return min((uint)c->word.groups, tile_count(c, TILE));
-}
-
-INLINE global ulong *partial_slot(const call_t *c, uint share)
-{
-    return status_words(c) + (ulong)share * STATUS_WORDS;
-}
-
-/* The fold of the first `count` shares. Unless an earlier launch wrote them, they have been posted
- * but may not be visible yet. */
-INLINE carry_t partials_fold(const call_t *c, local shared_t *shared, uint count, bool settled)
-{
-    uint each = DIVIDE_UP(count, GROUP);
-    uint first = (uint)LOCAL_ID * each, end = min(first + each, count);
-    carry_t mine;
-    for (bool complete = false; !complete;) {
-        complete = true;
-        mine = carry_identity();
-        for (uint share = first; share < end; share += 4) {
-            carry_t partials[4];
-            bool seen[4];
-            FOR_UNROLLED (uint k = 0; k < 4; k++) {
-                uint tag = carry_peek(partial_slot(c, min(share + k, end - 1)), &partials[k]);
-                seen[k] = settled || tag == status_tag(c, false);
-            }
-            FOR_UNROLLED (uint k = 0; k < 4; k++) {
-                complete &= seen[k];
-                if (seen[k] && share + k < end)
-                    mine = carry_combine(mine, partials[k]);
-            }
-        }
-    }
-    return group_fold(&shared->group, mine);
 }
 
 KERNEL(fold)
@@ -71,7 +40,7 @@ KERNEL(fold)
     if (shared.ticket != shares - 1)
         return;
     if (!alone)
-        total = partials_fold(c, &shared, shares, false);
+        total = partials_fold(c, &shared.group, 0, shares, false);
     alone = true;
 #endif
     if (LOCAL_ID == 0 && alone)
@@ -87,8 +56,8 @@ KERNEL(sweep)
     uint tiles = tile_count(c, TILE), shares = share_count(c);
     if (GROUP_ID >= shares)
         return;
-    carry_t all = NEEDS_TOTAL ? partials_fold(c, &shared, shares, true) : carry_identity();
-    carry_t carry = partials_fold(c, &shared, GROUP_ID, true);
+    carry_t all = NEEDS_TOTAL ? partials_fold(c, &shared.group, 0, shares, true) : carry_identity();
+    carry_t carry = partials_fold(c, &shared.group, 0, GROUP_ID, true);
     uint end = share_begin(GROUP_ID + 1, shares, tiles);
     for (uint tile = share_begin(GROUP_ID, shares, tiles); tile < end; tile++)
         carry = tile_emit(c, &shared, tile, carry, all);
@@ -103,7 +72,7 @@ KERNEL(conclude)
     local shared_t shared;
     BEGIN_CALL(c);
     uint shares = share_count(c);
-    carry_t total = partials_fold(c, &shared, shares > 1 ? shares : 0, true);
+    carry_t total = partials_fold(c, &shared.group, 0, shares > 1 ? shares : 0, true);
     if (LOCAL_ID == 0 && shares > 1)
         finish(c, total);
 }

@@ -120,6 +120,13 @@ KERNEL(sweep)
 {
     local shared_t shared;
     BEGIN_CALL(c);
+#if PTX && defined(device_count_TYPE)
+    /* The host could not know that the input is short. */
+    if (c->count + c->word.shift <= (ulong)MOST_SHORT_TILES * SHORT_ROWS * ROW) {
+        sweep_chained(c, &shared, SHORT_ROWS);
+        return;
+    }
+#endif
     sweep_chained(c, &shared, ROWS);
 }
 

@@ -64,6 +64,7 @@ struct job {
     const char *label;
     size_t count;
     bool has_device_count;
+    const struct view *output_count; /* may be NULL */
     struct snippets snippets;
 
     size_t fact_count, word_count, view_count, step_count;

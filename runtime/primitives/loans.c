@@ -3,12 +3,16 @@
 
 #include "runtime/driver.h"
 
+#include <string.h>
+
 static void loans_cover(struct loans *loans, const struct view *view)
 {
+    bool counted = view->counted && loans->output_count && loans->output_count->host;
     struct loan loan = {.first = view->origin + view_first_byte(view),
                         .end = view->origin + view_end_byte(view),
                         .alignment = view->alignment,
-                        .read = !view->filled,
+                        .read = !view->filled && !counted,
+                        .counted_bytes = counted ? view->item_bytes : 0,
                         .written = view->written};
     for (size_t l = 0; l < loans->count;) {
         const struct loan *other = &loans->list[l];
@@ -21,6 +25,7 @@ static void loans_cover(struct loans *loans, const struct view *view)
         loan.first = size_min(loan.first, other->first) / loan.alignment * loan.alignment;
         loan.end = size_max(loan.end, other->end);
         loan.read = true;
+        loan.counted_bytes = 0;
         loan.written |= other->written;
         loans->list[l] = loans->list[--loans->count];
         l = 0;
@@ -71,6 +76,7 @@ static cl_int keep_order(const struct loans *loans)
 cl_int loans_open(struct loans *loans, struct job *job, struct scratch_buffer *spares)
 {
     loans->in_place = job->device->kernel_class == CLASS_CPU;
+    loans->output_count = loans->in_place ? NULL : job->output_count;
     loans->count = 0;
     for (size_t v = 0; v < job->view_count; v++)
         if (job->views[v].host && job->views[v].items)
@@ -88,22 +94,37 @@ cl_int loans_open(struct loans *loans, struct job *job, struct scratch_buffer *s
     return status ? error_set(status, "queue: takes no barrier (%d)", status) : status;
 }
 
-cl_int loans_settle(const struct loans *loans, cl_int status)
+/* Brings back the loans that are counted, or those that are not. Reading a buffer into the memory
+ * that it uses is allowed, and makes that memory current. */
+static cl_int loans_collect(const struct loans *loans, bool counted, cl_int status)
 {
-    /* Reading a buffer into the memory that it uses is allowed, and makes that memory current. */
-    cl_int outcome = status ? status : keep_order(loans);
-    for (const struct loan *loan = loans->list; loan < loans->list + loans->count && !outcome;
-         loan++)
-        if (loan->written)
-            outcome =
-                clEnqueueReadBuffer(loans->queue, loan->memory.buffer, CL_FALSE, 0,
-                                    loan->end - loan->first, (void *)loan->first, 0, NULL, NULL);
-
+    for (size_t l = 0; l < loans->count && !status; l++) {
+        const struct loan *loan = &loans->list[l];
+        if (!loan->written || counted != (loan->counted_bytes != 0))
+            continue;
+        size_t size = loan->end - loan->first;
+        if (counted) {
+            const struct view *count = loans->output_count;
+            cl_ulong items = 0;
+            memcpy(&items, count->host + count->start, count->item_bytes);
+            size = size_min(size, (size_t)items * loan->counted_bytes);
+        }
+        if (size)
+            status = clEnqueueReadBuffer(loans->queue, loan->memory.buffer, CL_FALSE, 0, size,
+                                         (void *)loan->first, 0, NULL, NULL);
+    }
     /* The caller's memory must be out of use on return, after a failure too, even of the wait. */
     cl_int finished = clFinish(loans->queue);
     if (finished)
         (void)clFinish(loans->queue);
-    outcome = outcome ? outcome : finished;
+    return status ? status : finished;
+}
+
+cl_int loans_settle(const struct loans *loans, cl_int status)
+{
+    cl_int outcome = loans_collect(loans, false, status ? status : keep_order(loans));
+    if (loans->output_count && !outcome)
+        outcome = loans_collect(loans, true, outcome);
     if (outcome && !status)
         error_describe("queue: the results could not be collected (%d)", outcome);
     return outcome;

@@ -10,6 +10,8 @@ struct loan {
     uintptr_t first, end;
     size_t alignment;
     bool read, written;
+    /* If not 0, only so many items of this size as the count says are brought back. */
+    size_t counted_bytes;
     struct scratch_buffer memory;
 };
 
@@ -17,6 +19,7 @@ struct loans {
     cl_command_queue queue;
     bool out_of_order;
     bool in_place;
+    const struct view *output_count;
     size_t count;
     struct loan list[JOB_MAX_VIEWS];
 };

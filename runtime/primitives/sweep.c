@@ -129,12 +129,19 @@ static size_t status_words(const struct sweep *sweep)
     return divide_up(sweep->carry_bytes, 8) * 2;
 }
 
+void sweep_partials(struct job *job, const struct sweep *sweep, size_t count)
+{
+    job_define(job, "STATUS_WORDS", status_words(sweep));
+    if (count)
+        job->status_bytes = JOB_COUNTER_BYTES + count * status_words(sweep) * sizeof(cl_ulong);
+}
+
 /* Groups fold their shares into partial results, which a later group or launch picks up. */
 static void plan_partials(struct job *job, const struct sweep *sweep, const struct tiling *tiling)
 {
     size_t groups = sweep_looping_groups(job, tiling, tile_count(job, tiling, tiling->items));
-    if (groups > 1)
-        job->status_bytes = JOB_COUNTER_BYTES + groups * status_words(sweep) * sizeof(cl_ulong);
+    bool totals = groups > 1 || sweep->mode == SWEEP_FOLD_FIRST;
+    sweep_partials(job, sweep, totals ? groups : 0);
     job_word(job, "groups", groups);
 
     size_t group = tiling->shape.group;
@@ -144,10 +151,9 @@ static void plan_partials(struct job *job, const struct sweep *sweep, const stru
             job_step(job, (struct job_step){"conclude", "conclude", 1, group, 0});
         return;
     }
-    if (groups > 1 || sweep->mode == SWEEP_FOLD_FIRST)
+    if (totals)
         job_step(job, (struct job_step){"totals", "fold", groups, group, 0});
-    if (sweep->mode == SWEEP_FOLD_FIRST)
-        job->status_bytes = JOB_COUNTER_BYTES + groups * status_words(sweep) * sizeof(cl_ulong);
+
     job_step(job, (struct job_step){sweep->label, "sweep", groups, group, 0});
 }
 
@@ -163,12 +169,14 @@ static void plan_chain(struct job *job, const struct sweep *sweep, const struct 
     job_define(job, "CHAIN_BLOCK", block);
     job_define(job, "CHAIN_SLOT_WORDS", slot_words);
     job_define(job, "TICKETS", tickets);
+    job_define(job, "STATUS_WORDS", status_words(sweep));
 
     /* Small tiles spread a short input over the device. */
     size_t short_rows =
         size_min(divide_up(SHORT_TILE_PACKS, tiling->shape.group), tiling->shape.rows);
     job_define(job, "SHORT_ROWS", short_rows);
     size_t most_short_tiles = ptx ? device->units * SHORT_TILES_PER_UNIT : 0;
+    job_define(job, "MOST_SHORT_TILES", most_short_tiles);
     size_t short_tiles = tile_count(job, tiling, short_rows * tiling->shape.group * tiling->pack);
     bool is_short = short_tiles <= most_short_tiles;
     size_t tiles = is_short ? short_tiles : tile_count(job, tiling, tiling->items);
@@ -176,11 +184,11 @@ static void plan_chain(struct job *job, const struct sweep *sweep, const struct 
         job_fail(job, CL_INVALID_VALUE, "count: %zu is too large for this device", job->count);
 
     /* A shorter call must fit the scratch that this one reserves. */
-    size_t slots =
-        (divide_up(size_max(tiles, size_min(short_tiles, most_short_tiles)), block)) * (block + 1);
-    if (tiles > 1)
+    size_t most_tiles = size_max(tiles, size_min(short_tiles, most_short_tiles));
+    size_t slots = divide_up(most_tiles, block) * (block + 1);
+    if (most_tiles > 1)
         job->status_bytes = JOB_COUNTER_BYTES + slots * slot_words * sizeof(cl_ulong);
-    size_t groups = tickets ? size_min(tiles, device->units * tiling->shape.per_unit) : tiles;
+    size_t groups = tickets ? size_min(most_tiles, device->units * tiling->shape.per_unit) : tiles;
     job_step(job, (struct job_step){sweep->label, is_short ? "sweep_short" : "sweep", groups,
                                     tiling->shape.group, 0});
 }
@@ -194,7 +202,6 @@ void sweep_plan(struct job *job, const struct sweep *sweep)
     job_define(job, "EMITS", sweep->mode != SWEEP_FOLD);
     job_define(job, "NEEDS_TOTAL", sweep->mode == SWEEP_FOLD_FIRST);
     job_define(job, "CHAINED", chained);
-    job_define(job, "STATUS_WORDS", status_words(sweep));
     if (chained && job->device->profile == PROFILE_NVIDIA && job->device->has_bulk_fetch &&
         tiling.shape.extra) {
         size_t bytes = job->device->units * tiling.shape.extra * 1024;

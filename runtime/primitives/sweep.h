@@ -42,6 +42,9 @@ struct tiling sweep_tile(struct job *job, const struct sweep *sweep);
 /* Chooses the tiles, the launches and the scratch. */
 void sweep_plan(struct job *job, const struct sweep *sweep);
 
+/* Makes room for `count` partial results; see kernels/common/partials.cl. */
+void sweep_partials(struct job *job, const struct sweep *sweep, size_t count);
+
 /* How many groups to launch over `tiles` tiles when each group loops over its share. */
 size_t sweep_looping_groups(const struct job *job, const struct tiling *tiling, size_t tiles);
 

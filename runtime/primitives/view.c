@@ -198,6 +198,7 @@ const struct view *job_array(struct job *job, const cltick_array *array,
     if (job->status)
         return &absent;
     view->filled = rule->filled && view->packed && view->item_bytes && !job->has_device_count;
+    view->counted = rule->counted && view->packed;
     job->view_count++;
     view_pass_to_kernels(job, view, rule);
     return view;
@@ -216,6 +217,12 @@ const struct view *job_index_output(struct job *job, const cltick_array *array, 
                                                              .max_width = 1});
     view_must_hold(job, view, largest);
     return view;
+}
+
+const struct view *job_output_count(struct job *job, const cltick_array *array)
+{
+    job->output_count = job_index_output(job, array, "output_count", 1, job->count);
+    return job->output_count;
 }
 
 void view_must_hold(struct job *job, const struct view *view, size_t largest)

@@ -32,7 +32,8 @@ struct view {
     size_t alignment;
     bool packed;
     bool written;
-    bool filled; /* every byte from the first to the last is written */
+    /* As in the rule, but only for packed bytes. */
+    bool filled, counted;
 
     /* For finding overlaps: the outermost buffer, and where `buffer` or `host` begins in it. */
     cl_mem root;
@@ -52,6 +53,8 @@ struct array_rule {
     bool written;
     /* Every item is written, so what the array held does not matter. */
     bool filled;
+    /* Just so many of its first items are written as the job's `output_count` says. */
+    bool counted;
     /* The array is only moved, so F64 needs no doubles and its width may be large. */
     bool moved;
     cl_uint types;     /* default: TYPES_NUMBER */
@@ -76,6 +79,9 @@ const struct view *job_index_output(struct job *job, const cltick_array *array, 
 
 /* Fails the job if an array of counts or indices cannot hold `largest`. */
 void view_must_hold(struct job *job, const struct view *view, size_t largest);
+
+/* The optional output that says how many items the `counted` ones have. */
+const struct view *job_output_count(struct job *job, const cltick_array *array);
 
 static inline bool view_present(const struct view *view)
 {

@@ -56,9 +56,10 @@ static struct run_outputs take_run_outputs(struct job *job, const struct view *k
                                                                .items = capacity,
                                                                .optional = true,
                                                                .written = true,
+                                                               .counted = true,
                                                                .like = keys,
                                                                .must_match = true});
-    job_index_output(job, output_count, "output_count", 1, job->count);
+    job_output_count(job, output_count);
     bool staged = view_present(output) && output->alignment == keys->item_bytes;
     job_define(job, "REDUCES_RUNS", 1);
     job_define(job, "STAGES_KEYS", staged);
@@ -76,8 +77,8 @@ void plan_ReduceByKey(struct job *job, const cltick_reduce_by_key_desc *desc)
     const struct view *input = arithmetic_input(job, &desc->input, desc->map, desc->count);
     struct run_outputs runs = take_run_outputs(job, keys, &desc->output_keys, "output_keys",
                                                &desc->output_count, desc->output_capacity);
-    const struct view *output =
-        arithmetic_output(job, &desc->output, input, (struct array_rule){.items = runs.capacity});
+    const struct view *output = arithmetic_output(
+        job, &desc->output, input, (struct array_rule){.items = runs.capacity, .counted = true});
     struct value_sizes sizes = arithmetic_plan(job, ARITHMETIC_OF(desc), input, output);
     keyed_plan(job,
                (struct sweep){.algorithm = ALGORITHM_reduce_by_key,
@@ -112,6 +113,7 @@ void plan_RunLength(struct job *job, const cltick_run_length_desc *desc)
                                                                .field = "output_lengths",
                                                                .items = runs.capacity,
                                                                .written = true,
+                                                               .counted = true,
                                                                .types = TYPES_INDEX,
                                                                .default_type = CLTICK_U32,
                                                                .max_width = 1});

@@ -64,20 +64,21 @@ void plan_SegmentedReduce(struct job *job, const cltick_segmented_reduce_desc *d
     if (job->status)
         return;
 
-    struct tiling tiling = sweep_tile(job, &(struct sweep){.algorithm = ALGORITHM_segments,
-                                                           .read = {input},
-                                                           .sum_bytes = sizes.value,
-                                                           .carry_bytes = sizes.wide});
+    struct sweep sweep = {.algorithm = ALGORITHM_segments,
+                          .read = {input},
+                          .sum_bytes = sizes.value,
+                          .carry_bytes = sizes.wide};
+    struct tiling tiling = sweep_tile(job, &sweep);
     size_t least_share = size_max(tiling.shape.extra, 1) * 256;
     size_t groups = sweep_looping_groups(job, &tiling,
                                          size_max(divide_up(items + desc->count, least_share), 1));
-    /* Each group notes the segment that it ends in, and its parts of that and of its first. */
-    job_work(job, groups > 1 ? groups * (8 + 2 * divide_up(sizes.wide, 8) * 8) : 0);
+    /* Each group may leave its parts of two segments. */
+    sweep_partials(job, &sweep, groups > 1 ? 2 * groups : 0);
     job_word(job, "input_count", items);
     job_word(job, "least_share", least_share);
     job_word(job, "groups", groups);
     job_source(job, "segmented_reduce.cl");
     job_step(job, (struct job_step){"segments", "segments", groups, tiling.shape.group, 0});
-    if (groups > 1)
-        job_step(job, (struct job_step){"join", "join", groups - 1, tiling.shape.group, 0});
+    if (groups > 1 && job->device->profile != PROFILE_NVIDIA)
+        job_step(job, (struct job_step){"join", "join", groups, tiling.shape.group, 0});
 }

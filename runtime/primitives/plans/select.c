@@ -34,6 +34,7 @@ static const struct view *take_output(struct job *job, const cltick_array *array
                                                                .items = selection->capacity,
                                                                .optional = optional,
                                                                .written = true,
+                                                               .counted = !selection->partitions,
                                                                .moved = true,
                                                                .like = selection->input,
                                                                .must_match = true});
@@ -144,7 +145,7 @@ static void compaction_plan(struct job *job, struct selection *selection,
     selection->output = take_output(job, output, "output", selection, true);
     selection->indices = job_index_output(job, indices, "output_indices", selection->capacity,
                                           job->count - (job->count != 0));
-    const struct view *total = job_index_output(job, count, "output_count", 1, job->count);
+    const struct view *total = job_output_count(job, count);
     if (!is_given(selection->output) && !is_given(selection->indices) && !is_given(total) &&
         job->count)
         job_fail(job, CL_INVALID_VALUE,
@@ -185,7 +186,7 @@ void plan_Partition(struct job *job, const cltick_partition_desc *desc)
     selection.output = take_output(job, &desc->output, "output", &selection, false);
     selection.rejected =
         take_output(job, &desc->output_rejected, "output_rejected", &selection, true);
-    job_index_output(job, &desc->output_count, "output_count", 1, desc->count);
+    job_output_count(job, &desc->output_count);
     selection_plan(job, &selection);
 }
 
