@@ -34,9 +34,10 @@ INLINE span_t span_of_tile(const call_t *c, uint tile, int rows)
     return span_of((long)tile * (rows * ROW) - (long)c->word.shift, rows, 0, c->count);
 }
 
+/* Short tiles never count: their time goes on fetching instructions, so they have just one path. */
 INLINE bool span_is_whole(span_t span, int rows)
 {
-    return span.begin == 0 && span.end == rows * ROW;
+    return rows == ROWS && span.begin == 0 && span.end == rows * ROW;
 }
 
 /* The place in the tile of this work-item's pack of row r. */
