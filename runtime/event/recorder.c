@@ -123,7 +123,7 @@ __attribute__((cold)) static void define_queue(struct recorder_queue *queue)
     at = trace_put(at, queue->device_number);
     at = trace_put(at, queue->out_of_order);
     trace_writer_commit(&recorder.writer, TRACE_QUEUE, trace_put_text(at, queue->device_name));
-    recorder_sweeper_start();
+    recorder_sweeper_add_queue(queue);
 }
 
 uint64_t recorder_prepare(struct recorder_queue *queue)
@@ -139,6 +139,8 @@ struct recorder_queue *recorder_queue_created(cl_device_id device, bool out_of_o
 {
     char name[DEVICE_NAME_SIZE] = "";
     (void)driver.clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof name - 1, name, NULL);
+    cl_uint vendor = 0;
+    (void)driver.clGetDeviceInfo(device, CL_DEVICE_VENDOR_ID, sizeof vendor, &vendor, NULL);
     size_t name_size = strlen(name) + 1;
     struct recorder_queue *queue = calloc(1, sizeof *queue + name_size);
 
@@ -146,6 +148,7 @@ struct recorder_queue *recorder_queue_created(cl_device_id device, bool out_of_o
     (void)recorder_prepare(NULL);
     if (queue) {
         queue->out_of_order = out_of_order;
+        queue->vendor = vendor;
         queue->device_number = recorder_device_number(device);
         memcpy(queue->device_name, name, name_size);
         define_queue(queue);

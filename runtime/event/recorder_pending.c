@@ -40,7 +40,7 @@ struct recorder_entry *recorder_entry_create(struct recorder_queue *queue, uint8
     entry->step_count = 0;
     atomic_store_explicit(&entry->phase, ENTRY_IN_CALL, memory_order_relaxed);
     entry->sweep_due =
-        ++recorder.entries_since_sweep >= ENTRIES_PER_SWEEP + recorder.busy_queue_count;
+        ++recorder.entries_since_sweep >= recorder.sweep_interval + recorder.busy_queue_count;
     if (entry->sweep_due)
         recorder.entries_since_sweep = 0;
     if (queue) {

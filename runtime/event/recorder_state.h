@@ -56,6 +56,7 @@ struct recorder_queue {
     struct recorder_queue *previous;
     struct recorder_queue *next;
     struct entry_list pending;
+    cl_uint vendor;
     uint64_t device_number;
     char device_name[];
 };
@@ -83,7 +84,9 @@ struct recorder {
     uint64_t queue_count;
     struct recorder_queue *busy_queues;
     size_t busy_queue_count;
+    /* A sweep is due after `sweep_interval` entries, and as many more as there are busy queues. */
     size_t entries_since_sweep;
+    size_t sweep_interval;
     struct recorder_entry *free_entries;
     struct trace_writer writer;
     /* Not guarded: changes for as long as a sweep gets on. */
@@ -136,9 +139,6 @@ static inline void recorder_entry_returned(struct recorder_entry *entry, enum tr
 /* Needs the lock. */
 void recorder_entry_destroy(struct recorder_entry *entry);
 
-/* A sweep is due after this many entries, and as many more as there are busy queues. */
-enum { ENTRIES_PER_SWEEP = 128 };
-
 #define EVERY_ENTRY SIZE_MAX
 
 /* One sweep: fills in the records of commands that have ended. On an out-of-order queue it gives up
@@ -154,8 +154,8 @@ void recorder_sweep_now(void);
 /* Leaves it to the recorder's thread, if that keeps up. */
 void recorder_sweep_soon(void);
 
-/* Needs the lock. Starts the recorder's thread. */
-void recorder_sweeper_start(void);
+/* Needs the lock. Starts the recorder's thread, and sets its pace. */
+void recorder_sweeper_add_queue(const struct recorder_queue *queue);
 void recorder_sweeper_forget(void);
 
 #endif

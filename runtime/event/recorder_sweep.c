@@ -8,8 +8,14 @@
 #include <unistd.h>
 
 enum {
+    SWEEP_INTERVAL = 128,
+    /* On NVIDIA, finishing with an event takes under 1 us after a wait but 6 us in mid-stream,
+     * under a lock that enqueues need too. So sweeps are left to the waits for as long as memory
+     * allows. */
+    NVIDIA_SWEEP_INTERVAL = 65536,
+    NVIDIA_VENDOR_ID = 0x10de,
     MISSES_AFTER_WAIT = 4,
-    MISSES_IN_BACKGROUND = ENTRIES_PER_SWEEP / 4,
+    MISSES_IN_BACKGROUND = SWEEP_INTERVAL / 4,
     /* With this many sweeps overdue the thread is not keeping up, and the program's threads help.
      */
     MAX_OVERDUE_SWEEPS = 16,
@@ -105,11 +111,17 @@ void recorder_sweep_soon(void)
  * fault could not be told from the rest. */
 static void *sweep_until_exit(void *unused)
 {
-    while (sweeper.process != EXITING) {
-        (void)try_wait(&sweeper.due);
+    for (uint64_t commands_before = 0; sweeper.process != EXITING;) {
+        bool due = try_wait(&sweeper.due) == 0;
         while (sem_trywait(&sweeper.due) == 0)
             continue;
-        sweep(MISSES_IN_BACKGROUND, true);
+        pthread_mutex_lock(&recorder.lock);
+        bool is_calm = recorder.command_count - commands_before < SWEEP_INTERVAL;
+        commands_before = recorder.command_count;
+        size_t misses = due ? recorder.sweep_interval / 4 : MISSES_IN_BACKGROUND;
+        pthread_mutex_unlock(&recorder.lock);
+        if (due || is_calm)
+            sweep(misses, true);
     }
     sweep(EVERY_ENTRY, false);
     recorder_note_exit();
@@ -128,10 +140,8 @@ static void sweep_at_exit(void)
     (void)outlast_sweep(try_wait_until_finished);
 }
 
-void recorder_sweeper_start(void)
+static void start_thread(void)
 {
-    if (sweeper.process)
-        return;
     sem_init(&sweeper.due, 0, 0);
     sem_init(&sweeper.finished, 0, 0);
     /* Registered after the driver was loaded, so it runs before the driver's own handlers. */
@@ -153,6 +163,16 @@ void recorder_sweeper_start(void)
     (void)pthread_setname_np(thread, "cltick");
     pthread_detach(thread);
     sweeper.process = getpid();
+}
+
+void recorder_sweeper_add_queue(const struct recorder_queue *queue)
+{
+    if (queue->vendor == NVIDIA_VENDOR_ID)
+        recorder.sweep_interval = NVIDIA_SWEEP_INTERVAL;
+    else if (!recorder.sweep_interval)
+        recorder.sweep_interval = SWEEP_INTERVAL;
+    if (!sweeper.process)
+        start_thread();
 }
 
 void recorder_sweeper_forget(void)
