@@ -2,6 +2,7 @@
 #include "tests/primitives/buffers.h"
 #include "tests/support/spy.h"
 
+#include <string.h>
 #include <unistd.h>
 
 START_TEST(repeats_make_nothing)
@@ -149,10 +150,10 @@ START_TEST(host_arrays_need_no_set_up)
                                                                 .output = {.host = kept},
                                                                 .output_count = {.host = &count}}));
     ck_assert_uint_eq(count, 2);
-    ck_assert_mem_eq(kept, ((cl_uint[]){3, 1, 77, 77}), sizeof kept);
+    ck_assert(memcmp(kept, (cl_uint[]){3, 1, 77, 77}, sizeof kept) == 0);
     ck_assert_cltick(cltickReleaseCaches(NULL));
     ck_assert_cltick(cltickScan(NULL, &(cltick_scan_desc){4, .input = input, .output = input}));
-    ck_assert_mem_eq(items, ((cl_uint[]){3, 3, 7, 8}), sizeof items);
+    ck_assert(memcmp(items, (cl_uint[]){3, 3, 7, 8}, sizeof items) == 0);
 
     cltick_scan_desc shifted = {3, .input = input, .output = {.host = items + 1}};
     ck_assert_int_eq(cltickScan(NULL, &shifted), CL_MEM_COPY_OVERLAP);
@@ -168,7 +169,7 @@ START_TEST(host_arrays_may_be_neighbours_and_constants)
     cltick_scan_desc fields = {3, .input = {.host = records, .type = CLTICK_U32, .stride = 12},
                                .output = {.host = records + 1, .stride = 12}};
     ck_assert_cltick(cltickScan(shared.queue, &fields));
-    ck_assert_mem_eq(records, ((cl_uint[]){1, 1, 77, 2, 3, 77, 3, 6, 77}), sizeof records);
+    ck_assert(memcmp(records, (cl_uint[]){1, 1, 77, 2, 3, 77, 3, 6, 77}, sizeof records) == 0);
 
     static const cl_uint in_read_only_memory[] = {1, 2, 3};
     cl_uint sums[4] = {0};
@@ -176,7 +177,7 @@ START_TEST(host_arrays_may_be_neighbours_and_constants)
         3, .input = {.host = (void *)in_read_only_memory, .type = CLTICK_U32},
         .output = {.host = sums}, .total = {.host = sums + 3}, .exclusive = CL_TRUE};
     ck_assert_cltick(cltickScan(shared.queue, &with_total));
-    ck_assert_mem_eq(sums, ((cl_uint[]){0, 1, 3, 6}), sizeof sums);
+    ck_assert(memcmp(sums, (cl_uint[]){0, 1, 3, 6}, sizeof sums) == 0);
 }
 END_TEST
 
