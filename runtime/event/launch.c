@@ -124,19 +124,17 @@ cl_int launch_begin_elaborately(struct launch *launch, enum command_class kind, 
     launch->joined_list = NULL;
     launch->spare_event = NULL;
 
-    /* Callbacks have to be in place before the command runs, and no lock can be held while it does.
-     * So a blocking enqueue becomes an enqueue and a wait. */
+    /* Callbacks and a trailing witness have to be in place before the command runs, and no lock can
+     * be held while it does. So a blocking enqueue becomes an enqueue and a wait. */
     launch->is_ordered = queue_is_host_timed(queue);
-    launch->is_split = launch->is_ordered && launch->blocking;
+    launch->is_split = launch->blocking && (launch->is_ordered || (method & METHOD_TRAIL));
     if (launch->is_split) {
         launch->blocking = CL_FALSE;
         if (!launch->event)
             launch->event = &launch->spare_event;
     }
-    if (launch->is_ordered) {
+    if (launch->is_ordered)
         pthread_mutex_lock(&queue->order_lock);
-        launch->flushes_mark = sighting_flushes;
-    }
     activity_enter(&queue->enqueues);
     if (!method)
         return CL_SUCCESS;
@@ -144,6 +142,7 @@ cl_int launch_begin_elaborately(struct launch *launch, enum command_class kind, 
     struct watch *watch = launch->record->watch;
     if (method & METHOD_LEAD) {
         launch->enqueues_mark = queue->enqueues;
+        launch->flushes_mark = sighting_flushes;
         launch->began = host_now();
         watch->lead = enqueue_lead(launch, kind);
         if (watch->lead && queue->out_of_order && class_does_work(kind))
@@ -153,14 +152,14 @@ cl_int launch_begin_elaborately(struct launch *launch, enum command_class kind, 
     return CL_SUCCESS;
 }
 
-/* The lead may have gone to the device without the command, which would then start much later. */
-static void keep_up_with_lead(const struct launch *launch, struct watch *watch)
+/* Another thread's flush may have sent one of the three to the device without the others, which
+ * would then run much later. */
+static bool keep_together(const struct launch *launch, bool flush_anyway)
 {
-    bool overtaken = activity_overlapped(&sighting_flushes, launch->flushes_mark, 0);
-    if (overtaken || !(launch->queue->device->quirks & QUIRK_SYNCHRONOUS))
+    bool parted = activity_overlapped(&sighting_flushes, launch->flushes_mark, 0);
+    if (parted || flush_anyway)
         (void)sighting_flush(launch->queue->handle);
-    if (overtaken)
-        watch->gap_ns = host_now() - watch->enqueued;
+    return parted;
 }
 
 static void enqueue_trail(const struct launch *launch, struct event_record *record)
@@ -172,12 +171,12 @@ static void enqueue_trail(const struct launch *launch, struct event_record *reco
     if (disturbed || (record->method & METHOD_TRAIL)) {
         watch->trail = enqueue_witness(queue, witness_is_copy(queue, record->kind),
                                        shares_turn ? 0 : 1, shares_turn ? NULL : &record->event);
-        /* The program's wait for the command need not flush what comes after it. */
-        if (launch->blocking)
-            (void)sighting_flush(queue->handle);
+
         disturbed = shares_turn && activity_overlapped(&queue->enqueues, launch->enqueues_mark, 1);
     }
     watch->disturbed = disturbed;
+    /* After a blocking command, the program has no reason to flush the trail. */
+    (void)keep_together(launch, launch->blocking && watch->trail);
     watch->gap_ns = DISPATCH_NS + (launch->blocking ? WAKE_UP_NS : host_now() - launch->began);
 }
 
@@ -191,8 +190,8 @@ cl_int launch_end_elaborately(struct launch *launch, cl_int status)
     if (method & METHOD_LEAD) {
         if (!(method & METHOD_HOST))
             enqueue_trail(launch, record);
-        else if (launch->is_ordered)
-            keep_up_with_lead(launch, record->watch);
+        else if (keep_together(launch, !(queue->device->quirks & QUIRK_SYNCHRONOUS)))
+            record->watch->gap_ns = host_now() - launch->began;
     }
     activity_leave(&queue->enqueues);
     if (launch->is_ordered)

@@ -5,7 +5,7 @@
 
 #include "runtime/event/record.h"
 
-/* Counts the calls that may flush a queue that the host's clock times. */
+/* Counts the calls that may flush a queue. */
 extern activity sighting_flushes;
 
 /* Starts to look out for the end of a command that has just been enqueued. */

@@ -7,16 +7,17 @@ add_executable(test_core_arithmetic arithmetic.c ../../runtime/time/correlation.
 target_link_libraries(test_core_arithmetic PRIVATE test_support)
 cltick_add_test(core.arithmetic host COMMAND test_core_arithmetic LABELS core)
 
-add_executable(test_core_fake main_fake.c clocks.c faults.c lifetimes.c spans.c)
+add_executable(test_core_fake main_fake.c clocks.c faults.c lifetimes.c spans.c timestamps.c)
 target_link_libraries(test_core_fake PRIVATE core_rig cltick OpenCL::OpenCL fake_driver)
 if(CLTICK_SANITIZE)
   set(shorter TEST_EVENTS=20000)
 endif()
-foreach(suite Faults Clocks Spans Lifetimes)
+foreach(suite Faults Clocks Spans Lifetimes Timestamps)
   string(TOLOWER ${suite} name)
   cltick_add_test(core.${name} fake COMMAND test_core_fake
-                  ENVIRONMENT CK_RUN_SUITE=${suite} ${shorter} LABELS core threads)
+                  ENVIRONMENT CK_RUN_SUITE=${suite} ${shorter} LABELS core)
 endforeach()
+set_property(TEST core.lifetimes.fake core.timestamps.fake APPEND PROPERTY LABELS threads)
 
 add_executable(test_core_failures failures.c)
 target_link_libraries(test_core_failures PRIVATE core_rig test_fragile_cltick OpenCL::OpenCL
@@ -32,7 +33,7 @@ add_executable(test_core_linked)
 target_link_libraries(test_core_linked PRIVATE core_suites cltick)
 cltick_add_test(core.linked pocl COMMAND test_core_linked LABELS core)
 cltick_add_test(core.layer rusticl COMMAND test_core_layer ENVIRONMENT OPENCL_LAYERS=${library}
-                LABELS core)
+                LABELS core nosan)
 
 add_executable(test_core_doors doors.c)
 target_link_libraries(test_core_doors PRIVATE core_rig OpenCL::OpenCL fake_driver)

@@ -7,5 +7,6 @@ int main(void)
     srunner_add_suite(runner, clocks_suite());
     srunner_add_suite(runner, spans_suite());
     srunner_add_suite(runner, lifetimes_suite());
+    srunner_add_suite(runner, timestamps_suite());
     return harness_run_all(runner);
 }
