@@ -28,7 +28,8 @@ target_link_libraries(consumer_warnings PRIVATE cltick)
 
 cltick_add_test(example.demo pocl LABELS examples COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/demo.sh
                 $<TARGET_FILE:cltick-demo> $<TARGET_FILE:cltick>)
-cltick_add_test(example.demo rusticl LABELS examples ENVIRONMENT OPENCL_LAYERS=$<TARGET_FILE:cltick>
+cltick_add_test(example.demo rusticl LABELS examples nosan
+                ENVIRONMENT OPENCL_LAYERS=$<TARGET_FILE:cltick>
                 COMMAND cltick-demo ${PROJECT_SOURCE_DIR}/include/cltick.h)
 cltick_add_test(bench pocl LABELS bench COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/bench.sh
                 $<TARGET_FILE:cltick-bench> ${PROJECT_SOURCE_DIR})
