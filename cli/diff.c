@@ -2,6 +2,7 @@
 
 #include "cli/analysis/names.h"
 #include "cli/analysis/pairing.h"
+#include "cli/analysis/statistics.h"
 #include "cli/table.h"
 
 #include <getopt.h>
@@ -10,8 +11,8 @@
 static const char help[] =
     "Usage: cltick diff OLD NEW [--fail-above PERCENT]\n"
     "\n"
-    "Compares each kernel's median time in two recordings. A change is noise when the two\n"
-    "medians' 99% confidence intervals overlap.\n"
+    "Compares each kernel's median time in two recordings. Noise is the change that the scatter\n"
+    "of the launches, or their drift during the runs, could explain.\n"
     "\n"
     "      --fail-above PERCENT   exit with status 1 if a kernel or a primitive is slower by more\n"
     "                             than PERCENT and beyond the noise, or has begun to fail\n"
@@ -37,16 +38,6 @@ static double percent_change(uint64_t old, uint64_t new)
     return old == new ? 0 : 100 * ((double)new - (double)old) / (double)MAX_OF(old, 1);
 }
 
-/* How far the change of the medians must go for their intervals to part, in percent. */
-static double noise_of(const struct row *old, const struct row *new)
-{
-    uint64_t reach =
-        new->median_ns >= old->median_ns
-            ? old->median_high_ns - old->median_ns + new->median_ns - new->median_low_ns
-            : old->median_ns - old->median_low_ns + new->median_high_ns - new->median_ns;
-    return 100 * (double)reach / (double)MAX_OF(old->median_ns, 1);
-}
-
 static bool is_gated(const struct row *row)
 {
     return row_kind(row) == KIND_KERNEL || row_kind(row) == KIND_PRIMITIVE;
@@ -65,7 +56,7 @@ static const char *judge(const struct pair *pair, double limit, bool *breaks)
     if (!old->measured)
         return "not timed before";
     double change = percent_change(old->median_ns, new->median_ns);
-    if (fabs(change) <= noise_of(old, new))
+    if (fabs(change) <= statistics_noise_percent(old, new))
         return "within noise";
     *breaks = change > limit;
     return change > 0 ? "slower" : "faster";
@@ -95,7 +86,7 @@ static void add_pair(struct table *table, const struct pair *pair, struct gate *
     if (old && new && old->measured &&new->measured) {
         table_cell(table, "%+.1f%%", percent_change(old->median_ns, new->median_ns));
         if (old->measured > 1 && new->measured > 1)
-            table_cell(table, "%.1f%%", noise_of(old, new));
+            table_cell(table, "%.1f%%", statistics_noise_percent(old, new));
         else
             table_cell(table, "unknown");
         table_cell(table, "%+.1f%%", percent_change(old->total_ns, new->total_ns));

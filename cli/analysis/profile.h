@@ -25,6 +25,8 @@ struct first_launches {
     uint64_t run_ns;
 };
 
+enum { PHASE_COUNT = 8 };
+
 /* Texts are interned, so that they compare by address. */
 struct row_key {
     uint64_t class;
@@ -55,6 +57,8 @@ struct row {
     uint64_t median_low_ns;
     uint64_t median_high_ns;
     uint64_t measured;
+    /* The medians of its launches, taken in turn in this many equal phases; all 0 for too few. */
+    uint64_t phase_median_ns[PHASE_COUNT];
     uint64_t mean_wait_ns;
     uint64_t bytes;
     uint64_t busy_ns;

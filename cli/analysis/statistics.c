@@ -4,6 +4,8 @@
 
 /* Standard deviations to each side of a 99% confidence interval. */
 #define CONFIDENCE_Z 2.576
+/* The same in Student's distribution, for the mean of PHASE_COUNT values. */
+#define CONFIDENCE_T 3.499
 #define MAX_TOTAL_NS 0x1p62
 
 /* A stored duration is shifted up to make room for this bit. */
@@ -52,6 +54,16 @@ static void settle_from_first_launches(struct row *row)
     row->total_ns = row->first.run_ns + row->median_ns * row->counts.estimated;
 }
 
+static void settle_phases(struct row *row, uint64_t *durations, size_t count)
+{
+    for (size_t phase = 0; phase < PHASE_COUNT && count >= 3 * PHASE_COUNT; phase++) {
+        size_t first = count * phase / PHASE_COUNT;
+        size_t length = count * (phase + 1) / PHASE_COUNT - first;
+        qsort(durations + first, length, sizeof *durations, compare_durations);
+        row->phase_median_ns[phase] = MAX_OF(durations[first + length / 2] >> 1, 1);
+    }
+}
+
 void statistics_settle(struct row *row)
 {
     size_t count = utarray_len(&row->durations);
@@ -59,6 +71,7 @@ void statistics_settle(struct row *row)
         settle_from_first_launches(row);
         return;
     }
+    settle_phases(row, ARRAY_ITEMS(uint64_t, &row->durations), count);
     array_sort(&row->durations, compare_durations);
     const uint64_t *sorted = ARRAY_ITEMS(uint64_t, &row->durations);
     uint64_t sum = 0;
@@ -88,4 +101,36 @@ void statistics_settle(struct row *row)
     row->median_low_ns = quantile(&distribution, 0.5 - margin);
     row->median_high_ns = quantile(&distribution, 0.5 + margin);
     array_free(&row->durations);
+}
+
+/* How far the medians must lie apart for their confidence intervals to part. */
+static double scatter(const struct row *old, const struct row *new)
+{
+    const struct row *low = new->median_ns >= old->median_ns ? old : new;
+    const struct row *high = low == old ? new : old;
+    uint64_t reach = low->median_high_ns - low->median_ns + high->median_ns - high->median_low_ns;
+    return (double)reach / (double)MAX_OF(old->median_ns, 1);
+}
+
+/* Many launches make those intervals tiny, though a machine's speed wanders. That shows in how much
+ * the change differs from phase to phase, while a trend that both runs share cancels out. */
+static double wander(const struct row *old, const struct row *new)
+{
+    if (!old->phase_median_ns[0] || !new->phase_median_ns[0])
+        return 0;
+    double sum = 0;
+    double squares = 0;
+    for (size_t phase = 0; phase < PHASE_COUNT; phase++) {
+        double change =
+            log((double)new->phase_median_ns[phase] / (double)old->phase_median_ns[phase]);
+        sum += change;
+        squares += change * change;
+    }
+    double variance = fmax(squares - sum * sum / PHASE_COUNT, 0) / (PHASE_COUNT - 1);
+    return expm1(CONFIDENCE_T * sqrt(variance / PHASE_COUNT));
+}
+
+double statistics_noise_percent(const struct row *old, const struct row *new)
+{
+    return 100 * fmax(scatter(old, new), wander(old, new));
 }

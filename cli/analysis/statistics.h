@@ -11,4 +11,7 @@ void statistics_add(struct row *row, uint64_t duration_ns, bool in_sample);
 /* Sets the row's figures, and frees its durations. */
 void statistics_settle(struct row *row);
 
+/* How large a change of the median, between two measured rows, chance could explain. */
+double statistics_noise_percent(const struct row *old, const struct row *new);
+
 #endif

@@ -61,6 +61,29 @@ START_TEST(noise_does_not_fail_the_gate)
 }
 END_TEST
 
+/* Launches take longer and longer, and by `percent` more during the first `affected` of 800. */
+static void forge_trend(const char *path, uint64_t percent, uint64_t affected)
+{
+    struct forge forge;
+    forge_init(&forge, path);
+    uint64_t kernel = forge_operation(&forge, TRACE_KERNEL, 1, "a");
+    for (uint64_t i = 0; i < 800; i++)
+        forge_command(&forge, &(struct forged_command){
+                                  kernel, .at = i * 1000000,
+                                  .run_ns = (1000 + i) * (i < affected ? 100 + percent : 100)});
+    forge_finish(&forge);
+}
+
+START_TEST(a_disturbed_phase_is_noise_but_a_shared_trend_is_not)
+{
+    forge_trend("old", 0, 0);
+    forge_trend("disturbed", 100, 200);
+    forge_trend("slower", 10, 800);
+    ck_assert_contains(shell_ok("cltick diff old disturbed --fail-above 5").out, "+14.2%");
+    ck_assert_int_eq(shell("cltick diff old slower --fail-above 5").status, 1);
+}
+END_TEST
+
 START_TEST(namesakes_pair_by_program_and_then_by_order)
 {
     RUN("old", {.name = "a", .program = 1, .least_ns = 100},
@@ -89,6 +112,7 @@ void add_diffs(Suite *suite)
     TCase *tests = shell_case(suite, "diffs");
     tcase_add_test(tests, the_gate_fails_on_a_real_slowdown);
     tcase_add_test(tests, noise_does_not_fail_the_gate);
+    tcase_add_test(tests, a_disturbed_phase_is_noise_but_a_shared_trend_is_not);
     tcase_add_test(tests, namesakes_pair_by_program_and_then_by_order);
     tcase_add_test(tests, the_gate_never_passes_blind);
 }
