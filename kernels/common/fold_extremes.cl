@@ -42,7 +42,7 @@ typedef sum_t carry_t;
 /* For items in any order. */
 INLINE carry_t carry_combine(carry_t a, carry_t b)
 {
-    bool b_wins =
-        INDEX(b) < INDEX(a) ? !BEATS(a.value.s[0], b.value.s[0]) : BEATS(b.value.s[0], a.value.s[0]);
+    bool b_wins = INDEX(b) < INDEX(a) ? !BEATS(a.value.s[0], b.value.s[0])
+                                      : BEATS(b.value.s[0], a.value.s[0]);
     return sum_choose(b_wins, b, a);
 }

@@ -53,6 +53,7 @@ INLINE carry_t carry_identity(void)
 
 INLINE carry_t carry_combine(carry_t a, carry_t b)
 {
-    carry_t carry = {halves_of(RUNS(a) + RUNS(b)), wide_choose(RUNS(b), b.value, wide_combine(a.value, b.value))};
+    carry_t carry = {halves_of(RUNS(a) + RUNS(b)),
+                     wide_choose(RUNS(b), b.value, wide_combine(a.value, b.value))};
     return carry;
 }

@@ -5,7 +5,7 @@
 
 enum { GPU_ACCESS_BYTES = 16, CPU_ACCESS_BYTES = 8 };
 
-static const struct view absent;
+const struct view view_absent;
 
 static void view_take_type(struct job *job, struct view *view, const cltick_array *array,
                            const struct array_rule *rule)
@@ -175,12 +175,12 @@ const struct view *job_array(struct job *job, const cltick_array *array,
         job_reserved(job, field, array->reserved, sizeof array->reserved);
     if (!array->buffer && !array->host) {
         if (rule->optional && (rule->items || !array->type))
-            return &absent;
+            return &view_absent;
         if (rule->items)
             job_fail(job, CL_INVALID_MEM_OBJECT, "%s.buffer: is NULL", field);
     }
     if (job->status)
-        return &absent;
+        return &view_absent;
 
     struct view *view = &job->views[job->view_count];
     *view = (struct view){.field = field,
@@ -196,7 +196,7 @@ const struct view *job_array(struct job *job, const cltick_array *array,
     if (!job->status)
         view_take_memory(job, view);
     if (job->status)
-        return &absent;
+        return &view_absent;
     view->filled = rule->filled && view->packed && view->item_bytes && !job->has_device_count;
     view->counted = rule->counted && view->packed;
     job->view_count++;

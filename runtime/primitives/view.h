@@ -43,6 +43,8 @@ struct view {
     size_t start_word;
 };
 
+extern const struct view view_absent;
+
 struct array_rule {
     /* Kernels get accessors under this name: see kernels/common/array.cl. */
     const char *name;

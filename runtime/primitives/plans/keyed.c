@@ -120,7 +120,7 @@ void plan_RunLength(struct job *job, const cltick_run_length_desc *desc)
     view_must_hold(job, output, desc->count);
     struct value_sizes sizes =
         arithmetic_plan(job, &(struct arithmetic){.custom_op = &(cltick_custom_op){0}, .map = "1"},
-                        &(struct view){0}, output);
+                        &view_absent, output);
     job_define(job, "SUMS_ONES", 1);
     keyed_plan(job,
                (struct sweep){.algorithm = ALGORITHM_run_length,

@@ -67,22 +67,17 @@ static const struct view *take_mask(struct job *job, const cltick_array *array,
     return mask;
 }
 
-static bool is_given(const struct view *view)
-{
-    return view && view_present(view);
-}
-
 static bool outputs_packed(const struct selection *selection)
 {
     return selection->output->packed &&
-           (!is_given(selection->rejected) || selection->rejected->packed);
+           (!view_present(selection->rejected) || selection->rejected->packed);
 }
 
 /* Items that are one access wide are gathered before they are written. For others their places are.
  */
 static bool stages_items(const struct job *job, const struct selection *selection, size_t unit)
 {
-    if (is_given(selection->indices) || unit != selection->input->item_bytes)
+    if (view_present(selection->indices) || unit != selection->input->item_bytes)
         return false;
     return job->device->kernel_class != CLASS_CPU ||
            (selection->input->packed && outputs_packed(selection));
@@ -95,7 +90,7 @@ static enum algorithm emitting_algorithm(const struct job *job, const struct sel
         return ALGORITHM_select_index;
     if (selection->input->item_bytes == 1)
         return ALGORITHM_select_narrow;
-    bool picks_runs = !is_given(selection->mask) && !job->snippets.text[SNIPPET_PREDICATE];
+    bool picks_runs = !view_present(selection->mask) && !job->snippets.text[SNIPPET_PREDICATE];
     return picks_runs ? ALGORITHM_unique : ALGORITHM_select;
 }
 
@@ -103,12 +98,12 @@ static void selection_plan(struct job *job, const struct selection *selection)
 {
     if (job->status)
         return;
-    bool moves = is_given(selection->output) && is_given(selection->input);
+    bool moves = view_present(selection->output) && view_present(selection->input);
     size_t unit = moves ? size_min(selection->input->alignment, selection->output->alignment) : 1;
-    if (is_given(selection->rejected))
+    if (view_present(selection->rejected))
         unit = size_min(unit, selection->rejected->alignment);
     bool staged = moves && stages_items(job, selection, unit);
-    bool emits = moves || is_given(selection->indices);
+    bool emits = moves || view_present(selection->indices);
     bool reads_input =
         selection->inspects_input || staged || (moves && job->device->kernel_class == CLASS_CPU);
 
@@ -123,9 +118,9 @@ static void selection_plan(struct job *job, const struct selection *selection)
         job,
         &(struct sweep){
             .algorithm = emits ? emitting_algorithm(job, selection, staged) : ALGORITHM_reduce,
-            .mode = !emits                                                    ? SWEEP_FOLD
-                    : selection->partitions && !is_given(selection->rejected) ? SWEEP_FOLD_FIRST
-                                                                              : SWEEP_EMIT,
+            .mode = !emits                                                        ? SWEEP_FOLD
+                    : selection->partitions && !view_present(selection->rejected) ? SWEEP_FOLD_FIRST
+                                                                                  : SWEEP_EMIT,
             .label = selection->label,
             .read = {reads_input ? selection->input : NULL, selection->mask},
             .sum_bytes = SUM_BYTES,
@@ -146,8 +141,8 @@ static void compaction_plan(struct job *job, struct selection *selection,
     selection->indices = job_index_output(job, indices, "output_indices", selection->capacity,
                                           job->count - (job->count != 0));
     const struct view *total = job_output_count(job, count);
-    if (!is_given(selection->output) && !is_given(selection->indices) && !is_given(total) &&
-        job->count)
+    if (!view_present(selection->output) && !view_present(selection->indices) &&
+        !view_present(total) && job->count)
         job_fail(job, CL_INVALID_VALUE,
                  "output, output_indices, output_count: give at least one of them");
     selection_plan(job, selection);
@@ -156,7 +151,8 @@ static void compaction_plan(struct job *job, struct selection *selection,
 void plan_Compact(struct job *job, const cltick_compact_desc *desc)
 {
     job_begin(job, desc, "compact");
-    struct selection selection = {.label = "compact", .inspects_input = desc->predicate};
+    struct selection selection = {
+        .label = "compact", .rejected = &view_absent, .inspects_input = desc->predicate};
     selection.mask = take_mask(job, &desc->mask, desc->predicate);
     selection.input = take_input(job, &desc->input, desc->predicate, true);
     take_predicate(job, desc, selection.input);
@@ -167,7 +163,8 @@ void plan_Compact(struct job *job, const cltick_compact_desc *desc)
 void plan_Unique(struct job *job, const cltick_unique_desc *desc)
 {
     job_begin(job, desc, "unique");
-    struct selection selection = {.label = "unique", .inspects_input = true};
+    struct selection selection = {
+        .label = "unique", .mask = &view_absent, .rejected = &view_absent, .inspects_input = true};
     selection.input = take_input(job, &desc->input, true, false);
     compaction_plan(job, &selection, &desc->output, &desc->output_indices, &desc->output_count,
                     desc->output_capacity);
@@ -177,6 +174,7 @@ void plan_Partition(struct job *job, const cltick_partition_desc *desc)
 {
     job_begin(job, desc, "partition");
     struct selection selection = {.label = "partition",
+                                  .indices = &view_absent,
                                   .inspects_input = desc->predicate,
                                   .partitions = true,
                                   .capacity = desc->count};
