@@ -8,7 +8,7 @@ INLINE void lines_fetch(const global uchar *address, ulong step, uint count)
 {
 #if defined(__x86_64__) || defined(__aarch64__)
     for (ulong line = 0; line < count * step; line += max(step, (ulong)LINE_BYTES))
-        __builtin_prefetch((const private uchar *)(size_t)(address + line), 0, 2);
+        __builtin_prefetch((const private uchar *)(size_t)(address + line), 0, 3);
 #else
     (void)address, (void)step, (void)count;
 #endif

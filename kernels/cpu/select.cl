@@ -57,7 +57,7 @@ INLINE carry_t tile_fold(const call_t *c, notes_t *notes, ulong begin, ulong end
         block_pick(c, picks, begin + done, count);
         for (uint k = 0; k < count; k += 64) {
             const global unit_t *from = (const global unit_t *)input_address(c, begin + done + k);
-            items_fetch(c, begin + done + k + BLOCK, 64);
+            items_fetch(c, begin + done + k + 2 * BLOCK, 64);
             outbox_add(&notes->picked, from, picks[k / 64], k + 64 <= count);
 #if PARTITIONS
             outbox_add(&notes->rejected, from, ~picks[k / 64] & low_bits(count - k),
