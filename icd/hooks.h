@@ -60,21 +60,23 @@ const cl_icd_dispatch *door_open_link(void);
 /* The door that the hooks are behind. */
 cltick_door door_in_use(void);
 
-/* Defines the link door's export of `name`, and begins the definition of its hook. The first call
- * has a function of its own, which leaves the export a bare jump. */
+/* Defines the link door's export of `name`, and begins the definition of its hook. The export is a
+ * bare jump, to a place that its first call works out. */
 #define HOOK(result, name, parameters, arguments)                                                  \
-    __attribute__((noinline, cold)) static result first_##name parameters                          \
+    static result first_##name parameters;                                                         \
+    static __typeof__(name) *_Atomic route_##name = first_##name;                                  \
+    static result first_##name parameters                                                          \
     {                                                                                              \
         const cl_icd_dispatch *table = door_open_link();                                           \
         if (!table || !table->name)                                                                \
             return _Generic((result)0, cl_int : CL_INVALID_OPERATION, default : NULL);             \
+        if (table == door_link_table)                                                              \
+            route_##name = table->name;                                                            \
         return table->name arguments;                                                              \
     }                                                                                              \
     EXPORT result name parameters                                                                  \
     {                                                                                              \
-        const cl_icd_dispatch *table =                                                             \
-            atomic_load_explicit(&door_link_table, memory_order_acquire);                          \
-        return (table && table->name ? table->name : first_##name) arguments;                      \
+        return atomic_load_explicit(&route_##name, memory_order_acquire) arguments;                \
     }                                                                                              \
     result hook_##name parameters
 

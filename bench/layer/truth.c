@@ -6,12 +6,17 @@
 
 static const char usage[] =
     "Usage: bench_layer_truth kernels | neighbours [TRIES] | identity | clocks [SECONDS] | memory\n"
+    "                         | traps\n"
     "Run it with cltick in OPENCL_LAYERS or LD_PRELOAD. The status is 1 if the target is missed.\n";
 
 int main(int argc, char **argv)
 {
     const char *name = argc > 1 ? argv[1] : "";
     int number = argc > 2 ? (int)strtol(argv[2], NULL, 10) : 0;
+    if (strcmp(name, "traps") == 0) {
+        show_traps();
+        return 0;
+    }
     struct session session;
     session_open(&session);
     if (strcmp(name, "kernels") == 0)

@@ -11,4 +11,7 @@ bool check_identity(const struct session *session);
 bool check_clocks(const struct session *session, int seconds);
 bool check_memory(const struct session *session);
 
+/* Prints how each of the known traps ends, to be compared without and with cltick. */
+void show_traps(void);
+
 #endif

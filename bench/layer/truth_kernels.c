@@ -5,11 +5,14 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
 
-enum { KERNELS = 3, ITEMS = 256, PAGE = 4096, TRIAL_TURNS = 500, ROUNDS = 20 };
+enum { KERNELS = 3, ITEMS = 256, PAGE = 4096, TRIAL_TURNS = 500, ROUNDS = 100, MOST_TRIES = 50 };
 #define GATE_NS (10 * MILLISECOND)
+#define NAP_NS (20 * MICROSECOND)
+#define LONGEST_BLINK_NS (200 * MICROSECOND)
 
-/* One group, so that a core is left for the watcher, and one short loop, for llvmpipe. */
+/* One group, so that its barriers frame all the work, and one short loop, for llvmpipe. */
 static const char flagging_source[] =
     "#define STIR x = (x ^ (x >> 7)) * 2654435761u;\n"
     "#define STIR4 STIR STIR STIR STIR\n"
@@ -38,25 +41,34 @@ struct trial {
     cl_ulong truth[KERNELS][2];
     cl_ulong reported[KERNELS];
     cl_ulong enqueue_ns;
+    int repeats;
+    bool was_missed; /* the watcher was not running when a flag changed */
 };
 
+/* It naps, since a spinning thread would take a core from the driver, or wait long for one. */
 static void *watch_flags(void *data)
 {
     struct trial *trial = data;
+    prctl(PR_SET_TIMERSLACK, 1);
+    cl_ulong looked = host_now();
     for (int k = 0; k < KERNELS; k++) {
         for (int flag = 0; flag < 2; flag++) {
-            while (!trial->flags[k][flag])
-                continue;
+            for (cl_ulong now = host_now(); !trial->flags[k][flag]; now = host_now()) {
+                looked = now;
+                host_sleep(NAP_NS);
+            }
             trial->truth[k][flag] = host_now();
+            trial->was_missed |= trial->truth[k][flag] - looked > LONGEST_BLINK_NS;
         }
     }
     return NULL;
 }
 
-static void run_trial(const struct session *session, cl_kernel kernel, const cl_uint turns[KERNELS],
-                      struct trial *trial)
+static void run_once(const struct session *session, cl_kernel kernel, const cl_uint turns[KERNELS],
+                     struct trial *trial)
 {
     pthread_t watcher = 0;
+    trial->was_missed = false;
     for (int k = 0; k < KERNELS; k++)
         trial->flags[k][0] = trial->flags[k][1] = 0;
     if (!session->is_nvidia)
@@ -89,6 +101,20 @@ static void run_trial(const struct session *session, cl_kernel kernel, const cl_
     MUST(clReleaseEvent(gate));
 }
 
+/* A run whose truth is unknown says nothing, whatever was reported. */
+static void run_trial(const struct session *session, cl_kernel kernel, const cl_uint turns[KERNELS],
+                      struct trial *trial)
+{
+    for (int tries = 0; tries < MOST_TRIES; tries++) {
+        run_once(session, kernel, turns, trial);
+        if (!trial->was_missed)
+            return;
+        trial->repeats++;
+    }
+    (void)fputs("the machine is too busy to watch the kernels' flags\n", stderr);
+    exit(2);
+}
+
 static double true_ms(const struct trial *trial, int k)
 {
     return (double)(trial->truth[k][1] - trial->truth[k][0]) / 1e6;
@@ -104,7 +130,7 @@ bool check_kernels(const struct session *session)
     static const double wanted_ms[KERNELS] = {1, 5, 20};
     cl_kernel kernel =
         session_kernel(session, session->is_nvidia ? timing_source : flagging_source);
-    struct trial trial;
+    struct trial trial = {0};
     char *pages = aligned_alloc(PAGE, (size_t)KERNELS * PAGE);
     for (int k = 0; k < KERNELS; k++) {
         trial.flags[k] = (cl_ulong *)(pages + (size_t)k * PAGE);
@@ -144,6 +170,7 @@ bool check_kernels(const struct session *session)
     }
     printf("three enqueues and a flush, with the gate shut: at most %.3f ms\n",
            (double)longest_enqueue / 1e6);
+    printf("runs repeated because the watcher missed a flag: %d\n", trial.repeats);
     MUST(clReleaseKernel(kernel));
     free(pages);
     return good;

@@ -13,6 +13,8 @@ struct callback {
     event_callback function;
     void *user_data;
     struct event_record *record;
+    /* Under the tables' lock: one for its registration, one until it has run or been dropped. */
+    int holders;
     /* In `droppable` if `prev` is not NULL. */
     struct callback *prev;
     struct callback *next;
@@ -29,22 +31,23 @@ bool callback_is_running(void)
     return depth > 0;
 }
 
-static void unlist(struct callback *callback)
-{
-    if (!callback->prev)
-        return;
-    DL_DELETE(droppable, callback);
-    droppable_count--;
-    callback->prev = NULL;
-}
-
-static void destroy(struct callback *callback)
+static void let_go(struct callback *callback, int holders, bool may_be_dropped)
 {
     tables_lock();
-    unlist(callback);
+    callback->holders -= holders;
+    bool last = callback->holders == 0;
+    if (last && callback->prev) {
+        DL_DELETE(droppable, callback);
+        droppable_count--;
+    } else if (!last && may_be_dropped) {
+        DL_APPEND(droppable, callback);
+        droppable_count++;
+    }
     tables_unlock();
-    event_record_release(callback->record);
-    free(callback);
+    if (last) {
+        event_record_release(callback->record);
+        free(callback);
+    }
 }
 
 static void CL_CALLBACK run(cl_event event, cl_int status, void *data)
@@ -56,30 +59,24 @@ static void CL_CALLBACK run(cl_event event, cl_int status, void *data)
     depth++;
     callback->function(event, status, callback->user_data);
     depth--;
-    destroy(callback);
+    let_go(callback, 1, false);
 }
 
 cl_int callback_register(cl_event event, cl_int moment, event_callback function, void *user_data)
 {
     struct event_record *record = function && moment == CL_COMPLETE ? record_find(event) : NULL;
-    if (!record)
+    /* An untimed command of a synchronous driver could fail unnoticed, and so hold on for good. */
+    if (!record ||
+        ((record->device->quirks & QUIRK_SYNCHRONOUS) && !(record->method & METHOD_HOST)))
         return driver.clSetEventCallback(event, moment, function, user_data);
 
     struct callback *callback = malloc(sizeof *callback);
     if (!callback)
         return CL_OUT_OF_HOST_MEMORY;
-    *callback = (struct callback){function, user_data, record_retain(record), NULL, NULL};
-    /* A callback on a command that has already failed runs at once, so that one is not dropped. */
-    if ((record->device->quirks & QUIRK_CANCEL_DROPS_CALLBACKS) &&
-        !(user_events_have_failed() && record_has_failed(record))) {
-        tables_lock();
-        DL_APPEND(droppable, callback);
-        droppable_count++;
-        tables_unlock();
-    }
+    *callback = (struct callback){function, user_data, record_retain(record), 2, NULL, NULL};
+    bool may_be_dropped = record->device->quirks & QUIRK_CANCEL_DROPS_CALLBACKS;
     cl_int status = driver.clSetEventCallback(event, moment, run, callback);
-    if (status != CL_SUCCESS)
-        destroy(callback);
+    let_go(callback, status == CL_SUCCESS ? 1 : 2, may_be_dropped);
     return status;
 }
 
@@ -111,7 +108,7 @@ void callback_release_dropped(void)
         if (!callback)
             break;
         if (record_has_failed(record))
-            destroy(callback);
+            let_go(callback, 1, false);
         event_record_release(record);
     }
     atomic_flag_clear(&busy);

@@ -14,14 +14,11 @@
 
 static void before_enqueue(struct event_record *record)
 {
-    struct watch *watch = record->watch;
-    watch->horizon = watch->queue->last_number;
-    if (record->method & METHOD_QUEUED_BY_TIMER) {
-        cl_ulong host_ns = 0;
-        (void)driver.clGetDeviceAndHostTimer(record->device->id, &watch->queued_by_timer, &host_ns);
-    } else {
-        watch->enqueued = host_now();
-    }
+    cl_ulong host_ns = 0;
+    sighting_note_enqueue(record);
+    if (record->method & METHOD_QUEUED_BY_TIMER)
+        (void)driver.clGetDeviceAndHostTimer(record->device->id, &record->watch->queued_by_timer,
+                                             &host_ns);
 }
 
 static void after_enqueue(struct event_record *record)

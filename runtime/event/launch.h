@@ -2,7 +2,7 @@
 #ifndef CLTICK_RUNTIME_EVENT_LAUNCH_H
 #define CLTICK_RUNTIME_EVENT_LAUNCH_H
 
-#include "runtime/event/record.h"
+#include "runtime/event/sighting.h"
 #include "runtime/event/user_events.h"
 
 enum need {
@@ -58,26 +58,33 @@ static inline cl_int launch_begin(struct launch *launch, struct queue *queue,
         need == NEED_TIMES ? launch_method(queue->device, kind, launch->wait_count) : 0;
     launch->queue = queue;
     launch->record = NULL;
-    launch->is_elaborate = method || (queue->device->quirks & QUIRK_ANSWERS_UNPROFILED);
+    launch->is_elaborate = (method & ~(unsigned)(METHOD_CHECK | METHOD_QUEUED_MAY_BE_LATE)) ||
+                           ((queue->device->quirks & QUIRK_ANSWERS_UNPROFILED) &&
+                            (launch->blocking || queue_is_host_timed(queue)));
     if (launch->is_elaborate)
         return launch_begin_elaborately(launch, kind, method, need);
     if (need != NEED_NOTHING) {
-        launch->record = record_create(queue, kind, 0);
+        launch->record = record_create(queue, kind, method);
         if (!launch->record)
             return CL_OUT_OF_HOST_MEMORY;
         launch->event = &launch->record->event;
     }
     activity_enter(&queue->enqueues);
+    if (method)
+        sighting_note_enqueue(launch->record);
     return CL_SUCCESS;
 }
 
 /* Takes the driver's status, and gives the program's. */
 static inline cl_int launch_end(struct launch *launch, cl_int status)
 {
-    if (launch->is_elaborate)
+    if (launch->is_elaborate) {
         status = launch_end_elaborately(launch, status);
-    else
+    } else {
         activity_leave(&launch->queue->enqueues);
+        if (launch->record && (launch->record->method & METHOD_CHECK) && status == CL_SUCCESS)
+            sighting_expect(launch->record);
+    }
     if (status != CL_SUCCESS && launch->record) {
         event_record_release(launch->record);
         launch->record = NULL;

@@ -67,7 +67,7 @@ __attribute__((always_inline)) static inline void list(struct event_record *reco
     while (!record->is_listed) {
         HASH_ADD(hh, records, event, sizeof(cl_event), record);
         record->is_listed = record->hh.tbl != NULL;
-        records->hh.tbl->noexpand = !record->is_listed;
+        keeper.hh.tbl->noexpand = !record->is_listed;
     }
 }
 

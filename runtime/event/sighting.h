@@ -4,9 +4,17 @@
 #define CLTICK_RUNTIME_EVENT_SIGHTING_H
 
 #include "runtime/event/record.h"
+#include "runtime/time/host.h"
 
 /* Counts the calls that may flush a queue. */
 extern activity sighting_flushes;
+
+/* Call just before the command is enqueued. */
+static inline void sighting_note_enqueue(struct event_record *record)
+{
+    record->watch->horizon = record->watch->queue->last_number;
+    record->watch->enqueued = host_now();
+}
 
 /* Starts to look out for the end of a command that has just been enqueued. */
 void sighting_expect(struct event_record *record);

@@ -42,7 +42,7 @@ static const struct {
      {.methods = {[CLASS_PLACEMENT] = METHOD_LEAD,
                   [CLASS_COMMAND_BUFFER] = METHOD_CHECK | METHOD_LEAD | METHOD_TRAIL,
                   [CLASS_BARRIER] = METHOD_LEAD},
-      .quirks = QUIRK_DEFERS_ENQUEUES | QUIRK_WAITING_MARKERS_UNTIMED}},
+      .quirks = QUIRK_COMPLETE_IS_END | QUIRK_DEFERS_ENQUEUES | QUIRK_WAITING_MARKERS_UNTIMED}},
 
     /* Every event has the times 0, 1, 2, 3, 3. */
     {"rusticl",

@@ -52,8 +52,8 @@ static void retire(cl_event event, cl_int status)
         queue->last_kernels[1] = queue->last_kernels[0];
         queue->last_kernels[0] = event->truth;
     }
-    if (event->next && !(queue->properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE))
-        event->next->released = later(event->next->released, event->released);
+    if (!(queue->properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE))
+        queue->released = event->released = later(queue->released, event->released);
     DL_DELETE(queue->pending, event);
     device_end_locked(event, status);
     object_release_locked(&event->object);

@@ -34,6 +34,7 @@ struct _cl_command_queue {
     cl_event pending; /* oldest first */
     cl_ulong idle_since;
     cl_ulong barrier_end;
+    cl_ulong released;
     struct fake_truth last_kernels[2];
 };
 
