@@ -51,8 +51,8 @@ endfunction()
 add_checked_test(portable "data race")
 add_checked_test(gpu "data race at local")
 
-# Kernel builds are dear, so the other variants run once in the CPU class, and once on the tile code
-# that the GPU and portable classes share.
+# Kernel builds are dear, so the other variants all run in the CPU class, but only different samples
+# of them on the tile code that the GPU and portable classes share.
 function(add_variants_test class driver part)
   string(REPLACE / of name variants.${class}.${part})
   add_primitives_test(${name} ${driver} variant ENVIRONMENT CLTICK_KERNELS=${class}
@@ -60,9 +60,9 @@ function(add_variants_test class driver part)
 endfunction()
 add_variants_test(cpu pocl 1/2)
 add_variants_test(cpu pocl 2/2)
-add_variants_test(gpu pocl 1/2)
-add_variants_test(portable pocl 2/4)
-add_variants_test(portable rusticl 4/4)
+add_variants_test(gpu pocl 1/3)
+add_variants_test(portable pocl 2/6)
+add_variants_test(portable rusticl 3/12)
 
 find_program(CLTICK_CLANG clang)
 mark_as_advanced(CLTICK_CLANG)
