@@ -19,7 +19,7 @@
 typedef COMPONENT(RESULT_TYPE) result_component;
 
 /* Narrow integers are held in 32 bits and cut on the way out. Unsigned ones wrap by definition. */
-#if OP == OP_CUSTOM || RESULT_IS_FLOAT
+#if RESULT_IS_FLOAT
 typedef result_component lane_t;
 #elif OP_ORDERS && IS_SIGNED(RESULT_TYPE) && RESULT_BYTES == 8
 typedef long lane_t;
@@ -104,7 +104,7 @@ INLINE result_t value_to_snippet(value_t value)
 {
     snippet_result parts;
     FOR_LANES (w)
-        parts.s[w] = value.s[w];
+        parts.s[w] = (result_component)value.s[w];
     return parts.whole;
 }
 

@@ -35,24 +35,23 @@ INLINE bool rows_aligned(const call_t *c, long first)
     return aligned;
 }
 
-INLINE row_t row_load(const call_t *c, span_t span, int k, bool aligned)
+/* In place: a row may have padding, and llvmpipe copies such structs wrongly. */
+INLINE void row_load(const call_t *c, row_t *row, span_t span, int k, bool aligned)
 {
-    row_t row;
 #if ROW_HAS_INPUT
-    row.input = input_pack_load(c, span, k, aligned);
+    row->input = input_pack_load(c, span, k, aligned);
 #endif
 #if PICKS_BY_MASK
-    row.mask = mask_pack_load(c, span, k, aligned);
+    row->mask = mask_pack_load(c, span, k, aligned);
 #endif
 #ifdef keys_TYPE
-    row.keys = keys_pack_load(c, span, k, aligned);
+    row->keys = keys_pack_load(c, span, k, aligned);
 #endif
 #if PICKS_RUNS
     int lowest = span.first > 0 ? -1 : span.begin;
     int previous = aligned ? k - 1 : clamp(k - 1, lowest, span.end - 1);
-    row.previous = RUN(load_near)(c, span.first, previous);
+    row->previous = RUN(load_near)(c, span.first, previous);
 #endif
-    return row;
 }
 
 /* A bit for each real item that is picked. */

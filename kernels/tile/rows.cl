@@ -97,10 +97,10 @@ INLINE void held_load(const call_t *c, held_t *held, span_t span, int rows)
 {
     if (span_is_whole(span, rows) && rows_aligned(c, span.first)) {
         FOR_ROWS (r)
-            held->row[r] = row_load(c, span, row_place(r), true);
+            row_load(c, &held->row[r], span, row_place(r), true);
     } else if (span.end > span.begin) {
         FOR_ROWS (r)
-            held->row[r] = row_load(c, span, row_place(r), false);
+            row_load(c, &held->row[r], span, row_place(r), false);
     } else {
         const row_t nothing = {0};
         FOR_ROWS (r)
