@@ -6,7 +6,7 @@ demo=$1
 
 ! readelf --dynamic "$demo" | grep 'NEEDED.*cltick' || fail "the demo links cltick"
 expect_refusal 'not loaded.*OPENCL_LAYERS' "$demo"
-expect 'all correct' env LD_PRELOAD="$2" "$demo" "$here/demo.sh"
+expect 'all correct' env LD_LIBRARY_PATH="${2%/*}" LD_PRELOAD="${2##*/}" "$demo" "$here/demo.sh"
 export OPENCL_LAYERS=$2
 
 # gives CONTENTS ANSWER
