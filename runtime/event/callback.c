@@ -24,11 +24,17 @@ struct callback {
 static struct callback *droppable;
 static size_t droppable_count;
 
-static _Thread_local unsigned depth;
+static _Thread_local const struct event_record *current;
+static _Thread_local cl_int current_status;
 
 bool callback_is_running(void)
 {
-    return depth > 0;
+    return current != NULL;
+}
+
+bool callback_says_complete(const struct event_record *record)
+{
+    return current == record && current_status == CL_COMPLETE;
 }
 
 static void let_go(struct callback *callback, int holders, bool may_be_dropped)
@@ -56,9 +62,13 @@ static void CL_CALLBACK run(cl_event event, cl_int status, void *data)
     /* OpenCL runs an event's callbacks in no set order, so ours may be still to come. */
     if (status == CL_COMPLETE && (callback->record->method & METHOD_HOST))
         sighting_note_end(callback->record);
-    depth++;
+    const struct event_record *outer = current;
+    cl_int outer_status = current_status;
+    current = callback->record;
+    current_status = status;
     callback->function(event, status, callback->user_data);
-    depth--;
+    current = outer;
+    current_status = outer_status;
     let_go(callback, 1, false);
 }
 

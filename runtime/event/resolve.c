@@ -28,6 +28,8 @@ static enum outcome ask_status(const struct event_record *record, enum outcome i
     cl_int progress = CL_QUEUED;
     if (execution_status(record->event, &progress) != CL_SUCCESS)
         return OUTCOME_REFUSED;
+    if (progress > CL_COMPLETE && callback_says_complete(record))
+        return if_complete;
     return progress > CL_COMPLETE   ? OUTCOME_PENDING
            : progress < CL_COMPLETE ? OUTCOME_FAILED
                                     : if_complete;

@@ -132,6 +132,7 @@ static void check_kind(const struct play *play, enum fake_kind kind, bool out_of
     cl_event gate = rig_gate();
     cl_event before = rig_work(2000, gate);
     cl_event unrelated = out_of_order && kind < FAKE_MARKER ? rig_work(9000, gate) : NULL;
+    cl_ulong called = host_now();
     cl_event event = enqueue_kind(kind, out_of_order && kind != FAKE_BARRIER ? before : NULL);
     ck_assert_cl(clFlush(rig.queue));
     ck_assert_int_eq(rig_query(event), NOT_AVAILABLE);
@@ -149,6 +150,7 @@ static void check_kind(const struct play *play, enum fake_kind kind, bool out_of
     ck_assert_uint_ge(times.start.ns, origin.ns);
     ck_assert_uint_lt(times.start.ns - origin.ns, 100 * MICROSECOND);
     /* A QUEUED that is off is let through for as long as it is plausible. */
+    times.queued.error_ns += truth.queued - called; /* any moment of the call will do */
     bool is_plausible = play->script.host_stamp_offset_ns || play->script.defers_enqueues;
     if (!is_plausible || times.queued.source != CLTICK_SOURCE_DRIVER)
         check_interval("QUEUED", times.queued, origin, truth.queued, true_origin);

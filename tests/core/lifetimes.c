@@ -67,6 +67,7 @@ static void CL_CALLBACK ask_in_callback(cl_event event, cl_int status, void *dat
 START_TEST(a_released_event_has_times_in_its_callback)
 {
     fake = drivers[_i];
+    fake.status_lags_callbacks = true;
     rig_open(PROFILING);
     struct heard heard = {0};
     cl_event gate = rig_gate();

@@ -15,6 +15,8 @@ static struct callback *due_callbacks;
 static bool callback_is_running;
 static cl_ulong next_end;
 
+_Thread_local cl_event event_in_callback;
+
 cl_ulong now(void)
 {
     struct timespec time;
@@ -150,6 +152,7 @@ static void *run_device(void *unused)
         cl_int status = callback->event->status;
         callback_is_running = true;
         pthread_mutex_unlock(&lock);
+        event_in_callback = callback->event;
         callback->function(callback->event, status, callback->user_data);
         pthread_mutex_lock(&lock);
         callback_is_running = false;

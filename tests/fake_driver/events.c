@@ -82,6 +82,8 @@ static cl_int get_event_info(cl_event event, cl_event_info name, QUESTION)
     pthread_mutex_unlock(&lock);
     switch (name) {
     case CL_EVENT_COMMAND_EXECUTION_STATUS:
+        if (fake.status_lags_callbacks && event == event_in_callback)
+            return ANSWER(cl_int, CL_RUNNING);
         return ANSWER(cl_int, copy.status);
     case CL_EVENT_COMMAND_TYPE:
         return ANSWER(cl_command_type, copy.command_type);

@@ -64,6 +64,8 @@ struct fake_script {
     bool waiting_markers_have_zeros;
     /* Callbacks are held back until their queue is idle. */
     bool batches_callbacks;
+    /* An event still reads CL_RUNNING inside its completion callback. */
+    bool status_lags_callbacks;
 
     /* Counts down at every call but releases and look-ups. The call that takes it to 0 fails with
      * CL_OUT_OF_RESOURCES, so it has fired if it reads 0 afterwards. */

@@ -75,6 +75,7 @@ extern cl_icd_dispatch dispatch;
 extern struct _cl_platform_id the_platform;
 extern struct _cl_device_id the_device;
 extern pthread_mutex_t lock;
+extern _Thread_local cl_event event_in_callback;
 
 /* Whether this call is the one that the script fails. */
 bool must_fail(void);
