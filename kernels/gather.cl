@@ -26,13 +26,13 @@ INLINE ulong move_index(const call_t *c, ulong i)
 #define COLUMNS_16(X) COLUMNS_15(X) X(15)
 
 #define MOVE_COLUMN(n)                                                                             \
-    move_t column##n = {.to = output##n##_address(c, 0), \
-                        .from = input##n##_address(c, 0), \
-                        .to_step = output##n##_step(c), \
-                        .from_step = input##n##_step(c), \
-                        .unit_bytes = UNIT_OF(input##n, output##n), \
-                        .units = input##n##_BYTES / UNIT_OF(input##n, output##n), \
-                        .limit = c->word.index_limit}; \
+    move_t column##n = {.to = output##n##_address(c, 0),                                           \
+                        .from = input##n##_address(c, 0),                                          \
+                        .to_step = output##n##_step(c),                                            \
+                        .from_step = input##n##_step(c),                                           \
+                        .unit_bytes = UNIT_OF(input##n, output##n),                                \
+                        .units = input##n##_BYTES / UNIT_OF(input##n, output##n),                  \
+                        .limit = c->word.index_limit};                                             \
     tile_move(c, &column##n, first, move_tile_items(c, first));
 
 KERNEL_OF_GROUP(move_columns, MOVE_GROUP)

@@ -1,10 +1,6 @@
 /* Moving items by their indices. The includer gives SCATTERS, and move_index, which says where item
  * i comes from or goes to. */
 
-#if CLASS_CPU
-#include "cpu/memory.cl"
-#endif
-
 /* Items move in `units` accesses of `unit_bytes` each. Both are meant to be constants. */
 typedef struct {
     global uchar *to;
@@ -13,6 +9,8 @@ typedef struct {
     uint unit_bytes, units;
     /* Indices from this up are out of range. */
     ulong limit;
+    /* A plain copy, with no indices. */
+    bool in_order;
 } move_t;
 
 #define UNIT_OF(a, b) MIN_OF(PASTE(a, _ALIGNMENT), PASTE(b, _ALIGNMENT))
@@ -43,11 +41,19 @@ INLINE void unit_store(global uchar *to, uint bytes, uint4 unit)
         *to = (uchar)unit.x;
 }
 
+INLINE ulong move_partner(const call_t *c, const move_t *move, ulong i)
+{
+    return move->in_order ? i : move_index(c, i);
+}
+
 INLINE uint4 move_read(const move_t *move, ulong i, ulong index, uint unit)
 {
+#if !SCATTERS
     if (index >= move->limit)
         return (uint4)(0);
-    return unit_load(move->from + (SCATTERS ? i : index) * move->from_step + unit * move->unit_bytes,
+#endif
+    return unit_load(move->from + (SCATTERS ? i : index) * move->from_step +
+                         unit * move->unit_bytes,
                      move->unit_bytes);
 }
 
@@ -60,17 +66,13 @@ INLINE void move_write(const move_t *move, ulong i, ulong index, uint unit, uint
 
 #if CLASS_CPU
 
-/* How many items ahead the indexed array is fetched. */
-#define MOVE_AHEAD 48
-
+/* Fetching ahead gains nothing: a core overlaps the misses by itself, and then waits for its page
+ * tables. */
 INLINE void tile_move(const call_t *c, const move_t *move, ulong first, uint items)
 {
+#pragma unroll 8
     for (ulong i = first; i < first + items; i++) {
-        ulong later = move_index(c, min(i + MOVE_AHEAD, c->count - 1));
-        lines_fetch(SCATTERS ? move->to + later * move->to_step
-                             : move->from + later * move->from_step,
-                    min(move->units * move->unit_bytes, 4u * LINE_BYTES), 1);
-        ulong index = move_index(c, i);
+        ulong index = move_partner(c, move, i);
         for (uint unit = 0; unit < move->units; unit++)
             move_write(move, i, index, unit, move_read(move, i, index, unit));
     }
@@ -86,7 +88,7 @@ INLINE void tile_move(const call_t *c, const move_t *move, ulong first, uint ite
         ulong index[MOVE_ROWS];
         uint4 bits[MOVE_ROWS];
         FOR_UNROLLED (uint r = 0; r < MOVE_ROWS; r++)
-            index[r] = move_index(c, first + min(k + r * stride, end - 1) / move->units);
+            index[r] = move_partner(c, move, first + min(k + r * stride, end - 1) / move->units);
         FOR_UNROLLED (uint r = 0; r < MOVE_ROWS; r++) {
             uint place = min(k + r * stride, end - 1);
             bits[r] = move_read(move, first + place / move->units, index[r], place % move->units);

@@ -2,7 +2,7 @@
 #include "common/tiles.cl"
 #include "cpu/memory.cl"
 
-#define BLOCK 256
+#define BLOCK 64
 
 /* An increment waits for the last one of the same counter, so few bins are counted in copies that
  * take turns. The padding keeps the copies' addresses from aliasing. */
@@ -18,7 +18,7 @@ INLINE global uint *table_of(const call_t *c, uint share)
 /* Finds the bins of a block in a loop that vectorises. Other items get the bin past the last. */
 INLINE void block_bins(const call_t *c, uint *bins, ulong first, uint items)
 {
-    items_fetch(c, first + 4 * BLOCK, BLOCK);
+    items_fetch(c, first + 16 * BLOCK, BLOCK);
     for (uint k = 0; k < items; k++) {
         input_component x = input_get(c, first + k);
         uint bin = bin_of(c, x);

@@ -10,12 +10,14 @@ typedef struct {
     uint copies;
 } tally_t;
 
+#define BY_VALUE (COUNTS_VALUES & (SLOTS >= 256))
 #define OWNED_SLOTS (SLOTS / 2)
 
 INLINE void output_add(const call_t *c, uint bin, uint count)
 {
     volatile global uint *halves = (volatile global uint *)output_address(c, bin);
-    if (atomic_add(halves, count) > ~count && output_BYTES == 8)
+    uint before = atomic_add(halves, count);
+    if (output_BYTES == 8 && before > ~count)
         atomic_inc(halves + 1);
 }
 
@@ -36,7 +38,7 @@ INLINE void owned_tally(const call_t *c, local uint *slots, uint bin)
 INLINE void pack_tally(const call_t *c, tally_t *tally, const input_pack *pack, int j)
 {
     input_component x = input_pack_item(pack, j).s[0];
-    bool by_value = COUNTS_VALUES && SLOTS >= 256;
+    bool by_value = BY_VALUE;
     uint bin = by_value ? (uchar)x : bin_of(c, x);
     if (!by_value && !is_binned(c, x))
         return;
@@ -62,9 +64,10 @@ KERNEL(clear)
 
 INLINE void group_count(const call_t *c, local uint *slots, local uint *ticket, bool many)
 {
-    bool by_value = COUNTS_VALUES && SLOTS >= 256, owned = many && !by_value;
+    bool by_value = BY_VALUE, owned = many && !by_value;
     uint used = by_value ? 256 : owned ? OWNED_SLOTS : (uint)c->word.bins;
-    tally_t tally = {slots, many, owned ? 1 : 0x80000000u >> clz(min(SLOTS / used, (uint)MAX_COPIES))};
+    tally_t tally = {slots, many,
+                     owned ? 1 : 0x80000000u >> clz(min(SLOTS / used, (uint)MAX_COPIES))};
     for (uint slot = (uint)LOCAL_ID; slot < (owned ? SLOTS : used * tally.copies); slot += GROUP)
         slots[slot] = 0;
     if (many) {

@@ -8,7 +8,10 @@ struct column_names {
     const char *name, *field;
 };
 
-#define NAMES(side, n) {#side #n, "columns[" #n "]." #side}
+#define NAMES(side, n)                                                                             \
+    {                                                                                              \
+#side #n, "columns[" #n "]." #side                                                         \
+    }
 #define NAMES_OF_SIDE(side)                                                                        \
     {                                                                                              \
         NAMES(side, 0), NAMES(side, 1), NAMES(side, 2), NAMES(side, 3), NAMES(side, 4),            \
@@ -69,6 +72,7 @@ static void plan_columns(struct job *job, const cltick_gather_desc *desc, bool s
                                            .field = output_names[n].field,
                                            .items = scatters ? indexed : desc->count,
                                            .written = true,
+                                           .filled = !scatters,
                                            .moved = true,
                                            .like = input,
                                            .must_match = true});

@@ -128,16 +128,17 @@ static void plan_cores(struct job *job, size_t bins, size_t groups, size_t least
 static void plan_groups(struct job *job, const struct tiling *tiling, size_t bins, size_t groups)
 {
     size_t group = tiling->shape.group;
-    size_t slots = size_min(power_of_two_below(job->local_bytes * 3 / 4 / sizeof(cl_uint)), MAX_SLOTS);
+    size_t slots =
+        size_min(power_of_two_below(job->local_bytes * 3 / 4 / sizeof(cl_uint)), MAX_SLOTS);
     bool fits = bins <= slots;
     job_define(job, "SLOTS", slots);
     job_define(job, "MAX_COPIES", size_max(tiling->shape.extra, 1));
     if (job->device->kernel_class == CLASS_GPU)
         job->status_bytes = JOB_COUNTER_BYTES + sizeof(cl_ulong);
     if (!fits || job->device->kernel_class != CLASS_GPU)
-        job_step(job, (struct job_step){"clear", "clear",
-                                        sweep_looping_groups(job, tiling, divide_up(bins, 4 * group)),
-                                        group, 0});
+        job_step(job, (struct job_step){
+                          "clear", "clear",
+                          sweep_looping_groups(job, tiling, divide_up(bins, 4 * group)), group, 0});
     job_step(job, (struct job_step){"histogram", fits ? "count" : "count_many", groups, group, 0});
 }
 
@@ -147,13 +148,14 @@ void plan_Histogram(struct job *job, const cltick_histogram_desc *desc)
     if (!desc->bin_count || desc->bin_count > MAX_BINS)
         job_fail(job, CL_INVALID_VALUE, "bin_count: must be from 1 to 2^30, not %zu",
                  desc->bin_count);
-    const struct view *input = job_array(
-        job, &desc->input,
-        &(struct array_rule){.name = "input", .items = desc->count, .max_width = 1});
+    const struct view *input =
+        job_array(job, &desc->input,
+                  &(struct array_rule){.name = "input", .items = desc->count, .max_width = 1});
     const struct view *output = job_array(job, &desc->output,
                                           &(struct array_rule){.name = "output",
                                                                .items = desc->bin_count,
                                                                .written = true,
+                                                               .filled = true,
                                                                .types = TYPES_INDEX,
                                                                .default_type = CLTICK_U32,
                                                                .max_width = 1});

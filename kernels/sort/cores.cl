@@ -1,0 +1,227 @@
+/* The sort on cores. Together they split the items, by their highest bits, into buckets that fit a
+ * core's cache. Each bucket is then one core's job. */
+#include "common/status.cl"
+
+#include "sort/core_range.cl"
+
+#define MAX_BUCKETS (1 << SPLIT_BITS)
+
+/* One for each share of the input, and one more whose counts are the buckets' starts. */
+typedef struct {
+    ulong least, greatest, padding[6];
+    uint counts[MAX_BUCKETS + 16];
+} share_t;
+
+INLINE global share_t *share_of(const call_t *c, uint share)
+{
+    return (global share_t *)(c->work + c->word.counts) + share;
+}
+
+INLINE ulong share_first(const call_t *c, uint share)
+{
+    return c->count * share / c->word.groups;
+}
+
+KERNEL(small)
+{
+    BEGIN_CALL(c);
+    range_sort(c, SIDE_INPUT, 0, c->count, KEY_ONES);
+    values_follow(c);
+}
+
+#if !COUNTS_SUFFICE
+/* Finds the keys' range, but gives up once it is too wide to save anything. */
+KERNEL(survey)
+{
+    enum { BLOCK = 4096 };
+    BEGIN_CALL(c);
+    side_t input = side_of(c, SIDE_INPUT);
+    order_t least = KEY_ONES, greatest = 0;
+    ulong end = share_first(c, GROUP_ID + 1);
+    for (ulong first = share_first(c, GROUP_ID); first < end; first += BLOCK) {
+        for (ulong i = first; i < min(first + BLOCK, end); i++) {
+            order_t order = order_at(c, &input, i);
+            least = order < least ? order : least;
+            greatest = order > greatest ? order : greatest;
+        }
+        if (greatest - least >= KEY_SIGN) {
+            least = 0;
+            greatest = KEY_ONES;
+            break;
+        }
+    }
+    share_of(c, GROUP_ID)->least = least;
+    share_of(c, GROUP_ID)->greatest = greatest;
+}
+#endif
+
+/* A key's bucket is (order >> shift) - first. */
+typedef struct {
+    order_t first;
+    uint shift, buckets;
+} split_t;
+
+INLINE split_t split_of(const call_t *c)
+{
+    split_t split = {0, 0, 256};
+#if !COUNTS_SUFFICE
+    ulong least = ULONG_MAX, greatest = 0;
+    for (uint share = 0; share < c->word.groups; share++) {
+        least = min(least, share_of(c, share)->least);
+        greatest = max(greatest, share_of(c, share)->greatest);
+    }
+    least = min(least, greatest);
+    uint bits = bit_length(c->count * (input_BYTES + LOAD_BYTES) / RANGE_BYTES);
+    bits = min(max(bits, 8u), (uint)SPLIT_BITS);
+    while (((greatest >> split.shift) - (least >> split.shift)) >> bits)
+        split.shift++;
+    split.first = (order_t)(least >> split.shift);
+    split.buckets = (uint)((greatest >> split.shift) - split.first) + 1;
+#endif
+    return split;
+}
+
+INLINE uint key_bucket(const call_t *c, const split_t *split, bits_t key)
+{
+    return (uint)((key_order(c, key) >> split->shift) - split->first);
+}
+
+KERNEL(count)
+{
+    /* Copies take turns, so that equal neighbours do not wait for each other's increments. */
+    enum { COPIES = 4, BATCH = 16 };
+    BEGIN_CALL(c);
+    side_t input = side_of(c, SIDE_INPUT);
+    split_t split = split_of(c);
+    uint counts[COPIES][MAX_BUCKETS + 24] = {{0}};
+    ulong i = share_first(c, GROUP_ID), end = share_first(c, GROUP_ID + 1);
+    if (split.buckets == 1) {
+        counts[0][0] = (uint)(end - i);
+        i = end;
+    }
+    for (; i + BATCH <= end; i += BATCH) {
+        lines_fetch(input.keys + (i + 512) * input.key_step, input.key_step, BATCH);
+        FOR_UNROLLED (uint b = 0; b < BATCH; b++)
+            counts[b % COPIES][key_bucket(c, &split, key_get(&input, i + b))]++;
+    }
+    for (; i < end; i++)
+        counts[0][key_bucket(c, &split, key_get(&input, i))]++;
+    for (uint bucket = 0; bucket < split.buckets; bucket++) {
+        for (uint copy = 1; copy < COPIES; copy++)
+            counts[0][bucket] += counts[copy][bucket];
+        share_of(c, GROUP_ID)->counts[bucket] = counts[0][bucket];
+    }
+}
+
+/* Where the share's part of each bucket begins. */
+INLINE void share_starts(const call_t *c, local uint *starts, uint buckets, uint share)
+{
+    for (uint bucket = 0, start = 0; bucket < buckets; bucket++) {
+        for (uint other = 0; other < c->word.groups; other++) {
+            if (other == share)
+                starts[bucket] = start;
+            start += share_of(c, other)->counts[bucket];
+        }
+    }
+}
+
+#if COUNTS_SUFFICE
+
+KERNEL(fill)
+{
+    local uint starts[256];
+    BEGIN_CALL(c);
+    share_starts(c, starts, 256, 0);
+    share_fill(c, starts);
+}
+
+#else
+
+/* Items wait here until they fill whole cache lines of their bucket. */
+typedef struct {
+    bits_t keys[LINE_ITEMS] __attribute__((aligned(LINE_BYTES)));
+#if LOAD_BYTES
+    load_t loads[LINE_ITEMS];
+#endif
+} line_t;
+
+#define LINES_STREAM(to, from)                                                                     \
+    FOR_UNROLLED (uint k = 0; k < sizeof(from) / (sizeof(uint8)); k++)                             \
+    STREAM((global uint8 *)(to) + k, ((const uint8 *)(from))[k])
+
+/* Writes the waiting items that belong from `begin` up to `end`. */
+INLINE void line_write(const side_t *to, const line_t *line, ulong begin, ulong end)
+{
+    if (end - begin == LINE_ITEMS) {
+        LINES_STREAM(to->keys + begin * input_BYTES, line->keys);
+#if LOAD_BYTES
+        LINES_STREAM(to->loads + begin * LOAD_BYTES, line->loads);
+#endif
+        return;
+    }
+#pragma nounroll
+    for (ulong i = begin; i < end; i++) {
+        key_put(to, i, line->keys[i % LINE_ITEMS]);
+#if LOAD_BYTES
+        load_put(to, i, line->loads[i % LINE_ITEMS]);
+#endif
+    }
+}
+
+KERNEL(split)
+{
+    local uint starts[MAX_BUCKETS];
+    BEGIN_CALL(c);
+    side_t from = side_of(c, SIDE_INPUT), to = side_of(c, SIDE_SCRATCH);
+    split_t split = split_of(c);
+    share_starts(c, starts, split.buckets, GROUP_ID);
+    uint cursors[MAX_BUCKETS];
+    for (uint bucket = 0; bucket < split.buckets; bucket++)
+        cursors[bucket] = starts[bucket];
+    for (uint bucket = 0; GROUP_ID == 0 && bucket <= split.buckets; bucket++)
+        share_of(c, (uint)c->word.groups)->counts[bucket] =
+            bucket < split.buckets ? starts[bucket] : (uint)c->count;
+    if (split.buckets == 1)
+        return;
+
+    line_t lines[MAX_BUCKETS];
+    ulong end = share_first(c, GROUP_ID + 1);
+#pragma unroll 4
+    for (ulong i = share_first(c, GROUP_ID); i < end; i++) {
+        bits_t key = key_get(&from, i);
+        uint bucket = key_bucket(c, &split, key), target = cursors[bucket]++;
+        line_t *line = &lines[bucket];
+        line->keys[target % LINE_ITEMS] = key;
+#if LOAD_BYTES
+        line->loads[target % LINE_ITEMS] = load_get(&from, i);
+#endif
+        if (__builtin_expect(target % LINE_ITEMS == LINE_ITEMS - 1, 0))
+            line_write(&to, line, max(target + 1 - LINE_ITEMS, starts[bucket]), target + 1);
+    }
+    for (uint bucket = 0; bucket < split.buckets; bucket++)
+        line_write(&to, &lines[bucket],
+                   max(cursors[bucket] / LINE_ITEMS * LINE_ITEMS, starts[bucket]), cursors[bucket]);
+    stream_fence();
+}
+
+KERNEL(buckets)
+{
+    BEGIN_CALL(c);
+    split_t split = split_of(c);
+    uint buckets = split.buckets;
+    if (buckets == 1) {
+        /* All keys are equal, and nothing was split. */
+        side_t from = side_of(c, SIDE_INPUT), to = side_of(c, SIDE_HOME);
+        items_copy(&to, &from, share_first(c, GROUP_ID), share_first(c, GROUP_ID + 1), 1);
+        return;
+    }
+    /* Tickets go round twice, so that no long job is begun last. */
+    const global uint *starts = share_of(c, (uint)c->word.groups)->counts;
+    for (uint ticket; (ticket = ticket_draw(c, 2 * buckets)) < 2 * buckets;) {
+        ulong begin = starts[ticket % buckets], end = starts[ticket % buckets + 1];
+        if (((end - begin) * 8 * c->word.groups > c->count) == (ticket < buckets))
+            range_sort(c, SIDE_SCRATCH, begin, end, ((order_t)1 << split.shift) - 1);
+    }
+}
+
+#endif

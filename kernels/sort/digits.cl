@@ -1,0 +1,106 @@
+/* What the group classes know about digits and passes. A place is one byte of the keys' order. */
+
+#define DIGITS 256
+#define PLACES input_BYTES
+
+typedef uint carry_t;
+#define carry_identity() 0u
+#define carry_combine(a, b) ((a) + (b))
+#include "common/group.cl"
+
+/* The start of the work buffer, which the survey fills in. */
+typedef struct {
+    /* Bit p is set if place p varies. */
+    uint varying, padding[63];
+    uint totals[PLACES][DIGITS];
+} survey_t;
+
+INLINE global survey_t *survey_of(const call_t *c)
+{
+    return (global survey_t *)c->work;
+}
+
+INLINE uint order_digit(order_t order, uint shift)
+{
+    return (uint)(order >> shift) % DIGITS;
+}
+
+/* Each work-item looks after some neighbouring digits, or none. */
+#define DIGITS_EACH DIVIDE_UP(DIGITS, GROUP)
+#define FOR_MY_DIGITS(d)                                                                           \
+    for (uint d = (uint)LOCAL_ID * DIGITS_EACH;                                                    \
+         d < min((uint)(LOCAL_ID + 1) * DIGITS_EACH, (uint)DIGITS); d++)
+
+/* Turns the counts of one's own digits into their starts. */
+INLINE void digits_scan(local group_t *group, local uint *counts)
+{
+    uint mine = 0, total;
+    FOR_MY_DIGITS (d)
+        mine += counts[d];
+    uint start = group_scan(group, mine, &total);
+    FOR_MY_DIGITS (d) {
+        uint count = counts[d];
+        counts[d] = start;
+        start += count;
+    }
+}
+
+/* Pass k sorts by the kth place that varies. One more copies the items home if there is no such
+ * place, or if an odd number of passes would have the first overwrite its own input. */
+typedef struct {
+    side_t from, to;
+    uint number, shift;
+    uint sorts, copies;
+} pass_t;
+
+INLINE pass_t pass_of(const call_t *c, uint number, uint varying)
+{
+    uint sorting = popcount(varying);
+    uint passes = sorting + (!sorting || (c->word.in_place && sorting % 2));
+    for (uint k = 0; k < number; k++)
+        varying &= varying - 1;
+    bool goes_home = (passes - number) % 2;
+    pass_t pass = {side_of(c, !number     ? SIDE_INPUT
+                              : goes_home ? SIDE_SCRATCH
+                                          : SIDE_HOME),
+                   side_of(c, goes_home ? SIDE_HOME : SIDE_SCRATCH),
+                   number,
+                   8 * (popcount(~varying & (varying - 1)) % PLACES),
+                   number < sorting,
+                   number >= sorting && number < passes};
+    return pass;
+}
+
+#define SORT_TILE (GROUP * SORT_ROWS)
+
+typedef struct {
+    uint number, first, items;
+} tile_t;
+
+/* Whole tiles, for as many rounds as they keep all `resident` groups busy, and then shorter ones
+ * that share out the rest. With few rounds all are short, so that only their code is fetched. */
+typedef struct {
+    uint tiles, whole_tiles, short_items;
+} tiling_t;
+
+INLINE tiling_t tiling_of(const call_t *c)
+{
+    uint resident = (uint)c->word.resident, rounds = (uint)c->count / SORT_TILE / resident;
+    uint whole_rounds = rounds < 2 ? 0 : rounds;
+    uint whole = whole_rounds * resident, sharing = (rounds - whole_rounds + 1) * resident;
+    uint rest = (uint)c->count - whole * SORT_TILE;
+    uint short_items = max(DIVIDE_UP(rest, sharing * GROUP), (uint)LEAST_ROWS) * GROUP;
+    tiling_t tiling = {whole + DIVIDE_UP(rest, short_items), whole, short_items};
+    return tiling;
+}
+
+/* The tile past the last begins at the count. */
+INLINE tile_t tile_of(const call_t *c, tiling_t tiling, uint number)
+{
+    uint whole = min(number, tiling.whole_tiles);
+    uint first = min(whole * SORT_TILE + (number - whole) * tiling.short_items, (uint)c->count);
+    tile_t tile = {
+        number, first,
+        min((uint)c->count - first, number < tiling.whole_tiles ? SORT_TILE : tiling.short_items)};
+    return tile;
+}
