@@ -11,10 +11,9 @@ INLINE bool rows_aligned(const call_t *c, long first)
     return input_pack_aligned(c, first);
 }
 
-INLINE row_t row_load(const call_t *c, span_t span, int k, bool aligned)
+INLINE void row_load(const call_t *c, row_t *row, span_t span, int k, bool aligned)
 {
-    row_t row = {input_pack_load(c, span, k, aligned)};
-    return row;
+    row->input = input_pack_load(c, span, k, aligned);
 }
 
 #include "tile/rows.cl"
