@@ -10,6 +10,8 @@
 enum { LONG_COPY_BYTES = 4 << 20 };
 enum { TRIAL_COMMANDS = 3, CALLBACK_TRIALS = 16 };
 #define LONGEST_BASELINE_NS (250 * MILLISECOND)
+/* The process was stopped, for so long that a 32-bit counter may have come round. */
+#define STALL_NS (3 * SECOND)
 #define CALLBACK_LIMIT_NS (5 * MILLISECOND)
 /* A rate this close to 1 is drift. */
 #define DRIFT_LIMIT 0.02
@@ -78,7 +80,8 @@ static cl_int try_clock(const struct probe *probe, struct survey *survey)
     struct anchor first;
     struct anchor *last = &survey->reading;
     cl_int status = probe_read_clocks(probe, bytes, &first);
-    for (cl_ulong pause = MILLISECOND; status == CL_SUCCESS; pause *= 2) {
+    for (cl_ulong pause = MILLISECOND; status == CL_SUCCESS;
+         pause = time_min(2 * pause, LONGEST_BASELINE_NS)) {
         host_sleep(pause);
         status = probe_read_clocks(probe, bytes, last);
         if (status != CL_SUCCESS)
@@ -87,6 +90,10 @@ static cl_int try_clock(const struct probe *probe, struct survey *survey)
         if (last->ns[SIDE_DEVICE] < first.ns[SIDE_DEVICE])
             counts = (cl_uint)counts;
         cl_ulong baseline = last->ns[SIDE_HOST] - first.ns[SIDE_HOST];
+        if (baseline > STALL_NS) {
+            first = *last;
+            continue;
+        }
         /* Placeholders stand still, or go up by a few with each command. */
         if (counts < baseline / 10000 + 1)
             return CL_SUCCESS;

@@ -225,11 +225,10 @@ END_TEST
 
 START_TEST(a_wrap_that_fits_in_two_ways_gives_no_time)
 {
-    /* This counter comes round every 43 ms, during which the host is not looking. */
+    /* The counter comes round after 4.3 s, during which the host is not looking. */
     fake.wraps = true;
-    fake.ns_per_count = 0.01;
     rig_open(PROFILING);
-    cl_event event = rig_work(100000, NULL);
+    cl_event event = rig_work(4400000, NULL);
     ck_assert_cl(clFinish(rig.queue));
     ck_assert_int_eq(rig_query(event), NOT_AVAILABLE);
     ck_assert_cl(clReleaseEvent(event));
