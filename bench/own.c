@@ -1,16 +1,22 @@
 /* cltick as a contender: a job as a descriptor, through the interface that the case names. */
 #include "bench/contender.h"
 
-#include <dlfcn.h>
-#include <stdio.h>
+#include <err.h>
 #include <stdlib.h>
 
 typedef cl_int (*enqueue_fn)(cl_command_queue, const void *, cl_uint, const cl_event *, cl_event *);
 typedef cl_int (*blocking_fn)(cl_command_queue, const void *);
 typedef cl_int (*reserve_fn)(cl_command_queue, const void *, size_t *);
 
-#define NAME_OF(Name, desc_type) #Name,
-static const char *const primitive_names[] = {CLTICK_FOR_EACH_PRIMITIVE(NAME_OF)};
+#define FUNCTIONS_OF(Name, desc_type)                                                              \
+    {"cltickEnqueue" #Name, (enqueue_fn)cltickEnqueue##Name, (blocking_fn)cltick##Name,            \
+     (reserve_fn)cltickReserve##Name},
+static const struct functions {
+    const char *enqueue_name;
+    enqueue_fn enqueue;
+    blocking_fn blocking;
+    reserve_fn reserve;
+} linked[] = {CLTICK_FOR_EACH_PRIMITIVE(FUNCTIONS_OF)};
 
 #define MEMBER_OF(Name, desc_type) desc_type Name;
 union descriptor {
@@ -19,20 +25,11 @@ union descriptor {
 
 struct own {
     const struct job *job;
-    void *function;
+    struct functions functions;
     union descriptor desc;
     cltick_operand limit;
     cltick_column column;
 };
-
-static void *find(const struct job *job, const char *verb)
-{
-    char name[64];
-    (void)snprintf(name, sizeof name, "cltick%s%s", verb, primitive_names[job->workload.primitive]);
-    if (job->workload.interface == CALL_LOOKUP)
-        return clGetExtensionFunctionAddressForPlatform(job->device->platform, name);
-    return dlsym(RTLD_DEFAULT, name);
-}
 
 static cltick_array array_of(const struct job *job, enum role role)
 {
@@ -141,12 +138,14 @@ static void describe(struct own *own)
 
 static void *own_open(struct job *job)
 {
-    void *function = find(job, job->workload.interface == CALL_HOST ? "" : "Enqueue");
-    if (!function)
-        return NULL;
     struct own *own = allocate(sizeof *own);
     own->job = job;
-    own->function = function;
+    own->functions = linked[job->workload.primitive];
+    if (job->workload.interface == CALL_LOOKUP)
+        own->functions.enqueue = (enqueue_fn)clGetExtensionFunctionAddressForPlatform(
+            job->device->platform, own->functions.enqueue_name);
+    if (!own->functions.enqueue)
+        errx(1, "the platform does not give %s", own->functions.enqueue_name);
     describe(own);
     job->in_place = job->workload.in_place;
     if (job->workload.joined)
@@ -159,10 +158,10 @@ static const char *own_run(void *state, double *device_ns)
     const struct own *own = state;
     cl_command_queue queue = own->job->queue;
     if (own->job->workload.interface == CALL_HOST)
-        return ((blocking_fn)own->function)(queue, &own->desc) ? cltickGetLastError() : NULL;
+        return own->functions.blocking(queue, &own->desc) ? cltickGetLastError() : NULL;
     cl_event event = NULL;
     cl_event *wanted = own->job->device_clock ? &event : NULL;
-    if (((enqueue_fn)own->function)(queue, &own->desc, 0, NULL, wanted) != CL_SUCCESS)
+    if (own->functions.enqueue(queue, &own->desc, 0, NULL, wanted) != CL_SUCCESS)
         return cltickGetLastError();
     return device_wait(queue, event, device_ns) ? "its kernels failed on the device" : NULL;
 }
@@ -170,10 +169,9 @@ static const char *own_run(void *state, double *device_ns)
 size_t own_scratch_bytes(void *state)
 {
     const struct own *own = state;
-    reserve_fn reserve = (reserve_fn)find(own->job, "Reserve");
     size_t bytes = 0;
-    if (reserve && own->job->workload.interface != CALL_HOST)
-        must(reserve(own->job->queue, &own->desc, &bytes));
+    if (own->job->workload.interface != CALL_HOST)
+        must(own->functions.reserve(own->job->queue, &own->desc, &bytes));
     return bytes;
 }
 
