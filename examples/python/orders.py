@@ -21,11 +21,12 @@ def main() -> None:
     orders = to_device(queue, cents)
     least = np.uint32(10_000)
 
-    # `count` stays on the device, so nothing here waits.
-    large, count = cltick.compact(orders, "x >= least", operands={"least": least})
-    ranked = cltick.sort(large, descending=True, count=count)
-    running = cltick.scan(ranked, dtype=np.uint64, count=count)
-    revenue = cltick.reduce(orders, dtype=np.uint64)
+    # The first round builds the kernels. `count` stays on the device, so nothing here waits.
+    for _ in range(2):
+        large, count = cltick.compact(orders, "x >= least", operands={"least": least})
+        ranked = cltick.sort(large, descending=True, count=count)
+        running = cltick.scan(ranked, dtype=np.uint64, count=count)
+        revenue = cltick.reduce(orders, dtype=np.uint64)
 
     queue.finish()
     for step, result in dict(compact=large, sort=ranked, scan=running, reduce=revenue).items():
