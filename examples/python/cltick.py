@@ -105,6 +105,7 @@ def _enqueue(primitive: str, source: Array, operands: Operands | None, **fields:
     fields["input"] = source
     values = [*fields.values(), *(operands or {}).values()]
     arrays = [value for value in values if isinstance(value, Array)]
+    outputs = [value for name, value in fields.items() if name.startswith("output")]
     for name, value in fields.items():
         if isinstance(value, Array):
             fields[name] = _describe(value)
@@ -125,8 +126,8 @@ def _enqueue(primitive: str, source: Array, operands: Operands | None, **fields:
     ):
         raise Error(_library.cltickGetLastError().decode(errors="replace"))
     event = cl.Event.from_int_ptr(handle.value, retain=False)
-    for array in arrays:
-        array.add_event(event)
+    for output in outputs:
+        output.add_event(event)
 
 
 def _like(source: Array, dtype: Any = None, length: int | None = None) -> Array:

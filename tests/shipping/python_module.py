@@ -40,6 +40,12 @@ class Module(unittest.TestCase):
         order = cltick.argsort(to_device(queue, numbers))
         assert_array_equal(order.get(), np.argsort(numbers, kind="stable"))
 
+    def test_a_result_keeps_its_own_event(self):
+        first = cltick.scan(to_device(queue, numbers))
+        event = first.events[-1]
+        self.assertNotEqual(cltick.scan(first).events[-1], event)
+        self.assertEqual(first.events[-1], event)
+
     def test_refusals(self):
         source = to_device(queue, numbers)
         self.assertRaisesRegex(cltick.Error, "unheard_of", cltick.compact, source, "unheard_of")
