@@ -91,7 +91,8 @@ cl_program device_program(const struct device *device, const char *source)
     cl_int status = CL_SUCCESS;
     cl_program program = clCreateProgramWithSource(device->context, 1, &source, NULL, &status);
     device_require(status, "clCreateProgramWithSource");
-    const char *options = device->is_cpu ? "-cl-std=CL1.2 -DIS_CPU=1" : "-cl-std=CL1.2 -DIS_CPU=0";
+    const char *options =
+        device->is_cpu ? "-w -cl-std=CL1.2 -DIS_CPU=1" : "-w -cl-std=CL1.2 -DIS_CPU=0";
     if (clBuildProgram(program, 1, &device->id, options, NULL, NULL) != CL_SUCCESS) {
         static char log[LOG_SIZE];
         must(clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, LOG_SIZE, log, NULL));
