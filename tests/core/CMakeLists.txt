@@ -57,9 +57,11 @@ add_door_test(two_layers test_core_doors layer OPENCL_LAYERS=${library}:${copy})
 add_door_test(linked test_core_doors_linked link)
 add_door_test(linked_and_layer test_core_doors_linked layer OPENCL_LAYERS=${library})
 add_door_test(linked_and_copy test_core_doors_linked layer OPENCL_LAYERS=${copy})
-add_door_test(preloaded test_core_doors link LD_PRELOAD=${CLTICK_SANITIZER_RUNTIME}:${library})
-add_door_test(two_preloaded test_core_doors link
-              LD_PRELOAD=${CLTICK_SANITIZER_RUNTIME}:${library}:${copy})
+# LD_PRELOAD splits at spaces, so it gets bare names.
+set(folders LD_LIBRARY_PATH=$<TARGET_FILE_DIR:cltick>:${CMAKE_CURRENT_BINARY_DIR})
+set(preload LD_PRELOAD=${CLTICK_SANITIZER_RUNTIME}:$<TARGET_FILE_NAME:cltick>)
+add_door_test(preloaded test_core_doors link ${folders} ${preload})
+add_door_test(two_preloaded test_core_doors link ${folders} ${preload}:second-copy.so)
 
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 add_executable(test_core_doctor doctor.c)
