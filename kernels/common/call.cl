@@ -52,10 +52,14 @@ typedef struct {
 #define APPLY_DEVICE_COUNT(c) (void)0
 #endif
 
+/* Never true, but it makes the rest of the kernel depend on the work-item. Otherwise PoCL 7 adds
+ * barriers to loops, and then runs parts of a group of one twice. */
+#define IS_SURPLUS (CLASS_CPU ? get_local_id(0) != 0 : false)
+
 /* A kernel's first statement: declares `const call_t *c`. Epoch 0 is a rehearsal, which only makes
  * the driver finish compiling. */
 #define BEGIN_CALL(c)                                                                              \
-    if (words.epoch == 0)                                                                          \
+    if (words.epoch == 0 || IS_SURPLUS)                                                            \
         return;                                                                                    \
     call_t c##_storage = {words.count, words BUFFERS(BUFFER_ARGUMENT)};                            \
     APPLY_DEVICE_COUNT(&c##_storage);                                                              \
