@@ -30,7 +30,7 @@ INLINE sum_t sum_choose(bool first, sum_t a, sum_t b)
 /* For items in order. */
 INLINE sum_t sum_combine(sum_t a, sum_t b)
 {
-    bool later_wins = BEATS(b.value.s[0], a.value.s[0]) | (INDEX(a) == NO_INDEX);
+    bool later_wins = BEATS(b.value.s[0], a.value.s[0]) | (a.index.high == UINT_MAX);
     return sum_choose(later_wins, b, a);
 }
 

@@ -69,7 +69,8 @@ static void shape_group_tiles(struct job *job, const struct sweep *sweep, struct
     tiling->items = shape->rows * shape->group * tiling->pack;
     job_define(job, "ROWS", shape->rows);
     job_define(job, "PACK", tiling->pack);
-    if (sweep->sum_bytes <= CAPPED_BYTES && widest_item(sweep) <= CAPPED_BYTES)
+    if ((sweep->mode == SWEEP_FOLD || sweep->sum_bytes <= CAPPED_BYTES) &&
+        widest_item(sweep) <= CAPPED_BYTES)
         job_registers(job, shape->registers);
 }
 
