@@ -84,10 +84,10 @@ static const struct sweep {
     bool cold_disk_cache;
 } sweeps[] = {{PRIMITIVE_Scan, TRIAL_HELD, false},
               {PRIMITIVE_Scan, TRIAL_HOST, false},
-              {PRIMITIVE_Sort, TRIAL_HELD, false},
+              {PRIMITIVE_Compact, TRIAL_HOST, false},
               /* The rest only on the fake driver. */
               {PRIMITIVE_Scan, TRIAL_PLAIN, true},
-              {PRIMITIVE_Compact, TRIAL_HOST, false},
+              {PRIMITIVE_Sort, TRIAL_HELD, false},
 #define PLAIN(Name, desc_type) {PRIMITIVE_##Name, TRIAL_PLAIN, false},
               CLTICK_FOR_EACH_PRIMITIVE(PLAIN)};
 enum { REAL_SWEEPS = 3, ALL_SWEEPS = sizeof sweeps / sizeof *sweeps };
