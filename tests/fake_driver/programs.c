@@ -101,6 +101,16 @@ static const char *next_kernel(const char *source, char name[NAME_SIZE])
     return bracket;
 }
 
+/* Each class of a primitive may define a kernel of the same name. */
+static bool is_named_again(const char *rest, const char *name)
+{
+    char later[NAME_SIZE];
+    while ((rest = next_kernel(rest, later)))
+        if (strcmp(later, name) == 0)
+            return true;
+    return false;
+}
+
 static cl_int create_all_kernels(cl_program program, cl_uint capacity, cl_kernel *kernels,
                                  cl_uint *count_ret)
 {
@@ -108,6 +118,8 @@ static cl_int create_all_kernels(cl_program program, cl_uint capacity, cl_kernel
     cl_int status = CL_SUCCESS;
     char name[NAME_SIZE];
     for (const char *at = text_of(program); !status && (at = next_kernel(at, name));) {
+        if (is_named_again(at, name))
+            continue;
         if (kernels && count == capacity)
             status = CL_INVALID_VALUE;
         else if (kernels)
