@@ -5,6 +5,10 @@
 /* A value and its 64-bit index. */
 enum { EXTREME_BYTES = 16 };
 
+/* For segments: the table's groups are this many times what a device runs at once, and a long share
+ * is this many least ones. */
+enum { WAVES = 4, LONG_SHARE = 16 };
+
 static void check_extreme(struct job *job, const cltick_reduce_desc *desc,
                           const struct view *result)
 {
@@ -70,8 +74,12 @@ void plan_SegmentedReduce(struct job *job, const cltick_segmented_reduce_desc *d
                           .carry_bytes = sizes.wide};
     struct tiling tiling = sweep_tile(job, &sweep);
     size_t least_share = size_max(tiling.shape.extra, 1) * 256;
-    size_t groups = sweep_looping_groups(job, &tiling,
-                                         size_max(divide_up(items + desc->count, least_share), 1));
+    size_t shares = size_max(divide_up(items + desc->count, least_share), 1);
+    /* Every group begins with a search, so more than run at once pay only for long shares. */
+    size_t at_once = divide_up(job->device->units * tiling.shape.per_unit, WAVES);
+    if (job->device->profile != PROFILE_EMULATED)
+        shares = size_min(shares, size_max(at_once, shares / LONG_SHARE));
+    size_t groups = sweep_looping_groups(job, &tiling, shares);
     /* Each group may leave its parts of two segments. */
     sweep_partials(job, &sweep, groups > 1 ? 2 * groups : 0);
     job_word(job, "input_count", items);
