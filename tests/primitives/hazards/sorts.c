@@ -80,6 +80,18 @@ START_TEST(records_sort_in_place_by_a_field)
 }
 END_TEST
 
+/* Records of an odd size, whose sorted keys land inside the sorted records. */
+START_TEST(a_key_may_be_written_into_its_own_record)
+{
+    cl_mem records = BUFFER_OF(cl_uchar, 'a', 3, 'A', 'b', 1, 'B', 'c', 3, 'C', 'd', 0, 'D');
+    cltick_array key = {records, CLTICK_U8, .stride = 3, .field_offset = 1};
+    cltick_array whole = {records, CLTICK_U8, 3};
+    ENQUEUE(Sort, cltick_sort_desc, .count = 4, .input = key, .output = key, .values_input = whole,
+            .values_output = whole);
+    ck_assert_buffer(records, cl_uchar, 'd', 0, 'D', 'b', 1, 'B', 'a', 3, 'A', 'c', 3, 'C');
+}
+END_TEST
+
 START_TEST(the_most_columns_move_together)
 {
     cl_mem table = BUFFER_FILLED(cl_uint, 0, 3 * CLTICK_MAX_COLUMNS);
@@ -107,6 +119,7 @@ Suite *sort_hazards_suite(void)
     suite_add(suite, "contract", large_payloads_follow_their_keys);
     suite_add(suite, "contract", nans_and_zeros_keep_their_order_and_bits);
     suite_add_loop(suite, "contract", records_sort_in_place_by_a_field, 2);
+    suite_add(suite, "once", a_key_may_be_written_into_its_own_record);
     suite_add(suite, "once", the_most_columns_move_together);
     return suite;
 }
