@@ -29,7 +29,7 @@ static bool runs_ptx(const struct job *job)
 
 static size_t staged_bytes(const struct sort *sort)
 {
-    return size_max(sort->input->item_bytes, sort->load_bytes);
+    return size_max(size_max(sort->input->item_bytes, 1), sort->load_bytes);
 }
 
 /* The table's shape, with as many rows as fit a shared_t in local memory. */
