@@ -59,10 +59,12 @@ KERNEL(sweep)
     carry_t all = NEEDS_TOTAL ? partials_fold(c, &shared.group, 0, shares, true) : carry_identity();
     carry_t carry = partials_fold(c, &shared.group, 0, GROUP_ID, true);
     uint end = share_begin(GROUP_ID + 1, shares, tiles);
-    for (uint tile = share_begin(GROUP_ID, shares, tiles); tile < end; tile++)
+    for (uint tile = share_begin(GROUP_ID, shares, tiles); tile < end; tile++) {
         carry = tile_emit(c, &shared, tile, carry, all);
-    if (LOCAL_ID == 0 && end == tiles)
-        finish(c, carry);
+        /* Behind the loop, PoCL's work-group compiler can lose this. */
+        if (LOCAL_ID == 0 && tile == tiles - 1)
+            finish(c, carry);
+    }
 }
 
 #elif CLASS_PORTABLE
