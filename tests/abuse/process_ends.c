@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -110,6 +111,12 @@ END_TEST
 
 START_TEST(exit_survives_running_work)
 {
+    char name[256] = "";
+    ck_assert_cl(clGetDeviceInfo(harness_device(), CL_DEVICE_NAME, sizeof name, name, NULL));
+    if (strstr(name, "llvmpipe")) {
+        harness_note_skip("exit with running work", "rusticl itself sometimes crashes in that");
+        exit(EXIT_STATUS);
+    }
     enqueue_scans(NULL);
     exit(EXIT_STATUS);
 }

@@ -63,8 +63,8 @@ Suite *property_suite(enum primitive_id primitive);
     X(overlap)                                                                                     \
     X(fold_hazards)                                                                                \
     X(sort_hazards)                                                                                \
-    X(histogram_hazards) X(snippets) X(concurrency) X(commands) X(lifetimes) X(lesser_devices)     \
-        X(huge)
+    X(histogram_hazards)                                                                           \
+    X(snippets) X(concurrency) X(commands) X(lifetimes) X(lesser_devices) X(huge)
 #define DECLARE(name) Suite *name##_suite(void);
 OTHER_SUITES(DECLARE)
 #undef DECLARE
