@@ -1,21 +1,7 @@
 /* Groups that count the input in local memory and add their counts to shared totals, for the
  * histogram and the sort. The includer gives tally_t, and pack_tally, which counts item j of a
  * pack. */
-
-typedef struct {
-    input_pack input;
-} row_t;
-
-INLINE bool rows_aligned(const call_t *c, long first)
-{
-    return input_pack_aligned(c, first);
-}
-
-INLINE void row_load(const call_t *c, row_t *row, span_t span, int k, bool aligned)
-{
-    row->input = input_pack_load(c, span, k, aligned);
-}
-
+#include "tile/input_rows.cl"
 #include "tile/rows.cl"
 
 INLINE void rows_tally(const call_t *c, tally_t *tally, const held_t *held, span_t span, int rows,

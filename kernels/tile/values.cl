@@ -1,20 +1,5 @@
 /* Rows of the input's values, for scans and reductions. */
-
-#define ROW_HAS_INPUT 1
-
-typedef struct {
-    input_pack input;
-} row_t;
-
-INLINE bool rows_aligned(const call_t *c, long first)
-{
-    return input_pack_aligned(c, first);
-}
-
-INLINE void row_load(const call_t *c, row_t *row, span_t span, int k, bool aligned)
-{
-    row->input = input_pack_load(c, span, k, aligned);
-}
+#include "tile/input_rows.cl"
 
 INLINE value_t row_value(const call_t *c, const row_t *row, ulong i, int j)
 {

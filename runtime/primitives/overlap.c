@@ -62,17 +62,10 @@ static bool footprints_meet(struct footprint a, struct footprint b)
     return false;
 }
 
-static bool is_field_of(const struct view *field, const struct view *record)
-{
-    size_t inside = field->origin + field->start - (record->origin + record->start);
-    return field->stride == record->stride && inside < record->item_bytes &&
-           inside + field->item_bytes <= record->item_bytes;
-}
-
 static bool may_share(const struct view *a, const struct view *b)
 {
     return (a->may_equal == b && view_equals(a, b)) ||
-           (a->may_lie_within == b && is_field_of(a, b));
+           (a->may_lie_within == b && view_field_offset(a, b) != NOT_A_FIELD);
 }
 
 void overlap_check(struct job *job)

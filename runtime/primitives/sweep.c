@@ -13,7 +13,6 @@ enum {
     SECTOR_WORDS = 4,
     WARP = 32,
     SHORT_TILE_PACKS = 256,
-    SHORT_TILES_PER_UNIT = 4,
     /* The table's register caps are for sums and items up to this size. */
     CAPPED_BYTES = 8,
     /* llvmpipe ends a kernel's loops after 65,535 iterations in all. */
@@ -176,7 +175,7 @@ static void plan_chain(struct job *job, const struct sweep *sweep, const struct 
     size_t short_rows =
         size_min(divide_up(SHORT_TILE_PACKS, tiling->shape.group), tiling->shape.rows);
     job_define(job, "SHORT_ROWS", short_rows);
-    size_t most_short_tiles = ptx ? device->units * SHORT_TILES_PER_UNIT : 0;
+    size_t most_short_tiles = ptx ? device->units * (tiling->shape.per_unit / 2) : 0;
     job_define(job, "MOST_SHORT_TILES", most_short_tiles);
     size_t short_tiles = tile_count(job, tiling, short_rows * tiling->shape.group * tiling->pack);
     bool is_short = short_tiles <= most_short_tiles;

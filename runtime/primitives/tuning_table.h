@@ -2,8 +2,9 @@
  * Planning shrinks a shape to fit wide items and small devices. Sweeps want odd rows, which keep
  * local memory free of bank conflicts.
  *
- * For the sweeps, `extra` is how far ahead NVIDIA fetches, in KiB per compute unit. For segments it
- * is how many items and segments a group takes, in units of 256. */
+ * For the sweeps, `extra` is how far ahead NVIDIA fetches, in KiB per compute unit, and it gives
+ * short tiles to inputs of up to `per_unit` / 2 of them per unit. For segments it is how many items
+ * and segments a group takes, in units of 256. */
 
 /* clang-format off */
 /*     algorithm      NVIDIA                  other GPUs            tile code on a CPU   CPU */

@@ -93,6 +93,11 @@ static inline bool view_present(const struct view *view)
 /* Whether both have the same items at the same addresses. */
 bool view_equals(const struct view *a, const struct view *b);
 
+#define NOT_A_FIELD SIZE_MAX
+
+/* Where each item of `field` lies within the same item of `record`. */
+size_t view_field_offset(const struct view *field, const struct view *record);
+
 /* The bytes that the items touch, counted from `buffer` or `host`. */
 size_t view_first_byte(const struct view *view);
 size_t view_end_byte(const struct view *view);

@@ -27,25 +27,15 @@ struct arrays {
     bool has_output;
 };
 
-#define NOT_A_FIELD SIZE_MAX
-
-static size_t field_offset(const struct view *field, const struct view *record)
-{
-    size_t offset = field->origin + field->start - (record->origin + record->start);
-    bool is_field = field->root == record->root && field->stride == record->stride &&
-                    offset < record->item_bytes && field->item_bytes <= record->item_bytes - offset;
-    return is_field ? offset : NOT_A_FIELD;
-}
-
 /* Lets the keys share memory with the records that they are part of. */
 static void find_keys_in_values(struct job *job, struct arrays *arrays)
 {
-    arrays->key_offset = field_offset(arrays->input, arrays->values_input);
+    arrays->key_offset = view_field_offset(arrays->input, arrays->values_input);
     if (arrays->key_offset == NOT_A_FIELD)
         return;
     job->views[arrays->input - job->views].may_lie_within = arrays->values_output;
     if (arrays->has_output &&
-        field_offset(arrays->output, arrays->values_output) == arrays->key_offset) {
+        view_field_offset(arrays->output, arrays->values_output) == arrays->key_offset) {
         job->views[arrays->output - job->views].items = 0;
         arrays->has_output = false;
     }
