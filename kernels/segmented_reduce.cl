@@ -181,5 +181,6 @@ KERNEL(join)
     stretch_t stretch = stretch_find(c, work, GROUP_ID);
     if (stretch.first < stretch.open)
         first_segment_join(c, &group, work, stretch);
+    END_CALL();
 }
 #endif

@@ -78,6 +78,14 @@ INLINE void group_barrier(void)
 #endif
 }
 
+/* The last statement of a kernel that has barriers and ends in a branch on the work-item. Without
+ * it PoCL can send every work-item the way that the first went. */
+#if PTX
+#define END_CALL() (void)0
+#else
+#define END_CALL() group_barrier()
+#endif
+
 /* Copies item `from_index` of the array `from` over item `to_index` of `to`, bit for bit. */
 #define COPY_ITEM(c, to, to_index, from, from_index)                                               \
     bytes_copy(PASTE(to, _address)(c, to_index), PASTE(from, _address)(c, from_index),             \

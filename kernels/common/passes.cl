@@ -45,6 +45,7 @@ KERNEL(fold)
 #endif
     if (LOCAL_ID == 0 && alone)
         finish(c, total);
+    END_CALL();
 }
 
 #if EMITS
@@ -77,6 +78,7 @@ KERNEL(conclude)
     carry_t total = partials_fold(c, &shared.group, 0, shares > 1 ? shares : 0, true);
     if (LOCAL_ID == 0 && shares > 1)
         finish(c, total);
+    END_CALL();
 }
 
 #endif

@@ -101,6 +101,7 @@ KERNEL(count)
     local uint slots[SLOTS], ticket;
     BEGIN_CALL(c);
     group_count(c, slots, &ticket, false);
+    END_CALL();
 }
 
 KERNEL(count_many)
@@ -108,4 +109,5 @@ KERNEL(count_many)
     local uint slots[SLOTS], ticket;
     BEGIN_CALL(c);
     group_count(c, slots, &ticket, true);
+    END_CALL();
 }

@@ -43,9 +43,9 @@ KERNEL(small)
     pass_t last = pass_of(c, sorting, varying);
     if (last.copies)
         items_copy(&last.to, &last.from, (ulong)LOCAL_ID, c->count, GROUP);
-    if (VALUE_PARTS)
-        barrier(CLK_GLOBAL_MEM_FENCE);
+    barrier(CLK_GLOBAL_MEM_FENCE);
     values_follow(c);
+    END_CALL();
 }
 
 #if COUNTS_SUFFICE
@@ -60,6 +60,7 @@ KERNEL(fill)
     digits_scan(&group, starts);
     group_barrier();
     share_fill(c, starts);
+    END_CALL();
 }
 
 #else

@@ -21,6 +21,7 @@ KERNEL(count)
                 tile_of(c, tiling_of(c), share_first_tile(c, &pass, GROUP_ID + 1)).first);
     FOR_MY_DIGITS (d)
         share_counts(c, GROUP_ID)[d] = counts[d];
+    END_CALL();
 }
 
 /* One group for each digit. */
@@ -39,6 +40,7 @@ KERNEL(prefixes)
         share_counts(c, share)[GROUP_ID] = before;
         before += count;
     }
+    END_CALL();
 }
 
 KERNEL(pass)

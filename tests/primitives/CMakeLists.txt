@@ -64,6 +64,14 @@ add_variants_test(gpu pocl 1/3)
 add_variants_test(portable pocl 2/6)
 add_variants_test(portable rusticl 3/12)
 
+# These end in a branch on the work-item, which PoCL's work-group compiler is apt to get wrong.
+add_primitives_test(last_branch.sort pocl variant LABELS nosan
+                    ENVIRONMENT CLTICK_KERNELS=portable CK_RUN_SUITE=Sort
+                                CK_RUN_CASE=input=f32,output=f32,indices=u32,descending)
+add_primitives_test(last_branch.runs pocl variant LABELS nosan
+                    ENVIRONMENT CLTICK_KERNELS=portable CK_RUN_SUITE=ReduceByKey
+                                CK_RUN_CASE=keys=i16s,output=u32,map,extra=i16)
+
 find_program(CLTICK_CLANG clang)
 mark_as_advanced(CLTICK_CLANG)
 if(CLTICK_CLANG)
