@@ -64,12 +64,16 @@ INLINE carry_t tile_sweep(const call_t *c, local shared_t *shared, uint tile, in
 #if CHAINED
     /* Two teams look back at once, one within the block and one over the blocks. */
     if (LOCAL_ID / TEAM == 0) {
-        carry_t within_block = chain_within_block(c, tile, total);
+        carry_t within_block = carry_identity();
+        if (!alone)
+            within_block = chain_within_block(c, tile, total);
         if (LOCAL_ID % TEAM == 0)
             shared->within_block = within_block;
     }
     if (LOCAL_ID / TEAM == (TEAMS > 1)) {
-        carry_t before_block = chain_before_block(c, tile);
+        carry_t before_block = carry_identity();
+        if (!alone)
+            before_block = chain_before_block(c, tile);
         if (LOCAL_ID % TEAM == 0)
             shared->before_block = before_block;
     }
