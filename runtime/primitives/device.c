@@ -14,6 +14,9 @@ enum { NVIDIA_VENDOR_ID = 0x10de, NAME_SIZE = 1024 };
 /* Volta brought the memory model and the independent scheduling that the PTX code relies on. */
 enum { VOLTA = 7, HOPPER = 9 };
 
+/* Every kernel's limit there, whatever the device says. Knowing it saves a second build. */
+enum { LLVMPIPE_GROUP = 32 };
+
 struct facts {
     cl_device_type type;
     cl_platform_id platform;
@@ -79,6 +82,11 @@ static bool runs_native_threads(const struct facts *facts)
             strstr(facts->names.platform, "Intel"));
 }
 
+static bool is_llvmpipe(const struct facts *facts)
+{
+    return strstr(facts->names.device, "llvmpipe");
+}
+
 static cl_int choose_class(struct device *device, const struct facts *facts)
 {
     cl_uint generation = device->is_nvidia ? compute_capability(device->id) : 0;
@@ -93,7 +101,7 @@ static cl_int choose_class(struct device *device, const struct facts *facts)
         device->kernel_class = forced == SETTINGS_KERNELS_GPU   ? CLASS_GPU
                                : forced == SETTINGS_KERNELS_CPU ? CLASS_CPU
                                                                 : CLASS_PORTABLE;
-    if (device->kernel_class != CLASS_PORTABLE && strstr(facts->names.device, "llvmpipe"))
+    if (device->kernel_class != CLASS_PORTABLE && is_llvmpipe(facts))
         return error_set(CL_INVALID_OPERATION,
                          "CLTICK_KERNELS: llvmpipe cuts loops short, so only the portable class "
                          "gives right results there");
@@ -126,7 +134,8 @@ cl_int device_init(struct device *device, cl_device_id id)
         .is_nvidia = facts.vendor == NVIDIA_VENDOR_ID && strstr(facts.names.platform, "NVIDIA"),
         .has_fp64 = doubles != 0,
         .units = size_max(facts.units, 1),
-        .max_group = power_of_two_below(facts.max_group),
+        .max_group = size_min(power_of_two_below(facts.max_group),
+                              is_llvmpipe(&facts) ? LLVMPIPE_GROUP : SIZE_MAX),
         .local_bytes = (size_t)facts.local_bytes,
         .cache_bytes = (size_t)facts.cache_bytes,
         .max_buffer_bytes = (size_t)facts.max_buffer_bytes,
