@@ -24,14 +24,14 @@ INLINE value_t few_fold(const call_t *c, ulong begin, ulong end, ulong limit)
     return value;
 }
 
-/* Up to CHUNK items from each of the places i, i + gap and so on. */
-INLINE wide_t chunks_fold(const call_t *c, ulong i, ulong end, ulong gap)
+/* A vector every `step` items, from each of the places i, i + gap and so on. */
+INLINE wide_t chunks_fold(const call_t *c, ulong i, ulong end, ulong gap, ulong step)
 {
     vector_t sums[STREAMS];
     FOR_UNROLLED (uint s = 0; s < STREAMS; s++)
         sums[s] = VECTOR_IDENTITY;
 #pragma clang loop unroll(disable)
-    for (; i < end; i += LANES) {
+    for (; i < end; i += step) {
         FOR_UNROLLED (uint s = 0; s < STREAMS; s++)
             sums[s] = vector_combine(sums[s], vector_load(c, i + s * gap));
     }
@@ -43,10 +43,14 @@ INLINE wide_t chunks_fold(const call_t *c, ulong i, ulong end, ulong gap)
 INLINE wide_t values_fold(const call_t *c, ulong begin, ulong end)
 {
     wide_t carry = wide_identity();
-    ulong gap = (end - begin) / (STREAMS * LANES) * LANES;
-    for (ulong i = begin; i < begin + gap; i += CHUNK)
-        carry = wide_combine(carry, chunks_fold(c, i, min(i + CHUNK, begin + gap), gap));
-    return wide_combine(carry, wide_from(few_fold(c, begin + STREAMS * gap, end, end)));
+    ulong body = (end - begin) / (STREAMS * LANES) * (STREAMS * LANES);
+    /* Streams that end too soon for the prefetcher are worse than one. */
+    bool apart = body >= 4096;
+    ulong gap = apart ? body / STREAMS : LANES, step = apart ? LANES : STREAMS * LANES;
+    ulong stop = begin + (apart ? gap : body), chunk = CHUNK / LANES * step;
+    for (ulong i = begin; i < stop; i += chunk)
+        carry = wide_combine(carry, chunks_fold(c, i, min(i + chunk, stop), gap, step));
+    return wide_combine(carry, wide_from(few_fold(c, begin + body, end, end)));
 }
 
 #else
