@@ -65,10 +65,10 @@ add_variants_test(portable pocl 2/6)
 add_variants_test(portable rusticl 3/12)
 
 # These end in a branch on the work-item, which PoCL's work-group compiler is apt to get wrong.
-add_primitives_test(last_branch.sort pocl variant LABELS nosan
+add_primitives_test(last_branch.sort pocl plain LABELS nosan
                     ENVIRONMENT CLTICK_KERNELS=portable CK_RUN_SUITE=Sort
                                 CK_RUN_CASE=input=f32,output=f32,indices=u32,descending)
-add_primitives_test(last_branch.runs pocl variant LABELS nosan
+add_primitives_test(last_branch.runs pocl plain LABELS nosan
                     ENVIRONMENT CLTICK_KERNELS=portable CK_RUN_SUITE=ReduceByKey
                                 CK_RUN_CASE=keys=i16s,output=u32,map,extra=i16)
 
