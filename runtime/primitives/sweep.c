@@ -2,7 +2,6 @@
 
 enum {
     LOAD_BYTES = 16,
-    MAX_PACK = 16,
     /* Tiles begin on a cache line of the array that matters most. */
     LINE_BYTES = 128,
     /* Selections count a tile's items in 16 bits. */
@@ -118,7 +117,7 @@ size_t sweep_looping_groups(const struct job *job, const struct tiling *tiling, 
     return size_min(groups, tiles);
 }
 
-static size_t tile_count(const struct job *job, const struct tiling *tiling, size_t tile_items)
+size_t sweep_tile_count(const struct job *job, const struct tiling *tiling, size_t tile_items)
 {
     return size_max(divide_up(job->count + tiling->shift, tile_items), 1);
 }
@@ -139,7 +138,7 @@ void sweep_partials(struct job *job, const struct sweep *sweep, size_t count)
 /* Groups fold their shares into partial results, which a later group or launch picks up. */
 static void plan_partials(struct job *job, const struct sweep *sweep, const struct tiling *tiling)
 {
-    size_t groups = sweep_looping_groups(job, tiling, tile_count(job, tiling, tiling->items));
+    size_t groups = sweep_looping_groups(job, tiling, sweep_tile_count(job, tiling, tiling->items));
     bool totals = groups > 1 || sweep->mode == SWEEP_FOLD_FIRST;
     sweep_partials(job, sweep, totals ? groups : 0);
     job_word(job, "groups", groups);
@@ -177,9 +176,10 @@ static void plan_chain(struct job *job, const struct sweep *sweep, const struct 
     job_define(job, "SHORT_ROWS", short_rows);
     size_t most_short_tiles = ptx ? device->units * (tiling->shape.per_unit / 2) : 0;
     job_define(job, "MOST_SHORT_TILES", most_short_tiles);
-    size_t short_tiles = tile_count(job, tiling, short_rows * tiling->shape.group * tiling->pack);
+    size_t short_tiles =
+        sweep_tile_count(job, tiling, short_rows * tiling->shape.group * tiling->pack);
     bool is_short = short_tiles <= most_short_tiles;
-    size_t tiles = is_short ? short_tiles : tile_count(job, tiling, tiling->items);
+    size_t tiles = is_short ? short_tiles : sweep_tile_count(job, tiling, tiling->items);
     if (tiles > CL_INT_MAX)
         job_fail(job, CL_INVALID_VALUE, "count: %zu is too large for this device", job->count);
 

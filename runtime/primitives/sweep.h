@@ -42,6 +42,9 @@ struct tiling sweep_tile(struct job *job, const struct sweep *sweep);
 /* Chooses the tiles, the launches and the scratch. */
 void sweep_plan(struct job *job, const struct sweep *sweep);
 
+/* How many tiles of `tile_items` cover the job. An empty one has one. */
+size_t sweep_tile_count(const struct job *job, const struct tiling *tiling, size_t tile_items);
+
 /* Makes room for `count` partial results; see kernels/common/partials.cl. */
 void sweep_partials(struct job *job, const struct sweep *sweep, size_t count);
 

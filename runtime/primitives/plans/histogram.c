@@ -167,7 +167,7 @@ void plan_Histogram(struct job *job, const cltick_histogram_desc *desc)
 
     struct tiling tiling =
         sweep_tile(job, &(struct sweep){.algorithm = ALGORITHM_histogram, .read = {input}});
-    size_t tiles = divide_up(desc->count + tiling.shift, tiling.items);
+    size_t tiles = sweep_tile_count(job, &tiling, tiling.items);
     size_t least_groups = (desc->count >> MAX_SHARE_BITS) + 1;
     size_t groups = size_max(sweep_looping_groups(job, &tiling, tiles), least_groups);
     job_source(job, "histogram.cl");

@@ -211,7 +211,7 @@ void plan_Mask(struct job *job, const cltick_mask_desc *desc)
                                         .read = {input},
                                         .written = output,
                                         .least_pack = output->type == CLTICK_BIT ? 8 : 1});
-    size_t tiles = size_max(divide_up(desc->count + tiling.shift, tiling.items), 1);
+    size_t tiles = sweep_tile_count(job, &tiling, tiling.items);
     job_source(job, "mask.cl");
     job_step(job, (struct job_step){"mask", "mask", sweep_looping_groups(job, &tiling, tiles),
                                     tiling.shape.group, 0});
