@@ -2,7 +2,6 @@
 #include "tests/primitives/buffers.h"
 #include "tests/support/spy.h"
 
-#include <string.h>
 #include <unistd.h>
 
 START_TEST(repeats_make_nothing)
@@ -135,52 +134,6 @@ START_TEST(scratch_is_a_small_part_of_a_large_call)
 }
 END_TEST
 
-START_TEST(host_arrays_need_no_set_up)
-{
-    cl_uint items[] = {3, 0, 4, 1};
-    cl_uint kept[] = {77, 77, 77, 77};
-    cl_uint count = 0;
-    cl_uint sum = 0;
-    cltick_array input = {.host = items, .type = CLTICK_U32};
-    ck_assert_cltick(
-        cltickReduce(NULL, &(cltick_reduce_desc){4, .input = input, .output = {.host = &sum}}));
-    ck_assert_uint_eq(sum, 8);
-    cltick_array mask = {.host = (cl_uchar[]){1, 0, 0, 2}, .type = CLTICK_U8};
-    ck_assert_cltick(cltickCompact(NULL, &(cltick_compact_desc){4, .input = input, .mask = mask,
-                                                                .output = {.host = kept},
-                                                                .output_count = {.host = &count}}));
-    ck_assert_uint_eq(count, 2);
-    ck_assert(memcmp(kept, (cl_uint[]){3, 1, 77, 77}, sizeof kept) == 0);
-    ck_assert_cltick(cltickReleaseCaches(NULL));
-    ck_assert_cltick(cltickScan(NULL, &(cltick_scan_desc){4, .input = input, .output = input}));
-    ck_assert(memcmp(items, (cl_uint[]){3, 3, 7, 8}, sizeof items) == 0);
-
-    cltick_scan_desc shifted = {3, .input = input, .output = {.host = items + 1}};
-    ck_assert_int_eq(cltickScan(NULL, &shifted), CL_MEM_COPY_OVERLAP);
-    cltick_scan_desc foreign = {1, .input = input, .output = {BUFFER_OF(cl_uint, 0)}};
-    ck_assert_int_eq(cltickScan(NULL, &foreign), CL_INVALID_CONTEXT);
-}
-END_TEST
-
-/* The driver must not be handed two buffers over the same bytes, or write back stale ones. */
-START_TEST(host_arrays_may_be_neighbours_and_constants)
-{
-    cl_uint records[] = {1, 77, 77, 2, 77, 77, 3, 77, 77};
-    cltick_scan_desc fields = {3, .input = {.host = records, .type = CLTICK_U32, .stride = 12},
-                               .output = {.host = records + 1, .stride = 12}};
-    ck_assert_cltick(cltickScan(shared.queue, &fields));
-    ck_assert(memcmp(records, (cl_uint[]){1, 1, 77, 2, 3, 77, 3, 6, 77}, sizeof records) == 0);
-
-    static const cl_uint in_read_only_memory[] = {1, 2, 3};
-    cl_uint sums[4] = {0};
-    cltick_scan_desc with_total = {
-        3, .input = {.host = (void *)in_read_only_memory, .type = CLTICK_U32},
-        .output = {.host = sums}, .total = {.host = sums + 3}, .exclusive = CL_TRUE};
-    ck_assert_cltick(cltickScan(shared.queue, &with_total));
-    ck_assert(memcmp(sums, (cl_uint[]){0, 1, 3, 6}, sizeof sums) == 0);
-}
-END_TEST
-
 Suite *lifetimes_suite(void)
 {
     Suite *suite = suite_create("Lifetimes");
@@ -189,7 +142,5 @@ Suite *lifetimes_suite(void)
     suite_add(suite, "once", caches_keep_no_context_alive);
     suite_add_loop(suite, "contract", letting_go_spares_calls_in_flight, 3);
     suite_add(suite, "once", scratch_is_a_small_part_of_a_large_call);
-    suite_add(suite, "once", host_arrays_need_no_set_up);
-    suite_add(suite, "once", host_arrays_may_be_neighbours_and_constants);
     return suite;
 }

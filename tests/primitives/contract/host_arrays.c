@@ -1,0 +1,87 @@
+/* The blocking calls on host memory. */
+#include "tests/primitives/buffers.h"
+#include "tests/primitives/properties/properties.h"
+
+#include <string.h>
+
+START_TEST(host_arrays_need_no_set_up)
+{
+    cl_uint items[] = {3, 0, 4, 1};
+    cl_uint kept[] = {77, 77, 77, 77};
+    cl_uint count = 0;
+    cl_uint sum = 0;
+    cltick_array input = {.host = items, .type = CLTICK_U32};
+    ck_assert_cltick(
+        cltickReduce(NULL, &(cltick_reduce_desc){4, .input = input, .output = {.host = &sum}}));
+    ck_assert_uint_eq(sum, 8);
+    cltick_array mask = {.host = (cl_uchar[]){1, 0, 0, 2}, .type = CLTICK_U8};
+    ck_assert_cltick(cltickCompact(NULL, &(cltick_compact_desc){4, .input = input, .mask = mask,
+                                                                .output = {.host = kept},
+                                                                .output_count = {.host = &count}}));
+    ck_assert_uint_eq(count, 2);
+    ck_assert(memcmp(kept, (cl_uint[]){3, 1, 77, 77}, sizeof kept) == 0);
+    ck_assert_cltick(cltickReleaseCaches(NULL));
+    ck_assert_cltick(cltickScan(NULL, &(cltick_scan_desc){4, .input = input, .output = input}));
+    ck_assert(memcmp(items, (cl_uint[]){3, 3, 7, 8}, sizeof items) == 0);
+
+    cltick_scan_desc shifted = {3, .input = input, .output = {.host = items + 1}};
+    ck_assert_int_eq(cltickScan(NULL, &shifted), CL_MEM_COPY_OVERLAP);
+    cltick_scan_desc foreign = {1, .input = input, .output = {BUFFER_OF(cl_uint, 0)}};
+    ck_assert_int_eq(cltickScan(NULL, &foreign), CL_INVALID_CONTEXT);
+}
+END_TEST
+
+/* The driver must not be handed two buffers over the same bytes, or write back stale ones. */
+START_TEST(host_arrays_may_be_neighbours_and_constants)
+{
+    cl_uint records[] = {1, 77, 77, 2, 77, 77, 3, 77, 77};
+    cltick_scan_desc fields = {3, .input = {.host = records, .type = CLTICK_U32, .stride = 12},
+                               .output = {.host = records + 1, .stride = 12}};
+    ck_assert_cltick(cltickScan(shared.queue, &fields));
+    ck_assert(memcmp(records, (cl_uint[]){1, 1, 77, 2, 3, 77, 3, 6, 77}, sizeof records) == 0);
+
+    static const cl_uint in_read_only_memory[] = {1, 2, 3};
+    cl_uint sums[4] = {0};
+    cltick_scan_desc with_total = {
+        3, .input = {.host = (void *)in_read_only_memory, .type = CLTICK_U32},
+        .output = {.host = sums}, .total = {.host = sums + 3}, .exclusive = CL_TRUE};
+    ck_assert_cltick(cltickScan(shared.queue, &with_total));
+    ck_assert(memcmp(sums, (cl_uint[]){0, 1, 3, 6}, sizeof sums) == 0);
+}
+END_TEST
+
+/* Large arrays travel in pieces. The trial also checks the bytes around each array, and those that
+ * a compaction leaves unwritten. */
+START_TEST(large_host_arrays_arrive_whole)
+{
+    static const struct {
+        enum primitive_id primitive;
+        const char *variant;
+    } calls[] = {{PRIMITIVE_Scan, "input=u32,output=u32"},
+                 {PRIMITIVE_Scan, "input=u32,output=u32,in_place"},
+                 {PRIMITIVE_Compact, "input=u32,output=u32,mask=u8,count=u32"}};
+    /* The last is short again, so that it meets what the longest left behind. */
+    static const size_t mebibytes[] = {1, 5, 17, 2};
+    size_t seed = harness_setting("TEST_SEED", 1);
+    struct random random = {seed << 8 | (size_t)_i};
+    for (size_t round = 0; round < sizeof mebibytes / sizeof *mebibytes; round++) {
+        size_t count = (mebibytes[round] << 20) / sizeof(cl_uint) + random_below(&random, 100000);
+        cl_command_queue queue = (round + (size_t)_i) % 2 ? shared.unordered_queue : shared.queue;
+        struct trial trial = plain_trial(calls[_i].primitive, shared.context, queue, count | 1);
+        trial.variant = variant_parse(calls[_i].variant);
+        trial.mode = TRIAL_ALL_HOST;
+        trial.random.state = random_bits(&random);
+        ck_assert_msg(property_holds(&trial), "%s, %zu items, TEST_SEED=%zu: %s", calls[_i].variant,
+                      trial.covered, seed, trial.failure);
+    }
+}
+END_TEST
+
+Suite *host_arrays_suite(void)
+{
+    Suite *suite = suite_create("HostArrays");
+    suite_add(suite, "once", host_arrays_need_no_set_up);
+    suite_add(suite, "once", host_arrays_may_be_neighbours_and_constants);
+    suite_add_loop(suite, "contract threads", large_host_arrays_arrive_whole, 3);
+    return suite;
+}
