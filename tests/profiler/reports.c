@@ -42,6 +42,36 @@ START_TEST(rows_are_exact)
 }
 END_TEST
 
+/* Durations of every magnitude, so that each of their bytes decides some of their order. */
+START_TEST(quantiles_split_the_launches)
+{
+    enum { LAUNCHES = 1000 };
+    struct random random = {(uint64_t)_i};
+    json_int_t durations[LAUNCHES];
+    forge_init(&forge, "r");
+    uint64_t kernel = forge_operation(&forge, TRACE_KERNEL, 1, "kernel");
+    COMMAND(kernel, .run_ns = US);
+    for (size_t i = 0; i < LAUNCHES; i++) {
+        durations[i] =
+            (json_int_t)(random_bits(&random) >> (34 + random_below(&random, 8 * (size_t)_i)));
+        COMMAND(kernel, .at = i * MS, .run_ns = (uint64_t)durations[i]);
+    }
+    forge_finish(&forge);
+    json_t *row = member(report_of("r"), "rows.0");
+    const json_int_t quantiles[] = {integer(row, "median_ns"), integer(row, "p99_ns")};
+    const int ranks[] = {LAUNCHES / 2, LAUNCHES * 99 / 100};
+    for (size_t q = 0; q < 2; q++) {
+        int below = 0;
+        int up_to = 0;
+        for (size_t i = 0; i < LAUNCHES; i++) {
+            below += durations[i] < quantiles[q];
+            up_to += durations[i] <= quantiles[q];
+        }
+        ck_assert_msg(below < ranks[q] && ranks[q] <= up_to, "rank %d, not %d", up_to, ranks[q]);
+    }
+}
+END_TEST
+
 START_TEST(a_sample_stands_for_the_launches_it_skipped)
 {
     forge_init(&forge, "r");
@@ -136,6 +166,22 @@ START_TEST(a_drifting_clock_is_followed)
 }
 END_TEST
 
+START_TEST(a_trace_spells_its_numbers_exactly)
+{
+    forge_init(&forge, "r");
+    uint64_t kernel = forge_operation(&forge, TRACE_KERNEL, 1, "kernel");
+    COMMAND(kernel, .at = 7, .wait_ns = 1013, .run_ns = 100900, .bytes = UINT64_MAX);
+    COMMAND(kernel, .at = 10 * MS, .error = CL_OUT_OF_RESOURCES);
+    forge_finish(&forge);
+    const char *trace = shell_ok("cltick report -f chrome r").out;
+    ck_assert_contains(trace, "\"enqueue kernel\",\"ts\":0.007,\"dur\":0.000,");
+    ck_assert_contains(trace, "\"kernel\",\"ts\":1.020,\"dur\":100.900,");
+    ck_assert_contains(trace, "\"bytes\":18446744073709551615,");
+    ck_assert_contains(trace, "\"start\":1700000000000001020,");
+    ck_assert_contains(trace, "\"state\":\"failed\",\"status\":-5}");
+}
+END_TEST
+
 START_TEST(names_stay_text)
 {
     forge_init(&forge, "r");
@@ -158,10 +204,12 @@ void add_reports(Suite *suite)
 {
     TCase *tests = shell_case(suite, "reports");
     tcase_add_test(tests, rows_are_exact);
+    tcase_add_loop_test(tests, quantiles_split_the_launches, 0, 4);
     tcase_add_test(tests, a_sample_stands_for_the_launches_it_skipped);
     tcase_add_test(tests, hours_are_kept_to_a_ten_thousandth_of_a_second);
     tcase_add_test(tests, gaps_say_what_the_host_did);
     tcase_add_loop_test(tests, overlapping_commands_are_counted_once_and_drawn_apart, 0, 4);
     tcase_add_loop_test(tests, a_drifting_clock_is_followed, 0, 2);
+    tcase_add_test(tests, a_trace_spells_its_numbers_exactly);
     tcase_add_test(tests, names_stay_text);
 }
