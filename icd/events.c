@@ -83,9 +83,10 @@ HOOK(cl_int, clFinish, (cl_command_queue queue), (queue))
         recorder_enabled ? recorder_call_begin(RECORDER_FINISH, state ? state->recorder : NULL)
                          : NULL;
     cl_int status = sighting_finish(queue, state);
-    if (recorder_enabled)
+    if (entry)
         recorder_call_end(entry, status);
-    callback_release_dropped();
+    if (user_events_have_failed)
+        callback_release_dropped();
     return status;
 }
 

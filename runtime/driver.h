@@ -3,12 +3,14 @@
 #ifndef CLTICK_RUNTIME_DRIVER_H
 #define CLTICK_RUNTIME_DRIVER_H
 
+#include "runtime/internal.h"
+
 #include <CL/cl_icd.h>
 #include <stdbool.h>
 
 /* Valid after driver_init, which is cheap and may be called any number of times. An entry newer
  * than OpenCL 1.2 may be NULL. */
-extern cl_icd_dispatch driver;
+extern INTERNAL cl_icd_dispatch driver;
 
 /* Fails, with a message, when there is no loader to call. */
 cl_int driver_init(void);

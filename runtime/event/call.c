@@ -108,15 +108,30 @@ static cl_int explain(cl_int status, const struct call_step *step)
                      status);
 }
 
+static cl_int bind_step(const struct call *call, cl_uint index)
+{
+    cl_int status = call->bind(call->binder, index);
+    if (status != CL_SUCCESS)
+        return error_set(status, "the arguments of the kernel \"%s\" could not be set (error %d)",
+                         call->steps[index].label, status);
+    return status;
+}
+
+static cl_int enqueue_step(const struct call *call, const struct call_step *step,
+                           cl_uint wait_count, const cl_event *wait_list, cl_event *event)
+{
+    return driver.clEnqueueNDRangeKernel(call->queue, step->kernel, 1, NULL, &step->global_size,
+                                         &step->local_size, wait_count, wait_list, event);
+}
+
 static cl_int launch_step(struct run *run, cl_uint index)
 {
     const struct call *call = run->call;
     const struct call_step *step = &call->steps[index];
     bool last = index + 1 == call->step_count;
-    cl_int status = call->bind(call->binder, index);
+    cl_int status = bind_step(call, index);
     if (status != CL_SUCCESS)
-        return error_set(status, "the arguments of the kernel \"%s\" could not be set (error %d)",
-                         step->label, status);
+        return status;
 
     cl_event event = NULL;
     bool needs_event = call->step_events || run->may_be_cancelled ||
@@ -136,9 +151,7 @@ static cl_int launch_step(struct run *run, cl_uint index)
                               last || run->need == NEED_TIMES ? run->need : NEED_NOTHING);
     if (status != CL_SUCCESS)
         return explain(status, step);
-    status = driver.clEnqueueNDRangeKernel(call->queue, step->kernel, 1, NULL, &step->global_size,
-                                           &step->local_size, launch.wait_count, launch.wait_list,
-                                           launch.event);
+    status = enqueue_step(call, step, launch.wait_count, launch.wait_list, launch.event);
     if (run->queue)
         status = launch_end(&launch, status);
     if (status != CL_SUCCESS)
@@ -204,9 +217,10 @@ static cl_int submit(struct run *run)
     return command_close(&command, status, run->record);
 }
 
-cl_int call_submit(const struct call *call)
+__attribute__((noinline)) static cl_int submit_with_events(const struct call *call,
+                                                           struct queue *queue)
 {
-    struct run run = {.call = call, .queue = queue_find(call->queue)};
+    struct run run = {.call = call, .queue = queue};
     cl_int status = check(call, run.queue);
     if (status != CL_SUCCESS)
         return status;
@@ -226,4 +240,33 @@ cl_int call_submit(const struct call *call)
     if (run.chain != short_chain)
         free(run.chain);
     return status;
+}
+
+static bool involves_no_event(const struct call *call, const struct queue *queue)
+{
+    return queue && !call->event && !call->step_events && !call->wait_count && !call->wait_list &&
+           queue_attention(queue) != WATCH_ALL && !user_events_endanger(queue->device) &&
+           (call->step_count == 1 || !queue->out_of_order);
+}
+
+cl_int call_submit(const struct call *call)
+{
+    struct queue *queue = queue_find(call->queue);
+    if (!involves_no_event(call, queue))
+        return submit_with_events(call, queue);
+
+    bool may_part_witnesses = queue_attention(queue) != WATCH_NONE;
+    for (cl_uint i = 0; i < call->step_count; i++) {
+        cl_int status = bind_step(call, i);
+        if (status != CL_SUCCESS)
+            return status;
+        if (may_part_witnesses)
+            activity_enter(&queue->enqueues);
+        status = enqueue_step(call, &call->steps[i], 0, NULL, NULL);
+        if (may_part_witnesses)
+            activity_leave(&queue->enqueues);
+        if (status != CL_SUCCESS)
+            return explain(status, &call->steps[i]);
+    }
+    return CL_SUCCESS;
 }

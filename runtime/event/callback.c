@@ -107,7 +107,7 @@ static struct callback *take_turn(struct event_record **record)
 void callback_release_dropped(void)
 {
     static atomic_flag busy = ATOMIC_FLAG_INIT;
-    if (!user_events_have_failed() || atomic_flag_test_and_set(&busy))
+    if (!user_events_have_failed || atomic_flag_test_and_set(&busy))
         return;
     tables_lock();
     size_t turns = droppable_count;

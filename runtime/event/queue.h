@@ -3,6 +3,7 @@
 #define CLTICK_RUNTIME_EVENT_QUEUE_H
 
 #include "runtime/event/activity.h"
+#include "runtime/internal.h"
 #include "runtime/time/device.h"
 
 struct event_record;
@@ -55,7 +56,7 @@ struct queue_slot {
 };
 
 enum { QUEUE_BUCKET_BITS = 10 };
-extern _Atomic(struct queue_slot *) queue_buckets[1 << QUEUE_BUCKET_BITS];
+extern INTERNAL _Atomic(struct queue_slot *) queue_buckets[1 << QUEUE_BUCKET_BITS];
 
 /* Handles are aligned, so their low bits say little: multiply, and keep the high ones. */
 static inline uint32_t handle_hash(const void *handle)

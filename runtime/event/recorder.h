@@ -6,6 +6,8 @@
 #ifndef CLTICK_RUNTIME_EVENT_RECORDER_H
 #define CLTICK_RUNTIME_EVENT_RECORDER_H
 
+#include "runtime/internal.h"
+
 #include <cltick.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -16,7 +18,7 @@ struct recorder_entry;
 struct recorder_queue;
 
 /* Set by recorder_init and constant from then on. While it is set, every queue must profile. */
-extern bool recorder_enabled;
+extern INTERNAL bool recorder_enabled;
 
 /* Joins the recording at `path`, if that is not NULL, and keeps the pointer. Call at the process's
  * first OpenCL call and not at load time, so that a process that never uses OpenCL leaves no trace.

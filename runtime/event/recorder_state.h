@@ -93,7 +93,7 @@ struct recorder {
     _Atomic(const void *) sweep_position;
 };
 
-extern __attribute__((visibility("hidden"))) struct recorder recorder;
+extern INTERNAL struct recorder recorder;
 
 static inline void entry_list_append(struct entry_list *list, struct recorder_entry *entry)
 {

@@ -37,7 +37,7 @@ static void note_drained(struct queue *queue, uint64_t horizon, cl_ulong now)
 static bool ends_in_order(const struct queue *queue)
 {
     return !queue->out_of_order &&
-           ((queue->device->quirks & QUIRK_SYNCHRONOUS) || !user_events_have_failed());
+           ((queue->device->quirks & QUIRK_SYNCHRONOUS) || !user_events_have_failed);
 }
 
 static void note_over(struct event_record *record, cl_ulong now)
@@ -110,10 +110,9 @@ cl_int sighting_flush(cl_command_queue handle)
     return status;
 }
 
-cl_int sighting_finish(cl_command_queue handle, struct queue *queue)
+__attribute__((noinline)) static cl_int finish_and_note(struct queue *queue)
 {
-    if (!queue)
-        return driver.clFinish(handle);
+    cl_command_queue handle = queue->handle;
     uint64_t horizon = queue->last_number;
     /* A callback may release the queue meanwhile. */
     queue_retain(queue);
@@ -135,6 +134,16 @@ cl_int sighting_finish(cl_command_queue handle, struct queue *queue)
     if (status == CL_SUCCESS && horizon && (queue->out_of_order || ends_in_order(queue)))
         note_finished(queue, horizon);
     queue_release(queue);
+    return status;
+}
+
+cl_int sighting_finish(cl_command_queue handle, struct queue *queue)
+{
+    if (queue && (queue->last_number || (queue->device->quirks & QUIRK_FINISH_SKIPS_FLUSHED)))
+        return finish_and_note(queue);
+    activity_enter(&sighting_flushes);
+    cl_int status = driver.clFinish(handle);
+    activity_leave(&sighting_flushes);
     return status;
 }
 

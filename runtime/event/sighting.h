@@ -7,7 +7,7 @@
 #include "runtime/time/host.h"
 
 /* Counts the calls that may flush a queue. */
-extern activity sighting_flushes;
+extern INTERNAL activity sighting_flushes;
 
 /* Call just before the command is enqueued. */
 static inline void sighting_note_enqueue(struct event_record *record)

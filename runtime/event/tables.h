@@ -4,10 +4,12 @@
 #ifndef CLTICK_RUNTIME_EVENT_TABLES_H
 #define CLTICK_RUNTIME_EVENT_TABLES_H
 
+#include "runtime/internal.h"
+
 #include <stdatomic.h>
 #include <stdbool.h>
 
-extern __attribute__((visibility("hidden"))) atomic_bool tables_are_locked;
+extern INTERNAL atomic_bool tables_are_locked;
 
 __attribute__((cold)) void tables_wait_for_lock(void);
 

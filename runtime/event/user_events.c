@@ -15,8 +15,8 @@ struct parked {
 };
 
 atomic_size_t user_events_open = 1;
+atomic_bool user_events_have_failed;
 static atomic_bool were_used;
-static atomic_bool have_failed;
 static atomic_uint sets_under_way;
 
 /* Guarded by the tables' lock. */
@@ -46,7 +46,7 @@ cl_int user_events_set(cl_event event, cl_int execution_status)
 {
     /* Another thread may see a command fail before the driver's call has returned. */
     if (execution_status < 0)
-        have_failed = true;
+        user_events_have_failed = true;
     sets_under_way++;
     cl_int status = driver.clSetUserEventStatus(event, execution_status);
     sets_under_way--;
@@ -60,11 +60,6 @@ cl_int user_events_set(cl_event event, cl_int execution_status)
     if (open <= 1 || execution_status < 0)
         user_events_release_parked();
     return status;
-}
-
-bool user_events_have_failed(void)
-{
-    return have_failed;
 }
 
 cl_int user_events_park(cl_event event)

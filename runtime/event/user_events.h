@@ -6,10 +6,14 @@
 #ifndef CLTICK_RUNTIME_EVENT_USER_EVENTS_H
 #define CLTICK_RUNTIME_EVENT_USER_EVENTS_H
 
+#include "runtime/internal.h"
 #include "runtime/time/device.h"
 
 /* User events that are still to be set. It starts at 1, for those that no door would see. */
-extern atomic_size_t user_events_open;
+extern INTERNAL atomic_size_t user_events_open;
+
+/* Whether any has failed. */
+extern INTERNAL atomic_bool user_events_have_failed;
 
 static inline bool user_events_endanger(const struct timed_device *device)
 {
@@ -25,9 +29,6 @@ cl_int user_events_set(cl_event event, cl_int execution_status);
 
 /* Whether there may ever have been one. */
 bool user_events_were_used(void);
-
-/* Whether any has failed. */
-bool user_events_have_failed(void);
 
 /* Releases the event as soon as that is safe. */
 cl_int user_events_park(cl_event event);
