@@ -32,7 +32,7 @@ HOOK(cl_int, clGetEventInfo,
     if (progress <= CL_COMPLETE) {
         sighting_note_over(1, &event, progress == CL_COMPLETE);
         if (recorder_enabled)
-            recorder_end_seen();
+            recorder_catch_up();
     }
     return status;
 }

@@ -1,4 +1,4 @@
-target_sources(cltick PRIVATE driver.c error.c settings.c)
+target_sources(cltick PRIVATE driver.c error.c settings.c thread.c)
 add_subdirectory(trace)
 add_subdirectory(time)
 add_subdirectory(event)

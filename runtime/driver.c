@@ -6,6 +6,7 @@
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define LOADER_NAME "libOpenCL.so.1"
@@ -71,4 +72,14 @@ cl_int driver_init(void)
     (void)loader.clGetPlatformIDs(0, NULL, &platform_count);
     driver_adopt(&loader, sizeof loader / sizeof(void *));
     return CL_SUCCESS;
+}
+
+char *driver_kernel_name(cl_kernel kernel)
+{
+    size_t size = 0;
+    (void)driver.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, 0, NULL, &size);
+    char *name = calloc(size + 1, 1);
+    if (name && size)
+        (void)driver.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, size, name, NULL);
+    return name;
 }

@@ -21,4 +21,14 @@ const cl_icd_dispatch *driver_loader(void);
 /* Makes the first `count` entries of a layer's target the way down, unless there already is one. */
 void driver_adopt(const cl_icd_dispatch *target, size_t count);
 
+/* Asks for CL_EVENT_COMMAND_EXECUTION_STATUS. */
+static inline cl_int driver_event_progress(cl_event event, cl_int *progress)
+{
+    return driver.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof *progress,
+                                 progress, NULL);
+}
+
+/* The caller frees it. Empty if the driver does not say, and NULL when memory has run out. */
+char *driver_kernel_name(cl_kernel kernel);
+
 #endif

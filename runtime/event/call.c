@@ -93,7 +93,7 @@ static bool may_be_cancelled(const struct call *call, const struct queue *queue)
 static void drop_latest(struct run *run)
 {
     if (run->record)
-        event_record_release(run->record);
+        record_release(run->record);
     else if (run->event && run->may_be_cancelled)
         (void)user_events_park(run->event);
     else if (run->event)

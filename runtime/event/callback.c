@@ -51,7 +51,7 @@ static void let_go(struct callback *callback, int holders, bool may_be_dropped)
     }
     tables_unlock();
     if (last) {
-        event_record_release(callback->record);
+        record_release(callback->record);
         free(callback);
     }
 }
@@ -119,7 +119,7 @@ void callback_release_dropped(void)
             break;
         if (record_has_failed(record))
             let_go(callback, 1, false);
-        event_record_release(record);
+        record_release(record);
     }
     atomic_flag_clear(&busy);
 }

@@ -53,7 +53,7 @@ static inline cl_int command_close(struct command *command, cl_int status,
         if (command->is_in_range)
             range_add_command(command->queue, record, command->what.kernel, command->name);
         if (is_ours && !recorded)
-            event_record_release(record);
+            record_release(record);
     }
     if (recorder_enabled)
         recorder_command_end(&command->ticket, status, recorded ? record : NULL);

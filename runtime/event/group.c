@@ -42,7 +42,7 @@ void group_destroy(struct group *group)
     DL_FOREACH_SAFE(group->members, member, next)
     {
         if (member->record)
-            event_record_release(member->record);
+            record_release(member->record);
         free(member);
     }
     coverage_finish(&group->busy);
@@ -98,7 +98,7 @@ static enum outcome fold(struct group *group, bool may_probe, const struct times
         group->first_unfolded = member->next;
         member->record = NULL;
         if (record)
-            event_record_release(record);
+            record_release(record);
         if (!(member->roles & MEMBER_IS_SPAN)) {
             DL_DELETE(group->members, member);
             free(member);

@@ -43,7 +43,7 @@ static struct event_record *enqueue_witness(struct queue *queue, bool as_copy, c
         before_enqueue(witness);
     if (witness_enqueue(queue->handle, buffer, as_copy ? WITNESS_BYTES : 0, wait_count, wait_list,
                         &witness->event) != CL_SUCCESS) {
-        event_record_release(witness);
+        record_release(witness);
         return NULL;
     }
     after_enqueue(witness);
@@ -79,7 +79,7 @@ static struct event_record *enqueue_final_copy(struct queue *queue)
     if (!marker)
         return NULL;
     struct event_record *copy = enqueue_witness(queue, true, 1, &marker->event);
-    event_record_release(marker);
+    record_release(marker);
     return copy;
 }
 
@@ -98,7 +98,7 @@ static void wait_for_lead(struct launch *launch, struct watch *watch)
 {
     launch->joined_list = reallocarray(NULL, (size_t)launch->wait_count + 1, sizeof(cl_event));
     if (!launch->joined_list) {
-        event_record_release(watch->lead);
+        record_release(watch->lead);
         watch->lead = NULL;
         return;
     }

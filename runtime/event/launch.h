@@ -86,7 +86,7 @@ static inline cl_int launch_end(struct launch *launch, cl_int status)
             sighting_expect(launch->record);
     }
     if (status != CL_SUCCESS && launch->record) {
-        event_record_release(launch->record);
+        record_release(launch->record);
         launch->record = NULL;
     }
     return status;

@@ -38,8 +38,7 @@ static cl_int read_unseen_event(cl_event event, struct times *times)
                    !device->methods[class_of_type(type)];
     cl_int progress = CL_QUEUED;
     if (trusted)
-        (void)driver.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof progress,
-                                    &progress, NULL);
+        (void)driver_event_progress(event, &progress);
     if (progress == CL_COMPLETE &&
         times_read(event, false, device->resolution_ns, times) == CL_SUCCESS &&
         times->at[TIME_START].ns)

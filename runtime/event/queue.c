@@ -46,11 +46,6 @@ cl_int queue_describe(cl_command_queue handle, struct queue **queue)
     return CL_SUCCESS;
 }
 
-void queue_retain(struct queue *queue)
-{
-    atomic_fetch_add_explicit(&queue->references, 1, memory_order_relaxed);
-}
-
 void queue_release(struct queue *queue)
 {
     if (atomic_fetch_sub(&queue->references, 1) != 1)

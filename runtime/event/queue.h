@@ -98,7 +98,11 @@ static inline bool queue_is_host_timed(const struct queue *queue)
 /* Gives a new state, with one reference, that is not tracked. */
 cl_int queue_describe(cl_command_queue handle, struct queue **queue);
 
-void queue_retain(struct queue *queue);
+static inline void queue_retain(struct queue *queue)
+{
+    atomic_fetch_add_explicit(&queue->references, 1, memory_order_relaxed);
+}
+
 void queue_release(struct queue *queue);
 
 /* Call after a change to the queue's properties or ranges. */

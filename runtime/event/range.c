@@ -16,18 +16,6 @@ struct range {
     char name[];
 };
 
-static char *name_of_kernel(cl_kernel kernel)
-{
-    size_t size = 0;
-    (void)driver.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, 0, NULL, &size);
-    char *name = size ? malloc(size) : NULL;
-    if (name && driver.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, size, name, NULL)) {
-        free(name);
-        return NULL;
-    }
-    return name;
-}
-
 void range_add_command(struct queue *queue, struct event_record *record, cl_kernel kernel,
                        const char *name)
 {
@@ -35,8 +23,9 @@ void range_add_command(struct queue *queue, struct event_record *record, cl_kern
     struct range *range = queue->innermost_range;
     if (range) {
         char *label =
-            kernel && group_has_room_for_span(range->group) ? name_of_kernel(kernel) : NULL;
-        group_add(range->group, record, MEMBER_COUNTS | MEMBER_IS_SPAN, label ? label : name);
+            kernel && group_has_room_for_span(range->group) ? driver_kernel_name(kernel) : NULL;
+        group_add(range->group, record, MEMBER_COUNTS | MEMBER_IS_SPAN,
+                  label && *label ? label : name);
         free(label);
         for (range = range->outer; range; range = range->outer)
             group_add(range->group, record, MEMBER_COUNTS, NULL);
@@ -147,7 +136,7 @@ cl_int cltickEndRange(cl_command_queue queue, cl_event *event)
     }
     bool closed = depth > 0 && close_innermost(state, marker, event);
     if (marker)
-        event_record_release(marker);
+        record_release(marker);
     if (!closed)
         return error_set(CL_INVALID_OPERATION, "queue: has no open range");
     if (recorder_enabled)

@@ -127,9 +127,9 @@ __attribute__((noinline)) static cl_int dismantle(struct event_record *record)
         group_destroy(record->group);
     if (record->method) {
         if (record->watch->lead)
-            event_record_release(record->watch->lead);
+            record_release(record->watch->lead);
         if (record->watch->trail)
-            event_record_release(record->watch->trail);
+            record_release(record->watch->trail);
         queue_release(record->watch->queue);
     }
     tables_lock();
@@ -159,7 +159,7 @@ __attribute__((always_inline)) static inline cl_int drop_and_unlock(struct event
     return driver.clReleaseEvent(event);
 }
 
-void event_record_release(struct event_record *record)
+void record_release(struct event_record *record)
 {
     tables_lock();
     (void)drop_and_unlock(record);
@@ -201,7 +201,7 @@ cl_int record_release_event(cl_event event)
     return drop_and_unlock(record);
 }
 
-uint64_t event_recorder_id(cl_event event)
+uint64_t record_recorder_id(cl_event event)
 {
     tables_lock();
     const struct event_record *record = find(event);

@@ -82,13 +82,16 @@ static inline struct event_record *record_retain(struct event_record *record)
     return record;
 }
 
-/* event_record_release, in recorder.h, is its counterpart. */
+void record_release(struct event_record *record);
 
 /* Turns a reference of the caller's into the program's, and gives the event. */
 cl_event record_hand_out(struct event_record *record);
 
 /* The record of an event that the program holds, or NULL. */
 struct event_record *record_find(cl_event event);
+
+/* The recorder's id for an event that the program holds; 0 for any other, valid or not. */
+uint64_t record_recorder_id(cl_event event);
 
 /* Call the next two under the tables' lock. */
 void record_list(struct event_record *record);

@@ -1,10 +1,11 @@
-/* The recorder's process, threads, queues, ranges, pauses and host calls. */
+/* The recorder's process, threads, queues, ranges and pauses. */
 #include "runtime/driver.h"
 #include "runtime/event/recorder_state.h"
 #include "runtime/settings.h"
 #include "runtime/trace/origin.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
 #include <unistd.h>
@@ -13,14 +14,10 @@
 enum { SMALL_RECORD_SIZE = 8 * TRACE_MAX_NUMBER_SIZE, DEVICE_NAME_SIZE = 1024 };
 
 bool recorder_enabled;
-struct recorder recorder = {.lock = PTHREAD_MUTEX_INITIALIZER, .generation = 1};
+struct recorder recorder = {.generation = 1};
+_Thread_local struct recorder_thread recorder_thread;
 
 static const char *recording_path;
-
-static _Thread_local struct {
-    uint64_t number;
-    unsigned generation;
-} this_thread;
 
 /* Gives where the record's fields start, or NULL. */
 static uint8_t *begin_record(const char *text)
@@ -67,9 +64,7 @@ static void reset_in_child(void)
     __attribute__((used)) static struct recorder abandoned;
     if (recorder.joined)
         abandoned = recorder;
-    recorder = (struct recorder){.lock = PTHREAD_MUTEX_INITIALIZER,
-                                 .generation = recorder.generation + 1,
-                                 .paused = recorder.paused};
+    recorder = (struct recorder){.generation = recorder.generation + 1, .paused = recorder.paused};
     recorder_names_forget();
     recorder_sweeper_forget();
 }
@@ -78,7 +73,7 @@ void recorder_init(const char *path)
 {
     if (!path)
         return;
-    pthread_mutex_lock(&recorder.lock);
+    lock_take(&recorder.lock);
     if (!recording_path) {
         recording_path = path;
         join();
@@ -87,22 +82,22 @@ void recorder_init(const char *path)
             trace_writer_stop(&recorder.writer, error);
         recorder_enabled = !error && recorder.writer.header;
     }
-    pthread_mutex_unlock(&recorder.lock);
+    lock_drop(&recorder.lock);
 }
 
 void recorder_note_exit(void)
 {
-    pthread_mutex_lock(&recorder.lock);
+    lock_take(&recorder.lock);
     write_moment(TRACE_EXIT);
-    pthread_mutex_unlock(&recorder.lock);
+    lock_drop(&recorder.lock);
 }
 
-__attribute__((cold)) static void define_thread(void)
+static void define_thread(void)
 {
     if (!recorder.joined)
         join();
-    this_thread.generation = recorder.generation;
-    this_thread.number = ++recorder.thread_count;
+    recorder_thread.generation = recorder.generation;
+    recorder_thread.number = ++recorder.thread_count;
     char name[16] = "";
     (void)prctl(PR_GET_NAME, name);
     uint8_t *at = begin_record(name);
@@ -111,7 +106,7 @@ __attribute__((cold)) static void define_thread(void)
                             trace_put_text(trace_put(at, (uint64_t)gettid()), name));
 }
 
-__attribute__((cold)) static void define_queue(struct recorder_queue *queue)
+static void define_queue(struct recorder_queue *queue)
 {
     queue->generation = recorder.generation;
     queue->number = ++recorder.queue_count;
@@ -126,13 +121,13 @@ __attribute__((cold)) static void define_queue(struct recorder_queue *queue)
     recorder_sweeper_add_queue(queue);
 }
 
-uint64_t recorder_prepare(struct recorder_queue *queue)
+uint64_t recorder_define(struct recorder_queue *queue)
 {
-    if (this_thread.generation != recorder.generation)
+    if (recorder_thread.generation != recorder.generation)
         define_thread();
     if (queue && queue->generation != recorder.generation)
         define_queue(queue);
-    return recorder.paused || recorder.writer.error ? 0 : this_thread.number;
+    return recorder_thread.number;
 }
 
 struct recorder_queue *recorder_queue_created(cl_device_id device, bool out_of_order)
@@ -144,7 +139,7 @@ struct recorder_queue *recorder_queue_created(cl_device_id device, bool out_of_o
     size_t name_size = strlen(name) + 1;
     struct recorder_queue *queue = calloc(1, sizeof *queue + name_size);
 
-    pthread_mutex_lock(&recorder.lock);
+    lock_take(&recorder.lock);
     (void)recorder_prepare(NULL);
     if (queue) {
         queue->out_of_order = out_of_order;
@@ -155,7 +150,7 @@ struct recorder_queue *recorder_queue_created(cl_device_id device, bool out_of_o
     } else {
         trace_writer_stop(&recorder.writer, ENOMEM);
     }
-    pthread_mutex_unlock(&recorder.lock);
+    lock_drop(&recorder.lock);
     return queue;
 }
 
@@ -163,13 +158,13 @@ void recorder_queue_released(struct recorder_queue *queue)
 {
     if (!queue)
         return;
-    pthread_mutex_lock(&recorder.lock);
+    lock_take(&recorder.lock);
     bool busy = queue->busy && queue->generation == recorder.generation;
     queue->released = true;
-    pthread_mutex_unlock(&recorder.lock);
+    lock_drop(&recorder.lock);
     /* The events that the recorder holds keep the queue and its context alive in the driver. */
     if (busy)
-        recorder_sweep_now();
+        recorder_catch_up();
     else
         free(queue);
 }
@@ -179,7 +174,7 @@ static void write_range(struct recorder_queue *queue, enum trace_kind kind, cons
 {
     if (!queue)
         return;
-    pthread_mutex_lock(&recorder.lock);
+    lock_take(&recorder.lock);
     (void)recorder_prepare(queue);
     struct recorder_operation *range = name ? recorder_label_operation(TRACE_RANGE, name) : NULL;
     uint8_t *at = begin_record("");
@@ -188,7 +183,7 @@ static void write_range(struct recorder_queue *queue, enum trace_kind kind, cons
         at = trace_put(at, queue->number);
         trace_writer_commit(&recorder.writer, kind, range ? trace_put(at, range->number) : at);
     }
-    pthread_mutex_unlock(&recorder.lock);
+    lock_drop(&recorder.lock);
 }
 
 void recorder_range_begin(struct recorder_queue *queue, const char *name)
@@ -207,12 +202,12 @@ static cl_int set_paused(bool paused)
     recorder_init(settings_get()->recording);
     if (!recorder_enabled)
         return CL_SUCCESS;
-    pthread_mutex_lock(&recorder.lock);
+    lock_take(&recorder.lock);
     (void)recorder_prepare(NULL);
     if (recorder.paused != paused)
         write_moment(paused ? TRACE_PAUSE : TRACE_RESUME);
     recorder.paused = paused;
-    pthread_mutex_unlock(&recorder.lock);
+    lock_drop(&recorder.lock);
     return CL_SUCCESS;
 }
 
@@ -224,49 +219,4 @@ cl_int cltickPauseRecording(void)
 cl_int cltickResumeRecording(void)
 {
     return set_paused(false);
-}
-
-struct recorder_entry *recorder_call_begin(enum recorder_call_kind kind,
-                                           struct recorder_queue *queue)
-{
-    static const uint8_t codes[] = {[RECORDER_FINISH] = TRACE_FINISH,
-                                    [RECORDER_WAIT_FOR_EVENTS] = TRACE_WAIT_FOR_EVENTS,
-                                    [RECORDER_BUILD_PROGRAM] = TRACE_BUILD_PROGRAM,
-                                    [RECORDER_COMPILE_PROGRAM] = TRACE_COMPILE_PROGRAM,
-                                    [RECORDER_LINK_PROGRAM] = TRACE_LINK_PROGRAM};
-    struct trace_writer *writer = &recorder.writer;
-    pthread_mutex_lock(&recorder.lock);
-    uint64_t thread = recorder_prepare(queue);
-    uint8_t *bytes = thread ? trace_writer_reserve(writer, SMALL_RECORD_SIZE) : NULL;
-    /* A wait that is not recorded still settles the commands that were. */
-    struct recorder_entry *entry = recorder_entry_create(queue, bytes);
-    if (entry)
-        entry->blocks = kind == RECORDER_FINISH || kind == RECORDER_WAIT_FOR_EVENTS;
-    if (entry && bytes) {
-        uint8_t *at = trace_writer_put_time(writer, bytes + RECORD_RESULT, entry->began);
-        at = trace_put(at, thread);
-        at = trace_put(at, (queue ? queue->number : 0) << HOST_CALL_KIND_BITS | codes[kind]);
-        trace_writer_commit(writer, TRACE_HOST_CALL, at);
-    }
-    pthread_mutex_unlock(&recorder.lock);
-    return entry;
-}
-
-void recorder_call_end(struct recorder_entry *entry, cl_int status)
-{
-    if (!entry)
-        return;
-    bool waited = entry->blocks;
-    if (entry->bytes)
-        recorder_entry_returned(entry, status == CL_SUCCESS ? TRACE_DONE : TRACE_FAILED);
-    if (entry->queue) {
-        atomic_store_explicit(&entry->phase, status == CL_SUCCESS ? ENTRY_WITNESS : ENTRY_SETTLED,
-                              memory_order_release);
-    } else {
-        pthread_mutex_lock(&recorder.lock);
-        recorder_entry_destroy(entry);
-        pthread_mutex_unlock(&recorder.lock);
-    }
-    if (waited)
-        recorder_sweep_now();
 }

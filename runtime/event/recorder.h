@@ -7,6 +7,7 @@
 #define CLTICK_RUNTIME_EVENT_RECORDER_H
 
 #include "runtime/internal.h"
+#include "runtime/trace/format.h"
 
 #include <cltick.h>
 #include <stdbool.h>
@@ -59,7 +60,8 @@ struct recorder_command {
 
 struct recorder_ticket {
     struct recorder_entry *entry;
-    /* Not 0 for a recorded command. Keep it for event_recorder_id if the program gets the event. */
+    /* Not 0 for a recorded command. Keep it for record_recorder_id if the program gets the event.
+     */
     uint64_t id;
     /* The command needs an event and a record, whether or not the program asked for one. */
     bool needs_event;
@@ -77,11 +79,11 @@ void recorder_command_end(const struct recorder_ticket *ticket, cl_int status,
 /* ---- The host's blocking calls and builds ---------------------------------------------------- */
 
 enum recorder_call_kind {
-    RECORDER_FINISH,
-    RECORDER_WAIT_FOR_EVENTS,
-    RECORDER_BUILD_PROGRAM,
-    RECORDER_COMPILE_PROGRAM,
-    RECORDER_LINK_PROGRAM
+    RECORDER_FINISH = TRACE_FINISH,
+    RECORDER_WAIT_FOR_EVENTS = TRACE_WAIT_FOR_EVENTS,
+    RECORDER_BUILD_PROGRAM = TRACE_BUILD_PROGRAM,
+    RECORDER_COMPILE_PROGRAM = TRACE_COMPILE_PROGRAM,
+    RECORDER_LINK_PROGRAM = TRACE_LINK_PROGRAM
 };
 
 /* Bracket the call. `queue` is clFinish's, else NULL. The entry may be NULL. */
@@ -89,9 +91,9 @@ struct recorder_entry *recorder_call_begin(enum recorder_call_kind kind,
                                            struct recorder_queue *queue);
 void recorder_call_end(struct recorder_entry *entry, cl_int status);
 
-/* After a status query has told the program that a command has ended. Like a wait, this brings the
- * recording up to date, so that a crash right after it does not leave that command unfinished. */
-void recorder_end_seen(void);
+/* Reads the times of the commands that have ended, so that a crash right afterwards does not leave
+ * them unfinished. Waits do this; so must a status query that tells the program of an end. */
+void recorder_catch_up(void);
 
 /* ---- What tells kernels of one name apart ---------------------------------------------------- */
 
@@ -109,34 +111,5 @@ void recorder_program_linked(cl_program program, const char *options, cl_uint in
 
 /* Before every clReleaseKernel, the last or not. */
 void recorder_kernel_released(cl_kernel kernel);
-
-/* ---- What the event core provides -------------------------------------------------------------
- *
- * These may be called from any thread, a thread of the recorder's own and the program's callbacks
- * among them, and after the program has released the command's queue. They never block. */
-
-enum { RECORDER_TIME_COUNT = 5 };
-
-struct recorder_times {
-    /* QUEUED, SUBMIT, START, END and COMPLETE: true and in order, on the device's time base. */
-    cl_ulong time[RECORDER_TIME_COUNT];
-    /* Each is a cltick_source. */
-    uint8_t source[RECORDER_TIME_COUNT];
-    cl_ulong error_ns;
-};
-
-/* Positive while the command is pending. CL_COMPLETE when `times` was filled in. Negative when it
- * failed or was cancelled, or CL_PROFILING_INFO_NOT_AVAILABLE when it ran but has no true times. */
-cl_int event_record_poll(struct event_record *record, struct recorder_times *times);
-
-/* The same for one step of a primitive whose record has polled as complete. */
-cl_int event_record_poll_step(struct event_record *record, cl_uint step,
-                              struct recorder_times *times);
-
-/* Drops the reference that recorder_command_end was given. */
-void event_record_release(struct event_record *record);
-
-/* The ticket's id for an event that the program holds; 0 for any other, valid or not. */
-uint64_t event_recorder_id(cl_event event);
 
 #endif

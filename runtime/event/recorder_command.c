@@ -1,5 +1,6 @@
 /* Writes each command at its enqueue, and picks the launches that sampling times. */
 #include "runtime/event/call.h"
+#include "runtime/event/record.h"
 #include "runtime/event/recorder_state.h"
 
 /* A kernel is hot, and so sampled, after this many launches. */
@@ -37,10 +38,9 @@ static bool can_follow(const struct recorder_queue *queue, const struct recorder
            !queue->saw_failure && queue->followers < MAX_FOLLOWERS;
 }
 
-static struct recorder_operation *operation_of(const struct recorder_command *command)
+__attribute__((noinline)) static struct recorder_operation *
+operation_of(const struct recorder_command *command)
 {
-    if (command->kernel)
-        return recorder_kernel_operation(command->kernel);
     const struct call *call = command->call;
     if (!call)
         return recorder_type_operation(command->type);
@@ -69,17 +69,19 @@ static uint8_t *put_sizes(uint8_t *at, const struct recorder_command *command, u
 }
 
 /* Each is how many commands back the event's was; 0 for a user event or an unrecorded command. */
-static uint8_t *put_waits(uint8_t *at, const struct recorder_command *command, uint64_t id)
+__attribute__((noinline)) static uint8_t *
+put_waits(uint8_t *at, const struct recorder_command *command, uint64_t id)
 {
     at = trace_put(at, command->wait_count);
     for (cl_uint i = 0; i < command->wait_count; i++) {
-        uint64_t awaited = event_recorder_id(command->wait_list[i]);
+        uint64_t awaited = record_recorder_id(command->wait_list[i]);
         at = trace_put(at, awaited && awaited < id ? id - awaited : 0);
     }
     return at;
 }
 
-static uint8_t *put_steps(uint8_t *at, const struct call *call, struct recorder_entry *entry)
+__attribute__((noinline)) static uint8_t *put_steps(uint8_t *at, const struct call *call,
+                                                    struct recorder_entry *entry)
 {
     at = trace_put(at, call->step_count);
     for (cl_uint i = 0; i < call->step_count; i++) {
@@ -89,7 +91,6 @@ static uint8_t *put_steps(uint8_t *at, const struct call *call, struct recorder_
         at = trace_put(at, step->local_size);
     }
     entry->step_times = at;
-    entry->step_count = (uint16_t)call->step_count;
     return at + (size_t)call->step_count * TRACE_TIMES_SIZE;
 }
 
@@ -98,19 +99,28 @@ static bool write_command(struct recorder_queue *queue, const struct recorder_co
 {
     struct trace_writer *writer = &recorder.writer;
     uint64_t thread = recorder_prepare(queue);
-    struct recorder_operation *operation = thread && queue ? operation_of(command) : NULL;
+    if (!thread || !queue)
+        return false;
+    struct recorder_operation *operation =
+        command->kernel ? recorder_kernel_operation(command->kernel) : operation_of(command);
     if (!operation)
         return false;
     size_t wait_count = command->wait_list ? command->wait_count : 0;
     size_t step_count = command->call ? command->call->step_count : 0;
     uint8_t *bytes = trace_writer_reserve(
         writer, COMMAND_SIZE + wait_count * TRACE_MAX_NUMBER_SIZE + step_count * STEP_SIZE);
-    struct recorder_entry *entry = bytes ? recorder_entry_create(queue, bytes) : NULL;
+    struct recorder_entry *entry = bytes ? recorder_entry_create(bytes) : NULL;
     if (!entry)
         return false;
 
     enum choice choice = recorder.sample > 1 && command->kernel ? choose(operation) : ALWAYS_TIMED;
+    recorder_entry_append(queue, entry);
     entry->blocks = command->blocking;
+    entry->step_count = (uint16_t)step_count;
+    entry->sweep_due =
+        ++recorder.commands_since_sweep >= recorder.sweep_interval + recorder.busy_queue_count;
+    if (entry->sweep_due)
+        recorder.commands_since_sweep = 0;
     ticket->entry = entry;
     ticket->id = ++recorder.command_count;
     ticket->needs_event = choice != SKIPPED || !can_follow(queue, command);
@@ -141,12 +151,12 @@ static bool write_command(struct recorder_queue *queue, const struct recorder_co
 void recorder_command_begin(struct recorder_queue *queue, const struct recorder_command *command,
                             struct recorder_ticket *ticket)
 {
-    pthread_mutex_lock(&recorder.lock);
+    lock_take(&recorder.lock);
     if (!write_command(queue, command, ticket)) {
         *ticket = (struct recorder_ticket){0};
         trace_writer_count_unrecorded(&recorder.writer);
     }
-    pthread_mutex_unlock(&recorder.lock);
+    lock_drop(&recorder.lock);
 }
 
 void recorder_command_end(const struct recorder_ticket *ticket, cl_int status,
@@ -169,7 +179,7 @@ void recorder_command_end(const struct recorder_ticket *ticket, cl_int status,
     bool sweep_due = entry->sweep_due;
     atomic_store_explicit(&entry->phase, (uint8_t)phase, memory_order_release);
     if (waited)
-        recorder_sweep_now();
+        recorder_catch_up();
     else if (sweep_due)
         recorder_sweep_soon();
 }

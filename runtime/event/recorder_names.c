@@ -38,7 +38,7 @@ static struct names {
     struct node *devices;
 } names;
 
-static struct node *find(struct node *table, uint64_t key)
+static inline struct node *find(struct node *table, uint64_t key)
 {
     struct node *node = NULL;
     HASH_FIND(hh, table, &key, sizeof key, node);
@@ -106,25 +106,21 @@ static struct recorder_operation *kernel_operation(cl_program program, const cha
                      options);
 }
 
-__attribute__((cold)) static struct recorder_operation *learn_kernel(cl_kernel kernel)
+__attribute__((cold, noinline)) static struct recorder_operation *learn_kernel(cl_kernel kernel)
 {
-    pthread_mutex_unlock(&recorder.lock);
+    lock_drop(&recorder.lock);
     cl_program program = NULL;
-    size_t size = 0;
-    bool valid =
-        driver.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, 0, NULL, &size) == CL_SUCCESS;
-    char *name = calloc(size + 1, 1);
-    if (valid && name) {
-        (void)driver.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, size, name, NULL);
+    char *name = driver_kernel_name(kernel);
+    bool valid = name && *name;
+    if (valid)
         (void)driver.clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, NULL);
-    }
-    pthread_mutex_lock(&recorder.lock);
+    lock_take(&recorder.lock);
 
     if (!name) {
         trace_writer_stop(&recorder.writer, ENOMEM);
         return NULL;
     }
-    struct recorder_operation *learnt = kernel_operation(program, *name ? name : "unknown kernel");
+    struct recorder_operation *learnt = kernel_operation(program, valid ? name : "unknown kernel");
     free(name);
     struct node *node = valid && learnt ? find_or_add(&names.kernels, (uintptr_t)kernel) : NULL;
     if (node)
@@ -140,11 +136,11 @@ struct recorder_operation *recorder_kernel_operation(cl_kernel kernel)
 
 void recorder_kernel_released(cl_kernel kernel)
 {
-    pthread_mutex_lock(&recorder.lock);
+    lock_take(&recorder.lock);
     struct node *node = find(names.kernels, (uintptr_t)kernel);
     if (node)
         HASH_DELETE(hh, names.kernels, node);
-    pthread_mutex_unlock(&recorder.lock);
+    lock_drop(&recorder.lock);
     free(node);
 }
 
@@ -160,7 +156,7 @@ uint64_t recorder_device_number(cl_device_id device)
 static void describe_program(cl_program program, const uint64_t *code_hash, const char *options)
 {
     char *copy = options ? strdup(options) : NULL;
-    pthread_mutex_lock(&recorder.lock);
+    lock_take(&recorder.lock);
     (void)recorder_prepare(NULL);
     if (options && !copy)
         trace_writer_stop(&recorder.writer, ENOMEM);
@@ -172,7 +168,7 @@ static void describe_program(cl_program program, const uint64_t *code_hash, cons
         spare = node->program.options;
         node->program.options = copy;
     }
-    pthread_mutex_unlock(&recorder.lock);
+    lock_drop(&recorder.lock);
     free(spare);
 }
 
@@ -194,14 +190,14 @@ void recorder_program_linked(cl_program program, const char *options, cl_uint in
                              const cl_program *inputs)
 {
     uint64_t hash = 0;
-    pthread_mutex_lock(&recorder.lock);
+    lock_take(&recorder.lock);
     for (cl_uint i = 0; i < input_count; i++) {
         const struct node *input = find(names.programs, (uintptr_t)inputs[i]);
         if (input)
             hash = hash_text(input->program.options ? input->program.options : "",
                              hash ^ input->program.code_hash);
     }
-    pthread_mutex_unlock(&recorder.lock);
+    lock_drop(&recorder.lock);
     describe_program(program, &hash, options);
 }
 

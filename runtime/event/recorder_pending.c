@@ -1,9 +1,10 @@
 /* Keeps the records that are still to be filled in, and fills them in as their commands end. */
+#include "runtime/event/group.h"
 #include "runtime/event/recorder_state.h"
+#include "runtime/event/resolve.h"
 
 #include <errno.h>
 #include <stdlib.h>
-#include <utlist.h>
 
 enum { ENTRIES_PER_SLAB = 256 };
 
@@ -15,7 +16,7 @@ struct slab {
 /* Guarded by recorder.lock. */
 static struct slab *slabs;
 
-__attribute__((cold)) static bool add_slab(void)
+bool recorder_add_free_entries(void)
 {
     struct slab *slab = malloc(sizeof *slab);
     if (!slab) {
@@ -28,40 +29,6 @@ __attribute__((cold)) static bool add_slab(void)
     return true;
 }
 
-struct recorder_entry *recorder_entry_create(struct recorder_queue *queue, uint8_t *bytes)
-{
-    if (!recorder.free_entries && !add_slab())
-        return NULL;
-    struct recorder_entry *entry = recorder.free_entries;
-    recorder.free_entries = entry->next;
-    entry->bytes = bytes;
-    entry->chunk = bytes ? trace_writer_pin(&recorder.writer) : NULL;
-    entry->queue = queue;
-    entry->step_count = 0;
-    atomic_store_explicit(&entry->phase, ENTRY_IN_CALL, memory_order_relaxed);
-    entry->sweep_due =
-        ++recorder.entries_since_sweep >= recorder.sweep_interval + recorder.busy_queue_count;
-    if (entry->sweep_due)
-        recorder.entries_since_sweep = 0;
-    if (queue) {
-        entry_list_append(&queue->pending, entry);
-        if (!queue->busy) {
-            queue->busy = true;
-            recorder.busy_queue_count++;
-            DL_PREPEND2(recorder.busy_queues, queue, previous, next);
-        }
-    }
-    entry->began = trace_now();
-    return entry;
-}
-
-void recorder_entry_destroy(struct recorder_entry *entry)
-{
-    if (entry->chunk)
-        trace_chunk_unpin(entry->chunk);
-    LL_PREPEND(recorder.free_entries, entry);
-}
-
 /* Moves all of `back` to the end of `front`. */
 static void entry_list_join(struct entry_list *front, struct entry_list *back)
 {
@@ -72,28 +39,50 @@ static void entry_list_join(struct entry_list *front, struct entry_list *back)
     back->first = NULL;
 }
 
-static void store_times(uint8_t *at, const struct recorder_times *times)
+static void store_times(uint8_t *at, const struct times *times)
 {
-    trace_store_times(at, times->time, times->source, times->error_ns);
+    uint64_t ns[TIME_COUNT];
+    uint8_t sources[TIME_COUNT];
+    uint64_t error_ns = 0;
+#pragma GCC unroll 5
+    for (int which = 0; which < TIME_COUNT; which++) {
+        ns[which] = times->at[which].ns;
+        sources[which] = (uint8_t)times->at[which].source;
+        /* The format keeps only the highest bit of the largest. */
+        error_ns |= times->at[which].error_ns;
+    }
+    trace_store_times(at, ns, sources, error_ns);
+}
+
+static void store_steps(const struct recorder_entry *entry)
+{
+    const struct event_record *record = entry->record;
+    if (!record->group) {
+        store_times(entry->step_times, &record->times);
+        return;
+    }
+    const struct member *step = group_first_span(record->group);
+    for (size_t i = 0; step && i < entry->step_count; i++, step = step->next)
+        store_times(entry->step_times + i * TRACE_TIMES_SIZE, &step->times);
 }
 
 /* Gives the command's status, and settles its record unless that is positive. */
 static cl_int poll_entry(struct recorder_entry *entry)
 {
-    struct recorder_times times;
-    cl_int status = event_record_poll(entry->record, &times);
-    if (status > CL_COMPLETE)
-        return status;
+    struct event_record *record = entry->record;
+    enum outcome outcome = record_resolve(record, false);
+    if (outcome < OUTCOME_TIMED)
+        return CL_QUEUED;
     uint8_t *result = entry->bytes + RECORD_RESULT;
+    cl_int status = outcome == OUTCOME_TIMED ? CL_COMPLETE : record_error(record);
     if (status != CL_COMPLETE)
         trace_store(result, TRACE_STATUS_SIZE, (uint32_t)status);
     else if (entry->bytes[0] == TRACE_COMMAND)
-        store_times(result, &times);
-    for (cl_uint i = 0; status == CL_COMPLETE && i < entry->step_count; i++)
-        if (event_record_poll_step(entry->record, i, &times) == CL_COMPLETE)
-            store_times(entry->step_times + (size_t)i * TRACE_TIMES_SIZE, &times);
+        store_times(result, &record->times);
+    if (status == CL_COMPLETE && entry->step_count)
+        store_steps(entry);
     trace_publish(entry->bytes + RECORD_STATE, status == CL_COMPLETE ? TRACE_DONE : TRACE_FAILED);
-    event_record_release(entry->record);
+    record_release(record);
     return status;
 }
 
@@ -106,6 +95,7 @@ struct sweep {
     bool saw_failure;
 };
 
+/* `misses_left` is at least 1, so entries stay unseen only behind one that was missed. */
 static void sweep_entries(struct sweep *sweep, size_t misses_left)
 {
     while (sweep->unseen.first && misses_left > 0) {
@@ -139,30 +129,37 @@ static void sweep_entries(struct sweep *sweep, size_t misses_left)
     entry_list_join(&sweep->missed, &sweep->followers);
 }
 
+/* Out of order, the next sweep begins with the entries that this one did not get to. */
+static void put_back(struct recorder_queue *queue, struct sweep *sweep)
+{
+    struct entry_list pending = {0};
+    if (!queue->out_of_order)
+        entry_list_join(&pending, &sweep->missed);
+    entry_list_join(&pending, &sweep->unseen);
+    entry_list_join(&pending, &queue->pending);
+    entry_list_join(&pending, &sweep->missed);
+    queue->pending = pending;
+}
+
 /* Needs the lock, and drops it while it asks the driver. Gives the next busy queue. */
 static struct recorder_queue *sweep_queue(struct recorder_queue *queue, size_t misses)
 {
     struct sweep sweep = {.unseen = queue->pending, .saw_failure = queue->saw_failure};
     queue->pending.first = NULL;
-    pthread_mutex_unlock(&recorder.lock);
+    lock_drop(&recorder.lock);
     sweep_entries(&sweep, queue->out_of_order || misses == EVERY_ENTRY ? misses : 1);
-    pthread_mutex_lock(&recorder.lock);
+    lock_take(&recorder.lock);
 
     queue->saw_failure = sweep.saw_failure;
-    struct entry_list pending = {0};
-    if (!queue->out_of_order)
-        entry_list_join(&pending, &sweep.missed);
-    entry_list_join(&pending, &sweep.unseen);
-    entry_list_join(&pending, &queue->pending);
-    entry_list_join(&pending, &sweep.missed);
-    queue->pending = pending;
+    if (sweep.missed.first)
+        put_back(queue, &sweep);
     for (struct recorder_entry *entry = sweep.settled.first, *after = NULL; entry; entry = after) {
         after = entry->next;
         recorder_entry_destroy(entry);
     }
 
     struct recorder_queue *next = queue->next;
-    if (!pending.first) {
+    if (!queue->pending.first) {
         DL_DELETE2(recorder.busy_queues, queue, previous, next);
         recorder.busy_queue_count--;
         queue->busy = false;
@@ -174,9 +171,9 @@ static struct recorder_queue *sweep_queue(struct recorder_queue *queue, size_t m
 
 void recorder_settle(size_t misses)
 {
-    pthread_mutex_lock(&recorder.lock);
-    recorder.entries_since_sweep = 0;
+    lock_take(&recorder.lock);
+    recorder.commands_since_sweep = 0;
     for (struct recorder_queue *queue = recorder.busy_queues; queue;)
         queue = sweep_queue(queue, misses);
-    pthread_mutex_unlock(&recorder.lock);
+    lock_drop(&recorder.lock);
 }

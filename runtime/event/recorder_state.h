@@ -2,10 +2,11 @@
 #ifndef CLTICK_RUNTIME_EVENT_RECORDER_STATE_H
 #define CLTICK_RUNTIME_EVENT_RECORDER_STATE_H
 
+#include "runtime/event/lock.h"
 #include "runtime/event/recorder.h"
 #include "runtime/trace/writer.h"
 
-#include <pthread.h>
+#include <utlist.h>
 
 enum entry_phase {
     /* Its thread is still in the call, and owns it. */
@@ -25,13 +26,13 @@ struct recorder_entry {
     struct recorder_entry *next;
     uint8_t *bytes;
     struct trace_chunk *chunk;
-    struct recorder_queue *queue;
     struct event_record *record;
     uint64_t began;
     uint8_t *step_times;
     uint16_t step_count;
     bool blocks;
-    bool sweep_due;
+    bool sweep_due; /* of a command */
+    bool vouches;   /* of a host call, which is then on its queue's list */
     _Atomic uint8_t phase;
 };
 
@@ -72,7 +73,7 @@ struct recorder_operation {
 
 /* Everything is guarded by `lock`, under which the driver is never called. */
 struct recorder {
-    pthread_mutex_t lock;
+    struct lock lock;
     /* Counts from 1, and goes up in a forked child, which records as a process of its own. */
     unsigned generation;
     bool joined;
@@ -84,8 +85,8 @@ struct recorder {
     uint64_t queue_count;
     struct recorder_queue *busy_queues;
     size_t busy_queue_count;
-    /* A sweep is due after `sweep_interval` entries, and as many more as there are busy queues. */
-    size_t entries_since_sweep;
+    /* A sweep is due after `sweep_interval` commands, and as many more as there are busy queues. */
+    size_t commands_since_sweep;
     size_t sweep_interval;
     struct recorder_entry *free_entries;
     struct trace_writer writer;
@@ -93,7 +94,14 @@ struct recorder {
     _Atomic(const void *) sweep_position;
 };
 
+/* A thread's number in the recording, which holds while `generation` is the recorder's. */
+struct recorder_thread {
+    uint64_t number;
+    unsigned generation;
+};
+
 extern INTERNAL struct recorder recorder;
+extern INTERNAL _Thread_local struct recorder_thread recorder_thread;
 
 static inline void entry_list_append(struct entry_list *list, struct recorder_entry *entry)
 {
@@ -107,12 +115,22 @@ static inline void entry_list_append(struct entry_list *list, struct recorder_en
 /* Marks the process as having reached its exit handlers. */
 void recorder_note_exit(void);
 
-/* Writes what must precede a record of this thread about `queue`, which may be NULL, and gives the
- * thread's number. Gives 0 when nothing is being recorded. */
-uint64_t recorder_prepare(struct recorder_queue *queue);
+/* Defines this thread and `queue`, which may be NULL, if the recording lacks them. Gives the
+ * thread's number. */
+__attribute__((cold)) uint64_t recorder_define(struct recorder_queue *queue);
 
-/* ---- recorder_names.c: these need the lock, and give NULL when the recorder has stopped -------
- */
+/* Call before writing a record of this thread about `queue`. Gives the thread's number, or 0 when
+ * nothing is being recorded. */
+static inline uint64_t recorder_prepare(struct recorder_queue *queue)
+{
+    struct recorder_thread thread = recorder_thread;
+    if (thread.generation != recorder.generation ||
+        (queue && queue->generation != recorder.generation))
+        thread.number = recorder_define(queue);
+    return recorder.paused || recorder.writer.error ? 0 : thread.number;
+}
+
+/* ---- recorder_names.c: these need the lock, and give NULL once the recorder has stopped ------ */
 
 struct recorder_operation *recorder_label_operation(enum trace_class class, const char *label);
 struct recorder_operation *recorder_type_operation(cl_command_type type);
@@ -125,9 +143,41 @@ void recorder_names_forget(void);
 
 /* ---- recorder_pending.c ---------------------------------------------------------------------- */
 
-/* Needs the lock. An entry for the reserved record at `bytes`, on the queue's list. Either may be
- * NULL, and so may the result. */
-struct recorder_entry *recorder_entry_create(struct recorder_queue *queue, uint8_t *bytes);
+/* These four need the lock. */
+
+__attribute__((cold)) bool recorder_add_free_entries(void);
+
+/* An entry for the reserved record at `bytes`. That may be NULL, and so may the result. */
+static inline struct recorder_entry *recorder_entry_create(uint8_t *bytes)
+{
+    if (!recorder.free_entries && !recorder_add_free_entries())
+        return NULL;
+    struct recorder_entry *entry = recorder.free_entries;
+    recorder.free_entries = entry->next;
+    entry->bytes = bytes;
+    entry->chunk = bytes ? trace_writer_pin(&recorder.writer) : NULL;
+    entry->began = trace_now();
+    return entry;
+}
+
+static inline void recorder_entry_destroy(struct recorder_entry *entry)
+{
+    if (entry->chunk)
+        trace_chunk_unpin(entry->chunk);
+    LL_PREPEND(recorder.free_entries, entry);
+}
+
+/* From then on a sweep destroys it, once it has left ENTRY_IN_CALL and is settled. */
+static inline void recorder_entry_append(struct recorder_queue *queue, struct recorder_entry *entry)
+{
+    atomic_store_explicit(&entry->phase, ENTRY_IN_CALL, memory_order_relaxed);
+    entry_list_append(&queue->pending, entry);
+    if (!queue->busy) {
+        queue->busy = true;
+        recorder.busy_queue_count++;
+        DL_PREPEND2(recorder.busy_queues, queue, previous, next);
+    }
+}
 
 /* Stores how long the entry's call took, then its state. */
 static inline void recorder_entry_returned(struct recorder_entry *entry, enum trace_state state)
@@ -135,9 +185,6 @@ static inline void recorder_entry_returned(struct recorder_entry *entry, enum tr
     trace_store_span(entry->bytes + RECORD_CALL_SPAN, trace_now() - entry->began);
     trace_publish(entry->bytes + RECORD_STATE, (uint8_t)state);
 }
-
-/* Needs the lock. */
-void recorder_entry_destroy(struct recorder_entry *entry);
 
 #define EVERY_ENTRY SIZE_MAX
 
@@ -147,9 +194,6 @@ void recorder_entry_destroy(struct recorder_entry *entry);
 void recorder_settle(size_t misses);
 
 /* ---- recorder_sweep.c ------------------------------------------------------------------------ */
-
-/* For after a wait, when the program may be about to end. */
-void recorder_sweep_now(void);
 
 /* Leaves it to the recorder's thread, if that keeps up. */
 void recorder_sweep_soon(void);

@@ -1,9 +1,10 @@
 /* When pending records are filled in: after waits, and by a thread of the recorder's own. */
 #include "runtime/event/recorder_state.h"
+#include "runtime/thread.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <semaphore.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -85,14 +86,9 @@ static void sweep(size_t misses, bool may_give_way)
     pthread_mutex_unlock(&sweeper.lock);
 }
 
-void recorder_sweep_now(void)
+void recorder_catch_up(void)
 {
     sweep(MISSES_AFTER_WAIT, false);
-}
-
-void recorder_end_seen(void)
-{
-    recorder_sweep_now();
 }
 
 void recorder_sweep_soon(void)
@@ -111,15 +107,16 @@ void recorder_sweep_soon(void)
  * fault could not be told from the rest. */
 static void *sweep_until_exit(void *unused)
 {
+    (void)pthread_setname_np(pthread_self(), "cltick");
     for (uint64_t commands_before = 0; sweeper.process != EXITING;) {
         bool due = try_wait(&sweeper.due) == 0;
         while (sem_trywait(&sweeper.due) == 0)
             continue;
-        pthread_mutex_lock(&recorder.lock);
+        lock_take(&recorder.lock);
         bool is_calm = recorder.command_count - commands_before < SWEEP_INTERVAL;
         commands_before = recorder.command_count;
         size_t misses = due ? recorder.sweep_interval / 4 : MISSES_IN_BACKGROUND;
-        pthread_mutex_unlock(&recorder.lock);
+        lock_drop(&recorder.lock);
         if (due || is_calm)
             sweep(misses, true);
     }
@@ -145,24 +142,11 @@ static void start_thread(void)
     sem_init(&sweeper.due, 0, 0);
     sem_init(&sweeper.finished, 0, 0);
     /* Registered after the driver was loaded, so it runs before the driver's own handlers. */
-    int error = atexit(sweep_at_exit) == 0 ? 0 : ENOMEM;
-    pthread_t thread;
-    if (!error) {
-        /* The program's signals must go to its own threads. */
-        sigset_t all;
-        sigset_t saved;
-        sigfillset(&all);
-        pthread_sigmask(SIG_SETMASK, &all, &saved);
-        error = pthread_create(&thread, NULL, sweep_until_exit, NULL);
-        pthread_sigmask(SIG_SETMASK, &saved, NULL);
-    }
-    if (error) {
+    int error = atexit(sweep_at_exit) == 0 ? thread_start(sweep_until_exit, NULL) : ENOMEM;
+    if (error)
         trace_writer_stop(&recorder.writer, error);
-        return;
-    }
-    (void)pthread_setname_np(thread, "cltick");
-    pthread_detach(thread);
-    sweeper.process = getpid();
+    else
+        sweeper.process = getpid();
 }
 
 void recorder_sweeper_add_queue(const struct recorder_queue *queue)

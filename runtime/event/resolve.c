@@ -16,17 +16,11 @@
 #define CLOCK_TOLERANCE_NS (500 * MICROSECOND)
 #define METHODS_WITH_CLOCK (METHOD_CHECK | METHOD_QUEUED_MAY_BE_LATE)
 
-static cl_int execution_status(cl_event event, cl_int *progress)
-{
-    return driver.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof *progress,
-                                 progress, NULL);
-}
-
 /* Gives `if_complete` for a command that ran. */
 static enum outcome ask_status(const struct event_record *record, enum outcome if_complete)
 {
     cl_int progress = CL_QUEUED;
-    if (execution_status(record->event, &progress) != CL_SUCCESS)
+    if (driver_event_progress(record->event, &progress) != CL_SUCCESS)
         return OUTCOME_REFUSED;
     if (progress > CL_COMPLETE && callback_says_complete(record))
         return if_complete;
@@ -92,7 +86,8 @@ static enum outcome hear(struct event_record *witness, bool may_probe, const str
                                         : outcome;
 }
 
-static enum outcome time_by_host(const struct event_record *record, struct times *times)
+__attribute__((noinline)) static enum outcome time_by_host(const struct event_record *record,
+                                                           struct times *times)
 {
     const struct watch *watch = record->watch;
     bool synchronous = record->device->quirks & QUIRK_SYNCHRONOUS;
@@ -171,7 +166,8 @@ static enum outcome repair_known_fault(const struct event_record *record, struct
     return repair_times(times, &evidence) ? OUTCOME_TIMED : OUTCOME_UNTIMED;
 }
 
-static enum outcome repair(const struct event_record *record, bool may_probe, struct times *times)
+__attribute__((noinline)) static enum outcome repair(const struct event_record *record,
+                                                     bool may_probe, struct times *times)
 {
     const struct watch *watch = record->watch;
     struct evidence evidence = {.kind = record->kind,
@@ -251,48 +247,14 @@ enum outcome record_await(struct event_record *record)
     return outcome;
 }
 
-static void export_times(const struct times *from, struct recorder_times *to)
+cl_int record_error(const struct event_record *record)
 {
-    to->error_ns = 0;
-    for (int which = 0; which < TIME_COUNT; which++) {
-        to->time[which] = from->at[which].ns;
-        to->source[which] = (uint8_t)from->at[which].source;
-        to->error_ns = time_max(to->error_ns, from->at[which].error_ns);
-    }
-}
-
-cl_int event_record_poll(struct event_record *record, struct recorder_times *times)
-{
-    cl_int progress = CL_COMPLETE;
-    switch (record_resolve(record, false)) {
-    case OUTCOME_TIMED:
-        export_times(&record->times, times);
-        return CL_COMPLETE;
-    case OUTCOME_UNTIMED:
+    if (record->outcome == OUTCOME_UNTIMED)
         return CL_PROFILING_INFO_NOT_AVAILABLE;
-    case OUTCOME_FAILED:
-        if (!(record->device->quirks & QUIRK_SYNCHRONOUS))
-            (void)execution_status(record->event, &progress);
-        return progress < 0 && progress != CL_PROFILING_INFO_NOT_AVAILABLE
-                   ? progress
-                   : CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
-    default:
-        return CL_QUEUED;
-    }
-}
-
-cl_int event_record_poll_step(struct event_record *record, cl_uint step,
-                              struct recorder_times *times)
-{
-    const struct times *found = &record->times;
-    if (record->group) {
-        const struct member *member = group_first_span(record->group);
-        for (; member && step > 0; step--)
-            member = member->next;
-        if (!member)
-            return CL_INVALID_VALUE;
-        found = &member->times;
-    }
-    export_times(found, times);
-    return CL_COMPLETE;
+    cl_int progress = CL_COMPLETE;
+    if (!(record->device->quirks & QUIRK_SYNCHRONOUS))
+        (void)driver_event_progress(record->event, &progress);
+    return progress < 0 && progress != CL_PROFILING_INFO_NOT_AVAILABLE
+               ? progress
+               : CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
 }

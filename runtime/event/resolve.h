@@ -14,4 +14,7 @@ enum outcome record_await(struct event_record *record);
 /* Never waits, and needs no profiling queue. */
 bool record_has_failed(struct event_record *record);
 
+/* The error code for OUTCOME_FAILED, or CL_PROFILING_INFO_NOT_AVAILABLE for OUTCOME_UNTIMED. */
+cl_int record_error(const struct event_record *record);
+
 #endif

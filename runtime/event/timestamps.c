@@ -51,7 +51,7 @@ static void empty_slots(struct slot *slots, size_t count)
         struct event_record *marker = slots[i].marker;
         slots[i] = (struct slot){0};
         if (marker)
-            event_record_release(marker);
+            record_release(marker);
     }
 }
 
@@ -187,7 +187,7 @@ static cl_int write_slot(cl_command_queue handle, cltick_timestamps set, size_t 
         status = driver.clRetainEvent(marker->event);
     if (status != CL_SUCCESS) {
         if (marker)
-            event_record_release(marker);
+            record_release(marker);
         return error_set(status, "%s: the marker could not be enqueued (error %d)",
                          wait_count || wait_list ? "event_wait_list" : "queue", status);
     }

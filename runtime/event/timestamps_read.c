@@ -2,12 +2,10 @@
  * for others while it waits. */
 #include "runtime/error.h"
 #include "runtime/event/query.h"
-#include "runtime/event/resolve.h"
 #include "runtime/event/sighting.h"
 #include "runtime/event/timestamps.h"
-#include "runtime/time/host.h"
+#include "runtime/thread.h"
 
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -83,22 +81,6 @@ static void *read_in_background(void *data)
     return NULL;
 }
 
-/* A thread, because some drivers never run the callback of a cancelled command. */
-static bool start_thread(struct read *read)
-{
-    /* The program's signals must go to its own threads. */
-    sigset_t all;
-    sigset_t saved;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &saved);
-    pthread_t thread;
-    bool started = pthread_create(&thread, NULL, read_in_background, read) == 0;
-    pthread_sigmask(SIG_SETMASK, &saved, NULL);
-    if (started)
-        pthread_detach(thread);
-    return started;
-}
-
 cl_int cltickReadTimestampsAsync(cltick_timestamps set, size_t first, size_t count,
                                  cltick_unit unit, void *values, cltick_read_callback done,
                                  void *user_data)
@@ -110,7 +92,8 @@ cl_int cltickReadTimestampsAsync(cltick_timestamps set, size_t first, size_t cou
         return error_set(CL_OUT_OF_HOST_MEMORY, "no memory for a read");
     *read = (struct read){NULL, first, count, unit, values, done, user_data};
     cl_int status = begin_read(set, read);
-    if (status == CL_SUCCESS && start_thread(read))
+    /* A thread, because some drivers never run the callback of a cancelled command. */
+    if (status == CL_SUCCESS && thread_start(read_in_background, read) == 0)
         return status;
     if (status == CL_SUCCESS) {
         slots_free(read->slots, count);

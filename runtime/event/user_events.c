@@ -80,8 +80,7 @@ cl_int user_events_park(cl_event event)
 static bool is_in_danger(cl_event event)
 {
     cl_int progress = CL_COMPLETE;
-    (void)driver.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof progress,
-                                &progress, NULL);
+    (void)driver_event_progress(event, &progress);
     return progress > CL_COMPLETE || (progress < CL_COMPLETE && sets_under_way > 0);
 }
 

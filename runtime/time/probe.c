@@ -46,8 +46,7 @@ cl_int probe_wait(const struct probe *probe, cl_event event)
     cl_int status = driver.clFlush(probe->queue);
     while (status == CL_SUCCESS) {
         cl_int progress = CL_QUEUED;
-        status = driver.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof progress,
-                                       &progress, NULL);
+        status = driver_event_progress(event, &progress);
         if (progress <= CL_COMPLETE)
             return progress;
         cl_ulong waited = host_now() - began;

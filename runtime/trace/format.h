@@ -184,7 +184,7 @@ static inline uint64_t trace_load_span(const uint8_t *at)
 /* Appends a number as LEB128 and gives the new end. */
 static inline uint8_t *trace_put(uint8_t *at, uint64_t number)
 {
-    for (; number >= 0x80; number >>= 7)
+    for (; __builtin_expect(number >= 0x80, 0); number >>= 7)
         *at++ = (uint8_t)(number | 0x80);
     *at++ = (uint8_t)number;
     return at;

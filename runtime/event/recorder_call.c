@@ -1,0 +1,49 @@
+/* Writes the host's waits and builds. */
+#include "runtime/event/recorder_state.h"
+
+enum { HOST_CALL_SIZE = RECORD_RESULT + 3 * TRACE_MAX_NUMBER_SIZE };
+
+struct recorder_entry *recorder_call_begin(enum recorder_call_kind kind,
+                                           struct recorder_queue *queue)
+{
+    struct trace_writer *writer = &recorder.writer;
+    lock_take(&recorder.lock);
+    uint64_t thread = recorder_prepare(queue);
+    uint8_t *bytes = thread ? trace_writer_reserve(writer, HOST_CALL_SIZE) : NULL;
+    /* A wait that is not recorded still settles the commands that were. */
+    struct recorder_entry *entry = recorder_entry_create(bytes);
+    if (entry) {
+        entry->blocks = kind == RECORDER_FINISH || kind == RECORDER_WAIT_FOR_EVENTS;
+        /* Only launches that sampling skipped need a clFinish to vouch for them. */
+        entry->vouches = queue && recorder.sample > 1;
+        if (entry->vouches)
+            recorder_entry_append(queue, entry);
+    }
+    if (entry && bytes) {
+        uint8_t *at = trace_writer_put_time(writer, bytes + RECORD_RESULT, entry->began);
+        at = trace_put(at, thread);
+        at = trace_put(at, (queue ? queue->number : 0) << HOST_CALL_KIND_BITS | kind);
+        trace_writer_commit(writer, TRACE_HOST_CALL, at);
+    }
+    lock_drop(&recorder.lock);
+    return entry;
+}
+
+void recorder_call_end(struct recorder_entry *entry, cl_int status)
+{
+    if (!entry)
+        return;
+    bool waited = entry->blocks;
+    if (entry->bytes)
+        recorder_entry_returned(entry, status == CL_SUCCESS ? TRACE_DONE : TRACE_FAILED);
+    if (entry->vouches) {
+        atomic_store_explicit(&entry->phase, status == CL_SUCCESS ? ENTRY_WITNESS : ENTRY_SETTLED,
+                              memory_order_release);
+    } else {
+        lock_take(&recorder.lock);
+        recorder_entry_destroy(entry);
+        lock_drop(&recorder.lock);
+    }
+    if (waited)
+        recorder_catch_up();
+}
