@@ -3,7 +3,7 @@ add_executable(test_first_call first_call.c)
 target_link_libraries(test_first_call PRIVATE test_spy cltick)
 set_target_properties(test_first_call PROPERTIES BUILD_RPATH_USE_ORIGIN OFF)
 
-add_executable(test_from_outside suites.c child.c disk_cache.c environment.c)
+add_executable(test_from_outside main.c disk_cache.c environment.c)
 target_link_libraries(test_from_outside PRIVATE test_support)
 add_dependencies(test_from_outside test_first_call)
 # The tests move HOME, and PoCL's own cache must not move with it.
@@ -23,7 +23,7 @@ set(wrapped malloc calloc realloc reallocarray aligned_alloc strdup strndup open
 list(TRANSFORM wrapped PREPEND LINKER:--wrap=)
 target_link_options(test_fragile_cltick PRIVATE ${wrapped} LINKER:-Bsymbolic)
 
-add_executable(test_failures failures.c child.c)
+add_executable(test_failures failures.c)
 target_link_libraries(test_failures PRIVATE primitive_trials test_fragile_cltick test_spy
                                             OpenCL::OpenCL fake_driver)
 foreach(driver fake pocl)

@@ -4,14 +4,14 @@
  * On the fake driver every function can fail, and each attempt has a new process, so that what is
  * done once per process fails too. It computes nothing, so a real driver repeats the sweep, failing
  * the calls that the spy watches, to show that the results are right. */
-#include "tests/abuse/child.h"
 #include "tests/abuse/fragile.h"
 #include "tests/fake_driver/fake.h"
-
 #include "tests/primitives/properties/properties.h"
 #include "tests/support/harness.h"
+#include "tests/support/sandbox.h"
 #include "tests/support/spy.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -106,15 +106,15 @@ static struct aftermath observe_in_a_new_process(const struct sweep *sweep, long
     pid_t child = fork();
     if (child == 0) {
         if (sweep->cold_disk_cache) {
-            sandbox_create();
-            setenv("CLTICK_CACHE_DIR", sandbox_path("cache").text, 1);
+            sandbox_enter();
+            setenv("CLTICK_CACHE_DIR", "cache", 1);
         }
         shared->reached = attempt(sweep->primitive, sweep->mode, number);
         fake_settle();
         shared->blocks = fragile_live_blocks();
         shared->objects = fake.live_objects;
         if (sweep->cold_disk_cache)
-            sandbox_remove();
+            sandbox_leave();
         _exit(EXIT_SUCCESS);
     }
     int status = 0;

@@ -1,5 +1,3 @@
-pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
-
 # The programs that the tests record.
 set(programs ${CMAKE_CURRENT_BINARY_DIR}/programs)
 add_executable(subject subject/subject.c subject/orderly.c subject/unruly.c)
@@ -15,15 +13,12 @@ add_library(failing_malloc MODULE failing_malloc.c)
 set_target_properties(subject opens_loader plain_loader failing_malloc PROPERTIES
                       RUNTIME_OUTPUT_DIRECTORY ${programs} LIBRARY_OUTPUT_DIRECTORY ${programs})
 
-set(fixture FIXTURE="${CMAKE_CURRENT_SOURCE_DIR}/recordings/version-1")
-add_executable(test_profiler main.c shell.c forge.c diffs.c files.c losses.c memory.c programs.c
+add_executable(test_profiler main.c forge.c reading.c diffs.c files.c losses.c memory.c programs.c
                              recording.c reports.c running.c
                              ${PROJECT_SOURCE_DIR}/runtime/trace/writer.c)
 target_link_libraries(test_profiler PRIVATE test_support cltick_reports)
-target_compile_definitions(test_profiler PRIVATE ${fixture}
-  PROGRAM_PATH="$<TARGET_FILE_DIR:cltick_cli>:${programs}" SOURCE_DIR="${PROJECT_SOURCE_DIR}"
-  PLAIN_LOADER="$<TARGET_FILE:plain_loader>" FAILING_MALLOC="$<TARGET_FILE:failing_malloc>"
-  PYTHON="${CLTICK_PYTHON}")
+target_compile_definitions(test_profiler PRIVATE PROGRAMS_DIR="${programs}"
+                           SOURCE_DIR="${PROJECT_SOURCE_DIR}" PYTHON="${CLTICK_PYTHON}")
 add_dependencies(test_profiler cltick_cli subject opens_loader plain_loader failing_malloc)
 
 function(add_profiler_test name driver)
@@ -44,7 +39,8 @@ add_profiler_test(recording rusticl nosan)
 option(CLTICK_FUZZ "Build the recording reader's fuzzer, which needs Clang" OFF)
 add_library(fuzz_entry OBJECT fuzz.c)
 target_link_libraries(fuzz_entry PUBLIC cltick_reports)
-target_compile_definitions(fuzz_entry PRIVATE ${fixture})
+target_compile_definitions(fuzz_entry PRIVATE
+                           FIXTURE="${CMAKE_CURRENT_SOURCE_DIR}/recordings/version-1")
 if(CLTICK_FUZZ)
   target_compile_options(cltick_reports PUBLIC -fsanitize=fuzzer-no-link)
   target_link_options(cltick_reports PUBLIC -fsanitize=fuzzer-no-link)

@@ -1,6 +1,6 @@
 /* `cltick diff`, and when its gate fails. */
 #include "tests/profiler/forge.h"
-#include "tests/profiler/shell.h"
+#include "tests/profiler/reading.h"
 #include "tests/profiler/suites.h"
 #include "tests/support/random.h"
 
@@ -109,7 +109,7 @@ END_TEST
 
 void add_diffs(Suite *suite)
 {
-    TCase *tests = shell_case(suite, "diffs");
+    TCase *tests = profiler_case(suite, "diffs");
     tcase_add_test(tests, the_gate_fails_on_a_real_slowdown);
     tcase_add_test(tests, noise_does_not_fail_the_gate);
     tcase_add_test(tests, a_disturbed_phase_is_noise_but_a_shared_trend_is_not);

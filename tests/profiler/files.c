@@ -1,10 +1,9 @@
 /* Recordings from earlier releases, and files that are not whole or not recordings. */
 #include "tests/profiler/forge.h"
-#include "tests/profiler/shell.h"
+#include "tests/profiler/reading.h"
 #include "tests/profiler/suites.h"
 #include "tests/support/random.h"
 
-#include <fcntl.h>
 #include <unistd.h>
 
 enum { LAUNCHES = 500 };
@@ -21,21 +20,10 @@ static off_t forge_launches(void)
     return size;
 }
 
-static void flip_in_copy(off_t offset, uint8_t bits)
-{
-    shell_ok("cp whole r");
-    int file = open("r", O_RDWR);
-    uint8_t byte = 0;
-    ck_assert_int_eq(pread(file, &byte, 1, offset), 1);
-    byte ^= bits;
-    ck_assert_int_eq(pwrite(file, &byte, 1, offset), 1);
-    (void)close(file);
-}
-
 /* Never remake this file or its figures: it stands for the recordings that users have kept. */
 START_TEST(a_version_1_recording_opens)
 {
-    json_t *report = report_of(FIXTURE);
+    json_t *report = report_of(VERSION_1_RECORDING);
     ck_assert_counts(report, 315, 1, 4);
     ck_assert_int_eq(integer(report, "commands.estimated"), 235);
     ck_assert_int_eq(integer(report, "commands.repaired"), 3);
@@ -52,7 +40,7 @@ START_TEST(a_version_1_recording_opens)
     ck_assert_int_eq(integer(named(rows, "quick"), "last_status"), -1);
     ck_assert_int_eq(integer(named(member(report, "ranges"), "inner"), "count"), 2);
     ck_assert_int_eq(integer(named(member(report, "host"), "clBuildProgram"), "count"), 8);
-    json_t *events = trace_of(FIXTURE);
+    json_t *events = trace_of(VERSION_1_RECORDING);
     ck_assert_int_eq(integer(named(events, "slow #1"), "args.queued"), 4331498850356);
     ck_assert_str_eq(text(named(events, "write buffer"), "args.sources.2"), "host");
 }
@@ -87,7 +75,8 @@ START_TEST(any_flipped_bit_is_noticed)
             i < CHUNK_RECORDS
                 ? TRACE_BLOCK_SIZE + i
                 : HEADER_RUN_ID + (off_t)random_below(&random, (size_t)size - HEADER_RUN_ID);
-        flip_in_copy(offset, (uint8_t)(1U << random_below(&random, 8)));
+        shell_ok("cp whole r");
+        sandbox_flip_bits("r", offset, (uint8_t)(1U << random_below(&random, 8)));
         struct outcome outcome = shell("cltick report r");
         ck_assert_msg(outcome.status == 2, "a flip at byte %ld went unnoticed", (long)offset);
         ck_assert_contains(outcome.err, "damaged");
@@ -124,7 +113,7 @@ END_TEST
 
 START_TEST(output_that_cannot_be_written_is_an_error)
 {
-    struct outcome outcome = shell("cltick report %s -f chrome >/dev/full", FIXTURE);
+    struct outcome outcome = shell("cltick report %s -f chrome >/dev/full", VERSION_1_RECORDING);
     ck_assert_int_eq(outcome.status, 2);
     ck_assert_contains(outcome.err, "cannot write the output");
 }
@@ -142,7 +131,7 @@ END_TEST
 
 void add_files(Suite *suite)
 {
-    TCase *tests = shell_case(suite, "files");
+    TCase *tests = profiler_case(suite, "files");
     tcase_add_test(tests, a_version_1_recording_opens);
     tcase_add_test(tests, what_is_whole_in_a_truncated_file_is_reported);
     tcase_add_test(tests, any_flipped_bit_is_noticed);

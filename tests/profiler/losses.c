@@ -1,5 +1,5 @@
 /* Nothing is lost silently, however the program behaves or ends. */
-#include "tests/profiler/shell.h"
+#include "tests/profiler/reading.h"
 #include "tests/profiler/suites.h"
 
 #include <signal.h>
@@ -83,7 +83,7 @@ END_TEST
 
 void add_losses(Suite *suite)
 {
-    TCase *tests = shell_case(suite, "losses");
+    TCase *tests = profiler_case(suite, "losses");
     tcase_add_loop_test(tests, a_program_that_never_waits_is_timed, 0, 2);
     tcase_add_loop_test(tests, a_cancelled_command_has_failed, 0, 2);
     tcase_add_test(tests, work_in_flight_at_exit_is_named);

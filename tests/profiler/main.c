@@ -1,5 +1,21 @@
+#include "tests/profiler/reading.h"
 #include "tests/profiler/suites.h"
-#include "tests/support/harness.h"
+
+#include <unistd.h>
+
+static void furnish_sandbox(void)
+{
+    shell_add_to_path(PROGRAMS_DIR);
+    ck_assert(symlink(PROGRAMS_DIR, "programs") == 0 && symlink(SOURCE_DIR, "source") == 0);
+}
+
+TCase *profiler_case(Suite *suite, const char *name)
+{
+    TCase *tests = shell_case(suite, name);
+    tcase_add_checked_fixture(tests, furnish_sandbox, NULL);
+    tcase_add_checked_fixture(tests, reading_begin, reading_end);
+    return tests;
+}
 
 static void add_suite(SRunner *runner, const char *name, void (*add_tests)(Suite *))
 {

@@ -1,10 +1,10 @@
 /* Each allocation of the command and of the recorder fails in turn. */
-#include "tests/profiler/shell.h"
+#include "tests/profiler/reading.h"
 #include "tests/profiler/suites.h"
 
 #include <unistd.h>
 
-#define FAILING "LD_PRELOAD=" FAILING_MALLOC " TEST_FAIL_AT=%ld TEST_FAIL_IN="
+#define FAILING "LD_PRELOAD=programs/libfailing_malloc.so TEST_FAIL_AT=%ld TEST_FAIL_IN="
 
 /* Later allocations repeat earlier ones for more rows, so ever more of them are stepped over. */
 static long next_allocation(long number)
@@ -19,9 +19,10 @@ static bool an_allocation_failed(void)
 
 START_TEST(a_report_is_right_or_says_that_memory_ran_out)
 {
-    static const char *const commands[] = {"report " FIXTURE, "report -f json " FIXTURE,
-                                           "report -f chrome " FIXTURE,
-                                           "diff " FIXTURE " " FIXTURE};
+    static const char *const commands[] = {"report " VERSION_1_RECORDING,
+                                           "report -f json " VERSION_1_RECORDING,
+                                           "report -f chrome " VERSION_1_RECORDING,
+                                           "diff " VERSION_1_RECORDING " " VERSION_1_RECORDING};
     const char *expected = shell_ok("cltick %s", commands[_i]).out;
     long number = 1;
     for (;; number = next_allocation(number)) {
@@ -81,7 +82,7 @@ END_TEST
 
 void add_memory(Suite *suite)
 {
-    TCase *tests = shell_case(suite, "memory");
+    TCase *tests = profiler_case(suite, "memory");
     tcase_add_loop_test(tests, a_report_is_right_or_says_that_memory_ran_out, 0, 4);
     tcase_add_test(tests, the_program_runs_and_keeps_its_status_or_is_not_started);
     tcase_add_test(tests, the_recorder_stops_and_says_so);

@@ -1,6 +1,10 @@
 /* The many ways in which programs reach OpenCL, and spread over processes. */
-#include "tests/profiler/shell.h"
+#include "tests/profiler/reading.h"
 #include "tests/profiler/suites.h"
+
+#include <stdlib.h>
+
+#define PLAIN_LOADER "programs/libplain_loader.so"
 
 START_TEST(a_program_may_open_the_loader_itself)
 {
@@ -11,7 +15,7 @@ END_TEST
 
 START_TEST(a_loader_without_layers_is_replaced)
 {
-    shell_ok("ln -s '%s' libOpenCL.so.1 && ln -s libOpenCL.so.1 libOpenCL.so", PLAIN_LOADER);
+    shell_ok("ln -s " PLAIN_LOADER " libOpenCL.so.1 && ln -s libOpenCL.so.1 libOpenCL.so");
     shell_ok("LD_LIBRARY_PATH=$PWD cltick run -o r -- opens_loader libOpenCL.so%s", _i ? ".1" : "");
     ck_assert_counts(report_of("r"), 3, 0, 0);
 }
@@ -19,13 +23,12 @@ END_TEST
 
 START_TEST(the_replacement_finds_the_same_drivers_in_the_same_order)
 {
-    shell_ok("ln -s '%s' libOpenCL.so.1 && mkdir vendors && echo last >vendors/z.icd",
-             PLAIN_LOADER);
+    shell_ok("ln -s " PLAIN_LOADER " libOpenCL.so.1 && mkdir vendors && echo last >vendors/z.icd");
     struct outcome run = shell_ok(
         "LD_LIBRARY_PATH=$PWD OCL_ICD_VENDORS=vendors/ OCL_ICD_FILENAMES=a:libpocl.so.2:c:a:d "
-        "cltick "
-        "run -o r -- "
-        "sh -c 'opens_loader libOpenCL.so.1 && cd $OCL_ICD_VENDORS && cat $(ls -U | grep .icd)'");
+        "cltick run -o r -- "
+        "sh -c 'opens_loader libOpenCL.so.1 && cd \"$OCL_ICD_VENDORS\" && cat $(ls -U | grep "
+        ".icd)'");
     ck_assert_counts(report_of("r"), 3, 0, 0);
     /* A loader that reads the list itself is left to it. */
     if (strcmp(run.out, "last\n") != 0)
@@ -35,7 +38,7 @@ END_TEST
 
 START_TEST(silence_gets_a_likely_cause)
 {
-    ck_assert_contains(shell_ok("cltick run -- opens_loader '%s'", PLAIN_LOADER).err,
+    ck_assert_contains(shell_ok("cltick run -- opens_loader " PLAIN_LOADER).err,
                        "a loader without layers by its path");
     ck_assert_contains(shell_ok("cp /bin/true t && chmod u+s t && cltick run ./t").err, "set-uid");
     ck_assert_contains(
@@ -50,8 +53,9 @@ START_TEST(python_is_recorded)
         harness_note_skip("PyOpenCL", "it is not installed");
         return;
     }
+    ck_assert_int_eq(setenv("PYTHON", PYTHON, 1), 0);
     struct outcome run =
-        shell_ok("cltick run -o r -- '%s' '%s' 4", PYTHON, SOURCE_DIR "/bench/profiler/stencil.py");
+        shell_ok("cltick run -o r -- \"$PYTHON\" source/bench/profiler/stencil.py 4");
     json_t *row = named(member(report_of("r"), "rows"), "relax");
     ck_assert_int_eq(integer(row, "count"), 4);
     ck_assert_int_eq(integer(row, "total_ns"), integer(parse_json(run.out), "relax"));
@@ -117,7 +121,7 @@ END_TEST
 
 void add_programs(Suite *suite)
 {
-    TCase *tests = shell_case(suite, "programs");
+    TCase *tests = profiler_case(suite, "programs");
     tcase_add_test(tests, a_program_may_open_the_loader_itself);
     tcase_add_loop_test(tests, a_loader_without_layers_is_replaced, 0, 2);
     tcase_add_test(tests, the_replacement_finds_the_same_drivers_in_the_same_order);
@@ -125,7 +129,7 @@ void add_programs(Suite *suite)
     tcase_add_test(tests, child_processes_share_one_time_line);
     tcase_add_test(tests, a_child_may_outlive_the_program);
     tcase_add_test(tests, ranks_are_reported_together);
-    tests = shell_case(suite, "foreign");
+    tests = profiler_case(suite, "foreign");
     tcase_add_test(tests, python_is_recorded);
     tcase_add_test(tests, mpirun_lands_in_one_recording);
 }

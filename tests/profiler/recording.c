@@ -1,5 +1,5 @@
 /* What a recording holds of a well-behaved program. */
-#include "tests/profiler/shell.h"
+#include "tests/profiler/reading.h"
 #include "tests/profiler/suites.h"
 
 #include <stdlib.h>
@@ -140,7 +140,7 @@ END_TEST
 
 void add_recording(Suite *suite)
 {
-    TCase *tests = shell_case(suite, "recording");
+    TCase *tests = profiler_case(suite, "recording");
     tcase_add_test(tests, totals_equal_the_programs_own_events);
     tcase_add_test(tests, forced_profiling_is_hidden);
     tcase_add_test(tests, kernels_of_one_name_stay_apart);
@@ -163,5 +163,5 @@ END_TEST
 
 void add_threads(Suite *suite)
 {
-    tcase_add_loop_test(shell_case(suite, "threads"), threads_share_queues, 0, 2);
+    tcase_add_loop_test(profiler_case(suite, "threads"), threads_share_queues, 0, 2);
 }

@@ -1,6 +1,6 @@
 /* A report's figures, on recordings whose every time is known. */
 #include "tests/profiler/forge.h"
-#include "tests/profiler/shell.h"
+#include "tests/profiler/reading.h"
 #include "tests/profiler/suites.h"
 #include "tests/support/random.h"
 
@@ -202,7 +202,7 @@ END_TEST
 
 void add_reports(Suite *suite)
 {
-    TCase *tests = shell_case(suite, "reports");
+    TCase *tests = profiler_case(suite, "reports");
     tcase_add_test(tests, rows_are_exact);
     tcase_add_loop_test(tests, quantiles_split_the_launches, 0, 4);
     tcase_add_test(tests, a_sample_stands_for_the_launches_it_skipped);

@@ -1,5 +1,5 @@
 /* `cltick run` as a wrapper: output, status, signals, files and mistakes. */
-#include "tests/profiler/shell.h"
+#include "tests/profiler/reading.h"
 #include "tests/profiler/suites.h"
 
 #include <signal.h>
@@ -73,11 +73,11 @@ END_TEST
 
 START_TEST(a_moved_tree_finds_its_library)
 {
-    shell_ok("mkdir -p 'a b:c/bin' 'a b:c/lib' tmp && cp $(command -v cltick) 'a b:c/bin'");
+    shell_ok("mkdir -p 'a b:c/bin' 'a b:c/lib' tmp && cp \"$(command -v cltick)\" 'a b:c/bin'");
     struct outcome lost = shell("'./a b:c/bin/cltick' run true");
     ck_assert_int_eq(lost.status, 125);
     ck_assert_contains(lost.err, "cannot find libcltick");
-    shell_ok("cp -a $(dirname $(command -v cltick))/../lib/libcltick.so* 'a b:c/lib'");
+    shell_ok("cp -a \"$(dirname \"$(command -v cltick)\")\"/../lib/libcltick.so* 'a b:c/lib'");
     shell_ok("TMPDIR=$PWD/tmp './a b:c/bin/cltick' run -o r -- subject plain 3 && rmdir tmp");
     ck_assert_counts(report_of("r"), 3, 0, 0);
 }
@@ -118,18 +118,18 @@ END_TEST
 
 START_TEST(the_manual_has_every_option)
 {
-    static const char *const commands[] = {"run", "report", "diff"};
+    static const char *const commands[] = {"run", "report", "diff", "doctor"};
     ck_assert_contains(shell_ok("cltick --help").out, commands[_i]);
-    shell_ok("cltick %s --help | grep -oE -- '--[a-z][a-z-]+' >options && sed 's/\\\\-/-/g' '%s' "
-             ">page && "
+    shell_ok("sed 's/\\\\-/-/g' source/cli/cltick.1 >page");
+    shell_ok("cltick %s --help | grep -oE -- '--[a-z][a-z-]+' >options && "
              "while read -r option; do grep -q -- $option page || exit; done <options",
-             commands[_i], SOURCE_DIR "/cli/cltick.1");
+             commands[_i]);
 }
 END_TEST
 
 void add_running(Suite *suite)
 {
-    TCase *tests = shell_case(suite, "running");
+    TCase *tests = profiler_case(suite, "running");
     tcase_add_test(tests, streams_and_status_are_the_programs);
     tcase_add_loop_test(tests, the_program_inherits_what_it_would_have, 0, 2);
     tcase_add_test(tests, a_signal_reaches_the_programs_handler);
@@ -137,5 +137,5 @@ void add_running(Suite *suite)
     tcase_add_test(tests, a_full_disk_stops_only_the_recording);
     tcase_add_test(tests, a_moved_tree_finds_its_library);
     tcase_add_loop_test(tests, a_mistake_is_named, 0, sizeof mistakes / sizeof *mistakes);
-    tcase_add_loop_test(tests, the_manual_has_every_option, 0, 3);
+    tcase_add_loop_test(tests, the_manual_has_every_option, 0, 4);
 }

@@ -4,6 +4,12 @@
 
 #include <check.h>
 
+/* A shell_case in which `subject` and `opens_loader` are on the PATH. Its sandbox links to their
+ * folder as "programs", and to the checkout as "source". */
+TCase *profiler_case(Suite *suite, const char *name);
+
+#define VERSION_1_RECORDING "source/tests/profiler/recordings/version-1"
+
 #define FOR_EACH_SUITE(X)                                                                          \
     X(recording) X(losses) X(threads) X(running) X(programs) X(reports) X(diffs) X(files) X(memory)
 

@@ -1,127 +1,26 @@
-#include "tests/profiler/shell.h"
+#include "tests/profiler/reading.h"
 
-#include <fcntl.h>
-#include <ftw.h>
 #include <math.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-enum { TIMEOUT_S = 400, COMMAND_SIZE = 4096, OPEN_FOLDERS = 16 };
-
-static char folder[64];
-/* Owns every result. */
+/* Owns every value. */
 static json_t *results;
 
-static void enter_folder(void)
+void reading_begin(void)
 {
-    (void)snprintf(folder, sizeof folder, "/tmp/cltick-test-XXXXXX");
-    ck_assert(mkdtemp(folder) && chdir(folder) == 0);
-    ck_assert_int_eq(setrlimit(RLIMIT_CORE, &(struct rlimit){0}), 0);
     results = json_array();
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
-{
-    (void)status, (void)type, (void)place;
-    return remove(path);
-}
-
-static void leave_folder(void)
+void reading_end(void)
 {
     json_decref(results);
-    ck_assert_int_eq(chdir("/"), 0);
-    ck_assert_int_eq(nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS), 0);
-}
-
-TCase *shell_case(Suite *suite, const char *name)
-{
-    TCase *tests = tcase_create(name);
-    tcase_add_checked_fixture(tests, enter_folder, leave_folder);
-    tcase_set_timeout(tests, TIMEOUT_S);
-    suite_add_tcase(suite, tests);
-    return tests;
 }
 
 static json_t *keep(json_t *value)
 {
     json_array_append_new(results, value);
     return value;
-}
-
-static const char *capture_name(pid_t process, int stream)
-{
-    static char name[32];
-    (void)snprintf(name, sizeof name, ".%ld.%d", (long)process, stream);
-    return name;
-}
-
-pid_t shell_start(const char *command)
-{
-    pid_t process = fork();
-    ck_assert_int_ge(process, 0);
-    if (process > 0)
-        return process;
-    for (int stream = STDOUT_FILENO; stream <= STDERR_FILENO; stream++)
-        (void)dup2(open(capture_name(getpid(), stream), O_WRONLY | O_CREAT | O_CLOEXEC, 0600),
-                   stream);
-    execl("/bin/sh", "sh", "-c", "PATH=$0:$PATH; eval \"$1\"", PROGRAM_PATH, command, NULL);
-    _exit(EXIT_FAILURE);
-}
-
-static const char *captured(pid_t process, int stream)
-{
-    int file = open(capture_name(process, stream), O_RDONLY);
-    struct stat status = {0};
-    ck_assert_int_eq(fstat(file, &status), 0);
-    char *bytes = malloc((size_t)status.st_size + 1);
-    ck_assert_int_eq(read(file, bytes, (size_t)status.st_size), status.st_size);
-    json_t *string = keep(json_stringn_nocheck(bytes, (size_t)status.st_size));
-    free(bytes);
-    (void)close(file);
-    (void)unlink(capture_name(process, stream));
-    return json_string_value(string);
-}
-
-struct outcome shell_wait(pid_t process)
-{
-    int status = 0;
-    ck_assert_int_eq(waitpid(process, &status, 0), process);
-    return (struct outcome){WIFSIGNALED(status) ? -WTERMSIG(status) : WEXITSTATUS(status),
-                            captured(process, STDOUT_FILENO), captured(process, STDERR_FILENO)};
-}
-
-__attribute__((format(printf, 2, 0))) static struct outcome run(bool must_succeed,
-                                                                const char *format, va_list list)
-{
-    char command[COMMAND_SIZE];
-    ck_assert_int_lt(vsnprintf(command, sizeof command, format, list), sizeof command);
-    struct outcome outcome = shell_wait(shell_start(command));
-    ck_assert_msg(!must_succeed || outcome.status == 0, "%s gave %d: %.3000s", command,
-                  outcome.status, outcome.err);
-    return outcome;
-}
-
-struct outcome shell(const char *format, ...)
-{
-    va_list list;
-    va_start(list, format);
-    struct outcome outcome = run(false, format, list);
-    va_end(list);
-    return outcome;
-}
-
-struct outcome shell_ok(const char *format, ...)
-{
-    va_list list;
-    va_start(list, format);
-    struct outcome outcome = run(true, format, list);
-    va_end(list);
-    return outcome;
 }
 
 json_t *parse_json(const char *source)

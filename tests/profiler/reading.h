@@ -1,33 +1,14 @@
-/* Runs shell commands in a fresh folder, as a user would, and reads what cltick prints. In them,
- * `cltick` and `subject` are on the PATH. All results are freed when the test ends. */
-#ifndef CLTICK_TESTS_PROFILER_SHELL_H
-#define CLTICK_TESTS_PROFILER_SHELL_H
+/* Reads what `cltick report` prints. All values are freed when the test ends. */
+#ifndef CLTICK_TESTS_PROFILER_READING_H
+#define CLTICK_TESTS_PROFILER_READING_H
 
-#include "tests/support/harness.h"
+#include "tests/support/shell.h"
 
 #include <jansson.h>
-#include <stdbool.h>
-#include <string.h>
-#include <sys/types.h>
 
-struct outcome {
-    /* The exit status, or minus the signal that ended it. */
-    int status;
-    const char *out;
-    const char *err;
-};
-
-/* Adds a test case whose tests each get their own folder. */
-TCase *shell_case(Suite *suite, const char *name);
-
-__attribute__((format(printf, 1, 2))) struct outcome shell(const char *format, ...);
-
-/* The same, for a command that must succeed. */
-__attribute__((format(printf, 1, 2))) struct outcome shell_ok(const char *format, ...);
-
-/* The two halves of shell(). Other commands may run in between. */
-pid_t shell_start(const char *command);
-struct outcome shell_wait(pid_t process);
+/* A libcheck fixture. */
+void reading_begin(void);
+void reading_end(void);
 
 json_t *parse_json(const char *source);
 
@@ -45,9 +26,6 @@ const char *text(json_t *value, const char *path);
 
 /* The element of that array, which must exist, with this "name". */
 json_t *named(json_t *array, const char *name);
-
-#define ck_assert_contains(haystack, needle)                                                       \
-    ck_assert_msg(strstr(haystack, needle), "no '%s' in: %.3000s", needle, haystack)
 
 #define ck_assert_counts(report, timed, failed, unfinished)                                        \
     do {                                                                                           \
