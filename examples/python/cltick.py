@@ -22,6 +22,9 @@ Op = Literal["sum", "product", "min", "max", "and", "or", "xor"]
 Operands = Mapping[str, Any]
 
 _TYPES = "uint8 int8 uint16 int16 uint32 int32 uint64 int64 float16 float32 float64".split()
+_TYPE_CODES = {np.dtype(name): code for code, name in enumerate(_TYPES, start=1)}
+_TYPE_CODES[np.dtype(bool)] = _TYPE_CODES[np.dtype(np.uint8)]
+_OP_CODES = {op: code for code, op in enumerate(get_args(Op))}
 
 _library = ctypes.CDLL("libcltick.so.0")
 _library.cltickGetLastError.restype = c_char_p
@@ -58,28 +61,29 @@ _DESCRIPTORS = {
 
 
 def _type_code(dtype: Any) -> int:
-    name = "uint8" if dtype.name == "bool" else dtype.name
-    if name not in _TYPES or not dtype.isnative:
+    if dtype not in _TYPE_CODES:
         raise TypeError(f"cltick has no type for {dtype}")
-    return _TYPES.index(name) + 1
+    return _TYPE_CODES[dtype]
 
 
 def _op_code(op: Op) -> int:
-    if op not in get_args(Op):
+    if op not in _OP_CODES:
         raise ValueError(f"op is one of {get_args(Op)}, not {op!r}")
-    return get_args(Op).index(op)
+    return _OP_CODES[op]
 
 
-def _describe(array: Array) -> Any:
+def _describe(array: Array, stand_ins: list[Array]) -> Any:
+    """`stand_ins` receives any array that it makes, which must live until the enqueue."""
     shape, strides = [*array.shape] or [1], [*array.strides] or [array.dtype.itemsize]
     if array.size == 0:
         # PyOpenCL gives an empty array no buffer, and to cltick that would mean no array.
         shape[0], strides[0] = 1, 0
         array = empty(array.queue, tuple(shape), array.dtype)
+        stand_ins.append(array)
     elif strides[0] <= 0 or strides[1:] not in ([], [array.dtype.itemsize]):
         raise ValueError("cltick takes forward slices, of scalars or of contiguous rows")
     offset, field_offset = divmod(array.offset, strides[0] or 1)
-    described = _Array(
+    return _Array(
         buffer=array.base_data.int_ptr,
         type=_type_code(array.dtype),
         width=shape[1] if len(shape) > 1 else 1,
@@ -87,13 +91,11 @@ def _describe(array: Array) -> Any:
         stride=strides[0],
         field_offset=field_offset,
     )
-    described.owner = array
-    return described
 
 
-def _operand(name: str, value: Any) -> Any:
+def _operand(name: str, value: Any, stand_ins: list[Array]) -> Any:
     if isinstance(value, Array):
-        return _Operand(name=name.encode(), array=_describe(value), length=value.size)
+        return _Operand(name=name.encode(), array=_describe(value, stand_ins), length=value.size)
     if not isinstance(value, np.generic):
         raise TypeError(f"operand {name} needs a type: give, say, numpy.float32({value!r})")
     return _Operand(name=name.encode(), value=value.tobytes(), type=_type_code(value.dtype))
@@ -106,13 +108,15 @@ def _enqueue(primitive: str, source: Array, operands: Operands | None, **fields:
     values = [*fields.values(), *(operands or {}).values()]
     arrays = [value for value in values if isinstance(value, Array)]
     outputs = [value for name, value in fields.items() if name.startswith("output")]
+    stand_ins: list[Array] = []
     for name, value in fields.items():
         if isinstance(value, Array):
-            fields[name] = _describe(value)
+            fields[name] = _describe(value, stand_ins)
         elif isinstance(value, str):
             fields[name] = value.encode()
     if operands:
-        fields["operands"] = (_Operand * len(operands))(*map(_operand, operands, operands.values()))
+        described = [_operand(name, value, stand_ins) for name, value in operands.items()]
+        fields["operands"] = (_Operand * len(operands))(*described)
         fields["operand_count"] = len(operands)
 
     waits = {event.int_ptr for array in arrays for event in array.events}
@@ -135,6 +139,11 @@ def _like(source: Array, dtype: Any = None, length: int | None = None) -> Array:
     return empty(source.queue, shape, dtype or source.dtype, allocator=source.allocator)
 
 
+def _result_type(source: Array, op: Op, dtype: Any) -> Any:
+    """As in NumPy, a sum of booleans counts them."""
+    return np.int64 if dtype is None and op == "sum" and source.dtype == bool else dtype
+
+
 def scan(
     source: Array,
     op: Op = "sum",
@@ -146,7 +155,7 @@ def scan(
     count: Array | None = None,
 ) -> Array:
     """The running results, worked out in `dtype`, which may be wider than the source's."""
-    output = _like(source, dtype)
+    output = _like(source, _result_type(source, op, dtype))
     fields = dict(op=_op_code(op), exclusive=exclusive, map=map, device_count=count)
     _enqueue("Scan", source, operands, output=output, **fields)
     return output
@@ -162,7 +171,7 @@ def reduce(
     count: Array | None = None,
 ) -> Array:
     """An array of one item, worked out in `dtype`."""
-    output = _like(source, dtype, length=1)
+    output = _like(source, _result_type(source, op, dtype), length=1)
     _enqueue(
         "Reduce", source, operands, output=output, op=_op_code(op), map=map, device_count=count
     )
@@ -194,6 +203,6 @@ def sort(keys: Array, *, descending: bool = False, count: Array | None = None) -
 
 def argsort(keys: Array, *, descending: bool = False, count: Array | None = None) -> Array:
     """The indices that sort the keys stably."""
-    order = _like(keys, np.uint32 if len(keys) <= 2**32 else np.uint64)
+    order = _like(keys, np.uint32)
     _enqueue("Sort", keys, None, output_indices=order, descending=descending, device_count=count)
     return order

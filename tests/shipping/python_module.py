@@ -26,6 +26,12 @@ class Module(unittest.TestCase):
         nothing = to_device(queue, numbers[:0])
         self.assertEqual(len(cltick.scan(nothing)), 0)
         self.assertEqual(cltick.reduce(nothing).get()[0], 0)
+        dot = cltick.reduce(nothing, map="x * other[i]", operands={"other": nothing})
+        self.assertEqual(dot.get()[0], 0)
+
+    def test_booleans_are_counted(self):
+        large = numbers > 500
+        self.assertEqual(cltick.reduce(to_device(queue, large)).get()[0], large.sum())
 
     def test_mask(self):
         kept, count = cltick.compact(to_device(queue, numbers), to_device(queue, numbers > 500))
