@@ -9,7 +9,7 @@ enum row_kind {
     KIND_PRIMITIVE,
     KIND_TRANSFER,
     KIND_MAP,
-    /* Markers and barriers, which keep no device busy. */
+    /* Markers, barriers and semaphores, which keep no device busy. */
     KIND_SYNCHRONIZATION,
     KIND_OTHER,
     KIND_STEP,

@@ -182,6 +182,18 @@ START_TEST(a_trace_spells_its_numbers_exactly)
 }
 END_TEST
 
+START_TEST(waiting_for_a_semaphore_is_not_work)
+{
+    enum { SEMAPHORE_WAIT = 0x2042 };
+    forge_init(&forge, "r");
+    COMMAND(forge_operation(&forge, TRACE_OTHER_COMMAND, SEMAPHORE_WAIT, ""), .run_ns = MS);
+    forge_finish(&forge);
+    json_t *report = report_of("r");
+    ck_assert_str_eq(text(report, "rows.0.name"), "wait for semaphores");
+    ck_assert_int_eq(integer(report, "queues.0.busy_ns"), 0);
+}
+END_TEST
+
 START_TEST(names_stay_text)
 {
     forge_init(&forge, "r");
@@ -211,5 +223,6 @@ void add_reports(Suite *suite)
     tcase_add_loop_test(tests, overlapping_commands_are_counted_once_and_drawn_apart, 0, 4);
     tcase_add_loop_test(tests, a_drifting_clock_is_followed, 0, 2);
     tcase_add_test(tests, a_trace_spells_its_numbers_exactly);
+    tcase_add_test(tests, waiting_for_a_semaphore_is_not_work);
     tcase_add_test(tests, names_stay_text);
 }
