@@ -1,6 +1,6 @@
 /* The cltick command: picks the subcommand. */
 #include "cli/diff.h"
-#include "cli/doctor.h"
+#include "cli/doctor/doctor.h"
 #include "cli/output.h"
 #include "cli/report/report.h"
 #include "cli/run/run.h"

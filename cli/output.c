@@ -94,20 +94,29 @@ void json_print(json_t *value)
     json_decref(value);
 }
 
-__attribute__((format(printf, 1, 0))) static void complain_list(const char *format, va_list list)
+__attribute__((format(printf, 3, 0))) static void print_after(FILE *stream, const char *prefix,
+                                                              const char *format, va_list list)
 {
-    char *message = text_format_list(format, list);
-    char *safe = text_for_terminal(message);
-    (void)fprintf(stderr, "cltick: %s\n", safe);
+    char *line = text_format_list(format, list);
+    char *safe = text_for_terminal(line);
+    (void)fprintf(stream, "%s%s\n", prefix, safe);
     free(safe);
-    free(message);
+    free(line);
+}
+
+void print_line(FILE *stream, const char *format, ...)
+{
+    va_list list;
+    va_start(list, format);
+    print_after(stream, "", format, list);
+    va_end(list);
 }
 
 void complain(const char *format, ...)
 {
     va_list list;
     va_start(list, format);
-    complain_list(format, list);
+    print_after(stderr, "cltick: ", format, list);
     va_end(list);
 }
 
@@ -115,7 +124,7 @@ int usage_error(const char *subcommand, const char *format, ...)
 {
     va_list list;
     va_start(list, format);
-    complain_list(format, list);
+    print_after(stderr, "cltick: ", format, list);
     va_end(list);
     (void)fprintf(stderr, "Try 'cltick %s%s--help'.\n", subcommand, *subcommand ? " " : "");
     return EXIT_TROUBLE;

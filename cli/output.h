@@ -10,7 +10,10 @@
 /* The exit status for bad usage, bad input and lack of memory. 1 is left for verdicts. */
 enum { EXIT_TROUBLE = 2 };
 
-/* Prints "cltick: ", the message made safe for a terminal, and a newline to stderr. */
+/* Prints the text, made safe for a terminal, and a newline. */
+__attribute__((format(printf, 2, 3))) void print_line(FILE *stream, const char *format, ...);
+
+/* The same to stderr, after "cltick: ". */
 __attribute__((format(printf, 1, 2))) void complain(const char *format, ...);
 
 /* Complains about a subcommand's arguments, points to its --help, and gives EXIT_TROUBLE. */

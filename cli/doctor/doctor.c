@@ -1,5 +1,5 @@
 /* Gathers the report. This process never calls OpenCL: its children do. */
-#include "cli/doctor.h"
+#include "cli/doctor/doctor.h"
 
 #include "cli/doctor/examine.h"
 #include "cli/doctor/isolate.h"

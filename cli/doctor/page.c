@@ -4,7 +4,6 @@
 #include "cli/table.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define INDENT "  "
@@ -23,18 +22,6 @@ static double number_at(const json_t *object, const char *key)
 static bool has_number(const json_t *object, const char *key)
 {
     return json_is_number(json_object_get(object, key));
-}
-
-__attribute__((format(printf, 1, 2))) static void print_line(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    char *line = text_format_list(format, arguments);
-    va_end(arguments);
-    char *safe = text_for_terminal(line);
-    puts(safe);
-    free(safe);
-    free(line);
 }
 
 static void print_verdicts(const json_t *device)
@@ -106,20 +93,20 @@ static void print_figures(const json_t *device)
 void page_print(const json_t *report)
 {
     const json_t *loader = json_object_get(report, "loader");
-    print_line("Loader: %s", text_at(loader, "path", "none"));
+    print_line(stdout, "Loader: %s", text_at(loader, "path", "none"));
     if (json_is_true(json_object_get(loader, "honours_layers")))
         puts("It honours OPENCL_LAYERS.");
     else if (json_is_object(loader))
         puts("It ignores OPENCL_LAYERS: link with -lcltick, set LD_PRELOAD, or use 'cltick run'.");
     if (json_object_get(report, "advice"))
-        print_line("%s", text_at(report, "advice", ""));
+        print_line(stdout, "%s", text_at(report, "advice", ""));
 
     size_t index = 0;
     json_t *device = NULL;
     json_array_foreach(json_object_get(report, "devices"), index, device)
     {
         putchar('\n');
-        print_line("%s (%s, driver %s)", text_at(device, "name", "A device"),
+        print_line(stdout, "%s (%s, driver %s)", text_at(device, "name", "A device"),
                    text_at(device, "platform", "?"), text_at(device, "driver_version", "?"));
         if (json_object_size(json_object_get(device, "commands")))
             print_verdicts(device);
@@ -128,6 +115,6 @@ void page_print(const json_t *report)
             print_figures(device);
         }
         if (json_object_get(device, "error"))
-            print_line(INDENT "Not fully examined: %s", text_at(device, "error", ""));
+            print_line(stdout, INDENT "Not fully examined: %s", text_at(device, "error", ""));
     }
 }

@@ -8,7 +8,7 @@ static void print_text(const char *text)
 {
     char *safe = text_for_terminal(text);
     /* A spreadsheet would take these for the start of a formula. */
-    bool is_formula = *safe && strchr("=+-@", safe[strspn(safe, " ")]);
+    bool is_formula = strspn(safe + strspn(safe, " "), "=+-@") > 0;
     bool quoted = strpbrk(safe, ",\";") != NULL;
     printf("%s%s", quoted ? "\"" : "", is_formula ? "'" : "");
     for (const char *at = safe; *at; at++) {

@@ -12,10 +12,6 @@ struct page {
     unsigned row_limit;
 };
 
-/* Prints a line, made safe for a terminal. */
-__attribute__((format(printf, 2, 3))) void page_line(const struct page *page, const char *format,
-                                                     ...);
-
 /* Prints a blank line, then the table. */
 void page_table(const struct page *page, struct table *table);
 

@@ -3,21 +3,7 @@
 #include "cli/report/formats.h"
 #include "cli/report/sections.h"
 
-#include <stdarg.h>
-
 enum { MAX_RECORDINGS_SHOWN = 8, COMMAND_LINE_SHOWN = 200 };
-
-void page_line(const struct page *page, const char *format, ...)
-{
-    va_list list;
-    va_start(list, format);
-    char *line = text_format_list(format, list);
-    va_end(list);
-    char *safe = text_for_terminal(line);
-    (void)fprintf(page->stream, "%s\n", safe);
-    free(safe);
-    free(line);
-}
 
 void page_table(const struct page *page, struct table *table)
 {
@@ -58,8 +44,8 @@ static void print_run(const struct page *page, const struct trace_header *header
                              strsignal((int)header->ending_code), length.text);
     else
         ending = text_format("still running, or cltick run was killed");
-    page_line(page, "%.*s%s: %s", COMMAND_LINE_SHOWN, header->command_line,
-              strlen(header->command_line) > COMMAND_LINE_SHOWN ? "..." : "", ending);
+    print_line(page->stream, "%.*s%s: %s", COMMAND_LINE_SHOWN, header->command_line,
+               strlen(header->command_line) > COMMAND_LINE_SHOWN ? "..." : "", ending);
     free(ending);
 }
 
@@ -72,7 +58,7 @@ static void print_devices(const struct page *page)
             known |= *name == (*queue)->device->name;
         if (!known && utarray_len(&names) < MAX_RECORDINGS_SHOWN) {
             array_push_pointer(&names, (*queue)->device->name);
-            page_line(page, "Device: %s", (*queue)->device->name);
+            print_line(page->stream, "Device: %s", (*queue)->device->name);
         }
     }
     array_free(&names);
@@ -86,25 +72,26 @@ static void print_head(const struct page *page)
     for (unsigned i = 0; i < MIN_OF(recordings, MAX_RECORDINGS_SHOWN); i++)
         print_run(page, &all[i]->reader.header);
     if (recordings > MAX_RECORDINGS_SHOWN)
-        page_line(page, "... and %u more runs", recordings - MAX_RECORDINGS_SHOWN);
+        print_line(page->stream, "... and %u more runs", recordings - MAX_RECORDINGS_SHOWN);
     print_devices(page);
 
     const struct counts *counts = &summary->counts;
-    page_line(page, "Commands: %s enqueued = %s timed + %s failed + %s unfinished",
-              count_text(counts->enqueued).text, count_text(counts->timed).text,
-              count_text(counts->failed).text, count_text(counts->unfinished).text);
+    print_line(page->stream, "Commands: %s enqueued = %s timed + %s failed + %s unfinished",
+               count_text(counts->enqueued).text, count_text(counts->timed).text,
+               count_text(counts->failed).text, count_text(counts->unfinished).text);
     if (counts->estimated)
-        page_line(page, "Of the timed, %s ran but were left out of the sample.",
-                  count_text(counts->estimated).text);
+        print_line(page->stream, "Of the timed, %s ran but were left out of the sample.",
+                   count_text(counts->estimated).text);
     if (summary->rejected)
-        page_line(page, "The driver refused %s more.", count_text(summary->rejected).text);
+        print_line(page->stream, "The driver refused %s more.", count_text(summary->rejected).text);
     if (summary->unrecorded)
-        page_line(page, "Not recorded: %s more, while recording was paused or had stopped.",
-                  count_text(summary->unrecorded).text);
+        print_line(page->stream,
+                   "Not recorded: %s more, while recording was paused or had stopped.",
+                   count_text(summary->unrecorded).text);
     for (unsigned i = 0; i < recordings; i++)
         if (all[i]->reader.header.stop_error)
-            page_line(page, "Recording to %s stopped early: %s.", all[i]->path,
-                      strerror(all[i]->reader.header.stop_error));
+            print_line(page->stream, "Recording to %s stopped early: %s.", all[i]->path,
+                       strerror(all[i]->reader.header.stop_error));
 }
 
 void report_table(FILE *stream, struct profile *profile, const struct summary *summary,

@@ -42,19 +42,21 @@ static void print_row_notes(const struct page *page, const struct row *row)
 {
     char *label = row_label(row);
     if (row->variant && row->key.class == TRACE_KERNEL)
-        page_line(page, "%s: program %08" PRIx32 " on %s%s%.*s%s", label,
-                  (uint32_t)row->key.identity, row->key.device,
-                  *row->options ? ", built with " : "", OPTIONS_SHOWN, row->options,
-                  strlen(row->options) > OPTIONS_SHOWN ? "..." : "");
+        print_line(page->stream, "%s: program %08" PRIx32 " on %s%s%.*s%s", label,
+                   (uint32_t)row->key.identity, row->key.device,
+                   *row->options ? ", built with " : "", OPTIONS_SHOWN, row->options,
+                   strlen(row->options) > OPTIONS_SHOWN ? "..." : "");
     else if (row->variant)
-        page_line(page, "%s: %s on %s", label, row_kind_name(row), row->key.device);
+        print_line(page->stream, "%s: %s on %s", label, row_kind_name(row), row->key.device);
     if (row->counts.failed)
-        page_line(page, "%s: %s failed, the last with status %" PRId32 "%s", label,
-                  count_text(row->counts.failed).text, row->error,
-                  row->error == CL_PROFILING_INFO_NOT_AVAILABLE ? " (it ran, but has no true times)"
-                                                                : "");
+        print_line(page->stream, "%s: %s failed, the last with status %" PRId32 "%s", label,
+                   count_text(row->counts.failed).text, row->error,
+                   row->error == CL_PROFILING_INFO_NOT_AVAILABLE
+                       ? " (it ran, but has no true times)"
+                       : "");
     if (row->counts.unfinished)
-        page_line(page, "%s: %s unfinished", label, count_text(row->counts.unfinished).text);
+        print_line(page->stream, "%s: %s unfinished", label,
+                   count_text(row->counts.unfinished).text);
     free(label);
 }
 
@@ -62,21 +64,21 @@ static void print_marks(const struct page *page)
 {
     const struct summary *summary = page->summary;
     if (summary->counts.estimated)
-        page_line(page, "~ Estimated from a sample of the launches. Counts are exact.");
+        print_line(page->stream, "~ Estimated from a sample of the launches. Counts are exact.");
     if (!summary->counts.repaired)
         return;
     uint64_t error_ns = 0;
     ARRAY_FOR_EACH (struct row *, row, &summary->rows)
         error_ns = MAX_OF(error_ns, (*row)->error_ns);
-    page_line(page, "* The driver's times were wrong and were repaired, to within %s.",
-              duration_text((double)error_ns).text);
+    print_line(page->stream, "* The driver's times were wrong and were repaired, to within %s.",
+               duration_text((double)error_ns).text);
 }
 
 static void print_omitted(const struct page *page, const UT_array *rows)
 {
     if (utarray_len(rows) > page->row_limit)
-        page_line(page, "... and %u more, which cltick report lists",
-                  utarray_len(rows) - page->row_limit);
+        print_line(page->stream, "... and %u more, which cltick report lists",
+                   utarray_len(rows) - page->row_limit);
 }
 
 void print_rows(const struct page *page)
@@ -161,6 +163,6 @@ void print_first_launches(const struct page *page)
     }
     page_table(page, &table);
     if (shown < count)
-        page_line(page, "... and %u more", count - shown);
+        print_line(page->stream, "... and %u more", count - shown);
     array_free(&rows);
 }

@@ -77,8 +77,8 @@ void print_queues(const struct page *page)
         add_queue(&table, page, ARRAY_ITEMS(struct queue *, &queues)[i]);
     page_table(page, &table);
     if (count > QUEUES_SHOWN)
-        page_line(page, "... and %u less busy queues, which --format json lists",
-                  count - QUEUES_SHOWN);
+        print_line(page->stream, "... and %u less busy queues, which --format json lists",
+                   count - QUEUES_SHOWN);
     array_free(&queues);
 }
 
@@ -129,8 +129,8 @@ static void print_in_flight(const struct page *page)
     }
     page_table(page, &table);
     if (page->summary->counts.unfinished > shown)
-        page_line(page, "... and %s more",
-                  count_text(page->summary->counts.unfinished - shown).text);
+        print_line(page->stream, "... and %s more",
+                   count_text(page->summary->counts.unfinished - shown).text);
 }
 
 void print_loose_ends(const struct page *page)
@@ -142,8 +142,8 @@ void print_loose_ends(const struct page *page)
         char *process = process_label(call->process);
         if (i == 0)
             (void)fputc('\n', page->stream);
-        page_line(page, "%s never returned: called at %.6f s by thread %" PRIu64 " of %s",
-                  host_call_name(call->call), (double)call->time * 1e-9, call->thread_id, process);
+        print_line(page->stream, "%s never returned: called at %.6f s by thread %" PRIu64 " of %s",
+                   host_call_name(call->call), (double)call->time * 1e-9, call->thread_id, process);
         free(process);
     }
 }
