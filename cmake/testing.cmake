@@ -14,6 +14,9 @@ else()
   unset(CMAKE_CXX_COMPILER CACHE) # Look again next time.
 endif()
 
+find_program(CLTICK_CLANG clang)
+mark_as_advanced(CLTICK_CLANG)
+
 # Sets CLTICK_PYTHON to a Python that has PyOpenCL, if there is one. A distribution's package is
 # for its own interpreter, which need not be the first on the path.
 find_program(CLTICK_PYTHON_ON_PATH python3)

@@ -72,8 +72,6 @@ add_primitives_test(last_branch.runs pocl plain LABELS nosan
                     ENVIRONMENT CLTICK_KERNELS=portable CK_RUN_SUITE=ReduceByKey
                                 CK_RUN_CASE=keys=i16s,output=u32,map,extra=i16)
 
-find_program(CLTICK_CLANG clang)
-mark_as_advanced(CLTICK_CLANG)
 if(CLTICK_CLANG)
   cltick_add_test(primitives.kernel_warnings pocl LABELS primitives nosan
                   COMMAND ${PROJECT_SOURCE_DIR}/kernels/check-warnings $<TARGET_FILE:test_primitives>)

@@ -13,9 +13,8 @@ add_shipping_test(fetch-content fetch_content.sh ${PROJECT_SOURCE_DIR})
 add_shipping_test(exports exports.sh $<TARGET_FILE:cltick> ${PROJECT_SOURCE_DIR}/include/cltick.h
                   ${OpenCL_LIBRARY})
 
-find_program(CLANG clang)
 add_shipping_test(header header.sh ${PROJECT_SOURCE_DIR}/include ${OpenCL_INCLUDE_DIR}
-                  ${CMAKE_C_COMPILER} $<$<BOOL:${CLANG}>:${CLANG}>)
+                  ${CMAKE_C_COMPILER} $<$<BOOL:${CLTICK_CLANG}>:${CLTICK_CLANG}>)
 
 add_executable(test_layout layout.c)
 target_link_libraries(test_layout PRIVATE test_support cltick)

@@ -3,7 +3,7 @@
 # shellcheck source=tests/shipping/common.sh
 source "$(dirname "$0")/common.sh"
 build=$1 form=$2
-prefix=$scratch/moved
+prefix="$scratch/moved here"
 
 case $form in
 prefix)
@@ -41,7 +41,9 @@ build_with_cmake -DCMAKE_PREFIX_PATH="$prefix"
 
 # The Debian package counts on being where the system looks for libraries.
 [[ $form != DEB ]] || export LD_LIBRARY_PATH=$libdir
-read -ra flags < <(PKG_CONFIG_PATH=$libdir/pkgconfig pkg-config --cflags --libs cltick)
+# pkg-config escapes spaces with backslashes.
+# shellcheck disable=SC2162
+read -a flags < <(PKG_CONFIG_PATH=$libdir/pkgconfig pkg-config --cflags --libs cltick)
 [[ $form != DEB || ${flags[*]} != *rpath* ]] || fail "the Debian package hands out a run path"
 "${CC:-cc}" consumer/main.c -o by-pkg-config "${flags[@]}"
 expect 'main job done' ./by-pkg-config
