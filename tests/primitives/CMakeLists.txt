@@ -32,6 +32,7 @@ add_primitives_test(cpu pocl "plain contract" ENVIRONMENT CLTICK_KERNELS=cpu)
 add_primitives_test(gpu pocl "plain contract" ENVIRONMENT CLTICK_KERNELS=gpu LABELS nosan)
 add_primitives_test(portable pocl "plain contract" ENVIRONMENT CLTICK_KERNELS=portable)
 add_primitives_test(default rusticl "plain contract refusal" LABELS nosan)
+add_primitives_test(staging pocl staging ENVIRONMENT CLTICK_KERNELS=gpu LABELS threads)
 add_primitives_test(huge pocl huge LABELS nosan)
 add_primitives_test(threads pocl threads ENVIRONMENT CLTICK_KERNELS=portable LABELS threads nosan)
 

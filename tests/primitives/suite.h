@@ -16,6 +16,7 @@
  *   contract  Other tests whose outcome depends on the kernel class.
  *   once      Tests that build kernels, but for which one class is enough.
  *   refusal   Tests that build nothing.
+ *   staging   Large host arrays, which the GPU class moves in pieces.
  *   threads   Tests for ThreadSanitizer.
  *   huge      More than 2^32 items. */
 #ifndef CLTICK_TESTS_PRIMITIVES_SUITE_H

@@ -60,8 +60,8 @@ START_TEST(large_host_arrays_arrive_whole)
     } calls[] = {{PRIMITIVE_Scan, "input=u32,output=u32"},
                  {PRIMITIVE_Scan, "input=u32,output=u32,in_place"},
                  {PRIMITIVE_Compact, "input=u32,output=u32,mask=u8,count=u32"}};
-    /* The last is short again, so that it meets what the longest left behind. */
-    static const size_t mebibytes[] = {1, 5, 17, 2};
+    /* The last meets what a longer one left behind, on the other kind of queue. */
+    static const size_t mebibytes[] = {1, 23, 17};
     size_t seed = harness_setting("TEST_SEED", 1);
     struct random random = {seed << 8 | (size_t)_i};
     for (size_t round = 0; round < sizeof mebibytes / sizeof *mebibytes; round++) {
@@ -77,11 +77,34 @@ START_TEST(large_host_arrays_arrive_whole)
 }
 END_TEST
 
+/* The random masks above seldom keep so much. */
+START_TEST(a_long_selection_comes_back_and_no_more)
+{
+    enum { COUNT = 5300003, DROP_EVERY = 20, KEPT = COUNT - COUNT / DROP_EVERY };
+    cl_uint *items = scratch_memory(COUNT * sizeof *items);
+    cl_uint *kept = scratch_memory(COUNT * sizeof *kept);
+    cl_uchar *mask = scratch_memory(COUNT);
+    for (cl_uint i = 0; i < COUNT; i++) {
+        items[i] = i;
+        kept[i] = ~i;
+        mask[i] = i % DROP_EVERY != DROP_EVERY - 1;
+    }
+    cl_uint count = 0;
+    cltick_compact_desc desc = {COUNT, .input = {.host = items, .type = CLTICK_U32},
+                                .mask = {.host = mask, .type = CLTICK_U8}, .output = {.host = kept},
+                                .output_count = {.host = &count}};
+    ck_assert_cltick(cltickCompact(_i ? shared.unordered_queue : shared.queue, &desc));
+    ck_assert_uint_eq(count, KEPT);
+    ck_assert_all(i, COUNT, kept[i] == (cl_uint)(i < KEPT ? i + i / (DROP_EVERY - 1) : ~i));
+}
+END_TEST
+
 Suite *host_arrays_suite(void)
 {
     Suite *suite = suite_create("HostArrays");
     suite_add(suite, "once", host_arrays_need_no_set_up);
     suite_add(suite, "once", host_arrays_may_be_neighbours_and_constants);
-    suite_add_loop(suite, "contract threads", large_host_arrays_arrive_whole, 3);
+    suite_add_loop(suite, "staging", large_host_arrays_arrive_whole, 3);
+    suite_add_loop(suite, "staging", a_long_selection_comes_back_and_no_more, 2);
     return suite;
 }
