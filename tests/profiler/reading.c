@@ -35,8 +35,10 @@ json_t *member(json_t *value, const char *path)
 {
     for (const char *rest = path; *rest;) {
         size_t length = strcspn(rest, ".");
-        value = json_is_array(value) ? json_array_get(value, strtoul(rest, NULL, 10))
-                                     : json_object_getn(value, rest, length);
+        char key[64];
+        (void)snprintf(key, sizeof key, "%.*s", (int)length, rest);
+        value = json_is_array(value) ? json_array_get(value, strtoul(key, NULL, 10))
+                                     : json_object_get(value, key);
         ck_assert_msg(value, "no member %s", path);
         rest += length + (rest[length] != '\0');
     }
