@@ -25,8 +25,10 @@ find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 
-# A parent project's choice of OpenCL version is for its own code.
-set_directory_properties(PROPERTIES COMPILE_DEFINITIONS "_GNU_SOURCE;CL_TARGET_OPENCL_VERSION=300")
+# A parent project's choice of OpenCL version is for its own code. Recent Khronos headers declare
+# command buffers only on request.
+set_directory_properties(PROPERTIES COMPILE_DEFINITIONS
+                         "_GNU_SOURCE;CL_TARGET_OPENCL_VERSION=300;CL_ENABLE_BETA_EXTENSIONS")
 add_compile_options(
   "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra>"
   "$<$<COMPILE_LANGUAGE:C>:-Wshadow;-Wconversion;-Wformat=2;-Wundef;-Wvla>"
