@@ -2,8 +2,8 @@ pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
 
 add_library(test_support STATIC support/device.c support/harness.c support/sandbox.c
                                 support/shell.c)
-target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include
-                                               ${OpenCL_INCLUDE_DIRS})
+target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(test_support SYSTEM PUBLIC ${OpenCL_INCLUDE_DIRS})
 target_link_libraries(test_support PUBLIC PkgConfig::CHECK)
 
 add_library(test_spy SHARED support/spy.c)
