@@ -19,7 +19,6 @@ struct entry {
 #define OWN(name) {#name, (any_function)(name)},
 #define PRIMITIVE(Name, desc_type)                                                                 \
     OWN(cltickEnqueue##Name) OWN(cltickReserve##Name) OWN(cltick##Name)
-#define HOOKED(name) {#name, (any_function)hook_##name},
 
 /* clang-format off */
 static const struct entry own_functions[] = {
@@ -32,16 +31,37 @@ static const struct entry own_functions[] = {
     OWN(cltickPauseRecording) OWN(cltickResumeRecording)
     OWN(cltickReleaseCaches) CLTICK_FOR_EACH_PRIMITIVE(PRIMITIVE)
     {NULL, NULL}};
-
-/* Drivers also give these out by name, the graphics sharing functions above all. */
-static const struct entry hooked_functions[] = {FOR_EACH_HOOK(HOOKED) {NULL, NULL}};
 /* clang-format on */
 
-static any_function find(const struct entry *entry, const char *name)
+static any_function find_own(const char *name)
 {
-    while (entry->name && strcmp(entry->name, name) != 0)
+    const struct entry *entry = own_functions;
+    while (entry->name && (!name || strcmp(entry->name, name) != 0))
         entry++;
     return entry->function;
+}
+
+/* Drivers also give these out by name, the graphics sharing functions above all. A hook can stand
+ * in only if the loader has the function too. */
+static any_function find_hook(const char *name)
+{
+    static const struct {
+        const char *name;
+        any_function hook;
+        size_t offset;
+    } hooks[] = {
+#define HOOKED(function)                                                                           \
+    {#function, (any_function)hook_##function, offsetof(cl_icd_dispatch, function)},
+        FOR_EACH_HOOK(HOOKED)
+#undef HOOKED
+    };
+    for (size_t i = 0; i < sizeof hooks / sizeof *hooks; i++) {
+        any_function below = NULL;
+        memcpy(&below, (const char *)&driver + hooks[i].offset, sizeof below);
+        if (below && strcmp(hooks[i].name, name) == 0)
+            return hooks[i].hook;
+    }
+    return NULL;
 }
 
 static void *address_of(any_function function)
@@ -57,20 +77,20 @@ static void *stand_in(const char *name, void *address)
         return address;
     any_function function = NULL;
     memcpy(&function, &address, sizeof function);
-    any_function hook = strstr(name, "clEnqueue") == name ? find(hooked_functions, name) : NULL;
+    any_function hook = strstr(name, "clEnqueue") == name ? find_hook(name) : NULL;
     return address_of(hook ? hook : extensions_wrap(name, function));
 }
 
 HOOK(void *, clGetExtensionFunctionAddress, (const char *name), (name))
 {
-    any_function own = name ? find(own_functions, name) : NULL;
+    any_function own = find_own(name);
     return own ? address_of(own) : stand_in(name, driver.clGetExtensionFunctionAddress(name));
 }
 
 HOOK(void *, clGetExtensionFunctionAddressForPlatform, (cl_platform_id platform, const char *name),
      (platform, name))
 {
-    any_function own = name ? find(own_functions, name) : NULL;
+    any_function own = find_own(name);
     if (own)
         return address_of(own);
     return stand_in(name, driver.clGetExtensionFunctionAddressForPlatform(platform, name));

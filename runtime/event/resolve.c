@@ -9,6 +9,9 @@
 
 #include <sched.h>
 
+/* After this many have failed, a query no longer waits for another. */
+enum { MOST_STUDIES = 4 };
+
 /* A callback reads the clock on the driver's thread, around the driver's own work per launch. */
 #define SYNCHRONOUS_ERROR_NS (500 * MICROSECOND)
 #define CALLBACK_ERROR_NS MILLISECOND
@@ -116,10 +119,13 @@ __attribute__((noinline)) static enum outcome time_by_host(const struct event_re
 
 static void refresh_clock(const struct event_record *record, cl_ulong tolerance_ns)
 {
-    struct clock *clock = &record->device->clock;
+    struct timed_device *device = record->device;
     struct venue venue = record->watch->queue->venue;
-    if (record->device->is_studied)
-        (void)clock_refresh(clock, venue, tolerance_ns);
+    /* A device that was too busy for its survey is likely to be free once a command has ended. */
+    if (!device->is_studied && device->failed_studies < MOST_STUDIES)
+        (void)device_study(device, venue);
+    if (device->is_studied)
+        (void)clock_refresh(&device->clock, venue, tolerance_ns);
 }
 
 static bool check_causally(const struct event_record *record, struct evidence evidence,

@@ -145,6 +145,7 @@ static void apply_survey(struct timed_device *device, const struct survey *surve
     const unsigned char bracketed = METHOD_CHECK | METHOD_LEAD | METHOD_TRAIL;
     device->markers_are_true = survey->markers_are_true;
     device->methods[CLASS_PLACEMENT] = bracketed;
+    device->methods[CLASS_SHARING] = bracketed;
     device->methods[CLASS_COMMAND_BUFFER] = bracketed;
     device->methods[CLASS_BARRIER] = METHOD_CHECK | METHOD_LEAD;
     if (!survey->markers_are_true)
@@ -175,6 +176,7 @@ cl_int device_study(struct timed_device *device, struct venue venue)
     if (!device->is_studied) {
         status = study(device, venue);
         device->is_studied = status == CL_SUCCESS;
+        device->failed_studies += status != CL_SUCCESS;
     }
     pthread_mutex_unlock(&study_lock);
     return status;

@@ -22,6 +22,7 @@ struct timed_device {
     atomic_uchar methods[CLASS_COUNT];
     atomic_bool markers_are_true;
     atomic_bool is_studied;
+    atomic_uint failed_studies;
 
     struct clock clock;
 

@@ -7,6 +7,8 @@
 enum { READINGS = 16 };
 #define SPIN_NS (200 * MICROSECOND)
 #define WAIT_LIMIT_NS (500 * MILLISECOND)
+/* A longer pause between two looks is the process standing still, not the device being busy. */
+#define LONGEST_LOOK_NS (20 * MILLISECOND)
 #define READING_LIMIT_NS (5 * MILLISECOND)
 
 cl_int probe_open(struct probe *probe, struct venue venue, size_t copy_bytes)
@@ -42,14 +44,17 @@ cl_int witness_enqueue(cl_command_queue queue, cl_mem buffer, size_t bytes, cl_u
 
 cl_int probe_wait(const struct probe *probe, cl_event event)
 {
-    cl_ulong began = host_now();
+    cl_ulong looked = host_now();
+    cl_ulong waited = 0;
     cl_int status = driver.clFlush(probe->queue);
     while (status == CL_SUCCESS) {
         cl_int progress = CL_QUEUED;
         status = driver_event_progress(event, &progress);
         if (progress <= CL_COMPLETE)
             return progress;
-        cl_ulong waited = host_now() - began;
+        cl_ulong now = host_now();
+        waited += time_min(now - looked, LONGEST_LOOK_NS);
+        looked = now;
         if (waited > WAIT_LIMIT_NS)
             return CL_DEVICE_NOT_AVAILABLE;
         if (waited > SPIN_NS)

@@ -2,6 +2,7 @@
 #ifndef CLTICK_RUNTIME_TIME_STRATEGY_H
 #define CLTICK_RUNTIME_TIME_STRATEGY_H
 
+#include <CL/cl_egl.h>
 #include <CL/cl_ext.h>
 #include <stdbool.h>
 #include <time.h>
@@ -11,6 +12,8 @@ enum command_class {
     CLASS_TRANSFER,
     /* Migrations, maps and their kin, which may find nothing to move. */
     CLASS_PLACEMENT,
+    /* Hand-overs to and from another API, which may have to wait for it. */
+    CLASS_SHARING,
     CLASS_COMMAND_BUFFER,
     CLASS_MARKER,
     CLASS_BARRIER,
@@ -42,6 +45,15 @@ static inline enum command_class class_of_type(cl_command_type type)
     case CL_COMMAND_MEMCPY_INTEL:
     case CL_COMMAND_MEMFILL_INTEL:
         return CLASS_TRANSFER;
+    case CL_COMMAND_ACQUIRE_GL_OBJECTS:
+    case CL_COMMAND_RELEASE_GL_OBJECTS:
+    case CL_COMMAND_ACQUIRE_EGL_OBJECTS_KHR:
+    case CL_COMMAND_RELEASE_EGL_OBJECTS_KHR:
+    case CL_COMMAND_ACQUIRE_EXTERNAL_MEM_OBJECTS_KHR:
+    case CL_COMMAND_RELEASE_EXTERNAL_MEM_OBJECTS_KHR:
+    case CL_COMMAND_SEMAPHORE_WAIT_KHR:
+    case CL_COMMAND_SEMAPHORE_SIGNAL_KHR:
+        return CLASS_SHARING;
     case CL_COMMAND_COMMAND_BUFFER_KHR:
         return CLASS_COMMAND_BUFFER;
     case CL_COMMAND_MARKER:

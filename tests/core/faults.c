@@ -236,6 +236,19 @@ START_TEST(a_wrap_that_fits_in_two_ways_gives_no_time)
 }
 END_TEST
 
+START_TEST(a_survey_that_failed_is_repeated_before_ticks_pass_for_nanoseconds)
+{
+    fake.ns_per_count = 80;
+    rig_open(0);
+    ck_assert_cl(clReleaseCommandQueue(rig.queue));
+    fake.calls_until_failure = 20;
+    rig.queue = harness_queue(rig.context, PROFILING);
+    ck_assert_int_eq(fake.calls_until_failure, 0);
+    check_kind(&(struct play){.name = "late survey", .replaced = ALL_KINDS}, FAKE_KERNEL, false);
+    rig_close();
+}
+END_TEST
+
 START_TEST(without_a_clock_prompt_callbacks_give_the_times)
 {
     fake = (struct fake_script){.faults = EVERY_KIND(FAKE_PLACEHOLDERS), .always_answers = true};
@@ -326,26 +339,6 @@ START_TEST(an_old_driver_gets_no_call_that_it_lacks)
 }
 END_TEST
 
-START_TEST(extension_functions_take_the_submit_path)
-{
-    fake.faults[FAKE_TRANSFER] = FAKE_END_BEFORE_START;
-    rig_open(0);
-    ck_assert_cl(clReleaseCommandQueue(rig.queue));
-    const cl_queue_properties_khr list[] = {CL_QUEUE_PROPERTIES, PROFILING, 0};
-    rig.queue = CALL(clCreateCommandQueueWithPropertiesKHR)(rig.context, rig.device, list, NULL);
-    ck_assert_uint_eq(cltickGetDoor(rig.queue), CLTICK_DOOR_LINK);
-    cl_event event = NULL;
-    ck_assert_cl(
-        CALL(clEnqueueMemcpyINTEL)(rig.queue, CL_TRUE, NULL, NULL, RIG_BYTES, 0, NULL, &event));
-    cltick_event_times times = rig_times(event);
-    ck_assert_uint_eq(times.start.source, CLTICK_SOURCE_NEIGHBOUR);
-    ck_assert_uint_ge(times.end.ns - times.start.ns, RIG_BYTES / 4);
-    ck_assert_ptr_null(CALL(clEnqueueMemFillINTEL));
-    ck_assert_cl(clReleaseEvent(event));
-    rig_close();
-}
-END_TEST
-
 Suite *faults_suite(void)
 {
     Suite *suite = suite_create("Faults");
@@ -353,11 +346,11 @@ Suite *faults_suite(void)
     tcase_add_loop_test(tests, every_time_is_true, 0, 2 * COUNT(plays));
     tcase_add_test(tests, a_counter_wraps_inside_a_kernel);
     tcase_add_test(tests, a_wrap_that_fits_in_two_ways_gives_no_time);
+    tcase_add_test(tests, a_survey_that_failed_is_repeated_before_ticks_pass_for_nanoseconds);
     tcase_add_test(tests, without_a_clock_prompt_callbacks_give_the_times);
     tcase_add_test(tests, without_a_clock_or_prompt_callbacks_there_are_no_times);
     tcase_add_test(tests, a_trusted_driver_is_not_second_guessed);
     tcase_add_loop_test(tests, nvidia_times_what_waits_on_a_user_event, 0, FAKE_KIND_COUNT);
     tcase_add_test(tests, an_old_driver_gets_no_call_that_it_lacks);
-    tcase_add_test(tests, extension_functions_take_the_submit_path);
     return suite;
 }

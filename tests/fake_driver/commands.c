@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SHORT_NS = 2000, BYTES_PER_NS = 4, COMMAND_BUFFER_NS = 5000000 };
+enum { SHORT_NS = 2000, BYTES_PER_NS = 4, COMMAND_BUFFER_NS = 5000000, SHARING_NS = 1000000 };
 
 static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                      const size_t *offset, const size_t *global, const size_t *local, WAITS)
@@ -133,6 +133,34 @@ static cl_int copy_unified(cl_command_queue queue, cl_bool blocking, void *targe
     return transfer(queue, CL_COMMAND_MEMCPY_INTEL, size, blocking, WAITS_ON);
 }
 
+static cl_int share(cl_command_queue queue, cl_command_type type, cl_uint count, bool has_lists,
+                    WAITS)
+{
+    return has_lists ? device_enqueue(queue, type, FAKE_MIGRATION, (cl_ulong)count * SHARING_NS,
+                                      CL_FALSE, WAITS_ON)
+                     : CL_INVALID_VALUE;
+}
+
+#define OBJECT_SHARING(name, type)                                                                 \
+    static cl_int name(cl_command_queue queue, cl_uint count, const cl_mem *objects, WAITS)        \
+    {                                                                                              \
+        return share(queue, type, count, object_is(objects[0], BUFFER), WAITS_ON);                 \
+    }
+#define SEMAPHORE_SHARING(name, type)                                                              \
+    static cl_int name(cl_command_queue queue, cl_uint count, const cl_semaphore_khr *semaphores,  \
+                       const cl_semaphore_payload_khr *payloads, WAITS)                            \
+    {                                                                                              \
+        return share(queue, type, count, semaphores && payloads, WAITS_ON);                        \
+    }
+OBJECT_SHARING(acquire_gl, CL_COMMAND_ACQUIRE_GL_OBJECTS)
+OBJECT_SHARING(release_gl, CL_COMMAND_RELEASE_GL_OBJECTS)
+OBJECT_SHARING(acquire_egl, CL_COMMAND_ACQUIRE_EGL_OBJECTS_KHR)
+OBJECT_SHARING(release_egl, CL_COMMAND_RELEASE_EGL_OBJECTS_KHR)
+OBJECT_SHARING(acquire_external, CL_COMMAND_ACQUIRE_EXTERNAL_MEM_OBJECTS_KHR)
+OBJECT_SHARING(release_external, CL_COMMAND_RELEASE_EXTERNAL_MEM_OBJECTS_KHR)
+SEMAPHORE_SHARING(wait_semaphores, CL_COMMAND_SEMAPHORE_WAIT_KHR)
+SEMAPHORE_SHARING(signal_semaphores, CL_COMMAND_SEMAPHORE_SIGNAL_KHR)
+
 void *command_extension(const char *name)
 {
     const struct {
@@ -142,6 +170,14 @@ void *command_extension(const char *name)
                       {"clReleaseCommandBufferKHR", (void *)release_command_buffer},
                       {"clEnqueueCommandBufferKHR", (void *)enqueue_command_buffer},
                       {"clEnqueueMemcpyINTEL", (void *)copy_unified},
+                      {"clEnqueueAcquireGLObjects", (void *)acquire_gl},
+                      {"clEnqueueReleaseGLObjects", (void *)release_gl},
+                      {"clEnqueueAcquireEGLObjectsKHR", (void *)acquire_egl},
+                      {"clEnqueueReleaseEGLObjectsKHR", (void *)release_egl},
+                      {"clEnqueueAcquireExternalMemObjectsKHR", (void *)acquire_external},
+                      {"clEnqueueReleaseExternalMemObjectsKHR", (void *)release_external},
+                      {"clEnqueueWaitSemaphoresKHR", (void *)wait_semaphores},
+                      {"clEnqueueSignalSemaphoresKHR", (void *)signal_semaphores},
                       {"clCreateCommandQueueWithPropertiesKHR",
                        (void *)dispatch.clCreateCommandQueueWithProperties}};
     for (size_t i = 0; i < sizeof extensions / sizeof *extensions; i++) {
@@ -164,4 +200,8 @@ void install_commands(void)
     dispatch.clEnqueueMarker = old_marker;
     dispatch.clEnqueueMarkerWithWaitList = marker;
     dispatch.clEnqueueBarrierWithWaitList = barrier;
+    dispatch.clEnqueueAcquireGLObjects = acquire_gl;
+    dispatch.clEnqueueReleaseGLObjects = release_gl;
+    dispatch.clEnqueueAcquireEGLObjectsKHR = acquire_egl;
+    dispatch.clEnqueueReleaseEGLObjectsKHR = release_egl;
 }

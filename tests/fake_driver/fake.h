@@ -4,7 +4,9 @@
  * before its first OpenCL call, and ask it for the truth.
  *
  * A kernel runs for as many microseconds as its first global size, if its name is "sleep", and for
- * two otherwise. A transfer moves 4 bytes a nanosecond. Every program builds. Reads give zeros. */
+ * two otherwise. A transfer moves 4 bytes a nanosecond. Sharing with another API takes a
+ * millisecond for each object, and lies as migrations do. Every program builds. Reads give zeros.
+ */
 #ifndef CLTICK_TESTS_FAKE_DRIVER_FAKE_H
 #define CLTICK_TESTS_FAKE_DRIVER_FAKE_H
 
@@ -89,6 +91,9 @@ struct fake_truth fake_truth_of(cl_event event);
 
 /* What the device's clock read at a time of CLOCK_MONOTONIC. */
 cl_ulong fake_count_at(cl_ulong host_ns);
+
+/* For a test that goes without a loader. */
+cl_platform_id fake_platform(void);
 
 /* Waits until every flushed command that can end has, and its callbacks have returned. */
 void fake_settle(void);

@@ -138,6 +138,11 @@ static void *get_extension(cl_platform_id platform, const char *name)
     return command_extension(name);
 }
 
+cl_platform_id fake_platform(void)
+{
+    return &the_platform;
+}
+
 static cl_int get_platform_ids(cl_uint capacity, cl_platform_id *platforms, cl_uint *count)
 {
     if (platforms && capacity)
