@@ -1,3 +1,5 @@
+include_directories(${PROJECT_SOURCE_DIR})
+
 add_executable(cltick-bench-launches launches.c)
 target_link_libraries(cltick-bench-launches PRIVATE OpenCL::OpenCL)
 

@@ -2,10 +2,11 @@
  * the calls, and the time of their events, each of which covers only a call's last kernel. The
  * first call, which compiles, is counted apart. */
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#include "runtime/time/host.h"
+
 #include <clblast_c.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 enum { SIDE = 1000, CALLS = 10 };
 
@@ -15,13 +16,6 @@ static void check(cl_int status)
         (void)fprintf(stderr, "gemm: error %d\n", status);
         exit(EXIT_FAILURE);
     }
-}
-
-static double now_ns(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
 }
 
 /* Gives the event's duration. */
@@ -57,10 +51,10 @@ int main(void)
     }
 
     cl_ulong events_ns = multiply(queue, matrices);
-    double start = now_ns();
+    cl_ulong start = host_now();
     for (int i = 0; i < CALLS; i++)
         events_ns += multiply(queue, matrices);
-    double wall_ns = now_ns() - start;
+    double wall_ns = (double)(host_now() - start);
     float corner = 0;
     check(clEnqueueReadBuffer(queue, matrices[2], CL_TRUE, size - sizeof corner, sizeof corner,
                               &corner, 0, NULL, NULL));

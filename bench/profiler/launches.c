@@ -10,14 +10,14 @@
  *   held      each batch waits for a user event until all of it is enqueued
  *   polls     never waits, but asks for the status of each batch's last event */
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
-#include <CL/cl.h>
+#include "runtime/time/host.h"
+
 #include <sched.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
-#include <time.h>
 
 /* Lets callgrind count the measured launches and nothing else. */
 #if __has_include(<valgrind/callgrind.h>)
@@ -108,13 +108,6 @@ static void run_batch(const struct job *job, long count)
         read_times(job->events[i]);
 }
 
-static double now_ns(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
-}
-
 int main(int argc, char **argv)
 {
     static const char *const styles[STYLE_COUNT] = {"plain", "profiling", "events",
@@ -135,10 +128,10 @@ int main(int argc, char **argv)
     run_batch(&job, WARM_UP_LAUNCHES);
 
     CALLGRIND_START_INSTRUMENTATION;
-    double start = now_ns();
+    cl_ulong start = host_now();
     for (long done = 0; done < count; done += batch)
         run_batch(&job, count - done < batch ? count - done : batch);
-    double elapsed = now_ns() - start;
+    double elapsed = (double)(host_now() - start);
     CALLGRIND_STOP_INSTRUMENTATION;
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);

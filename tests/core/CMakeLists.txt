@@ -66,12 +66,11 @@ add_door_test(two_preloaded test_core_doors link ${folders} ${preload}:second-co
 
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 add_executable(test_core_doctor doctor.c)
-target_link_libraries(test_core_doctor PRIVATE core_rig OpenCL::OpenCL PkgConfig::JANSSON)
+target_link_libraries(test_core_doctor PRIVATE test_support OpenCL::OpenCL PkgConfig::JANSSON)
 add_dependencies(test_core_doctor cltick_cli fake_driver)
-cltick_add_test(core.doctor fake COMMAND test_core_doctor $<TARGET_FILE:cltick_cli> fake LABELS core)
+cltick_add_test(core.doctor fake COMMAND test_core_doctor fake LABELS core)
 foreach(driver pocl rusticl)
-  cltick_add_test(core.doctor ${driver} COMMAND test_core_doctor $<TARGET_FILE:cltick_cli> ${driver}
-                  LABELS core nosan)
+  cltick_add_test(core.doctor ${driver} COMMAND test_core_doctor ${driver} LABELS core nosan)
 endforeach()
 
 find_library(CLTICK_CLBLAST clblast)

@@ -1,4 +1,4 @@
-/* The timer queries and the conversion to host time, against the fake driver's true clock. */
+/* Timer queries, conversion to host time and wrapping counters, against the fake driver's clock. */
 #include "tests/core/rig.h"
 #include "tests/core/suites.h"
 #include "tests/fake_driver/fake.h"
@@ -86,6 +86,41 @@ START_TEST(timers_need_no_queue_and_give_their_context_back)
 }
 END_TEST
 
+START_TEST(a_counter_wraps_inside_a_kernel)
+{
+    fake.wraps = true;
+    fake.first_count = ((cl_ulong)1 << 32) - 150 * MILLISECOND;
+    rig_open(PROFILING);
+    bool wrapped = false;
+    cl_ulong last_end = 0;
+    for (int after = 0; after < 2; after += wrapped) {
+        cl_event event = rig_work(30000, NULL);
+        ck_assert_cl(clFinish(rig.queue));
+        cltick_event_times times = rig_times(event);
+        ck_assert_uint_eq(times.end.ns - times.start.ns, 30 * MILLISECOND);
+        ck_assert_uint_eq((cl_uint)times.end.ns, rig_bare_time(event, CL_PROFILING_COMMAND_END));
+        ck_assert_uint_gt(times.start.ns, last_end);
+        last_end = times.end.ns;
+        wrapped = last_end < fake.first_count || last_end >> 32;
+        ck_assert_cl(clReleaseEvent(event));
+    }
+    rig_close();
+}
+END_TEST
+
+START_TEST(a_wrap_that_fits_in_two_ways_gives_no_time)
+{
+    /* The counter comes round after 4.3 s, during which the host is not looking. */
+    fake.wraps = true;
+    rig_open(PROFILING);
+    cl_event event = rig_work(4400000, NULL);
+    ck_assert_cl(clFinish(rig.queue));
+    ck_assert_int_eq(rig_query(event), NOT_AVAILABLE);
+    ck_assert_cl(clReleaseEvent(event));
+    rig_close();
+}
+END_TEST
+
 START_TEST(bad_arguments_are_refused)
 {
     rig_open(PROFILING);
@@ -110,6 +145,8 @@ Suite *clocks_suite(void)
     tcase_add_loop_test(tests, timers_follow_the_clock_of_the_events, 0, COUNT(clocks));
     tcase_add_test(tests, a_drivers_good_timers_pass_through);
     tcase_add_test(tests, timers_need_no_queue_and_give_their_context_back);
+    tcase_add_test(tests, a_counter_wraps_inside_a_kernel);
+    tcase_add_test(tests, a_wrap_that_fits_in_two_ways_gives_no_time);
     tcase_add_test(tests, bad_arguments_are_refused);
     return suite;
 }

@@ -1,39 +1,17 @@
-/* cltick doctor, as a user runs it. The arguments are the command and the driver's name. */
-#include "tests/core/rig.h"
+/* cltick doctor, as a user runs it. The argument is the driver's name. */
+#include "tests/support/shell.h"
 
 #include <jansson.h>
-#include <spawn.h>
 #include <stdlib.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-static char *command;
 static const char *driver;
 
 /* Gives what it printed to stdout. */
-static const char *doctor(char *option, int expected_status)
+static const char *doctor(const char *option, int expected_status)
 {
-    static char output[1 << 16];
-    int ends[2];
-    ck_assert_int_eq(pipe(ends), 0);
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-    char *arguments[] = {command, "doctor", option, NULL};
-    pid_t child = 0;
-    ck_assert_int_eq(posix_spawn(&child, command, &actions, NULL, arguments, environ), 0);
-    posix_spawn_file_actions_destroy(&actions);
-    close(ends[1]);
-    size_t length = 0;
-    for (ssize_t got = 0; (got = read(ends[0], output + length, sizeof output - 1 - length)) > 0;)
-        length += (size_t)got;
-    output[length] = '\0';
-    close(ends[0]);
-    int status = 0;
-    ck_assert_int_eq(waitpid(child, &status, 0), child);
-    ck_assert_msg(WIFEXITED(status) && WEXITSTATUS(status) == expected_status, "%#x: %.2000s",
-                  (unsigned)status, output);
-    return output;
+    struct outcome outcome = shell("cltick doctor %s", option);
+    ck_assert_msg(outcome.status == expected_status, "%d: %.2000s", outcome.status, outcome.err);
+    return outcome.out;
 }
 
 START_TEST(it_grades_a_real_driver)
@@ -77,7 +55,7 @@ END_TEST
 /* The fake driver computes nothing. */
 START_TEST(a_wrong_result_gets_no_score)
 {
-    const char *page = doctor(NULL, 0);
+    const char *page = doctor("", 0);
     ck_assert_ptr_nonnull(strstr(page, "fake (Fake, driver fake)"));
     ck_assert_ptr_nonnull(strstr(page, "Without cltick"));
     ck_assert_ptr_nonnull(strstr(page, "8.0 GB/s"));
@@ -88,7 +66,7 @@ END_TEST
 START_TEST(with_no_platform_it_says_what_to_install)
 {
     setenv("OCL_ICD_VENDORS", "/no/such/folder/", 1);
-    ck_assert_ptr_nonnull(strstr(doctor(NULL, 1), "pocl-opencl-icd"));
+    ck_assert_ptr_nonnull(strstr(doctor("", 1), "pocl-opencl-icd"));
     json_t *report = json_loads(doctor("--format=json", 1), 0, NULL);
     ck_assert(json_is_string(json_object_get(report, "advice")));
     ck_assert(json_is_array(json_object_get(report, "devices")));
@@ -106,12 +84,11 @@ END_TEST
 
 int main(int argc, char **argv)
 {
-    if (argc != 3)
+    if (argc != 2)
         return EXIT_FAILURE;
-    command = argv[1];
-    driver = argv[2];
+    driver = argv[1];
     Suite *suite = suite_create("Doctor");
-    TCase *tests = rig_case(suite, "doctor");
+    TCase *tests = shell_case(suite, "doctor");
     if (strcmp(driver, "fake") == 0) {
         tcase_add_test(tests, a_wrong_result_gets_no_score);
         tcase_add_test(tests, with_no_platform_it_says_what_to_install);

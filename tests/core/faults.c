@@ -5,8 +5,6 @@
 #include "tests/core/suites.h"
 #include "tests/fake_driver/fake.h"
 
-#include <CL/cl_icd.h>
-
 #define EVERY_KIND(fault)                                                                          \
     {                                                                                              \
         fault, fault, fault, fault, fault, fault                                                   \
@@ -106,13 +104,6 @@ static cl_event enqueue_kind(enum fake_kind kind, cl_event awaited)
     return event;
 }
 
-static cl_ulong bare_time(cl_event event, cl_profiling_info name)
-{
-    cl_ulong ns = 0;
-    (void)(*(cl_icd_dispatch **)event)->clGetEventProfilingInfo(event, name, sizeof ns, &ns, NULL);
-    return ns;
-}
-
 /* Compares intervals, since a corrected clock's origin is cltick's to choose. */
 static void check_interval(const char *what, cltick_time from, cltick_time to, cl_ulong true_from,
                            cl_ulong true_to)
@@ -163,12 +154,12 @@ static void check_kind(const struct play *play, enum fake_kind kind, bool out_of
                   play->name, kind);
     ck_assert_uint_ne(times.end.source, CLTICK_SOURCE_HOST);
     if (!is_replaced) {
-        ck_assert_uint_eq(times.start.ns, bare_time(event, CL_PROFILING_COMMAND_START));
-        ck_assert_uint_eq(times.end.ns, bare_time(event, CL_PROFILING_COMMAND_END));
+        ck_assert_uint_eq(times.start.ns, rig_bare_time(event, CL_PROFILING_COMMAND_START));
+        ck_assert_uint_eq(times.end.ns, rig_bare_time(event, CL_PROFILING_COMMAND_END));
     }
     if (play == plays) {
-        ck_assert_uint_eq(times.queued.ns, bare_time(event, CL_PROFILING_COMMAND_QUEUED));
-        ck_assert_uint_eq(times.submit.ns, bare_time(event, CL_PROFILING_COMMAND_SUBMIT));
+        ck_assert_uint_eq(times.queued.ns, rig_bare_time(event, CL_PROFILING_COMMAND_QUEUED));
+        ck_assert_uint_eq(times.submit.ns, rig_bare_time(event, CL_PROFILING_COMMAND_SUBMIT));
     }
     ck_assert_cl(clFinish(rig.queue));
     cl_event events[] = {gate, before, event, unrelated};
@@ -197,41 +188,6 @@ START_TEST(every_time_is_true)
             check_learning(kind);
         check_kind(play, kind, out_of_order);
     }
-    rig_close();
-}
-END_TEST
-
-START_TEST(a_counter_wraps_inside_a_kernel)
-{
-    fake.wraps = true;
-    fake.first_count = ((cl_ulong)1 << 32) - 150 * MILLISECOND;
-    rig_open(PROFILING);
-    bool wrapped = false;
-    cl_ulong last_end = 0;
-    for (int after = 0; after < 2; after += wrapped) {
-        cl_event event = rig_work(30000, NULL);
-        ck_assert_cl(clFinish(rig.queue));
-        cltick_event_times times = rig_times(event);
-        ck_assert_uint_eq(times.end.ns - times.start.ns, 30 * MILLISECOND);
-        ck_assert_uint_eq((cl_uint)times.end.ns, bare_time(event, CL_PROFILING_COMMAND_END));
-        ck_assert_uint_gt(times.start.ns, last_end);
-        last_end = times.end.ns;
-        wrapped = last_end < fake.first_count || last_end >> 32;
-        ck_assert_cl(clReleaseEvent(event));
-    }
-    rig_close();
-}
-END_TEST
-
-START_TEST(a_wrap_that_fits_in_two_ways_gives_no_time)
-{
-    /* The counter comes round after 4.3 s, during which the host is not looking. */
-    fake.wraps = true;
-    rig_open(PROFILING);
-    cl_event event = rig_work(4400000, NULL);
-    ck_assert_cl(clFinish(rig.queue));
-    ck_assert_int_eq(rig_query(event), NOT_AVAILABLE);
-    ck_assert_cl(clReleaseEvent(event));
     rig_close();
 }
 END_TEST
@@ -297,7 +253,7 @@ START_TEST(a_trusted_driver_is_not_second_guessed)
     ck_assert_int_eq(fake.commands, before + 1);
     cltick_event_times times;
     ck_assert_cl(cltickGetEventTimes(event, &times));
-    ck_assert_uint_eq(times.submit.ns, bare_time(event, CL_PROFILING_COMMAND_SUBMIT));
+    ck_assert_uint_eq(times.submit.ns, rig_bare_time(event, CL_PROFILING_COMMAND_SUBMIT));
     ck_assert_cl(clReleaseEvent(event));
     rig_close();
 }
@@ -344,8 +300,6 @@ Suite *faults_suite(void)
     Suite *suite = suite_create("Faults");
     TCase *tests = rig_case(suite, "faults");
     tcase_add_loop_test(tests, every_time_is_true, 0, 2 * COUNT(plays));
-    tcase_add_test(tests, a_counter_wraps_inside_a_kernel);
-    tcase_add_test(tests, a_wrap_that_fits_in_two_ways_gives_no_time);
     tcase_add_test(tests, a_survey_that_failed_is_repeated_before_ticks_pass_for_nanoseconds);
     tcase_add_test(tests, without_a_clock_prompt_callbacks_give_the_times);
     tcase_add_test(tests, without_a_clock_or_prompt_callbacks_there_are_no_times);

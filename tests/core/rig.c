@@ -1,5 +1,7 @@
 #include "tests/core/rig.h"
 
+#include <CL/cl_icd.h>
+
 struct rig rig;
 
 static const char source[] =
@@ -79,6 +81,13 @@ cl_int rig_query(cl_event event)
 {
     cl_ulong ns = 0;
     return clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof ns, &ns, NULL);
+}
+
+cl_ulong rig_bare_time(cl_event event, cl_profiling_info name)
+{
+    cl_ulong ns = 0;
+    (void)(*(cl_icd_dispatch **)event)->clGetEventProfilingInfo(event, name, sizeof ns, &ns, NULL);
+    return ns;
 }
 
 cltick_event_times rig_times(cl_event event)

@@ -42,6 +42,9 @@ cl_event rig_gate(void);
 cl_int rig_status(cl_event event);
 cl_int rig_query(cl_event event);
 
+/* The driver's own answer, past the loader and any door. */
+cl_ulong rig_bare_time(cl_event event, cl_profiling_info name);
+
 /* Checks that the five are in order, and that the standard query gives the same. */
 cltick_event_times rig_times(cl_event event);
 

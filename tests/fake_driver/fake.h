@@ -76,7 +76,6 @@ struct fake_script {
     /* Kept by the driver. Objects are contexts, queues, buffers, programs, kernels and events. */
     atomic_long live_objects;
     atomic_long live_events;
-    atomic_long objects_created; /* without events */
     atomic_long commands;
 };
 extern struct fake_script fake;

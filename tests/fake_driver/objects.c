@@ -18,10 +18,7 @@ void *object_create(enum object_type type, size_t size, void *parent, cl_int *er
         object->parent->references++;
     pthread_mutex_unlock(&lock);
     fake.live_objects++;
-    if (type == EVENT)
-        fake.live_events++;
-    else
-        fake.objects_created++;
+    fake.live_events += type == EVENT;
     return object;
 }
 
