@@ -32,9 +32,14 @@ add_primitives_test(cpu pocl "plain contract" ENVIRONMENT CLTICK_KERNELS=cpu)
 add_primitives_test(gpu pocl "plain contract" ENVIRONMENT CLTICK_KERNELS=gpu LABELS nosan)
 add_primitives_test(portable pocl "plain contract" ENVIRONMENT CLTICK_KERNELS=portable)
 add_primitives_test(default rusticl "plain contract refusal" LABELS nosan)
-add_primitives_test(staging pocl staging ENVIRONMENT CLTICK_KERNELS=gpu LABELS threads)
 add_primitives_test(huge pocl huge LABELS nosan)
 add_primitives_test(threads pocl threads ENVIRONMENT CLTICK_KERNELS=portable LABELS threads nosan)
+
+# The serial references are slow under a sanitizer, and this case has none.
+if(CLTICK_SANITIZE)
+  set(shorter CK_RUN_CASE=a_long_selection_comes_back_and_no_more)
+endif()
+add_primitives_test(staging pocl staging ENVIRONMENT CLTICK_KERNELS=gpu ${shorter} LABELS threads)
 
 foreach(class gpu portable)
   add_primitives_test(small_groups.${class} pocl basic LABELS nosan
