@@ -18,6 +18,11 @@ static struct view view_of(cltick_type type, size_t count, size_t width)
     return view;
 }
 
+static size_t bytes_through(const struct view *view, size_t items)
+{
+    return (element_of(view, items, 0) * view->bits + 7) / 8;
+}
+
 /* An array of `count` items with room for `capacity`. */
 static struct array *add_array(struct job *job, enum role role, cltick_type type, size_t count,
                                size_t capacity, size_t width)
@@ -28,7 +33,7 @@ static struct array *add_array(struct job *job, enum role role, cltick_type type
         array->view.stride *= (int64_t)job->workload.stride;
     if (capacity == job->size)
         array->view.first = job->workload.offset * (uint64_t)array->view.stride;
-    array->bytes = (element_of(&array->view, capacity, 0) * array->view.bits + 7) / 8;
+    array->bytes = bytes_through(&array->view, capacity);
     return array;
 }
 
@@ -48,15 +53,14 @@ static struct source input_source(const struct job *job)
     source.range = bits < 64 ? 1UL << bits : 0;
     source.low = view->kind == UNSIGNED ? 0 : 0 - (1UL << (bits - 1));
 
-    bool folds = w->primitive <= REDUCE ||
-                 (w->primitive >= REDUCE_BY_KEY && w->primitive <= SEGMENTED_REDUCE);
     if (w->primitive == HISTOGRAM) {
         source.low = 0;
         source.range = w->bins * job->bin_width;
     } else if (w->key_bits && w->key_bits < bits) {
         source.low = 0;
         source.range = 1UL << w->key_bits;
-    } else if (view->kind == FLOATING && folds && (w->op == OP_SUM || w->op == OP_CUSTOM)) {
+    } else if (view->kind == FLOATING && workload_folds(w) &&
+               (w->op == OP_SUM || w->op == OP_CUSTOM)) {
         /* From -8 to 8: every partial sum stays exact. */
         source.low = 0 - 8UL;
         source.range = 17;
@@ -195,6 +199,17 @@ void job_download(const struct job *job, enum role first, enum role last)
         if (array->type)
             must(clEnqueueReadBuffer(job->device->queue, array->buffer, CL_TRUE, 0, array->bytes,
                                      array->host, 0, NULL, NULL));
+}
+
+void job_download_results(const struct job *job)
+{
+    struct job results = *job;
+    for (struct array *array = results.arrays + OUTPUT; array < results.arrays + ROLE_COUNT;
+         array++) {
+        array->bytes = bytes_through(&array->view, array->view.count);
+        array->type = array->bytes ? array->type : 0;
+    }
+    job_download(&results, OUTPUT, OUTPUT_COUNT);
 }
 
 void job_upload(const struct job *job, enum role first, enum role last)

@@ -36,7 +36,7 @@ struct job {
     struct array arrays[ROLE_COUNT];
     uint64_t limit; /* the predicate is x < limit; in the input's type, in the low bytes */
     size_t bin_width;
-    /* Set by a contender that wants the inputs copied to the outputs before each run, untimed. */
+    /* Set by a contender that wants the inputs copied to the outputs before each run. */
     bool in_place;
 };
 
@@ -50,6 +50,9 @@ void job_release(struct job *job);
 /* Copies the arrays from `first` to `last` between their buffers and their host copies. */
 void job_download(const struct job *job, enum role first, enum role last);
 void job_upload(const struct job *job, enum role first, enum role last);
+
+/* Downloads no more of each output than the right result fills. */
+void job_download_results(const struct job *job);
 
 /* Says that a partition's rejected items are behind the picked ones, in the same array. */
 static inline void job_join_outputs(struct job *job)

@@ -31,14 +31,18 @@ static bool works_on_host(const struct contender *contender, const struct job *j
 static void copy_array(const struct entry *entry, enum role from_role, enum role to_role)
 {
     const struct array *from = &entry->job.arrays[from_role], *to = &entry->job.arrays[to_role];
-    cl_command_queue queue = entry->job.device->queue;
-    if (!from->type)
-        return;
-    if (works_on_host(entry->contender, &entry->job))
+    if (from->type && works_on_host(entry->contender, &entry->job))
         memcpy(to->host, from->host, to->bytes);
-    else
-        must(clEnqueueCopyBuffer(queue, from->buffer, to->buffer, 0, 0, to->bytes, 0, NULL, NULL));
-    must(clFinish(queue));
+    else if (from->type)
+        must(clEnqueueCopyBuffer(entry->job.device->queue, from->buffer, to->buffer, 0, 0,
+                                 to->bytes, 0, NULL, NULL));
+}
+
+static void copy_inputs_to_outputs(const struct entry *entry)
+{
+    copy_array(entry, INPUT, OUTPUT);
+    if (entry->job.workload.primitive == SORT)
+        copy_array(entry, COMPANION, SECOND);
 }
 
 /* Returns the run's time by the job's stopwatch, where the contender has that one. */
@@ -48,17 +52,19 @@ static double run_once(struct entry *entry)
     /* Beside a call on host arrays, a peer on the device pays for its transfers too. */
     bool transfers = job->workload.interface == CALL_HOST && entry->contender->kind == OPENCL_PEER;
     double prepared = wall_clock_ns(), device_ns = 0;
-    if (job->in_place) {
-        copy_array(entry, INPUT, OUTPUT);
-        if (job->workload.primitive == SORT)
-            copy_array(entry, COMPANION, SECOND);
+    if (job->in_place && job->workload.in_place) {
+        copy_inputs_to_outputs(entry);
+        must(clFinish(job->device->queue));
     }
     double start = wall_clock_ns();
     if (transfers)
         job_upload(job, INPUT, COMPANION);
+    /* A peer that works only in place pays for keeping the input, where the case does. */
+    if (job->in_place && !job->workload.in_place)
+        copy_inputs_to_outputs(entry);
     const char *error = entry->contender->run(entry->state, &device_ns);
     if (transfers)
-        job_download(job, OUTPUT, OUTPUT_COUNT);
+        job_download_results(job);
     double end = wall_clock_ns();
     entry->spent_ns += end - prepared;
     if (error)

@@ -85,7 +85,9 @@ static bool apply_setting(struct workload *w, const char *key, const char *value
     cltick_type *kinds[] = {&w->output_type, &w->mask_type, &w->value_type};
     int size = position_in("n width stride offset value-width bits run bins", key);
     int kind = position_in("to mask values", key);
-    if (size >= 0)
+    if (strcmp(key, "offset") == 0 && strcmp(value, "0") == 0)
+        w->offset = 0;
+    else if (size >= 0)
         *sizes[size] = workload_parse_size(value);
     else if (kind >= 0)
         *kinds[kind] = choose(types, value);
@@ -106,15 +108,29 @@ static bool apply_setting(struct workload *w, const char *key, const char *value
     return true;
 }
 
+bool workload_folds(const struct workload *workload)
+{
+    enum primitive p = workload->primitive;
+    return p == SCAN || p == REDUCE || p == SCAN_BY_KEY || p == REDUCE_BY_KEY ||
+           p == SEGMENTED_REDUCE;
+}
+
 /* Refuses what the reference could not check, or the primitive does not have. */
 static const char *objection(const struct workload *w)
 {
     enum primitive p = w->primitive;
     bool is_float = w->type >= CLTICK_F16, sums = w->op == OP_SUM || w->op == OP_CUSTOM;
     bool scans = p == SCAN || p == SCAN_BY_KEY;
-    bool folds = scans || p == REDUCE || p == REDUCE_BY_KEY || p == SEGMENTED_REDUCE;
+    bool folds = workload_folds(w);
     if (!sums && (!folds || w->exclusive || p == SEGMENTED_REDUCE))
         return "it takes no operator but a sum";
+    if (!sums && w->op != OP_XOR && w->output_type != w->type)
+        return "extremes are found in the items' own type";
+    if (w->value_type && w->value_type != CLTICK_U32 && w->value_type != CLTICK_U64)
+        return "values are u32 or u64";
+    size_t type_range = w->type <= CLTICK_I8 ? 1 << 8 : 1 << 16;
+    if (p == HISTOGRAM && w->type <= CLTICK_I16 && w->bins > type_range)
+        return "it has more bins than the type has values";
     if (w->op == OP_ARGMIN && (p != REDUCE || w->width > 1))
         return "argmin is a reduction of width 1";
     if (is_float && folds && (w->op == OP_XOR || (sums && (w->pattern != RANDOM || w->key_bits))))

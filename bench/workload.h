@@ -32,6 +32,9 @@ extern const char workload_syntax[];
 /* Exits with a message if the name makes no sense. Keeps the pointer. */
 struct workload workload_parse(const char *name);
 
+/* Whether it combines items with an operator. */
+bool workload_folds(const struct workload *workload);
+
 /* Reads 1000, 1e6 or 2^20. */
 size_t workload_parse_size(const char *text);
 
