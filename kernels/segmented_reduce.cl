@@ -2,8 +2,9 @@
  *
  * Each item and each segment's end is one unit of work, and every group takes an equal stretch of
  * them, so neither a huge segment nor a million empty ones leave one group with the job. The group
- * that closes a segment joins the parts that earlier ones have folded: at once where groups are
- * known to start in order, and otherwise in a second launch. */
+ * that closes a segment takes all of it if it is short. If not, it joins the parts that earlier
+ * ones have folded: at once where groups are known to start in order, and otherwise in a second
+ * launch. */
 #define EMITS 0
 #include "common/fold_values.cl"
 
@@ -15,6 +16,9 @@
 /* A work-item folds a segment of up to so many items by itself. */
 #define SHORT_SEGMENT 32
 
+/* A segment of up to so many least shares is quicker to fold whole than to join. */
+#define UNSPLIT_SHARES 4
+
 typedef struct {
     ulong first_item, units;
     /* Every share has `each` units, but for the last. */
@@ -22,9 +26,9 @@ typedef struct {
 } work_t;
 
 /* A group closes the segments from `first` up to `open`, and has the items from `begin` up to
- * `end`. */
+ * `end`. Earlier groups have part of its first segment if it `joins`. */
 typedef struct {
-    ulong first, open, begin, end;
+    ulong first, open, begin, end, joins;
 } stretch_t;
 
 INLINE ulong offset_of(const call_t *c, ulong segment)
@@ -43,14 +47,42 @@ INLINE work_t work_measure(const call_t *c)
     return work;
 }
 
-/* Searches, a team's width at a time, for how many segments end before each end of the share. */
-INLINE stretch_t stretch_find(const call_t *c, work_t work, uint share)
+/* The unit that ends the segment, counted from item 0. */
+INLINE ulong segment_end(const call_t *c, ulong segment)
 {
-    ulong units[2] = {share * work.each, min((share + 1) * work.each, work.units)};
-    ulong low[2], high[2];
+    return offset_of(c, min(segment + 1, c->count)) + segment;
+}
+
+/* A team's neighbouring segments at each end of the share, if all were equally long. */
+typedef struct {
+    ulong first[2], my_end[2];
+} guess_t;
+
+/* It needs no work_t, so its loads need not wait for that one's. */
+INLINE guess_t guess_load(const call_t *c)
+{
+    guess_t guess;
+    FOR_UNROLLED (uint side = 0; side < 2; side++) {
+        ulong middle = (ulong)(native_divide((float)c->count, (float)(uint)c->word.groups) *
+                               (float)(GROUP_ID + side));
+        guess.first[side] = middle - min(middle, (ulong)TEAM / 2);
+        guess.my_end[side] =
+            c->count ? segment_end(c, guess.first[side] + (uint)LOCAL_ID % TEAM) : 0;
+    }
+    return guess;
+}
+
+/* Searches, a team's width at a time, for how many segments end before each end of the share. */
+INLINE stretch_t stretch_find(const call_t *c, work_t work, guess_t guess)
+{
+    ulong units[2] = {GROUP_ID * work.each, min((GROUP_ID + 1) * work.each, work.units)};
+    ulong low[2], high[2], item[2];
     FOR_UNROLLED (int side = 0; side < 2; side++) {
+        uint passed = popcount(team_vote(guess.my_end[side] < work.first_item + units[side]));
+        ulong found = guess.first[side] + passed;
+        high[side] = min(min(units[side], c->count), passed < TEAM ? found : ULONG_MAX);
         low[side] = units[side] - min(units[side], work.units - c->count);
-        high[side] = min(units[side], c->count);
+        low[side] = min(max(low[side], passed ? found : 0), high[side]);
     }
     while (low[0] < high[0] || low[1] < high[1]) {
         ulong step[2];
@@ -58,8 +90,8 @@ INLINE stretch_t stretch_find(const call_t *c, work_t work, uint share)
         FOR_UNROLLED (int side = 0; side < 2; side++) {
             step[side] = (high[side] - low[side]) / (TEAM + 1) + 1;
             ulong probe = low[side] + (uint)(LOCAL_ID % TEAM + 1) * step[side] - 1;
-            ulong end = offset_of(c, min(probe + 1, c->count)) + probe;
-            ended[side] = (probe < high[side]) & (end < work.first_item + units[side]);
+            ended[side] =
+                (probe < high[side]) & (segment_end(c, probe) < work.first_item + units[side]);
         }
         FOR_UNROLLED (int side = 0; side < 2; side++) {
             uint passed = popcount(team_vote(ended[side]));
@@ -68,8 +100,16 @@ INLINE stretch_t stretch_find(const call_t *c, work_t work, uint share)
                 high[side] = min(high[side], low[side] + step[side] - 1);
         }
     }
-    stretch_t stretch = {low[0], low[1], work.first_item + units[0] - low[0], 0};
-    stretch.end = max(work.first_item + units[1] - low[1], stretch.begin);
+    bool splits[2];
+    FOR_UNROLLED (int side = 0; side < 2; side++) {
+        ulong start = offset_of(c, low[side]), end = offset_of(c, min(low[side] + 1, c->count));
+        splits[side] = end - start > UNSPLIT_SHARES * c->word.least_share;
+        item[side] = splits[side]
+                         ? min(work.first_item + units[side] - low[side], c->word.input_count)
+                         : start;
+    }
+    stretch_t stretch = {low[0], low[1], item[0], max(item[0], item[1]),
+                         splits[0] && GROUP_ID > 0 && low[0] < low[1]};
     return stretch;
 }
 
@@ -90,7 +130,7 @@ INLINE void segment_conclude(const call_t *c, stretch_t stretch, ulong segment, 
 {
     if (segment == stretch.open)
         carry_post(partial_slot(c, GROUP_ID), status_tag(c, false), carry);
-    else if (segment == stretch.first && GROUP_ID > 0)
+    else if (segment == stretch.first && stretch.joins)
         carry_post(head_slot(c), status_tag(c, false), carry);
     else
         output_store(c, segment, value_to_output(wide_to_value(carry)));
@@ -132,10 +172,11 @@ KERNEL(segments)
     local ulong2 pieces[GROUP];
     local uint long_end;
     BEGIN_CALL(c);
+    guess_t guess = guess_load(c);
     work_t work = work_measure(c);
     if (GROUP_ID * work.each >= work.units)
         return;
-    stretch_t stretch = stretch_find(c, work, GROUP_ID);
+    stretch_t stretch = stretch_find(c, work, guess);
     /* Offsets that decrease could leave a later group waiting for this part. */
     if (LOCAL_ID == 0 && c->word.groups > 1 &&
         (stretch.open >= c->count || stretch.open < stretch.first))
@@ -165,7 +206,7 @@ KERNEL(segments)
         group_barrier();
     }
 #if JOINS_AT_ONCE
-    if (GROUP_ID > 0 && stretch.first < stretch.open)
+    if (stretch.joins)
         first_segment_join(c, &shared.group, work, stretch);
 #endif
 }
@@ -178,8 +219,8 @@ KERNEL(join)
     work_t work = work_measure(c);
     if (GROUP_ID == 0 || GROUP_ID * work.each >= work.units)
         return;
-    stretch_t stretch = stretch_find(c, work, GROUP_ID);
-    if (stretch.first < stretch.open)
+    stretch_t stretch = stretch_find(c, work, guess_load(c));
+    if (stretch.joins)
         first_segment_join(c, &group, work, stretch);
     END_CALL();
 }

@@ -29,7 +29,14 @@ KERNEL(fold)
     if (LOCAL_ID == 0 && !alone)
         carry_post(partial_slot(c, GROUP_ID), status_tag(c, false), total);
 
-#if !EMITS && !CLASS_PORTABLE
+#if !EMITS && PTX
+    /* The last group waits for the others, which wait for nothing. */
+    if (GROUP_ID != shares - 1)
+        return;
+    if (!alone)
+        total = partials_fold(c, &shared.group, 0, shares, false);
+    alone = true;
+#elif !EMITS && !CLASS_PORTABLE
     /* The last group to get here folds the partial results. */
     if (LOCAL_ID == 0) {
         shared.ticket = alone ? 0 : atomic_inc(status_counter(c, 0));

@@ -72,6 +72,33 @@ INLINE void status_pause(void)
 #endif
 }
 
+#if CLASS_GPU
+
+/* What a group wrote before a barrier, and one of its work-items then releases, is visible to
+ * another group behind the barrier that follows an acquiring load. */
+INLINE void device_release(void)
+{
+#if PTX
+    __asm__ volatile("fence.acq_rel.gpu;" ::: "memory");
+#else
+    mem_fence(CLK_GLOBAL_MEM_FENCE);
+#endif
+}
+
+INLINE uint device_acquire(const global uint *word)
+{
+    uint value;
+#if PTX
+    __asm__ volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(value) : "l"(word) : "memory");
+#else
+    value = *(const volatile global uint *)word;
+    mem_fence(CLK_GLOBAL_MEM_FENCE);
+#endif
+    return value;
+}
+
+#endif
+
 /* Hands out 0, 1, 2 and so on. Each group draws until it gets a ticket from `count` up. */
 INLINE uint ticket_draw(const call_t *c, uint count)
 {

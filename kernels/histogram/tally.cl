@@ -35,15 +35,6 @@ INLINE void input_tally(const call_t *c, tally_t *tally)
 
 #if CLASS_GPU
 
-INLINE void device_fence(void)
-{
-#if PTX
-    __asm__ volatile("fence.acq_rel.gpu;" ::: "memory");
-#else
-    mem_fence(CLK_GLOBAL_MEM_FENCE);
-#endif
-}
-
 /* Whether this group must clear the totals. It includes a barrier. */
 INLINE bool clearing_claim(const call_t *c, local uint *ticket)
 {
@@ -57,7 +48,7 @@ INLINE void clearing_announce(const call_t *c, bool cleared)
 {
     barrier(CLK_GLOBAL_MEM_FENCE);
     if (cleared && LOCAL_ID == 0) {
-        device_fence();
+        device_release();
         status_word_store(status_words(c), status_tag(c, false), 0);
     }
 }
@@ -65,11 +56,9 @@ INLINE void clearing_announce(const call_t *c, bool cleared)
 /* Also waits for the group's own counts. */
 INLINE void clearing_await(const call_t *c)
 {
-    if (LOCAL_ID == 0) {
-        while (status_word_load(status_words(c)).y != status_tag(c, false))
-            status_pause();
-        device_fence();
-    }
+    const global uint *tag = (const global uint *)status_words(c) + 1;
+    while (LOCAL_ID == 0 && device_acquire(tag) != status_tag(c, false))
+        status_pause();
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }
 

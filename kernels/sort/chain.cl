@@ -2,8 +2,8 @@
  * work-item does this for each digit.
  *
  * It has the two levels of common/chain.cl, but 256 tagged words for each tile would take a
- * sixteenth of the keys' memory. So a tile's counts are 15 bits in the work buffer, under a bit
- * that the survey clears and each pass flips. Only blocks have status words. */
+ * sixteenth of the keys' memory. So a tile's counts are 15 bits, under a bit that each pass flips.
+ * Only blocks have words, which are tagged by pass. The survey clears both. */
 
 #define COUNT_MARK 0x8000u
 
@@ -12,18 +12,20 @@ INLINE global ushort *chain_counts(const call_t *c, uint tile)
     return (global ushort *)(c->work + c->word.counts) + (ulong)tile * DIGITS;
 }
 
-/* The status word before the blocks' is the survey's. */
 INLINE global ulong *chain_block(const call_t *c, uint block)
 {
-    return status_words(c) + (ulong)(block + 1) * DIGITS;
+    return (global ulong *)(c->work + c->word.blocks) + (ulong)block * DIGITS;
 }
 
 /* For all groups of a launch together. */
 INLINE void chain_clear(const call_t *c)
 {
-    ulong quads = (ulong)tiling_of(c).tiles * DIGITS / 8;
-    for (ulong k = get_global_id(0); k < quads; k += get_global_size(0))
+    uint tiles = tiling_of(c).tiles;
+    for (ulong k = get_global_id(0); k < (ulong)tiles * DIGITS / 8; k += get_global_size(0))
         ((global uint4 *)chain_counts(c, 0))[k] = (uint4)(0);
+    for (ulong k = get_global_id(0); k < (ulong)(tiles / CHAIN_BLOCK) * DIGITS;
+         k += get_global_size(0))
+        chain_block(c, 0)[k] = 0;
 }
 
 INLINE uint chain_mark(const pass_t *pass)
@@ -64,7 +66,7 @@ INLINE bool chain_closes_block(uint tile)
 INLINE uint chain_prefix(const call_t *c, const pass_t *pass, uint tile, uint digit, uint count)
 {
     uint block = tile / CHAIN_BLOCK, earlier = tile % CHAIN_BLOCK;
-    uint total_tag = status_tag(c, false), prefix_tag = status_tag(c, true);
+    uint total_tag = 2 * pass->number + 2, prefix_tag = total_tag + 1;
     uint2 seen =
         block ? status_word_load(chain_block(c, block - 1) + digit) : (uint2)(0, prefix_tag);
 

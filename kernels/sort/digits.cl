@@ -11,7 +11,9 @@ typedef uint carry_t;
 /* The start of the work buffer, which the survey fills in. */
 typedef struct {
     /* Bit p is set if place p varies. */
-    uint varying, padding[63];
+    uint varying, padding[31];
+    /* How many tiles the passes have finished, in all. */
+    uint finished, more_padding[31];
     uint totals[PLACES][DIGITS];
 } survey_t;
 
@@ -53,10 +55,15 @@ typedef struct {
     uint sorts, copies;
 } pass_t;
 
-INLINE pass_t pass_of(const call_t *c, uint number, uint varying)
+INLINE uint pass_count(const call_t *c, uint varying)
 {
     uint sorting = popcount(varying);
-    uint passes = sorting + (!sorting || (c->word.in_place && sorting % 2));
+    return sorting + (!sorting || (c->word.in_place && sorting % 2));
+}
+
+INLINE pass_t pass_of(const call_t *c, uint number, uint varying)
+{
+    uint sorting = popcount(varying), passes = pass_count(c, varying);
     for (uint k = 0; k < number; k++)
         varying &= varying - 1;
     bool goes_home = (passes - number) % 2;
@@ -77,19 +84,22 @@ typedef struct {
     uint number, first, items;
 } tile_t;
 
-/* Whole tiles, for as many rounds as they keep all `resident` groups busy, and then shorter ones
- * that share out the rest. With few rounds all are short, so that only their code is fetched. */
+/* Whole tiles, but for a last round in which short ones can keep more of the `resident` groups
+ * busy. Those have under LEAST_ROWS only to give each compute unit a tile. */
 typedef struct {
     uint tiles, whole_tiles, short_items;
 } tiling_t;
 
 INLINE tiling_t tiling_of(const call_t *c)
 {
-    uint resident = (uint)c->word.resident, rounds = (uint)c->count / SORT_TILE / resident;
-    uint whole_rounds = rounds < 2 ? 0 : rounds;
-    uint whole = whole_rounds * resident, sharing = (rounds - whole_rounds + 1) * resident;
-    uint rest = (uint)c->count - whole * SORT_TILE;
-    uint short_items = max(DIVIDE_UP(rest, sharing * GROUP), (uint)LEAST_ROWS) * GROUP;
+    uint count = (uint)c->count, resident = (uint)c->word.resident;
+    uint whole = count / SORT_TILE / resident * resident;
+    if (count - whole * SORT_TILE > SHORT_ROWS * GROUP * resident)
+        whole = count / SORT_TILE;
+    uint rest = count - whole * SORT_TILE;
+    uint least =
+        clamp(count / GROUP / (uint)c->word.units + 1, (uint)FEWEST_ROWS, (uint)LEAST_ROWS);
+    uint short_items = max(DIVIDE_UP(rest, resident * GROUP), least) * GROUP;
     tiling_t tiling = {whole + DIVIDE_UP(rest, short_items), whole, short_items};
     return tiling;
 }

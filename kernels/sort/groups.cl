@@ -65,12 +65,10 @@ KERNEL(fill)
 
 #else
 
-/* Does the copying, if that is the pass's job, and finds where each digit's output begins. */
-INLINE pass_t pass_begin(const call_t *c, local shared_t *shared)
+/* Finds where each digit's output begins. */
+INLINE pass_t pass_begin(const call_t *c, local shared_t *shared, uint number, uint varying)
 {
-    pass_t pass = pass_of(c, (uint)c->word.pass, survey_of(c)->varying);
-    if (pass.copies)
-        items_copy(&pass.to, &pass.from, get_global_id(0), c->count, get_global_size(0));
+    pass_t pass = pass_of(c, number, varying);
     FOR_MY_DIGITS (d)
         shared->bases[d] = survey_of(c)->totals[pass.shift / 8][d];
     digits_scan(&shared->group, shared->bases);
@@ -78,24 +76,7 @@ INLINE pass_t pass_begin(const call_t *c, local shared_t *shared)
 }
 
 #if CLASS_GPU
-
-KERNEL(pass)
-{
-    local shared_t shared;
-    BEGIN_CALL(c);
-    pass_t pass = pass_begin(c, &shared);
-    tiling_t tiling = tiling_of(c);
-    for (;;) {
-        if (LOCAL_ID == 0)
-            shared.ticket = pass.sorts ? ticket_draw(c, tiling.tiles) : tiling.tiles;
-        group_barrier();
-        uint ticket = shared.ticket;
-        if (ticket >= tiling.tiles)
-            break;
-        tile_sort(c, &shared, &pass, tile_of(c, tiling, ticket), false);
-    }
-}
-
+#include "sort/passes.cl"
 #else
 #include "sort/shares.cl"
 #endif

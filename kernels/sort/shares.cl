@@ -47,7 +47,9 @@ KERNEL(pass)
 {
     local shared_t shared;
     BEGIN_CALL(c);
-    pass_t pass = pass_begin(c, &shared);
+    pass_t pass = pass_begin(c, &shared, (uint)c->word.pass, survey_of(c)->varying);
+    if (pass.copies)
+        items_copy(&pass.to, &pass.from, get_global_id(0), c->count, get_global_size(0));
     FOR_MY_DIGITS (d)
         shared.bases[d] += share_counts(c, GROUP_ID)[d];
     uint end = share_first_tile(c, &pass, GROUP_ID + 1);

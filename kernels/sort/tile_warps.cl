@@ -63,8 +63,7 @@ INLINE void keys_count(local shared_t *shared, const pass_t *pass, const part_t 
     uint selector = byte_selector(pass->shift / 8);
     FOR_SORT_ROWS (r, part) {
         if (r < part->real_items)
-            atomic_inc(shared->stage.counts[part->id / TEAM] +
-                       byte_select(key_unflipped(keys[r]), selector));
+            atomic_inc(shared->stage.counts[part->id / TEAM] + key_digit(keys[r], selector));
     }
 }
 
@@ -120,9 +119,8 @@ INLINE void keys_stage(local shared_t *shared, const pass_t *pass, const part_t 
     FOR_SORT_ROWS (r, part) {
         uint place = 0;
         if (r / ROWS_TOGETHER * ROWS_TOGETHER < part->rows)
-            place = stage_index(
-                warp_rank(shared->cursors[part->id / TEAM],
-                          byte_select(key_unflipped((bits_t)(keys[r] ^ zero)), selector)));
+            place = stage_index(warp_rank(shared->cursors[part->id / TEAM],
+                                          key_digit((bits_t)(keys[r] ^ zero), selector)));
         if (r < part->real_items)
             shared->stage.keys[place] = keys[r];
         places[r / 2] = r % 2 ? places_join(places[r / 2], place) : place;
@@ -188,7 +186,7 @@ INLINE void keys_write(const local shared_t *shared, const pass_t *pass, const p
         if (window_is_skipped(part, w))
             continue;
         bits_t key = shared->stage.keys[window_index(part, w)];
-        uint digit = byte_select(key_unflipped(key), selector);
+        uint digit = key_digit(key, selector);
         uint target = window_target(shared, part, w, digit);
         if (window_writes(pass, part, w, target))
             key_put(&pass->to, target, key);
@@ -251,11 +249,11 @@ INLINE void tile_sort(const call_t *c, local shared_t *shared, const pass_t *pas
                       bool alone)
 {
     /* A short input's time goes into fetching the instructions. */
-    enum { FEW_ROWS = MIN_OF(SORT_ROWS, 6) };
+    enum { FEW_ROWS = MIN_OF(SHORT_ROWS, 6) };
     if (alone && tile.items <= FEW_ROWS * GROUP)
         part_sort(c, shared, pass, part_of(tile, false, true, FEW_ROWS));
     else if (alone || tile.items < SORT_TILE)
-        part_sort(c, shared, pass, part_of(tile, false, alone, SORT_ROWS));
+        part_sort(c, shared, pass, part_of(tile, false, alone, SHORT_ROWS));
     else
         part_sort(c, shared, pass, part_of(tile, true, false, SORT_ROWS));
 }

@@ -28,6 +28,23 @@ INLINE uint byte_select(order_t word, uint selector)
     return input_BYTES == 8 ? bytes % DIGITS : bytes;
 }
 
+/* The selected byte of key_unflipped, in fewer instructions. */
+INLINE uint key_digit(bits_t key, uint selector)
+{
+#if KEY_IS_FLOAT && input_BYTES == 4
+    return isnan(as_float(key)) ? DIGITS - 1
+                                : byte_select(abs(as_int(key)) | (~key & KEY_SIGN), selector);
+#elif KEY_IS_FLOAT && input_BYTES == 8
+    /* Negating is subtracting one and inverting. */
+    ulong negative = as_ulong(as_long(key) >> 63);
+    uint inverted = (uint)negative | (selector == 7 ? 0x80 : 0);
+    uint digit = (byte_select(key + negative, selector) ^ inverted) % DIGITS;
+    return isnan(as_double(key)) ? DIGITS - 1 : digit;
+#else
+    return byte_select(key_unflipped(key), selector);
+#endif
+}
+
 /* Unlike shifting, this is nothing that the compiler could undo. */
 INLINE uint places_join(uint low, uint high)
 {

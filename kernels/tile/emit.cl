@@ -28,24 +28,23 @@ INLINE void tile_stage_rows(const call_t *c, local shared_t *shared, const held_
 INLINE void tile_emit_rows(const call_t *c, local shared_t *shared, const held_t *held, span_t span,
                            int rows, bool whole, carry_t before)
 {
+    bool aligned = whole && results_aligned(c, span.first);
     FOR_ROWS (r)
-        row_emit(c, &held->row[r], row_index(span, r), row_valid(span, r, whole), whole,
+        row_emit(c, &held->row[r], row_index(span, r), row_valid(span, r, whole), aligned,
                  held_marks(held, r), before, shared->sums[r * GROUP + LOCAL_ID]);
 }
 #endif
 
-/* Gives the fold through the tile. When CHAINED, it finds `before` itself. */
-INLINE carry_t tile_sweep(const call_t *c, local shared_t *shared, uint tile, int rows,
-                          carry_t before, carry_t all)
+/* Gives the fold through the tile. When CHAINED, it finds `before` itself, unless it is `alone`. */
+INLINE carry_t tile_sweep(const call_t *c, local shared_t *shared, uint tile, bool alone,
+                          span_t span, int rows, carry_t before, carry_t all)
 {
-    span_t span = span_of_tile(c, tile, rows);
     held_t held;
     carry_t total;
     if (rows == ROWS)
         tile_fetch_ahead(c, span.first);
     carry_t before_stretch = tile_fold(c, shared, &held, span, rows, &total);
 #if CHAINED
-    bool alone = tile_count(c, (uint)(rows * ROW)) == 1;
     if (LOCAL_ID == 0 && !alone)
         chain_announce(c, tile, total);
 #endif
@@ -82,6 +81,7 @@ INLINE carry_t tile_sweep(const call_t *c, local shared_t *shared, uint tile, in
         chain_conclude(c, tile, shared->before_block, shared->within_block, total);
     before = carry_combine(shared->before_block, shared->within_block);
 #else
+    (void)tile, (void)alone;
     group_barrier();
 #endif
 
@@ -89,7 +89,7 @@ INLINE carry_t tile_sweep(const call_t *c, local shared_t *shared, uint tile, in
     stage_write(c, &shared->stage, span, before, total, all);
 #else
     (void)all;
-    if (span_is_whole(span, rows) && results_aligned(c, span.first))
+    if (span_is_whole(span, rows))
         tile_emit_rows(c, shared, &held, span, rows, true, before);
     else
         tile_emit_rows(c, shared, &held, span, rows, false, before);
@@ -98,58 +98,14 @@ INLINE carry_t tile_sweep(const call_t *c, local shared_t *shared, uint tile, in
 }
 
 #if CHAINED
-
-INLINE void sweep_chained(const call_t *c, local shared_t *shared, int rows)
-{
-    uint tiles = tile_count(c, (uint)(rows * ROW));
-#if TICKETS
-    for (uint round = 0;; round++) {
-        if (LOCAL_ID == 0)
-            shared->ticket = tiles == 1 ? GROUP_ID + round : ticket_draw(c, tiles);
-        group_barrier();
-        uint tile = shared->ticket;
-        if (tile >= tiles)
-            break;
-#else
-    {
-        uint tile = GROUP_ID;
-#endif
-        carry_t through = tile_sweep(c, shared, tile, rows, carry_identity(), carry_identity());
-        if (LOCAL_ID == 0 && tile == tiles - 1)
-            finish(c, through);
-    }
-}
-
-KERNEL(sweep)
-{
-    local shared_t shared;
-    BEGIN_CALL(c);
-#if PTX && defined(device_count_TYPE)
-    /* The host could not know that the input is short. */
-    if (c->count + c->word.shift <= (ulong)MOST_SHORT_TILES * SHORT_ROWS * ROW) {
-        sweep_chained(c, &shared, SHORT_ROWS);
-        return;
-    }
-#endif
-    sweep_chained(c, &shared, ROWS);
-}
-
-#if PTX
-KERNEL(sweep_short)
-{
-    local shared_t shared;
-    BEGIN_CALL(c);
-    sweep_chained(c, &shared, SHORT_ROWS);
-}
-#endif
-
+#include "tile/chained.cl"
 #else
 
 /* Nothing that the next tile writes before its first barrier is still being read by then. */
 INLINE carry_t tile_emit(const call_t *c, local shared_t *shared, uint tile, carry_t before,
                          carry_t all)
 {
-    return tile_sweep(c, shared, tile, ROWS, before, all);
+    return tile_sweep(c, shared, tile, false, span_of_tile(c, tile, ROWS), ROWS, before, all);
 }
 
 #endif

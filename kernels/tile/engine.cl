@@ -2,7 +2,7 @@
  *
  *   row_fold     folds a pack's real items, and may mark them
  *   row_emit     writes a pack's results, given the fold of all before the tile and that of all
- *                before the pack within the tile. Its `whole` is true only if results_aligned is
+ *                before the pack within the tile. Its `aligned` is as for pack_store
  *
  * or, if it defines STAGED, in place of row_emit:
  *
@@ -65,25 +65,45 @@ INLINE carry_t tile_fold(const call_t *c, local shared_t *shared, held_t *held, 
 #endif
 
 #if COMMUTES
-INLINE sum_t held_fold(const call_t *c, held_t *held, span_t span, int rows, bool whole)
+
+/* This work-item's part of the tile's whole packs, which lie from place `first` through `last`. */
+INLINE sum_t packs_fold(const call_t *c, span_t span, int first, int last)
 {
-    sum_t sum = held_fold_row(c, held, span, 0, whole);
+    enum { rows = ROWS };
+    held_t held;
+    FOR_ROWS (r)
+        row_load(c, &held.row[r], span, clamp(row_place(r), first, last), true);
+    sum_t sum = sum_identity();
     FOR_ROWS (r) {
-        if (r > 0)
-            sum = sum_combine(sum, held_fold_row(c, held, span, r, whole));
+        if (row_place(r) >= first && row_place(r) <= last)
+            sum = sum_combine(sum, held_fold_row(c, &held, span, r, true));
     }
     return sum;
 }
 
-/* This work-item's part of the tile. */
-INLINE sum_t span_fold(const call_t *c, span_t span, int rows)
+/* Adds this work-item's part of the tile. Checking each item is slow, so only the packs at the two
+ * ends do it, unless there is just one row or the arrays are misaligned. */
+INLINE carry_t span_fold(const call_t *c, span_t span, carry_t carry)
 {
-    held_t held;
-    held_load(c, &held, span, rows);
-    if (span_is_whole(span, rows))
-        return held_fold(c, &held, span, rows, true);
-    return held_fold(c, &held, span, rows, false);
+    int first = DIVIDE_UP(span.begin, PACK) * PACK, end = span.end / PACK * PACK;
+    bool checks_all = span.end <= ROW || !rows_aligned(c, span.first);
+    if (!checks_all && first < end)
+        carry = carry_combine(carry, carry_from(packs_fold(c, span, first, end - PACK)));
+    int checked = checks_all ? DIVIDE_UP(span.end, PACK) : 1 + (first <= end);
+#pragma unroll 1
+    for (int n = LOCAL_ID; n < checked; n += GROUP) {
+        int k = checks_all ? n * PACK : n ? end : first - PACK;
+        uint valid = pack_valid(span, k), marks;
+        if (!valid)
+            continue;
+        row_t row;
+        row_load(c, &row, span, k, false);
+        carry = carry_combine(
+            carry, carry_from(row_fold(c, &row, (ulong)(span.first + k), valid, &marks)));
+    }
+    return carry;
 }
+
 #endif
 
 /* Gives every work-item the fold of the items from `begin` up to `end` that lie in the tiles at
@@ -95,14 +115,7 @@ INLINE carry_t tiles_fold(const call_t *c, local shared_t *shared, long first, l
     for (; first < (long)end; first += step) {
         span_t span = span_of(first, ROWS, begin, end);
 #if COMMUTES
-#if PTX
-        /* A short input's time is its instruction count. */
-        if (span.end <= ROW) {
-            carry = carry_combine(carry, carry_from(span_fold(c, span, 1)));
-            break;
-        }
-#endif
-        carry = carry_combine(carry, carry_from(span_fold(c, span, ROWS)));
+        carry = span_fold(c, span, carry);
 #else
         held_t held;
         carry_t total;

@@ -51,13 +51,16 @@ INLINE ulong row_index(span_t span, int r)
     return (ulong)(span.first + row_place(r));
 }
 
-/* A bit for each real item of that pack. */
+/* A bit for each real item of the pack at place `k`. */
+INLINE uint pack_valid(span_t span, int k)
+{
+    return ((1u << clamp(span.end - k, 0, PACK)) - 1) &
+           ~((1u << clamp(span.begin - k, 0, PACK)) - 1);
+}
+
 INLINE uint row_valid(span_t span, int r, bool whole)
 {
-    if (whole)
-        return WHOLE_PACK;
-    return ((1u << clamp(span.end - row_place(r), 0, PACK)) - 1) &
-           ~((1u << clamp(span.begin - row_place(r), 0, PACK)) - 1);
+    return whole ? WHOLE_PACK : pack_valid(span, row_place(r));
 }
 
 INLINE uint held_marks(const held_t *held, int r)

@@ -91,18 +91,23 @@ INLINE void stage_move(const call_t *c, local const stage_t *stage, span_t span,
     typedef ulong unit_index;
 #endif
     unit_index units = (unit_index)count * ITEM_UNITS;
+    const global uchar *tile = input_address(c, (ulong)span.first);
     for (unit_index start = (uint)LOCAL_ID; start < units; start += BATCH * GROUP) {
         unit_t batch[BATCH];
         FOR_UNROLLED (uint b = 0; b < BATCH; b++) {
             unit_index u = min(start + b * GROUP, units - 1);
-            ulong i = (ulong)(span.first + stage->items[first + (int)(u / ITEM_UNITS)]);
-            batch[b] = ((const global unit_t *)input_address(c, i))[u % ITEM_UNITS];
+            unit_index place = stage->items[(uint)first + u / ITEM_UNITS];
+            batch[b] =
+                input_PACKED
+                    ? ((const global unit_t *)tile)[place * ITEM_UNITS + u % ITEM_UNITS]
+                    : ((const global unit_t *)(tile + place * input_step(c)))[u % ITEM_UNITS];
         }
         FOR_UNROLLED (uint b = 0; b < BATCH; b++) {
             unit_index u = start + b * GROUP;
             if (u < units)
-                ((global unit_t *)(sink.start + u / ITEM_UNITS * sink.step))[u % ITEM_UNITS] =
-                    batch[b];
+                *(OUTPUTS_PACKED ? (global unit_t *)sink.start + start + b * GROUP
+                                 : (global unit_t *)(sink.start + u / ITEM_UNITS * sink.step) +
+                                       u % ITEM_UNITS) = batch[b];
         }
     }
 }

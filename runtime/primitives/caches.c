@@ -112,8 +112,7 @@ static void queue_cache_destroy(struct queue_cache *cache)
         set = next;
     }
     scratch_release_all(&cache->scratch);
-    for (size_t s = 0; s < JOB_MAX_VIEWS; s++)
-        scratch_release(&cache->spares[s]);
+    loan_store_destroy(cache->loan_store);
     if (cache->programs)
         context_cache_leave(cache->programs);
     if (cache->retains_queue)

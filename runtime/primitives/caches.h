@@ -3,7 +3,7 @@
 #define CLTICK_RUNTIME_PRIMITIVES_CACHES_H
 
 #include "runtime/primitives/kernel_set.h"
-#include "runtime/primitives/scratch.h"
+#include "runtime/primitives/loans.h"
 
 #include <pthread.h>
 
@@ -28,8 +28,8 @@ struct queue_cache {
     pthread_mutex_t lock;
     struct kernel_set *kernel_sets;
     struct scratch *scratch;
-    /* For the blocking calls' copies of host arrays. */
-    struct scratch_buffer spares[JOB_MAX_VIEWS];
+    /* NULL until a blocking call leaves one, and while another has taken it. */
+    struct loan_store *loan_store;
 };
 
 /* Gives the queue's cache, locked. */

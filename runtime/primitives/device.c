@@ -3,7 +3,7 @@
 #include "runtime/driver.h"
 #include "runtime/error.h"
 #include "runtime/primitives/hash.h"
-#include "runtime/primitives/types.h"
+#include "runtime/primitives/sizes.h"
 #include "runtime/settings.h"
 
 #include <CL/cl_ext.h>
@@ -134,7 +134,7 @@ cl_int device_init(struct device *device, cl_device_id id)
         .is_nvidia = facts.vendor == NVIDIA_VENDOR_ID && strstr(facts.names.platform, "NVIDIA"),
         .has_fp64 = doubles != 0,
         .units = size_max(facts.units, 1),
-        .max_group = size_min(power_of_two_below(facts.max_group),
+        .max_group = size_min(power_of_two_at_most(facts.max_group),
                               is_llvmpipe(&facts) ? LLVMPIPE_GROUP : SIZE_MAX),
         .local_bytes = (size_t)facts.local_bytes,
         .cache_bytes = (size_t)facts.cache_bytes,

@@ -9,6 +9,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -137,6 +138,10 @@ static void remove_stale_entries(int folder)
 static void replace_file(int folder, const char *name, const void *head, size_t head_size,
                          const void *body, size_t body_size)
 {
+    /* Writing past `ulimit -f` would kill the program. */
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && head_size + body_size > limit.rlim_cur)
+        return;
     char draft[2 * NAME_SIZE];
     (void)snprintf(draft, sizeof draft, "%s.%ld", name, (long)gettid());
     int file = openat(folder, draft, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC,

@@ -2,7 +2,6 @@
 
 #include "runtime/driver.h"
 #include "runtime/primitives/caches.h"
-#include "runtime/primitives/loans.h"
 #include "runtime/primitives/rehearsal.h"
 
 struct dispatch {
@@ -20,7 +19,7 @@ static bool job_must_shrink(struct job *job, const struct kernel_set *kernels)
     for (size_t s = 0; s < job->step_count; s++)
         group = size_max(group, job->steps[s].group_size);
     if (group > kernels->max_group)
-        job->max_group = size_min(job->max_group / 2, power_of_two_below(kernels->max_group));
+        job->max_group = size_min(job->max_group / 2, power_of_two_at_most(kernels->max_group));
     else if (kernels->local_bytes > job->device->local_bytes)
         job->local_bytes /= 2;
     else
@@ -48,7 +47,13 @@ static cl_int dispatch_plan(struct dispatch *dispatch, const struct request *req
         if (status)
             return status;
     } while (job_must_shrink(job, dispatch->kernels));
+    return CL_SUCCESS;
+}
 
+/* The slot is the job's only while the cache stays locked. */
+static cl_int dispatch_take_scratch(struct dispatch *dispatch)
+{
+    const struct job *job = &dispatch->job;
     dispatch->scratch = NULL;
     if (!job->status_bytes && !job->work_bytes)
         return CL_SUCCESS;
@@ -75,6 +80,11 @@ static bool is_out_of_order(const struct queue_cache *cache)
 static cl_int dispatch_submit(struct dispatch *dispatch, const struct request *request)
 {
     const struct job *job = &dispatch->job;
+    if (job->changes_nothing && !request->event && !request->wait_count && !request->wait_list)
+        return CL_SUCCESS;
+    cl_int status = dispatch_take_scratch(dispatch);
+    if (status)
+        return status;
     for (size_t s = 0; s < job->step_count; s++) {
         const struct job_step *step = &job->steps[s];
         dispatch->steps[s] = (struct call_step){
@@ -142,15 +152,25 @@ cl_int dispatch_run(const struct request *request)
     struct loans loans;
     loans.queue = request->queue;
     loans.out_of_order = is_out_of_order(cache);
-    status = loans_open(&loans, &dispatch.job, cache->spares);
+    loans.job = &dispatch.job;
+    loans.store = cache->loan_store;
+    cache->loan_store = NULL;
+
+    /* The queue may be waiting for something that another thread does after a call of its own, so
+     * whatever waits for it is done unlocked. */
+    pthread_mutex_unlock(&cache->lock);
+    status = loans_open(&loans);
+    pthread_mutex_lock(&cache->lock);
     if (!status)
         status = dispatch_submit(&dispatch, request);
-
-    /* The queue may be waiting for something that another thread does after a call of its own. */
     pthread_mutex_unlock(&cache->lock);
-    status = loans_settle(&loans, status);
+    status = loans_close(&loans, status);
     pthread_mutex_lock(&cache->lock);
-    loans_close(&loans, cache->spares);
+
+    if (cache->loan_store)
+        loan_store_destroy(loans.store);
+    else
+        cache->loan_store = loans.store;
     queue_cache_close(cache);
     return status;
 }
@@ -161,7 +181,9 @@ cl_int dispatch_reserve(const struct request *request, size_t *scratch_bytes)
     cl_int status = dispatch_prepare(&dispatch, request);
     if (status)
         return status;
-    status = rehearse(&dispatch.job, dispatch.kernels, dispatch.scratch);
+    status = dispatch_take_scratch(&dispatch);
+    if (!status)
+        status = rehearse(&dispatch.job, dispatch.kernels, dispatch.scratch);
     if (!status && scratch_bytes)
         *scratch_bytes = dispatch.job.status_bytes + dispatch.job.work_bytes;
     queue_cache_close(dispatch.cache);

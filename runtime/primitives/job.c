@@ -113,7 +113,7 @@ cl_int job_plan(struct job *job, job_plan_fn *plan, const void *desc)
     job->snippets = (struct snippets){0};
     job->fact_count = job->word_count = job->view_count = job->step_count = 0;
     job->status_bytes = job->work_bytes = 0;
-    job->has_work = job->has_device_count = false;
+    job->has_work = job->has_device_count = job->changes_nothing = false;
     job->output_count = NULL;
     job_word(job, "epoch", 0);
     job_word(job, "pass", 0);

@@ -11,6 +11,7 @@
 
 #include "runtime/error.h"
 #include "runtime/event/call.h"
+#include "runtime/primitives/sizes.h"
 #include "runtime/primitives/snippets.h"
 #include "runtime/primitives/tuning.h"
 #include "runtime/primitives/types.h"
@@ -64,6 +65,8 @@ struct job {
     const char *label;
     size_t count;
     bool has_device_count;
+    /* The launches are needed only to give an event, or to wait for some. */
+    bool changes_nothing;
     const struct view *output_count; /* may be NULL */
     struct snippets snippets;
 

@@ -2,7 +2,7 @@
 
 #include "runtime/driver.h"
 #include "runtime/error.h"
-#include "runtime/primitives/types.h"
+#include "runtime/primitives/sizes.h"
 
 static cl_int inspect_kernel(struct kernel_set *set, cl_uint k, const struct device *device)
 {

@@ -4,6 +4,7 @@
 #define CLTICK_RUNTIME_PRIMITIVES_LOANS_H
 
 #include "runtime/primitives/scratch.h"
+#include "runtime/primitives/transfer.h"
 
 /* A stretch of host memory under one buffer. Arrays that share bytes share a loan. */
 struct loan {
@@ -12,26 +13,34 @@ struct loan {
     bool read, written;
     /* If not 0, only so many items of this size as the count says are brought back. */
     size_t counted_bytes;
-    struct scratch_buffer memory;
+    cl_mem buffer;
 };
 
+/* What a queue keeps from one blocking call to the next. Loan l is copied to copies[l]. */
+struct loan_store {
+    struct scratch_buffer copies[JOB_MAX_VIEWS];
+    struct staging staging;
+};
+
+/* Takes NULL too. */
+void loan_store_destroy(struct loan_store *store);
+
 struct loans {
+    /* The caller sets these. The store may be NULL; one that is made is the caller's too. */
     cl_command_queue queue;
     bool out_of_order;
-    bool in_place;
-    const struct view *output_count;
+    struct job *job;
+    struct loan_store *store;
+
     size_t count;
     struct loan list[JOB_MAX_VIEWS];
 };
 
-/* Gives the job's host arrays buffers, with their contents. Buffers for copies are taken out of
- * `spares`, which has JOB_MAX_VIEWS. Whatever it returns, the two functions below must follow. */
-cl_int loans_open(struct loans *loans, struct job *job, struct scratch_buffer *spares);
+/* Gives the job's host arrays buffers, with their contents. It may wait for the queue. Whatever it
+ * returns, loans_close must follow. */
+cl_int loans_open(struct loans *loans);
 
 /* Waits for the queue and, if `status` is success, brings the results back. Gives the outcome. */
-cl_int loans_settle(const struct loans *loans, cl_int status);
-
-/* Puts buffers back among the spares, or releases them. */
-void loans_close(struct loans *loans, struct scratch_buffer *spares);
+cl_int loans_close(struct loans *loans, cl_int status);
 
 #endif

@@ -35,7 +35,7 @@ static cl_int buffer_grow(struct scratch_buffer *scratch, const struct job *job,
             "count: %zu items need %zu bytes of scratch, but the device's buffers hold "
             "at most %zu",
             job->count, needed, limit);
-    size_t step = size_max(power_of_two_below(needed) / slack, MIN_BUFFER_BYTES);
+    size_t step = size_max(power_of_two_at_most(needed) / slack, MIN_BUFFER_BYTES);
     size_t size = size_min(divide_up(needed, step) * step, limit);
     scratch_release(scratch);
 

@@ -21,14 +21,21 @@ static const struct {
 #undef OPERAND
 };
 
-static const char name_characters[] =
-    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
+/* strspn would build a table of these for every call. */
+static size_t name_length(const char *text)
+{
+    size_t length = 0;
+    for (char c; (c = text[length]) == '_' || (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') ||
+                 (c >= 'A' && c <= 'Z');)
+        length++;
+    return length;
+}
 
 static void check_operand_name(struct job *job, const cltick_operand *operands, size_t k)
 {
     const char *name = operands[k].name ? operands[k].name : "";
     const char *field = operand_names[k].field;
-    size_t length = strspn(name, name_characters);
+    size_t length = name_length(name);
     if (!length || length > MAX_NAME_BYTES || name[length] || (*name >= '0' && *name <= '9'))
         job_fail(job, CL_INVALID_VALUE, "%s.name: must be an OpenCL C identifier", field);
     else if (strcmp(name, "x") == 0 || strcmp(name, "i") == 0)
@@ -84,7 +91,8 @@ void job_snippets(struct job *job, const struct snippets *snippets)
 {
     job->snippets = *snippets;
     for (size_t s = 0; s < SNIPPET_COUNT; s++)
-        if (snippets->text[s] && strnlen(snippets->text[s], MAX_SNIPPET_BYTES) == MAX_SNIPPET_BYTES)
+        if (snippets->text[s] &&
+            strnlen(snippets->text[s], MAX_SNIPPET_BYTES + 1) > MAX_SNIPPET_BYTES)
             job_fail(job, CL_INVALID_VALUE, "%s: is over the limit of 1 MiB", snippet_fields[s]);
 
     if (snippets->operand_count > CLTICK_MAX_OPERANDS)
@@ -189,7 +197,7 @@ static void write_undefines(FILE *source, const char *preamble)
             continue;
         const char *name = word + strlen("define");
         name += strspn(name, " \t");
-        int length = (int)strspn(name, name_characters);
+        int length = (int)name_length(name);
         if (length && (*name < '0' || *name > '9'))
             (void)fprintf(source, "#undef %.*s\n", length, name);
     }

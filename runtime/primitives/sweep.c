@@ -2,6 +2,8 @@
 
 enum {
     LOAD_BYTES = 16,
+    /* Strided items are loaded one by one, and long packs would spread a warp over many lines. */
+    MOST_STRIDED_PACK = 2,
     /* Tiles begin on a cache line of the array that matters most. */
     LINE_BYTES = 128,
     /* Selections count a tile's items in 16 bits. */
@@ -28,6 +30,12 @@ static size_t bytes_read(const struct sweep *sweep)
     return bytes_of(sweep->read[0]) + bytes_of(sweep->read[1]);
 }
 
+static bool reads_strided(const struct sweep *sweep)
+{
+    return (bytes_of(sweep->read[0]) && !sweep->read[0]->packed) ||
+           (bytes_of(sweep->read[1]) && !sweep->read[1]->packed);
+}
+
 static size_t widest_item(const struct sweep *sweep)
 {
     return size_max(size_max(bytes_of(sweep->read[0]), bytes_of(sweep->read[1])),
@@ -46,7 +54,10 @@ static size_t local_bytes_needed(const struct job *job, const struct sweep *swee
 static void shape_group_tiles(struct job *job, const struct sweep *sweep, struct tiling *tiling)
 {
     struct shape *shape = &tiling->shape;
-    tiling->pack = size_max(power_of_two_below(LOAD_BYTES / widest_item(sweep)), sweep->least_pack);
+    size_t pack = power_of_two_at_most(LOAD_BYTES / widest_item(sweep));
+    if (reads_strided(sweep))
+        pack = size_min(pack, MOST_STRIDED_PACK);
+    tiling->pack = size_max(pack, sweep->least_pack);
     size_t row_bytes = tiling->pack * bytes_read(sweep);
     /* Rows narrower than a load cost as many instructions, so they do not buy more rows. */
     size_t rows = shape->rows * LOAD_BYTES / size_max(row_bytes, LOAD_BYTES);
@@ -76,7 +87,8 @@ static void shape_core_tiles(struct job *job, const struct sweep *sweep, struct 
 {
     size_t item_bytes = size_max(bytes_read(sweep), 1);
     tiling->pack = 1;
-    tiling->items = size_max(power_of_two_below(tiling->shape.rows * 1024 / item_bytes), CPU_BLOCK);
+    tiling->items =
+        size_max(power_of_two_at_most(tiling->shape.rows * 1024 / item_bytes), CPU_BLOCK);
     job_define(job, "TILE", tiling->items);
     /* Past the cache, writing around it saves reading each line first. */
     job_word(job, "streaming", job->count * widest_item(sweep) > job->device->cache_bytes / 2);
@@ -178,8 +190,11 @@ static void plan_chain(struct job *job, const struct sweep *sweep, const struct 
     job_define(job, "MOST_SHORT_TILES", most_short_tiles);
     size_t short_tiles =
         sweep_tile_count(job, tiling, short_rows * tiling->shape.group * tiling->pack);
-    bool is_short = short_tiles <= most_short_tiles;
-    size_t tiles = is_short ? short_tiles : sweep_tile_count(job, tiling, tiling->items);
+    /* NVIDIA's long tiles are whole, with short ones before and behind them. */
+    size_t end_tiles = ptx ? divide_up(tiling->shape.rows, short_rows) : 0;
+    size_t tiles = short_tiles <= most_short_tiles
+                       ? short_tiles
+                       : sweep_tile_count(job, tiling, tiling->items) + end_tiles;
     if (tiles > CL_INT_MAX)
         job_fail(job, CL_INVALID_VALUE, "count: %zu is too large for this device", job->count);
 
@@ -189,8 +204,7 @@ static void plan_chain(struct job *job, const struct sweep *sweep, const struct 
     if (most_tiles > 1)
         job->status_bytes = JOB_COUNTER_BYTES + slots * slot_words * sizeof(cl_ulong);
     size_t groups = tickets ? size_min(most_tiles, device->units * tiling->shape.per_unit) : tiles;
-    job_step(job, (struct job_step){sweep->label, is_short ? "sweep_short" : "sweep", groups,
-                                    tiling->shape.group, 0});
+    job_step(job, (struct job_step){sweep->label, "sweep", groups, tiling->shape.group, 0});
 }
 
 void sweep_plan(struct job *job, const struct sweep *sweep)

@@ -1,6 +1,6 @@
 #include "runtime/primitives/tuning.h"
 
-#include "runtime/primitives/types.h"
+#include "runtime/primitives/sizes.h"
 #include "runtime/settings.h"
 
 #include <pthread.h>
@@ -78,6 +78,6 @@ struct shape tuning_shape(enum algorithm algorithm, enum profile profile)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, apply_setting);
     struct shape shape = table[algorithm].shapes[profile];
-    shape.group = profile == PROFILE_CPU ? 1 : power_of_two_below(shape.group);
+    shape.group = profile == PROFILE_CPU ? 1 : power_of_two_at_most(shape.group);
     return shape;
 }

@@ -33,25 +33,4 @@ extern const struct type_info type_info[CLTICK_BIT + 1];
 /* One of the sets above, in words. */
 const char *types_describe(cl_uint set);
 
-static inline size_t divide_up(size_t value, size_t divisor)
-{
-    return value / divisor + (value % divisor != 0);
-}
-
-static inline size_t size_min(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
-static inline size_t size_max(size_t a, size_t b)
-{
-    return a > b ? a : b;
-}
-
-/* The largest power of two that is at most `value`; 1 for 0. */
-static inline size_t power_of_two_below(size_t value)
-{
-    return value ? (size_t)1 << (63 - __builtin_clzll(value)) : 1;
-}
-
 #endif

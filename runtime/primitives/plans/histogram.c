@@ -129,7 +129,7 @@ static void plan_groups(struct job *job, const struct tiling *tiling, size_t bin
 {
     size_t group = tiling->shape.group;
     size_t slots =
-        size_min(power_of_two_below(job->local_bytes * 3 / 4 / sizeof(cl_uint)), MAX_SLOTS);
+        size_min(power_of_two_at_most(job->local_bytes * 3 / 4 / sizeof(cl_uint)), MAX_SLOTS);
     bool fits = bins <= slots;
     job_define(job, "SLOTS", slots);
     job_define(job, "MAX_COPIES", size_max(tiling->shape.extra, 1));

@@ -24,11 +24,13 @@ void plan_Scan(struct job *job, const cltick_scan_desc *desc)
     job_word(job, "has_initial", desc->initial != NULL);
     job_bytes(job, "initial", desc->initial, output->item_bytes);
     job_source(job, "scan.cl");
-    sweep_plan(job, &(struct sweep){.algorithm = ALGORITHM_scan,
-                                    .mode = SWEEP_EMIT,
-                                    .label = "scan",
-                                    .read = {input},
-                                    .written = output,
-                                    .sum_bytes = sizes.value,
-                                    .carry_bytes = sizes.wide});
+    sweep_plan(job,
+               &(struct sweep){.algorithm = sizes.value > sizeof(cl_ulong) ? ALGORITHM_scan_wide
+                                                                           : ALGORITHM_scan,
+                               .mode = SWEEP_EMIT,
+                               .label = "scan",
+                               .read = {input},
+                               .written = output,
+                               .sum_bytes = sizes.value,
+                               .carry_bytes = sizes.wide});
 }

@@ -145,6 +145,10 @@ void plan_Sort(struct job *job, const cltick_sort_desc *desc)
         .counts_suffice = key_bytes == 1 && arrays.has_output && !value_bytes && !has_indices,
         .small_items = value_parts ? MAX_SMALL_VALUE_BYTES / value_bytes : SIZE_MAX};
 
+    job->changes_nothing =
+        desc->count <= 1 && !has_indices &&
+        (!arrays.has_output || view_equals(arrays.input, arrays.output)) &&
+        (!arrays.has_values || view_equals(arrays.values_input, arrays.values_output));
     describe_order(job, arrays.input, desc->descending);
     job_define(job, "LOAD_BYTES", sort.load_bytes);
     job_define(job, "LOAD_UNIT_BYTES",

@@ -16,8 +16,8 @@ void sort_plan_cores(struct job *job, struct sort *sort)
     struct shape shape = job_shape(job, ALGORITHM_sort);
     size_t item_bytes = sort->input->item_bytes + sort->load_bytes;
     size_t range_bytes = shape.rows * 1024;
-    size_t line_items = size_max(power_of_two_below((LINES_BYTES >> MOST_SPLIT_BITS) / item_bytes),
-                                 LEAST_LINE_ITEMS);
+    size_t line_items = size_max(
+        power_of_two_at_most((LINES_BYTES >> MOST_SPLIT_BITS) / item_bytes), LEAST_LINE_ITEMS);
     size_t digit_bits = size_min(size_max(shape.extra, LEAST_BITS), MOST_DIGIT_BITS);
     size_t split_bits = MOST_SPLIT_BITS;
     while (split_bits > LEAST_BITS && (line_items * item_bytes << split_bits) > LINES_BYTES)

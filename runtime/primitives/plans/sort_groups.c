@@ -7,8 +7,11 @@ enum {
     TABLE_BYTES = DIGITS * sizeof(cl_uint),
     SURVEY_HEADER_BYTES = 256,
     /* Tiles that share one status word for each digit. */
-    CHAIN_BLOCK = 8,
+    CHAIN_BLOCK = 12,
     WARP = 32,
+    /* Under PTX a tile that is not whole has code of its own, for at most so many rows. */
+    SHORT_ROWS = 16,
+    FEWEST_ROWS = 4,
     SECTOR_BYTES = 32,
     PACK_BYTES = 16,
     LINE_BYTES = 128,
@@ -16,7 +19,7 @@ enum {
     MAX_TILE_ITEMS = 0x7fff,
     MAX_SURVEY_COUNT = 0xffff,
     /* The counters of a tile, and of a portable share, stay a small part of its items. */
-    LEAST_TILE_BYTES = 20 * TABLE_BYTES,
+    LEAST_TILE_BYTES = 16 * TABLE_BYTES,
     LEAST_SHARE_BYTES = 32 * TABLE_BYTES,
     /* llvmpipe ends a kernel's loops after 65,535 iterations in all. */
     MAX_ROWS_PER_GROUP = 2048,
@@ -65,20 +68,29 @@ static size_t sector_items(const struct sort *sort)
 }
 
 /* Gives an upper bound, which grows with the count, of the tiles in tiling_of. */
-static size_t describe_tiles(struct job *job, const struct sort *sort, const struct shape *shape)
+static size_t describe_tiles(struct job *job, struct sort *sort, const struct shape *shape)
 {
     size_t resident = job->device->units * shape->per_unit;
     size_t row_bytes = shape->group * (sort->input->item_bytes + sort->load_bytes);
     size_t least_rows = size_min(divide_up(LEAST_TILE_BYTES, row_bytes), shape->rows);
+    size_t fewest_rows = size_min(FEWEST_ROWS, least_rows);
+    size_t short_rows =
+        runs_ptx(job) ? size_min(size_max(SHORT_ROWS, least_rows), shape->rows) : shape->rows;
+    sort->small_items = size_min(sort->small_items, shape->group * short_rows);
     job_define(job, "GROUP", shape->group);
     job_define(job, "SORT_ROWS", shape->rows);
+    job_define(job, "SHORT_ROWS", short_rows);
     job_define(job, "LEAST_ROWS", least_rows);
+    job_define(job, "FEWEST_ROWS", fewest_rows);
     job_define(job, "SECTOR_ITEMS", sector_items(sort));
     job_define(job, "CHAIN_BLOCK", CHAIN_BLOCK);
     job_registers(job, shape->registers);
     job_word(job, "resident", resident);
-    return size_min(job->count / (shape->group * shape->rows) + resident,
-                    divide_up(job->count, shape->group * least_rows));
+    job_word(job, "units", job->device->units);
+
+    size_t rows = divide_up(job->count, shape->group);
+    size_t spread = size_min(divide_up(rows, fewest_rows), job->device->units);
+    return size_min(rows / shape->rows + resident, size_max(divide_up(rows, least_rows), spread));
 }
 
 /* At least `groups`, and enough for llvmpipe if each work-item has one item of a row. */
@@ -95,7 +107,7 @@ static size_t describe_survey(struct job *job, const struct view *keys, size_t g
     struct shape shape = job_shape(job, ALGORITHM_sort_survey);
     size_t pack = PACK_BYTES / keys->item_bytes;
     size_t copy_bytes = divide_up(keys->item_bytes, 2) * TABLE_BYTES;
-    size_t copies = power_of_two_below(
+    size_t copies = power_of_two_at_most(
         size_min(size_min(shape.extra, group), job->local_bytes * 7 / 8 / copy_bytes));
     size_t rows = size_min(shape.rows, MAX_SURVEY_COUNT * copies / (group * pack));
     size_t shift = keys->packed ? keys->start % LINE_BYTES / keys->item_bytes : 0;
@@ -126,31 +138,36 @@ void sort_plan_groups(struct job *job, struct sort *sort)
     job_word(job, "groups", groups);
     size_t survey_groups = describe_survey(job, sort->input, group);
 
-    sort->small_items = size_min(sort->small_items, group * shape.rows);
     bool small = job->count <= sort->small_items, has_passes = !small && !sort->counts_suffice;
     sort->work_bytes = small ? 0 : SURVEY_HEADER_BYTES + places * TABLE_BYTES;
     sort_region(job, sort, "counts",
                 !has_passes ? 0
                 : chained   ? tiles * DIGITS * sizeof(cl_ushort)
                             : groups * TABLE_BYTES);
+    sort_region(job, sort, "blocks",
+                has_passes && chained ? tiles / CHAIN_BLOCK * DIGITS * sizeof(cl_ulong) : 0);
     if (small) {
         job_step(job, (struct job_step){"sort", "small", 1, group, 0});
         return;
     }
 
     if (chained)
-        job->status_bytes = JOB_COUNTER_BYTES + ((has_passes ? tiles / CHAIN_BLOCK : 0) + 1) *
-                                                    DIGITS * sizeof(cl_ulong);
+        job->status_bytes = JOB_COUNTER_BYTES + sizeof(cl_ulong);
     else
         job_step(job, (struct job_step){"clear", "clear", 1, group, 0});
     job_step(job, (struct job_step){"survey", "survey", survey_groups, group, 0});
     if (sort->counts_suffice) {
-        job_step(job, (struct job_step){"fill", "fill", survey_groups, group, 0});
+        /* A group fills one digit's stretch after another, so each should get few. */
+        job_step(job, (struct job_step){"fill", "fill", size_max(survey_groups, DIGITS), group, 0});
+        return;
+    }
+    if (chained) {
+        job_step(job, (struct job_step){"passes", "passes", groups, group, 0});
         return;
     }
     /* In place there is an even number of passes. */
     for (size_t pass = 0; pass < places + (sort->in_place && places % 2); pass++) {
-        if (!chained && pass < places) {
+        if (pass < places) {
             job_step(job, (struct job_step){"count", "count", groups, group, pass});
             job_step(job, (struct job_step){"prefixes", "prefixes", DIGITS, group, pass});
         }

@@ -1,0 +1,28 @@
+/* Arithmetic on sizes. */
+#ifndef CLTICK_RUNTIME_PRIMITIVES_SIZES_H
+#define CLTICK_RUNTIME_PRIMITIVES_SIZES_H
+
+#include <stddef.h>
+
+static inline size_t divide_up(size_t value, size_t divisor)
+{
+    return value / divisor + (value % divisor != 0);
+}
+
+static inline size_t size_min(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline size_t size_max(size_t a, size_t b)
+{
+    return a > b ? a : b;
+}
+
+/* 1 for 0. */
+static inline size_t power_of_two_at_most(size_t value)
+{
+    return value ? (size_t)1 << (63 - __builtin_clzll(value)) : 1;
+}
+
+#endif

@@ -1,0 +1,124 @@
+/* A driver copies ordinary memory through page-locked memory on one thread, which fills a seventh
+ * of an H100's bus. For large arrays several threads do that here.
+ *
+ * Commands on the program's queue go through the library's own door, so that recordings show them.
+ */
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#include "runtime/primitives/transfer.h"
+
+#include "runtime/driver.h"
+#include "runtime/primitives/sizes.h"
+#include "runtime/thread.h"
+
+#include <sched.h>
+#include <stdatomic.h>
+#include <string.h>
+
+/* Smaller chunks, or fewer of them, do not repay their commands and threads. */
+enum { CHUNK_BYTES = 4 << 20, LEAST_CHUNKS = 4, MOST_THREADS = 8 };
+
+struct carrier {
+    const struct transfer *transfer;
+    atomic_size_t *claimed_bytes;
+    char *slot;
+    pthread_t thread;
+    cl_int status;
+};
+
+static cl_int range_copy(const struct transfer *transfer, size_t offset, size_t bytes, char *memory)
+{
+    if (transfer->to_host)
+        return clEnqueueReadBuffer(transfer->queue, transfer->buffer, CL_TRUE, offset, bytes,
+                                   memory, 0, NULL, NULL);
+    return clEnqueueWriteBuffer(transfer->queue, transfer->buffer, CL_TRUE, offset, bytes, memory,
+                                0, NULL, NULL);
+}
+
+static void *carrier_run(void *data)
+{
+    struct carrier *carrier = data;
+    const struct transfer *transfer = carrier->transfer;
+    while (!carrier->status) {
+        size_t offset = atomic_fetch_add(carrier->claimed_bytes, CHUNK_BYTES);
+        if (offset >= transfer->bytes)
+            break;
+        size_t bytes = size_min(transfer->bytes - offset, CHUNK_BYTES);
+        if (!transfer->to_host)
+            memcpy(carrier->slot, transfer->host + offset, bytes);
+        carrier->status = range_copy(transfer, offset, bytes, carrier->slot);
+        if (transfer->to_host && !carrier->status)
+            memcpy(transfer->host + offset, carrier->slot, bytes);
+    }
+    return NULL;
+}
+
+void staging_release(struct staging *staging)
+{
+    if (staging->memory) {
+        driver.clEnqueueUnmapMemObject(staging->queue, staging->buffer, staging->memory, 0, NULL,
+                                       NULL);
+        driver.clFinish(staging->queue);
+    }
+    if (staging->buffer)
+        driver.clReleaseMemObject(staging->buffer);
+    if (staging->queue)
+        driver.clReleaseCommandQueue(staging->queue);
+    *staging = (struct staging){0};
+}
+
+/* Page-locked memory is scarce, so this may leave none. */
+static void staging_create(struct staging *staging, const struct transfer *transfer)
+{
+    cpu_set_t cores;
+    if (sched_getaffinity(0, sizeof cores, &cores) != 0 || CPU_COUNT(&cores) < 2)
+        return;
+    staging->slots = size_min((size_t)CPU_COUNT(&cores), MOST_THREADS);
+    size_t bytes = staging->slots * CHUNK_BYTES;
+    staging->queue = driver.clCreateCommandQueue(transfer->context, transfer->device->id, 0, NULL);
+    staging->buffer =
+        driver.clCreateBuffer(transfer->context, CL_MEM_ALLOC_HOST_PTR, bytes, NULL, NULL);
+    if (staging->queue && staging->buffer)
+        staging->memory =
+            driver.clEnqueueMapBuffer(staging->queue, staging->buffer, CL_TRUE,
+                                      CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, NULL, NULL, NULL);
+    if (!staging->memory)
+        staging_release(staging);
+}
+
+static cl_int carriers_run(const struct transfer *transfer, const struct staging *staging)
+{
+    /* An earlier command may still be writing the host's memory. */
+    cl_int status = clFinish(transfer->queue);
+    if (status)
+        return status;
+    atomic_size_t claimed_bytes = 0;
+    struct carrier carriers[MOST_THREADS];
+    for (size_t c = 0; c < MOST_THREADS; c++)
+        carriers[c] = (struct carrier){.transfer = transfer,
+                                       .claimed_bytes = &claimed_bytes,
+                                       .slot = staging->memory + c % staging->slots * CHUNK_BYTES};
+
+    /* This thread is the first. It takes the chunks of any that cannot be started. */
+    size_t wanted = size_min(staging->slots, divide_up(transfer->bytes, CHUNK_BYTES)), running = 1;
+    while (running < wanted &&
+           thread_start_joinable(&carriers[running].thread, carrier_run, &carriers[running]) == 0)
+        running++;
+    carrier_run(&carriers[0]);
+    for (size_t c = 0; c < running; c++) {
+        if (c > 0)
+            pthread_join(carriers[c].thread, NULL);
+        status = status ? status : carriers[c].status;
+    }
+    return status;
+}
+
+cl_int transfer_run(const struct transfer *transfer, struct staging *staging)
+{
+    bool staged = transfer->device->kernel_class == CLASS_GPU &&
+                  transfer->bytes >= (size_t)LEAST_CHUNKS * CHUNK_BYTES;
+    if (staged && !staging->memory)
+        staging_create(staging, transfer);
+    if (staged && staging->memory)
+        return carriers_run(transfer, staging);
+    return range_copy(transfer, 0, transfer->bytes, transfer->host);
+}
