@@ -98,6 +98,11 @@ INLINE void group_barrier(void)
 /* `bytes` and `alignment` are meant to be constants. */
 INLINE void bytes_copy(global uchar *to, const global uchar *from, uint bytes, uint alignment)
 {
+    /* A core needs no alignment. */
+#if CLASS_CPU
+    (void)alignment;
+    __builtin_memcpy(to, from, bytes);
+#else
     if (alignment == 16)
         COPY_UNITS(uint4);
     else if (alignment == 8)
@@ -108,6 +113,7 @@ INLINE void bytes_copy(global uchar *to, const global uchar *from, uint bytes, u
         COPY_UNITS(ushort);
     else
         COPY_UNITS(uchar);
+#endif
 }
 
 #ifdef PACK

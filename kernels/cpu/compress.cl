@@ -1,9 +1,7 @@
-/* Moves the picked ones of 64 neighbouring items together, in private memory. */
+/* Moves the picked ones of 64 neighbouring items together, a vector at a time. */
 
-/* It may write this far past them. */
+/* It may write this many items past them. */
 #define COMPRESS_SLACK 8
-
-#if defined(__AVX2__) && UNIT_BYTES <= 8
 
 /* For each byte, the places of its set bits, one to a byte. */
 #define BIT_OF(m, b) ((m) >> (b)&1UL)
@@ -18,52 +16,66 @@
 static constant ulong set_places[256] = {PLACES_64(0), PLACES_64(64), PLACES_64(128),
                                          PLACES_64(192)};
 
-typedef char bytes16 __attribute__((vector_size(16), aligned(1)));
-typedef int ints8 __attribute__((vector_size(32), aligned(1)));
-typedef ulong loose_ulong __attribute__((aligned(1)));
+/* Compilers make one instruction of each of these, where the processor has it. */
+#define EIGHT_OF(x, at)                                                                            \
+    x[at.s0], x[at.s1], x[at.s2], x[at.s3], x[at.s4], x[at.s5], x[at.s6], x[at.s7]
 
-#define STEP (UNIT_BYTES == 8 ? 4 : 8)
-
-INLINE void step_compress(unit_t *to, const global unit_t *from, uint picks)
+INLINE uint8 words_permute(uint8 x, uint8 at)
 {
-    uchar8 places = as_uchar8(set_places[picks]);
-#if UNIT_BYTES == 1
-    bytes16 items = (bytes16)(ulong2)(*(const global loose_ulong *)from, 0);
-    items = __builtin_ia32_pshufb128(items, (bytes16)(uchar16)(places, places));
-    *(private loose_ulong *)to = ((ulong2)as_ulong2(items)).x;
-#elif UNIT_BYTES == 2
-    ushort8 pairs = __builtin_convertvector(places, ushort8) * (ushort)0x0202 + (ushort)0x0100;
-    *(private bytes16 *)to =
-        __builtin_ia32_pshufb128(*(const global bytes16 *)from, (bytes16)pairs);
-#else
-#if UNIT_BYTES == 4
-    int8 lanes = __builtin_convertvector(places, int8);
-#else
-    int8 lanes =
-        __builtin_convertvector(places.s00112233, int8) * 2 + (int8)(0, 1, 0, 1, 0, 1, 0, 1);
-#endif
-    *(private ints8 *)to = __builtin_ia32_permvarsi256(*(const global ints8 *)from, (ints8)lanes);
-#endif
+    return (uint8)(EIGHT_OF(x, at));
 }
 
-#endif
-
-/* Gives how many there were. Reads all 64 only if `whole`. */
-INLINE uint word_compress(unit_t *to, const global unit_t *from, ulong picks, bool whole)
+INLINE uint8 bytes_permute(uint8 x, uchar16 at)
 {
-    uint count = (uint)__builtin_popcountl(picks);
-#ifdef STEP
-    if (whole && count > 4) {
-        FOR_UNROLLED (uint j = 0; j < 64; j += STEP) {
-            uint step_picks = (uint)(picks >> j) % (1 << STEP);
-            step_compress(to, from + j, step_picks);
-            to += __builtin_popcount(step_picks);
-        }
-        return count;
+    uchar16 bytes = as_uchar16(x.lo);
+    return as_uint4((uchar16)(EIGHT_OF(bytes, at.lo), EIGHT_OF(bytes, at.hi))).s01230123;
+}
+
+#define STEP_ITEMS(bytes) ((bytes) == 1 ? 16 : (bytes) == 8 ? 4 : 8)
+
+/* Bytes are moved together in two halves of eight. */
+INLINE uint8 step_compress(uint8 items, uint picks, uint bytes)
+{
+    uchar8 places = as_uchar8(set_places[picks % 256]);
+    if (bytes == 1)
+        return bytes_permute(
+            items, as_uchar16((ulong2)(set_places[picks % 256], set_places[picks / 256])) |
+                       (uchar16)((uchar8)0, (uchar8)8));
+    if (bytes == 2)
+        return bytes_permute(
+            items,
+            as_uchar16(__builtin_convertvector(places, ushort8) * (ushort)0x0202 + (ushort)0x0100));
+    if (bytes == 4)
+        return words_permute(items, __builtin_convertvector(places, uint8));
+    return words_permute(items, __builtin_convertvector(places.s00112233, uint8) * 2 +
+                                    (uint8)(0, 1, 0, 1, 0, 1, 0, 1));
+}
+
+#define IS_COMPRESSIBLE(array)                                                                     \
+    (array##_PACKED && array##_BYTES <= 8 && !(array##_BYTES & (array##_BYTES - 1)))
+
+/* Fewer picks are quicker moved one by one. */
+#define COMPRESS_LEAST 5
+
+/* Whether to compress straight into an output, at `place`. What that writes too many is overwritten
+ * by the tile's later picks, which end at `limit`. If so, the word is not the input's last. */
+INLINE bool compress_pays(ulong picks, ulong place, ulong limit)
+{
+    return pick_count(picks) >= COMPRESS_LEAST &&
+           place + pick_count(picks) + COMPRESS_SLACK <= limit;
+}
+
+/* A macro, since the pointers may lie in any address space. */
+#define WORD_COMPRESS(to, from, picks)                                                             \
+    FOR_UNROLLED (size_t size = sizeof *(from), step = STEP_ITEMS(size), j = 0, done = 0; j < 64;  \
+                  j += step) {                                                                     \
+        uint step_picks = (uint)((picks) >> j) % (1u << step);                                     \
+        uint8 items = 0;                                                                           \
+        __builtin_memcpy(&items, (from) + j, step * size);                                         \
+        items = step_compress(items, step_picks, (uint)size);                                      \
+        __builtin_memcpy((to) + done, &items, size == 1 ? 8 : step * size);                        \
+        if (size == 1)                                                                             \
+            __builtin_memcpy((to) + done + __builtin_popcount(step_picks % 256),                   \
+                             (uchar *)&items + 8, 8);                                              \
+        done += (size_t)__builtin_popcount(step_picks);                                            \
     }
-#endif
-    (void)whole;
-    FOR_BITS (j, picks)
-        *to++ = from[j];
-    return count;
-}

@@ -1,5 +1,6 @@
 /* A mask on one core. */
 #include "common/tiles.cl"
+#include "cpu/memory.cl"
 #include "cpu/picks.cl"
 
 #if output_TYPE == TYPE_BIT
@@ -9,17 +10,14 @@ INLINE void range_mask(const call_t *c, ulong begin, ulong end)
     typedef ulong loose_word __attribute__((aligned(1)));
     while (begin < end) {
         uint skew = (c->word.output_start + begin) % 8;
-        uint count = (uint)min(end - begin, skew ? 8UL - skew : BLOCK);
-        ulong picks[BLOCK / 64];
-        block_pick(c, picks, begin, count);
-
+        uint count = (uint)min(end - begin, skew ? 8UL - skew : 64);
+        ulong picks = word_pick(c, begin, begin + count);
         global uchar *bytes = output_address(c, begin);
-        uint done = 0;
-        for (; done + 64 <= count; done += 64)
-            *(global loose_word *)(bytes + done / 8) = picks[done / 64];
-        for (; done < count; done += 8) {
+        if (count == 64)
+            *(global loose_word *)bytes = picks;
+        for (uint done = 0; done < count % 64; done += 8) {
             uint mine = (uint)low_bits(min(count - done, 8u)) << skew;
-            uint bits = (uint)(picks[done / 64] >> done % 64) << skew;
+            uint bits = (uint)(picks >> done) << skew;
             bytes[done / 8] = (uchar)((bytes[done / 8] & ~mine) | (bits & mine));
         }
         begin += count;

@@ -6,11 +6,12 @@
 /* Asks for the cache lines of `count` items, a constant, from `address` on. */
 INLINE void lines_fetch(const global uchar *address, ulong step, uint count)
 {
-#if defined(__x86_64__) || defined(__aarch64__)
+#pragma unroll 4
     for (ulong line = 0; line < count * step; line += max(step, (ulong)LINE_BYTES))
+#if defined(__x86_64__) || defined(__aarch64__)
         __builtin_prefetch((const private uchar *)(size_t)(address + line), 0, 3);
 #else
-    (void)address, (void)step, (void)count;
+        prefetch(address + line, 1);
 #endif
 }
 

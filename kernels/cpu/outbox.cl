@@ -1,6 +1,5 @@
 /* Where a tile's items wait until their place in the output is known. They leave in whole cache
  * lines while the next tile's come in, so that reading and writing overlap. */
-#include "cpu/compress.cl"
 
 #define LINE_ITEMS (LINE_BYTES / UNIT_BYTES)
 
@@ -24,7 +23,18 @@ INLINE void outbox_init(outbox_t *box)
 /* Adds the picked ones of up to 64 items. */
 INLINE void outbox_add(outbox_t *box, const global unit_t *from, ulong picks, bool whole)
 {
-    box->filled += word_compress(box->trays[box->filling] + box->filled, from, picks, whole);
+    unit_t *to = box->trays[box->filling] + box->filled;
+    uint count = pick_count(picks);
+    box->filled += count;
+#if IS_COMPRESSIBLE(input)
+    if (whole && count >= COMPRESS_LEAST) {
+        WORD_COMPRESS(to, from, picks)
+        return;
+    }
+#endif
+    (void)whole;
+    FOR_BITS (j, picks)
+        *to++ = from[j];
 }
 
 /* Sends the whole lines among the first `limit` posted items. */

@@ -1,11 +1,13 @@
 /* Picks as bits, 64 to a word. */
 #include "common/pick.cl"
 
-/* Items that are tested in one vectorised loop. */
-#define BLOCK 512
-
 #define FOR_BITS(j, word)                                                                          \
     for (ulong rest = (word), j; rest && (j = (ulong)__builtin_ctzl(rest), true); rest &= rest - 1)
+
+INLINE uint pick_count(ulong picks)
+{
+    return (uint)__builtin_popcountl(picks);
+}
 
 INLINE ulong low_bits(ulong count)
 {
@@ -14,24 +16,25 @@ INLINE ulong low_bits(ulong count)
 
 #if PICKS_BY_MASK && mask_TYPE == TYPE_BIT
 
-/* Fills the words for up to BLOCK items from item `first` on. Spare bits are zero. */
-INLINE void block_pick(const call_t *c, ulong *picks, ulong first, uint count)
+#define item_is_picked(c, i) (mask_get(c, i) != 0)
+
+INLINE ulong whole_word_pick(const call_t *c, ulong first)
 {
     typedef ulong loose_word __attribute__((aligned(1)));
     const global uchar *bytes = mask_address(c, first);
     uint skew = (c->word.mask_start + first) % 8;
-    uint done = 0;
-    for (; done + 64 <= count; done += 64, bytes += 8)
-        *picks++ =
-            *(const global loose_word *)bytes >> skew | (skew ? (ulong)bytes[8] << (64 - skew) : 0);
-    if (done < count) {
-        *picks = 0;
-        for (uint j = 0; done + j < count; j++)
-            *picks |= (ulong)mask_get(c, first + done + j) << j;
-    }
+    return *(const global loose_word *)bytes >> skew | (skew ? (ulong)bytes[8] << (64 - skew) : 0);
 }
 
 #else
+
+#if PICKS_BY_MASK
+#define PICKS_PACKED mask_PACKED
+#elif defined(input_TYPE) || PICKS_RUNS
+#define PICKS_PACKED RUN(PACKED)
+#else
+#define PICKS_PACKED 1
+#endif
 
 /* For runs, `i` is not 0. */
 INLINE bool item_is_picked(const call_t *c, ulong i)
@@ -64,36 +67,47 @@ INLINE ulong flags_to_bits(const uchar *flags)
     return bits;
 }
 
-/* Fills the words for up to BLOCK items from item `first` on. Spare bits are zero. */
-INLINE void block_pick(const call_t *c, ulong *picks, ulong first, uint count)
+INLINE ulong whole_word_pick(const call_t *c, ulong first)
 {
-    uchar flags[BLOCK] __attribute__((aligned(64)));
-    size_t start = PICKS_RUNS && first == 0;
-    flags[0] = 0xff;
-#pragma clang loop vectorize_width(32) interleave_count(1)
-    for (size_t j = start; j < count; j++)
+    uchar flags[64] __attribute__((aligned(64)));
+#if PICKS_PACKED
+#pragma clang loop vectorize_width(32) interleave_count(2) unroll(disable)
+#else
+#pragma clang loop vectorize(disable) unroll_count(8)
+#endif
+    for (size_t j = 0; j < 64; j++)
         flags[j] = item_is_picked(c, first + j) ? 0xff : 0;
-    for (uint j = count; j % 64; j++)
-        flags[j] = 0;
-    for (uint done = 0; done < count; done += 64)
-        *picks++ = flags_to_bits(flags + done);
+    return flags_to_bits(flags);
 }
 
 #endif
+
+/* The picks among the first 64 items from `first` up to `end`. Spare bits are zero. */
+INLINE ulong word_pick(const call_t *c, ulong first, ulong end)
+{
+    ulong picks = PICKS_RUNS && first == 0 && end > 0;
+    if (__builtin_expect(first + 64 <= end && !picks, 1))
+        return whole_word_pick(c, first);
+#pragma clang loop vectorize(disable) unroll(disable)
+    for (ulong i = first + picks; i < min(first + 64, end); i++)
+        picks |= (ulong)item_is_picked(c, i) << (i - first);
+    return picks;
+}
 
 typedef struct {
     ulong words[TILE / 64];
     ulong count;
 } picks_t;
 
-/* Picks among up to TILE items. */
+/* Picks among up to TILE items. It fetches their second half as it goes, so that memory is never
+ * idle; the first half is for the tile before to fetch. */
 INLINE void tile_pick(const call_t *c, picks_t *picks, ulong begin, ulong end)
 {
-    uint items = (uint)(end - begin);
-    for (uint done = 0; done < items; done += BLOCK)
-        block_pick(c, picks->words + done / 64, begin + done, min(items - done, (uint)BLOCK));
-    ulong count = 0;
-    for (uint w = 0; w < DIVIDE_UP(items, 64); w++)
-        count += (ulong)__builtin_popcountl(picks->words[w]);
+    ulong count = 0, *word = picks->words;
+    for (ulong i = begin; i < end; i += 64) {
+        items_fetch(c, (i + begin + TILE) / 2, 32);
+        *word = word_pick(c, i, end);
+        count += pick_count(*word++);
+    }
     picks->count = count;
 }

@@ -27,14 +27,23 @@ INLINE wide_t few_scan(const call_t *c, ulong begin, ulong end, wide_t running)
 INLINE wide_t lanes_scan(const call_t *c, ulong begin, ulong end, ulong ahead, wide_t running,
                          bool exclusive, bool streaming)
 {
+#if VECTORISED
+    vector_t before = vector_of(running);
+#endif
     for (ulong i = begin; i < end; i += LANES) {
         items_fetch(c, i + ahead, LANES);
 #if VECTORISED
         vector_t scanned = vector_scan(vector_load(c, i));
-        vector_t results = vector_combine(
-            vector_of(running), exclusive ? vector_shift_in(VECTOR_IDENTITY, scanned) : scanned);
-        vector_store(c, i, results, streaming);
-        running = wide_combine(running, wide_from(vector_last(scanned)));
+        vector_t within = exclusive ? vector_shift_in(VECTOR_IDENTITY, scanned) : scanned;
+        vector_store(c, i, vector_combine(before, within), streaming);
+        if (sizeof(vector_t) == LANES) {
+            /* For bytes it is quicker never to leave the vector registers. */
+            before = vector_combine(before, scanned.sffffffffffffffff);
+            running = wide_from(vector_last(before));
+        } else {
+            running = wide_combine(running, wide_from(vector_last(scanned)));
+            before = vector_of(running);
+        }
 #else
         results_t results;
 #if RESULT_WIDTH == 1

@@ -18,12 +18,19 @@ INLINE carry_t range_fold(const call_t *c, local shared_t *shared, ulong begin, 
     return count;
 }
 
+#if EMITS
+#include "cpu/compress.cl"
+#endif
+
 #if EMITS && STAGES_ITEMS
 
 /* Items that are one access wide are read once, and wait in an outbox. */
 #include "cpu/outbox.cl"
 
 #define NOTES_LINGER
+
+/* Items that are read between two sendings, and fetched ahead. */
+#define BLOCK (4096 / UNIT_BYTES)
 
 typedef struct {
     outbox_t picked;
@@ -50,24 +57,20 @@ INLINE void notes_finish(const call_t *c, notes_t *notes)
 
 INLINE carry_t tile_fold(const call_t *c, notes_t *notes, ulong begin, ulong end)
 {
-    uint items = (uint)(end - begin);
-    for (uint done = 0; done < items;) {
-        uint count = min(items - done, (uint)BLOCK);
-        ulong picks[BLOCK / 64];
-        block_pick(c, picks, begin + done, count);
-        for (uint k = 0; k < count; k += 64) {
-            const global unit_t *from = (const global unit_t *)input_address(c, begin + done + k);
-            items_fetch(c, begin + done + k + 2 * BLOCK, 64);
-            outbox_add(&notes->picked, from, picks[k / 64], k + 64 <= count);
+    for (ulong block = begin; block < end; block += BLOCK) {
+        ulong block_end = min(block + BLOCK, end);
+        for (ulong i = block; i < block_end; i += 64) {
+            const global unit_t *from = (const global unit_t *)input_address(c, i);
+            ulong picks = word_pick(c, i, end);
+            items_fetch(c, i + BLOCK, 64);
+            outbox_add(&notes->picked, from, picks, i + 64 <= end);
 #if PARTITIONS
-            outbox_add(&notes->rejected, from, ~picks[k / 64] & low_bits(count - k),
-                       k + 64 <= count);
+            outbox_add(&notes->rejected, from, ~picks & low_bits(end - i), i + 64 <= end);
 #endif
         }
-        done += count;
-        outbox_keep_pace(c, &notes->picked, done);
+        outbox_keep_pace(c, &notes->picked, (uint)(block_end - begin));
 #if PARTITIONS
-        outbox_keep_pace(c, &notes->rejected, done);
+        outbox_keep_pace(c, &notes->rejected, (uint)(block_end - begin));
 #endif
     }
     return notes->picked.filled;
@@ -97,28 +100,48 @@ INLINE carry_t tile_fold(const call_t *c, notes_t *notes, ulong begin, ulong end
     return notes->count;
 }
 
+/* Writes the picked ones of up to 64 items from `first` on, from `place` up to at most `limit`. */
+INLINE void word_write(const call_t *c, ulong first, ulong picks, ulong place, ulong limit)
+{
+#if !MOVES_ITEMS && output_indices_PACKED
+    if (compress_pays(picks, place, limit)) {
+        typedef PASTE(COMPONENT(output_indices_TYPE), 8) eight_t __attribute__((aligned(1)));
+        FOR_UNROLLED (uint j = 0; j < 64; j += 8) {
+            uchar eight = (uchar)(picks >> j);
+            *(global eight_t *)output_indices_address(c, place) =
+                __builtin_convertvector(as_uchar8(set_places[eight]), eight_t) +
+                (output_indices_component)(first + j);
+            place += pick_count(eight);
+        }
+        return;
+    }
+#endif
+    FOR_BITS (j, picks) {
+        if (place >= limit)
+            break;
+#if MOVES_ITEMS
+        COPY_ITEM(c, output, place, input, first + j);
+#endif
+#ifdef output_indices_TYPE
+        output_indices_set(c, place, (output_indices_component)(first + j));
+#endif
+        place++;
+    }
+}
+
 INLINE carry_t tile_write(const call_t *c, notes_t *notes, ulong begin, ulong end, ulong ahead,
                           carry_t before, carry_t all)
 {
     (void)all;
-    ulong place = before;
+    ulong place = before, limit = before + room_for(c, before, notes->count);
 #if PARTITIONS
     sink_t rejected = rejected_sink(c, begin - before, all);
 #endif
     for (ulong i = begin; i < end; i += 64) {
         ulong picks = notes->words[(i - begin) / 64];
-        items_fetch(c, i + ahead, 64);
-        FOR_BITS (j, picks) {
-            if (place >= c->word.capacity)
-                break;
-#if MOVES_ITEMS
-            COPY_ITEM(c, output, place, input, i + j);
-#endif
-#ifdef output_indices_TYPE
-            output_indices_set(c, place, (output_indices_component)(i + j));
-#endif
-            place++;
-        }
+        items_fetch(c, (begin + i) / 2 + ahead, 32);
+        word_write(c, i, picks, place, limit);
+        place += pick_count(picks);
 #if PARTITIONS
         FOR_BITS (j, ~picks & low_bits(end - i)) {
             bytes_copy(rejected.start, input_address(c, i + j), input_BYTES, UNIT_BYTES);

@@ -27,17 +27,21 @@ typedef __typeof__(((flags_t)0)[0]) lane_flag;
 
 #define LANE_NUMBERS ((flags_t){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15})
 
-/* Lane j is bit j. */
-INLINE flags_t flags_of(uint bits)
+/* For each lane j, whether any of `bits` from bit `lowest[j]` through bit j is set. */
+INLINE flags_t flags_since(uint bits, flags_t lowest)
 {
+    ushort16 lanes = __builtin_convertvector(LANE_NUMBERS, ushort16);
+    ushort16 windows =
+        ((ushort16)2 << lanes) - ((ushort16)1 << __builtin_convertvector(lowest, ushort16));
 #if RESULT_BYTES == 1
-    return __builtin_convertvector(((short16)(short)bits & (short16)1 << __builtin_convertvector(
-                                                               LANE_NUMBERS, short16)) != (short)0,
-                                   flags_t);
+    return __builtin_convertvector(((ushort16)(ushort)bits & windows) != (ushort)0, flags_t);
 #else
-    return ((flags_t)(lane_flag)bits & (flags_t)1 << LANE_NUMBERS) != (lane_flag)0;
+    return ((flags_t)(lane_flag)bits & __builtin_convertvector(windows, flags_t)) != (lane_flag)0;
 #endif
 }
+
+/* Lane j is bit j. */
+#define flags_of(bits) flags_since(bits, LANE_NUMBERS)
 
 #define VECTOR_IDENTITY ((vector_t)((vector_lane)IDENTITY))
 
@@ -107,13 +111,14 @@ INLINE vector_t vector_scan(vector_t x)
     return x;
 }
 
-/* The same, afresh from each lane that is set in `begun`. Sets every lane from the first such on.
- */
-INLINE vector_t vector_scan_runs(vector_t x, flags_t *begun)
+/* The same, afresh from each lane whose bit is set in `begins`. */
+INLINE vector_t vector_scan_runs(vector_t x, uint begins)
 {
 #define RUN_STEP(...)                                                                              \
-    x = vector_combine(*begun ? VECTOR_IDENTITY : EARLIER(__VA_ARGS__), x);                        \
-    *begun |= __builtin_shufflevector(*begun, (flags_t)0, __VA_ARGS__);
+    x = vector_combine(flags_since(begins, (flags_t){__VA_ARGS__} + (lane_flag)1)                  \
+                           ? VECTOR_IDENTITY                                                       \
+                           : EARLIER(__VA_ARGS__),                                                 \
+                       x);
     FOR_SCAN_STEPS(RUN_STEP)
     return x;
 }
