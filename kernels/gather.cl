@@ -6,6 +6,9 @@ INLINE ulong move_index(const call_t *c, ulong i)
     return (ulong)indices_get(c, i);
 }
 
+#if CLASS_CPU
+#include "cpu/memory.cl"
+#endif
 #include "gather/move.cl"
 
 #define COLUMNS_1(X) X(0)

@@ -15,6 +15,15 @@ typedef struct {
 
 #define UNIT_OF(a, b) MIN_OF(PASTE(a, _ALIGNMENT), PASTE(b, _ALIGNMENT))
 
+INLINE ulong move_partner(const call_t *c, const move_t *move, ulong i)
+{
+    return move->in_order ? i : move_index(c, i);
+}
+
+#if CLASS_CPU
+#include "cpu/move.cl"
+#else
+
 INLINE uint4 unit_load(const global uchar *from, uint bytes)
 {
     if (bytes == 16)
@@ -41,11 +50,6 @@ INLINE void unit_store(global uchar *to, uint bytes, uint4 unit)
         *to = (uchar)unit.x;
 }
 
-INLINE ulong move_partner(const call_t *c, const move_t *move, ulong i)
-{
-    return move->in_order ? i : move_index(c, i);
-}
-
 INLINE uint4 move_read(const move_t *move, ulong i, ulong index, uint unit)
 {
 #if !SCATTERS
@@ -63,22 +67,6 @@ INLINE void move_write(const move_t *move, ulong i, ulong index, uint unit, uint
         unit_store(move->to + (SCATTERS ? index : i) * move->to_step + unit * move->unit_bytes,
                    move->unit_bytes, bits);
 }
-
-#if CLASS_CPU
-
-/* Fetching ahead gains nothing: a core overlaps the misses by itself, and then waits for its page
- * tables. */
-INLINE void tile_move(const call_t *c, const move_t *move, ulong first, uint items)
-{
-#pragma unroll 8
-    for (ulong i = first; i < first + items; i++) {
-        ulong index = move_partner(c, move, i);
-        for (uint unit = 0; unit < move->units; unit++)
-            move_write(move, i, index, unit, move_read(move, i, index, unit));
-    }
-}
-
-#else
 
 /* Neighbouring work-items take neighbouring units, so that wide items coalesce too. */
 INLINE void tile_move(const call_t *c, const move_t *move, ulong first, uint items)

@@ -24,7 +24,7 @@ INLINE uint bin_of(const call_t *c, input_component x)
     int nearest = (int)((place > 1 ? place : 1) + 0.5f);
     input_component edge =
         (input_component)nearest * REAL(c, width) + REAL(c, residue) + REAL(c, origin);
-    return min((uint)(nearest - (x < edge)), (uint)c->word.bins - 1);
+    return MIN_OF((uint)(nearest - (x < edge)), (uint)c->word.bins - 1);
 }
 
 #else
@@ -37,6 +37,9 @@ INLINE bool is_binned(const call_t *c, input_component x)
     return (c->word.reachable != 0) & ((math_t)x - (math_t)c->word.first <= (math_t)c->word.extent);
 }
 
+/* For 32-bit words: the high half is the product. */
+#define TIMES_FRACTION(distance, high, low) ((distance) * (high) + ((distance) * (low) >> 32))
+
 /* bins / (upper - lower) is `whole` plus a fraction of two words, rounded up. Its error, times any
  * distance in the range, is too small to reach the next bin, so the result is exact. */
 INLINE uint bin_of(const call_t *c, input_component x)
@@ -44,7 +47,7 @@ INLINE uint bin_of(const call_t *c, input_component x)
     math_t distance = (math_t)x - (math_t)c->word.lower;
     math_t high = (math_t)c->word.fraction_high, low = (math_t)c->word.fraction_low;
 #if BIN_MATH_BYTES == 4
-    uint part = (uint)(((ulong)distance * high + ((ulong)distance * low >> 32)) >> 32);
+    uint part = (uint)(TIMES_FRACTION((ulong)distance, high, low) >> 32);
 #else
     uint part = (uint)mul_hi(distance, high) + (distance * high > ~mul_hi(distance, low));
 #endif

@@ -15,11 +15,41 @@ INLINE global uint *table_of(const call_t *c, uint share)
     return (global uint *)c->work + share * c->word.table;
 }
 
+#if !IS_FLOAT(input_TYPE) && BIN_MATH_BYTES == 4 && input_PACKED && !COUNTS_VALUES
+#define BINS_BY_EIGHT
+
+/* bin_of for eight items. Even and odd ones are multiplied apart, so that no lane has to move far;
+ * compilers widen all eight, which takes three times as long. */
+INLINE uint8 eight_bins(const call_t *c, ulong first)
+{
+    typedef PASTE(COMPONENT(input_TYPE), 8) eight_t __attribute__((aligned(1)));
+    uint8 x = __builtin_convertvector(*(const global eight_t *)input_address(c, first), uint8);
+    uint8 distance = x - (uint)c->word.lower;
+    ulong4 pairs = as_ulong4(distance), high = (uint)c->word.fraction_high,
+           low = (uint)c->word.fraction_low;
+    uint8 even = as_uint8(TIMES_FRACTION(pairs & UINT_MAX, high, low) >> 32);
+    uint8 odd = as_uint8(TIMES_FRACTION(pairs >> 32, high, low));
+    uint8 bins = distance * (uint)c->word.whole +
+                 __builtin_shufflevector(even, odd, 0, 9, 2, 11, 4, 13, 6, 15);
+    return x - (uint)c->word.first <= (uint)c->word.extent ? bins : (uint8)(uint)c->word.bins;
+}
+#endif
+
 /* Finds the bins of a block in a loop that vectorises. Other items get the bin past the last. */
 INLINE void block_bins(const call_t *c, uint *bins, ulong first, uint items)
 {
     items_fetch(c, first + 16 * BLOCK, BLOCK);
-    for (uint k = 0; k < items; k++) {
+#ifdef BINS_BY_EIGHT
+    if (items == BLOCK && c->word.reachable) {
+        for (uint k = 0; k < BLOCK; k += 8)
+            *(private uint8 *)(bins + k) = eight_bins(c, first + k);
+        return;
+    }
+#pragma clang loop vectorize(disable) unroll(disable)
+#elif input_PACKED
+#pragma clang loop vectorize(enable)
+#endif
+    for (size_t k = 0; k < items; k++) {
         input_component x = input_get(c, first + k);
         uint bin = bin_of(c, x);
         bins[k] = COUNTS_VALUES ? (uchar)x : is_binned(c, x) ? bin : (uint)c->word.bins;
@@ -31,7 +61,7 @@ INLINE void block_bins(const call_t *c, uint *bins, ulong first, uint items)
 INLINE void count_few(const call_t *c, global uint *table, ulong begin, ulong end)
 {
     uint used = COUNTS_VALUES ? 256 : (uint)c->word.bins;
-    uint copies[COPIES][COPY_LENGTH], bins[BLOCK];
+    uint copies[COPIES][COPY_LENGTH], bins[BLOCK] __attribute__((aligned(32)));
     for (uint copy = 0; copy < COPIES; copy++)
         for (uint bin = 0; bin <= used; bin++)
             copies[copy][bin] = 0;
@@ -55,7 +85,7 @@ INLINE void count_few(const call_t *c, global uint *table, ulong begin, ulong en
 
 INLINE void count_many(const call_t *c, global uint *table, ulong begin, ulong end)
 {
-    uint bins[BLOCK];
+    uint bins[BLOCK] __attribute__((aligned(32)));
     for (ulong first = begin; first < end; first += BLOCK) {
         uint items = (uint)min(end - first, (ulong)BLOCK), differing = 0;
         block_bins(c, bins, first, items);

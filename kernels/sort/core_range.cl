@@ -106,13 +106,37 @@ INLINE void range_count(const call_t *c, uint (*cursors)[1 << DIGIT_BITS], const
 INLINE void range_pass(const call_t *c, uint *cursors, const side_t *to, const side_t *from,
                        ulong begin, ulong end, uint shift, uint mask)
 {
+    enum { BATCH = 4 };
+    uint most = 0;
     for (uint digit = 0, start = (uint)begin; digit <= mask; digit++) {
         uint count = cursors[digit];
+        most = count > most ? count : most;
         cursors[digit] = start;
         start += count;
     }
+    /* Where a digit is common, a core often guesses wrong about which accesses clash. It helps to
+     * draw several places before writing to any, as it does for working out floats' orders. */
+    bool batched = KEY_IS_FLOAT | (most > (end - begin) / 32);
+    ulong i = begin;
+#pragma nounroll
+    for (; batched && i + BATCH <= end; i += BATCH) {
+        bits_t keys[BATCH];
+        ulong targets[BATCH];
+        FOR_UNROLLED (uint b = 0; b < BATCH; b++)
+            keys[b] = key_get(from, i + b);
+        FOR_UNROLLED (uint b = 0; b < BATCH; b++)
+            targets[b] = cursors[(ulong)key_order(c, keys[b]) >> shift & mask]++;
+        FOR_UNROLLED (uint b = 0; b < BATCH; b++) {
+            key_put(to, targets[b], keys[b]);
+            load_put(to, targets[b], load_get(from, i + b));
+        }
+    }
+#if KEY_IS_FLOAT
+#pragma nounroll
+#else
 #pragma unroll 4
-    for (ulong i = begin; i < end; i++) {
+#endif
+    for (; i < end; i++) {
         bits_t key = key_get(from, i);
         ulong target = cursors[key_order(c, key) >> shift & mask]++;
         key_put(to, target, key);

@@ -3,12 +3,14 @@
 #include "common/status.cl"
 
 #include "sort/core_range.cl"
+#include "sort/core_survey.cl"
 
 #define MAX_BUCKETS (1 << SPLIT_BITS)
 
 /* One for each share of the input, and one more whose counts are the buckets' starts. */
 typedef struct {
-    ulong least, greatest, padding[6];
+    survey_t survey;
+    ulong padding[5];
     uint counts[MAX_BUCKETS + 16];
 } share_t;
 
@@ -22,40 +24,39 @@ INLINE ulong share_first(const call_t *c, uint share)
     return c->count * share / c->word.groups;
 }
 
+#if !COUNTS_SUFFICE
 KERNEL(small)
 {
     BEGIN_CALL(c);
-    range_sort(c, SIDE_INPUT, 0, c->count, KEY_ONES);
+    /* The widest range, since it is not wanted. */
+    survey_t survey = survey_extend(c, (survey_t){0, KEY_ONES, 0}, 0, c->count);
+    if (survey_finds_reversed(c, survey))
+        items_reverse(c, 0, c->count);
+    else
+        range_sort(c, SIDE_INPUT, 0, c->count, survey.descents ? KEY_ONES : 0);
     values_follow(c);
 }
 
-#if !COUNTS_SUFFICE
-/* Finds the keys' range, but gives up once it is too wide to save anything. */
 KERNEL(survey)
 {
-    enum { BLOCK = 4096 };
     BEGIN_CALL(c);
-    side_t input = side_of(c, SIDE_INPUT);
-    order_t least = KEY_ONES, greatest = 0;
-    ulong end = share_first(c, GROUP_ID + 1);
-    for (ulong first = share_first(c, GROUP_ID); first < end; first += BLOCK) {
-        for (ulong i = first; i < min(first + BLOCK, end); i++) {
-            order_t order = order_at(c, &input, i);
-            least = order < least ? order : least;
-            greatest = order > greatest ? order : greatest;
-        }
-        if (greatest - least >= KEY_SIGN) {
-            least = 0;
-            greatest = KEY_ONES;
-            break;
-        }
+    share_of(c, GROUP_ID)->survey =
+        survey_extend(c, EMPTY_SURVEY, share_first(c, GROUP_ID), share_first(c, GROUP_ID + 1));
+}
+
+INLINE survey_t survey_of_all(const call_t *c)
+{
+    survey_t all = EMPTY_SURVEY;
+    for (uint share = 0; share < c->word.groups; share++) {
+        survey_t part = share_of(c, share)->survey;
+        all = (survey_t){min(all.least, part.least), max(all.greatest, part.greatest),
+                         all.descents + part.descents};
     }
-    share_of(c, GROUP_ID)->least = least;
-    share_of(c, GROUP_ID)->greatest = greatest;
+    return all;
 }
 #endif
 
-/* A key's bucket is (order >> shift) - first. */
+/* A key's bucket is (order >> shift) - first. Keys in order, either way round, have one bucket. */
 typedef struct {
     order_t first;
     uint shift, buckets;
@@ -65,12 +66,10 @@ INLINE split_t split_of(const call_t *c)
 {
     split_t split = {0, 0, 256};
 #if !COUNTS_SUFFICE
-    ulong least = ULONG_MAX, greatest = 0;
-    for (uint share = 0; share < c->word.groups; share++) {
-        least = min(least, share_of(c, share)->least);
-        greatest = max(greatest, share_of(c, share)->greatest);
-    }
-    least = min(least, greatest);
+    survey_t survey = survey_of_all(c);
+    if (!survey.descents || survey_finds_reversed(c, survey))
+        return (split_t){0, 0, 1};
+    ulong least = survey.least, greatest = survey.greatest;
     uint bits = bit_length(c->count * (input_BYTES + LOAD_BYTES) / RANGE_BYTES);
     bits = min(max(bits, 8u), (uint)SPLIT_BITS);
     while (((greatest >> split.shift) - (least >> split.shift)) >> bits)
@@ -86,11 +85,10 @@ INLINE uint key_bucket(const call_t *c, const split_t *split, bits_t key)
     return (uint)((key_order(c, key) >> split->shift) - split->first);
 }
 
-KERNEL(count)
+INLINE void share_count(const call_t *c)
 {
     /* Copies take turns, so that equal neighbours do not wait for each other's increments. */
     enum { COPIES = 4, BATCH = 16 };
-    BEGIN_CALL(c);
     side_t input = side_of(c, SIDE_INPUT);
     split_t split = split_of(c);
     uint counts[COPIES][MAX_BUCKETS + 24] = {{0}};
@@ -125,12 +123,20 @@ INLINE void share_starts(const call_t *c, local uint *starts, uint buckets, uint
     }
 }
 
+KERNEL(count)
+{
+    BEGIN_CALL(c);
+    share_count(c);
+}
+
 #if COUNTS_SUFFICE
 
 KERNEL(fill)
 {
     local uint starts[256];
     BEGIN_CALL(c);
+    if (c->word.groups == 1)
+        share_count(c);
     share_starts(c, starts, 256, 0);
     share_fill(c, starts);
 }
@@ -210,9 +216,11 @@ KERNEL(buckets)
     split_t split = split_of(c);
     uint buckets = split.buckets;
     if (buckets == 1) {
-        /* All keys are equal, and nothing was split. */
         side_t from = side_of(c, SIDE_INPUT), to = side_of(c, SIDE_HOME);
-        items_copy(&to, &from, share_first(c, GROUP_ID), share_first(c, GROUP_ID + 1), 1);
+        if (survey_of_all(c).descents)
+            items_reverse(c, share_first(c, GROUP_ID), share_first(c, GROUP_ID + 1));
+        else
+            items_copy(&to, &from, share_first(c, GROUP_ID), share_first(c, GROUP_ID + 1), 1);
         return;
     }
     /* Tickets go round twice, so that no long job is begun last. */

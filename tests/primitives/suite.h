@@ -63,6 +63,7 @@ Suite *property_suite(enum primitive_id primitive);
     X(bad_calls)                                                                                   \
     X(overlap)                                                                                     \
     X(fold_hazards)                                                                                \
+    X(shortcut_hazards)                                                                            \
     X(sort_hazards)                                                                                \
     X(histogram_hazards)                                                                           \
     X(snippets) X(concurrency) X(commands) X(lifetimes) X(host_arrays) X(lesser_devices) X(huge)

@@ -28,8 +28,9 @@ void sort_plan_cores(struct job *job, struct sort *sort)
     job_define(job, "DIGIT_BITS", digit_bits);
     job_define(job, "SPLIT_BITS", split_bits);
 
-    sort->small_items = size_min(sort->small_items, 2 * range_bytes / item_bytes);
-    bool small = job->count <= sort->small_items;
+    sort->small_items =
+        sort->counts_suffice ? 0 : size_min(sort->small_items, 2 * range_bytes / item_bytes);
+    bool small = !sort->counts_suffice && job->count <= sort->small_items;
     size_t groups = size_min(job->device->units * shape.per_unit,
                              job->count * item_bytes / (2 * range_bytes) + 1);
     job_word(job, "groups", groups);
@@ -38,7 +39,9 @@ void sort_plan_cores(struct job *job, struct sort *sort)
     if (small) {
         job_step(job, (struct job_step){"sort", "small", 1, 1, 0});
     } else if (sort->counts_suffice) {
-        job_step(job, (struct job_step){"count", "count", groups, 1, 0});
+        /* A lone group counts for itself. */
+        if (groups > 1)
+            job_step(job, (struct job_step){"count", "count", groups, 1, 0});
         job_step(job, (struct job_step){"fill", "fill", groups, 1, 0});
     } else {
         job->status_bytes = JOB_COUNTER_BYTES;
