@@ -6,6 +6,8 @@
 #define WRAP ((cl_ulong)1 << 32)
 /* A reading costs a queue and a round trip, so a failing driver is not asked without pause. */
 #define SHORTEST_PAUSE_NS (5 * MILLISECOND)
+/* In this time, the drift that a survey lets through stays within the causal check's slack. */
+#define FIRST_REACH_NS (20 * MILLISECOND)
 #define LONGEST_SPIN_NS (100 * MICROSECOND)
 
 void clock_init(struct clock *clock)
@@ -71,6 +73,7 @@ static void add_reading(struct clock *clock, struct anchor reading)
 void clock_use_survey(struct clock *clock, const struct survey *survey)
 {
     pthread_mutex_lock(&clock->lock);
+    clock->is_surveyed = true;
     clock->witness_bytes = survey->markers_are_true ? 0 : WITNESS_BYTES;
     clock->scale = survey->scale;
     clock->scale_error = survey->scale_error;
@@ -94,9 +97,15 @@ static bool is_due(const struct clock *clock, cl_ulong tolerance_ns)
     if (known->count == 0)
         return true;
     cl_ulong now = host_now();
-    return now - clock->last_attempt > SHORTEST_PAUSE_NS &&
-           correlation_convert(known, SIDE_HOST, now).error_ns >=
-               known->anchors[known->count - 1].error_ns + tolerance_ns;
+    if (now - clock->last_attempt <= SHORTEST_PAUSE_NS)
+        return false;
+    /* A survey lets more drift through than the correlation allows for before it has measured it.
+     * So such a clock is not trusted further ahead than it has been followed. */
+    const struct anchor *last = &known->anchors[known->count - 1];
+    cl_ulong followed_ns = last->ns[SIDE_HOST] - known->anchors[0].ns[SIDE_HOST];
+    if (clock->is_surveyed && now > last->ns[SIDE_HOST] + time_max(followed_ns, FIRST_REACH_NS))
+        return true;
+    return correlation_convert(known, SIDE_HOST, now).error_ns >= last->error_ns + tolerance_ns;
 }
 
 cl_int clock_refresh(struct clock *clock, struct venue venue, cl_ulong tolerance_ns)

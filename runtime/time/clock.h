@@ -14,6 +14,7 @@ struct clock {
 
     bool is_host_clock;
     clockid_t host_clock;
+    bool is_surveyed;
     size_t witness_bytes;
 
     /* The time base is the driver's counts, unwrapped, times `scale`. */

@@ -205,6 +205,16 @@ START_TEST(a_survey_that_failed_is_repeated_before_ticks_pass_for_nanoseconds)
 }
 END_TEST
 
+START_TEST(a_drift_that_the_survey_could_not_see_spoils_no_good_time)
+{
+    fake.drift = -1e-2;
+    rig_open(PROFILING);
+    host_sleep(250 * MILLISECOND);
+    check_kind(plays, FAKE_KERNEL, false);
+    rig_close();
+}
+END_TEST
+
 START_TEST(without_a_clock_prompt_callbacks_give_the_times)
 {
     fake = (struct fake_script){.faults = EVERY_KIND(FAKE_PLACEHOLDERS), .always_answers = true};
@@ -301,6 +311,7 @@ Suite *faults_suite(void)
     TCase *tests = rig_case(suite, "faults");
     tcase_add_loop_test(tests, every_time_is_true, 0, 2 * COUNT(plays));
     tcase_add_test(tests, a_survey_that_failed_is_repeated_before_ticks_pass_for_nanoseconds);
+    tcase_add_test(tests, a_drift_that_the_survey_could_not_see_spoils_no_good_time);
     tcase_add_test(tests, without_a_clock_prompt_callbacks_give_the_times);
     tcase_add_test(tests, without_a_clock_or_prompt_callbacks_there_are_no_times);
     tcase_add_test(tests, a_trusted_driver_is_not_second_guessed);
