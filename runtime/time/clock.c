@@ -91,21 +91,27 @@ bool clock_is_corrected(struct clock *clock)
     return corrected;
 }
 
+/* A survey lets more drift through than the correlation allows for before it has measured it. So
+ * such a clock is not trusted further ahead than it has been followed. Gives the error to add. */
+static cl_ulong doubt_at(const struct clock *clock, cl_ulong host_ns)
+{
+    const struct correlation *known = &clock->correlation;
+    cl_ulong last = known->anchors[known->count - 1].ns[SIDE_HOST];
+    cl_ulong reach = time_max(last - known->anchors[0].ns[SIDE_HOST], FIRST_REACH_NS);
+    return clock->is_surveyed && host_ns > last + reach
+               ? (cl_ulong)((double)(host_ns - last) * SURVEY_DRIFT_LIMIT)
+               : 0;
+}
+
 static bool is_due(const struct clock *clock, cl_ulong tolerance_ns)
 {
     const struct correlation *known = &clock->correlation;
     if (known->count == 0)
         return true;
     cl_ulong now = host_now();
-    if (now - clock->last_attempt <= SHORTEST_PAUSE_NS)
-        return false;
-    /* A survey lets more drift through than the correlation allows for before it has measured it.
-     * So such a clock is not trusted further ahead than it has been followed. */
-    const struct anchor *last = &known->anchors[known->count - 1];
-    cl_ulong followed_ns = last->ns[SIDE_HOST] - known->anchors[0].ns[SIDE_HOST];
-    if (clock->is_surveyed && now > last->ns[SIDE_HOST] + time_max(followed_ns, FIRST_REACH_NS))
-        return true;
-    return correlation_convert(known, SIDE_HOST, now).error_ns >= last->error_ns + tolerance_ns;
+    return now - clock->last_attempt > SHORTEST_PAUSE_NS &&
+           correlation_convert(known, SIDE_HOST, now).error_ns + doubt_at(clock, now) >=
+               known->anchors[known->count - 1].error_ns + tolerance_ns;
 }
 
 cl_int clock_refresh(struct clock *clock, struct venue venue, cl_ulong tolerance_ns)
@@ -153,6 +159,8 @@ bool clock_convert(struct clock *clock, enum clock_side from, cl_ulong ns, struc
         *other = (struct estimate){.ns = ns};
     else if (known)
         *other = correlation_convert(&clock->correlation, from, ns);
+    if (known)
+        other->error_ns += doubt_at(clock, from == SIDE_HOST ? ns : other->ns);
     pthread_mutex_unlock(&clock->lock);
     return known;
 }

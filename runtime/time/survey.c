@@ -13,8 +13,6 @@ enum { TRIAL_COMMANDS = 3, CALLBACK_TRIALS = 16 };
 /* The process was stopped, for so long that a 32-bit counter may have come round. */
 #define STALL_NS (3 * SECOND)
 #define CALLBACK_LIMIT_NS (5 * MILLISECOND)
-/* A rate this close to 1 is drift. */
-#define DRIFT_LIMIT 0.02
 /* How well to measure a rate: to see that it is right, and to correct it. */
 #define ROUGH 0.05
 #define FINE 0.0002
@@ -101,7 +99,8 @@ static cl_int try_clock(const struct probe *probe, struct survey *survey)
         double scale = (double)baseline / (double)counts;
         double error =
             (double)(first.error_ns + last->error_ns) / (double)baseline + 1 / (double)counts;
-        bool is_right = scale < 1 + DRIFT_LIMIT + error && scale > 1 - DRIFT_LIMIT - error;
+        bool is_right =
+            scale < 1 + SURVEY_DRIFT_LIMIT + error && scale > 1 - SURVEY_DRIFT_LIMIT - error;
         if (error < (is_right ? ROUGH : FINE) || baseline > LONGEST_BASELINE_NS) {
             survey->has_clock = true;
             survey->scale = is_right ? 1 : scale;

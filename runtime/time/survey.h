@@ -4,6 +4,9 @@
 
 #include "runtime/time/probe.h"
 
+/* A rate this close to 1 is drift. */
+#define SURVEY_DRIFT_LIMIT 0.02
+
 struct survey {
     bool markers_are_true;
     bool transfers_are_true;

@@ -121,6 +121,26 @@ START_TEST(a_wrap_that_fits_in_two_ways_gives_no_time)
 }
 END_TEST
 
+/* Like a recording, resolving a set may not wait to read the clock again. */
+START_TEST(an_unmeasured_drift_costs_no_time_where_the_clock_cannot_be_read)
+{
+    fake.drift = _i ? 1e-2 : -1e-2;
+    rig_open(PROFILING);
+    host_sleep(250 * MILLISECOND);
+    cltick_timestamps set = NULL;
+    size_t slot = 0;
+    cl_event marker = NULL;
+    ck_assert_cl(cltickCreateTimestamps(1, &set));
+    ck_assert_cl(cltickReserveTimestamps(set, 1, &slot));
+    ck_assert_cl(cltickEnqueueTimestamp(rig.queue, set, slot, 0, NULL, &marker));
+    ck_assert_cl(clFinish(rig.queue));
+    ck_assert_cl(cltickResolveTimestamps(set, NULL));
+    ck_assert_uint_eq(rig_times(marker).end.ns, rig_bare_time(marker, CL_PROFILING_COMMAND_END));
+    ck_assert_cl(cltickReleaseTimestamps(set) | clReleaseEvent(marker));
+    rig_close();
+}
+END_TEST
+
 START_TEST(bad_arguments_are_refused)
 {
     rig_open(PROFILING);
@@ -147,6 +167,8 @@ Suite *clocks_suite(void)
     tcase_add_test(tests, timers_need_no_queue_and_give_their_context_back);
     tcase_add_test(tests, a_counter_wraps_inside_a_kernel);
     tcase_add_test(tests, a_wrap_that_fits_in_two_ways_gives_no_time);
+    tcase_add_loop_test(tests, an_unmeasured_drift_costs_no_time_where_the_clock_cannot_be_read, 0,
+                        2);
     tcase_add_test(tests, bad_arguments_are_refused);
     return suite;
 }
