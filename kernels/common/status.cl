@@ -74,9 +74,9 @@ INLINE void status_pause(void)
 
 #if CLASS_GPU
 
-/* What a group wrote before a barrier, and one of its work-items then releases, is visible to
- * another group behind the barrier that follows an acquiring load. */
-INLINE void device_release(void)
+/* Groups hand over plain memory through one work-item each: a barrier, this fence and a signal on
+ * one side; on the other, a look at the signal, the fence and a barrier. */
+INLINE void device_fence(void)
 {
 #if PTX
     __asm__ volatile("fence.acq_rel.gpu;" ::: "memory");
@@ -85,6 +85,7 @@ INLINE void device_release(void)
 #endif
 }
 
+/* A load and the fence behind it, but quicker. */
 INLINE uint device_acquire(const global uint *word)
 {
     uint value;

@@ -35,11 +35,13 @@ INLINE void input_tally(const call_t *c, tally_t *tally)
 
 #if CLASS_GPU
 
+#define IS_ONLY_GROUP (get_num_groups(0) == 1)
+
 /* Whether this group must clear the totals. It includes a barrier. */
 INLINE bool clearing_claim(const call_t *c, local uint *ticket)
 {
     if (LOCAL_ID == 0)
-        *ticket = PTX ? GROUP_ID : ticket_draw(c, 0);
+        *ticket = (PTX ? true : IS_ONLY_GROUP) ? GROUP_ID : ticket_draw(c, 0);
     group_barrier();
     return *ticket == 0;
 }
@@ -47,8 +49,8 @@ INLINE bool clearing_claim(const call_t *c, local uint *ticket)
 INLINE void clearing_announce(const call_t *c, bool cleared)
 {
     barrier(CLK_GLOBAL_MEM_FENCE);
-    if (cleared && LOCAL_ID == 0) {
-        device_release();
+    if (cleared && LOCAL_ID == 0 && !IS_ONLY_GROUP) {
+        device_fence();
         status_word_store(status_words(c), status_tag(c, false), 0);
     }
 }
@@ -57,7 +59,7 @@ INLINE void clearing_announce(const call_t *c, bool cleared)
 INLINE void clearing_await(const call_t *c)
 {
     const global uint *tag = (const global uint *)status_words(c) + 1;
-    while (LOCAL_ID == 0 && device_acquire(tag) != status_tag(c, false))
+    while (LOCAL_ID == 0 && !IS_ONLY_GROUP && device_acquire(tag) != status_tag(c, false))
         status_pause();
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }

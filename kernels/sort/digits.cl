@@ -53,6 +53,8 @@ typedef struct {
     side_t from, to;
     uint number, shift;
     uint sorts, copies;
+    /* Keys that are not wanted need not outlive the last pass. */
+    uint writes_keys;
 } pass_t;
 
 INLINE uint pass_count(const call_t *c, uint varying)
@@ -74,7 +76,8 @@ INLINE pass_t pass_of(const call_t *c, uint number, uint varying)
                    number,
                    8 * (popcount(~varying & (varying - 1)) % PLACES),
                    number < sorting,
-                   number >= sorting && number < passes};
+                   number >= sorting && number < passes,
+                   KEYS_IN_OUTPUT | KEYS_IN_VALUES | (number + 1 < sorting)};
     return pass;
 }
 

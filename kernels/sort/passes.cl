@@ -37,7 +37,7 @@ KERNEL(passes)
         do {
             tile_t tile = tile_of(c, tiling, ticket - first);
             if (pass.sorts) {
-                tile_sort(c, &shared, &pass, tile, false);
+                tile_sort(c, &shared, &pass, tile);
             } else {
                 items_copy(&pass.to, &pass.from, tile.first + (uint)LOCAL_ID,
                            tile.first + tile.items, GROUP);
@@ -48,7 +48,7 @@ KERNEL(passes)
             ticket = ticket_share(c, &shared, passes * tiling.tiles);
         } while (ticket - first < tiling.tiles);
         if (LOCAL_ID == 0 && number + 1 < passes) {
-            device_release();
+            device_fence();
             atomic_add(&survey_of(c)->finished, unreported);
         }
         END_CALL();

@@ -54,7 +54,7 @@ KERNEL(pass)
         shared.bases[d] += share_counts(c, GROUP_ID)[d];
     uint end = share_first_tile(c, &pass, GROUP_ID + 1);
     for (uint tile = share_first_tile(c, &pass, GROUP_ID); tile < end; tile++) {
-        tile_sort(c, &shared, &pass, tile_of(c, tiling_of(c), tile), false);
+        tile_sort(c, &shared, &pass, tile_of(c, tiling_of(c), tile));
         group_barrier();
     }
 }

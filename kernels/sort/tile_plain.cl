@@ -55,9 +55,8 @@ INLINE void row_rank(local shared_t *shared, uint k, uint digit, bool real)
     group_barrier();
 }
 
-/* `alone` is a constant that says that there is no other tile. A barrier must part two calls. */
-INLINE void tile_sort(const call_t *c, local shared_t *shared, const pass_t *pass, tile_t tile,
-                      bool alone)
+/* A barrier must part two calls. */
+INLINE void tile_sort(const call_t *c, local shared_t *shared, const pass_t *pass, tile_t tile)
 {
     uint first = tile.first, items = tile.items;
     range_count(c, pass, shared->cursors, first, first + items);
@@ -65,8 +64,6 @@ INLINE void tile_sort(const call_t *c, local shared_t *shared, const pass_t *pas
         uint count = shared->cursors[d];
         FOR_UNROLLED (uint w = 0; w < PEER_WORDS; w++)
             shared->peers[w][d] = 0;
-        if (alone)
-            continue;
         shared->offsets[d] = shared->bases[d];
 #if CLASS_GPU
         chain_announce(c, pass, tile.number, d, count);
@@ -77,7 +74,7 @@ INLINE void tile_sort(const call_t *c, local shared_t *shared, const pass_t *pas
     }
     digits_scan(&shared->group, shared->cursors);
     FOR_MY_DIGITS (d)
-        shared->offsets[d] = alone ? 0 : shared->offsets[d] - shared->cursors[d];
+        shared->offsets[d] -= shared->cursors[d];
     group_barrier();
 
     for (uint row = 0; row < items; row += GROUP) {
@@ -88,7 +85,8 @@ INLINE void tile_sort(const call_t *c, local shared_t *shared, const pass_t *pas
     for (uint k = (uint)LOCAL_ID; k < items; k += GROUP) {
         uint source = first + shared->sources[k];
         uint target = k + shared->offsets[item_digit(c, pass, source)];
-        key_put(&pass->to, target, key_get(&pass->from, source));
+        if (pass->writes_keys)
+            key_put(&pass->to, target, key_get(&pass->from, source));
         load_put(&pass->to, target, load_get(&pass->from, source));
     }
 }

@@ -29,8 +29,8 @@ typedef struct {
 
 /* A work-item's part of a tile. */
 typedef struct {
-    /* Constants: the tile is full; there is no other; it has at most so many rows. */
-    uint whole, alone, most_rows;
+    /* Constants: the tile is full; it has at most so many rows. */
+    uint whole, most_rows;
     tile_t tile;
     uint rows;
     /* Its items are `first` and those a warp apart. */
@@ -44,12 +44,13 @@ typedef struct {
     FOR_UNROLLED (uint r = 0; r < SORT_ROWS; r++)                                                  \
         if (r < (part)->most_rows)
 
-INLINE part_t part_of(tile_t tile, bool whole, bool alone, uint most_rows)
+INLINE part_t part_of(tile_t tile, bool whole)
 {
     uint id = obscured((uint)LOCAL_ID), items = tile.items = whole ? SORT_TILE : tile.items;
     uint rows = DIVIDE_UP(items, GROUP), first = id / TEAM * TEAM * rows + id % TEAM;
     uint real_items = whole ? rows : min(DIVIDE_UP(items - min(first, items), TEAM), rows);
-    part_t part = {whole, alone, most_rows, tile, rows, id, tile.first + first, real_items};
+    part_t part = {whole,     whole ? SORT_ROWS : SHORT_ROWS, tile, rows, id, tile.first + first,
+                   real_items};
     return part;
 }
 
@@ -86,8 +87,7 @@ INLINE digit_t cursors_scan(const call_t *c, local shared_t *shared, const pass_
     if (has_digit(part)) {
         FOR_UNROLLED (int team = 0; team < TEAMS; team++)
             digit.count += counts[team] = shared->stage.counts[team][digit.index];
-        if (!part->alone)
-            chain_announce(c, pass, part->tile.number, part->id, digit.count);
+        chain_announce(c, pass, part->tile.number, part->id, digit.count);
     }
     uint cursor = digit.start = group_scan(&shared->group, digit.count, &total);
     if (has_digit(part)) {
@@ -164,7 +164,7 @@ INLINE uint window_index(const part_t *part, uint window)
 
 INLINE uint window_target(const local shared_t *shared, const part_t *part, uint window, uint digit)
 {
-    return window_place(part, window) + (part->alone ? 0 : shared->offsets[digit]);
+    return window_place(part, window) + shared->offsets[digit];
 }
 
 INLINE bool window_writes(const pass_t *pass, const part_t *part, uint window, uint target)
@@ -188,7 +188,7 @@ INLINE void keys_write(const local shared_t *shared, const pass_t *pass, const p
         bits_t key = shared->stage.keys[window_index(part, w)];
         uint digit = key_digit(key, selector);
         uint target = window_target(shared, part, w, digit);
-        if (window_writes(pass, part, w, target))
+        if (pass->writes_keys && window_writes(pass, part, w, target))
             key_put(&pass->to, target, key);
         digits[w / 4] |= digit << w % 4 * 8;
     }
@@ -229,13 +229,13 @@ INLINE void part_sort(const call_t *c, local shared_t *shared, const pass_t *pas
     /* Most tiles look back only when the earlier ones have had time to announce their counts. */
     uint places[DIVIDE_UP(SORT_ROWS, 2)], digits[DIVIDE_UP(MOST_WINDOWS, 4)];
     bool early = chain_closes_block(part.tile.number);
-    if (!part.alone && early)
+    if (early)
         offsets_find(c, shared, pass, &part, digit);
     keys_stage(shared, pass, &part, keys, places);
     load_t loads[SORT_ROWS];
     FOR_SORT_ROWS (r, &part)
         loads[r] = load_get(&pass->from, r < part.real_items ? (ulong)part.first + r * TEAM : 0);
-    if (!part.alone && !early)
+    if (!early)
         offsets_find(c, shared, pass, &part, digit);
     group_barrier();
 
@@ -245,15 +245,10 @@ INLINE void part_sort(const call_t *c, local shared_t *shared, const pass_t *pas
 }
 
 /* As in tile_plain.cl. */
-INLINE void tile_sort(const call_t *c, local shared_t *shared, const pass_t *pass, tile_t tile,
-                      bool alone)
+INLINE void tile_sort(const call_t *c, local shared_t *shared, const pass_t *pass, tile_t tile)
 {
-    /* A short input's time goes into fetching the instructions. */
-    enum { FEW_ROWS = MIN_OF(SHORT_ROWS, 6) };
-    if (alone && tile.items <= FEW_ROWS * GROUP)
-        part_sort(c, shared, pass, part_of(tile, false, true, FEW_ROWS));
-    else if (alone || tile.items < SORT_TILE)
-        part_sort(c, shared, pass, part_of(tile, false, alone, SHORT_ROWS));
+    if (tile.items < SORT_TILE)
+        part_sort(c, shared, pass, part_of(tile, false));
     else
-        part_sort(c, shared, pass, part_of(tile, true, false, SORT_ROWS));
+        part_sort(c, shared, pass, part_of(tile, true));
 }

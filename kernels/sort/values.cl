@@ -33,9 +33,9 @@ INLINE void part_move(const call_t *c, uint part, bool returns, ulong first)
     tile_move(c, &move, first, move_tile_items(c, first));
 }
 
-INLINE void values_step(const call_t *c, uint step)
+INLINE void values_step(const call_t *c, uint step, ulong first, ulong stride)
 {
-    for (ulong first = move_first(); first < c->count; first += move_stride()) {
+    for (; first < c->count; first += stride) {
         if (VALUE_PARTS == 1 || step < 2)
             part_move(c, 0, step % 2, first);
         else
@@ -46,17 +46,17 @@ INLINE void values_step(const call_t *c, uint step)
 KERNEL_OF_GROUP(values, MOVE_GROUP)
 {
     BEGIN_CALL(c);
-    values_step(c, (uint)c->word.pass);
+    values_step(c, (uint)c->word.pass, move_first(), move_stride());
 }
 
 #endif
 
-/* For a launch of one group, whose indices are sorted and visible. */
+/* All the steps, for one group to which the sorted indices are visible. */
 INLINE void values_follow(const call_t *c)
 {
 #if VALUE_PARTS
     for (uint step = 0; step < 2 * VALUE_PARTS; step += c->word.values_in_place ? 1 : 2) {
-        values_step(c, step);
+        values_step(c, step, 0, MOVE_TILE);
         if (!CLASS_CPU)
             barrier(CLK_GLOBAL_MEM_FENCE);
     }

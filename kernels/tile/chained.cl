@@ -1,51 +1,71 @@
 /* The sweep in one launch: where its tiles lie, and which group takes which. */
 
+INLINE void span_sweep(const call_t *c, local shared_t *shared, uint tile, span_t span, int rows)
+{
+    bool is_last = span.first + span.end >= (long)c->count;
+    carry_t through = tile_sweep(c, shared, tile, tile == 0 && is_last, span, rows,
+                                 carry_identity(), carry_identity());
+    if (LOCAL_ID == 0 && is_last)
+        finish(c, through);
+}
+
 #if PTX
 
 /* Long tiles are always whole, which halves their code. Short ones take what is left at both ends,
  * and all of a short input, which they spread over the device. */
 #define SHORT_TILE (SHORT_ROWS * ROW)
 
-typedef struct {
-    uint tiles, first_long, long_tiles;
-} layout_t;
-
-INLINE layout_t layout_of(const call_t *c)
+INLINE bool has_long_tiles(const call_t *c)
 {
-    ulong items = c->count + c->word.shift;
-    layout_t layout = {0, c->word.shift != 0, 0};
-    if (items > (ulong)(MOST_SHORT_TILES ? MOST_SHORT_TILES : 1) * SHORT_TILE)
-        layout.long_tiles = (uint)((items - layout.first_long * SHORT_TILE) / TILE);
-    uint rest = (uint)items - layout.long_tiles * TILE;
-    layout.tiles = max(layout.long_tiles + DIVIDE_UP(rest, SHORT_TILE), 1u);
-    return layout;
+    return c->count + c->word.shift > (ulong)MOST_SHORT_TILES * SHORT_TILE;
 }
 
-INLINE carry_t chained_sweep(const call_t *c, local shared_t *shared, layout_t layout, uint tile)
+INLINE uint first_long_tile(const call_t *c)
 {
-    uint earlier_long = min(tile - min(tile, layout.first_long), layout.long_tiles);
-    long first =
-        (long)earlier_long * TILE + (long)(tile - earlier_long) * SHORT_TILE - (long)c->word.shift;
-    carry_t none = carry_identity();
-    if (tile - layout.first_long < layout.long_tiles)
-        return tile_sweep(c, shared, tile, false, (span_t){first, 0, TILE}, ROWS, none, none);
-    return tile_sweep(c, shared, tile, layout.tiles == 1, span_of(first, SHORT_ROWS, 0, c->count),
-                      SHORT_ROWS, none, none);
+    return c->word.shift != 0;
+}
+
+INLINE uint long_tile_count(const call_t *c)
+{
+    if (!has_long_tiles(c))
+        return 0;
+    return (uint)((c->count + c->word.shift - first_long_tile(c) * SHORT_TILE) / TILE);
+}
+
+INLINE uint chained_tile_count(const call_t *c)
+{
+    uint long_tiles = long_tile_count(c);
+    uint rest = (uint)(c->count + c->word.shift) - long_tiles * TILE;
+    return max(long_tiles + DIVIDE_UP(rest, SHORT_TILE), 1u);
+}
+
+/* Where the tile begins, if so many of those before it are long. */
+INLINE long tile_first(const call_t *c, uint tile, uint earlier_long)
+{
+    return (long)((ulong)earlier_long * TILE + (ulong)(tile - earlier_long) * SHORT_TILE -
+                  c->word.shift);
+}
+
+/* A long tile's loads wait for this, so it needs no division. */
+INLINE void chained_sweep(const call_t *c, local shared_t *shared, uint tile)
+{
+    bool is_head = tile < first_long_tile(c);
+    long first = tile_first(c, tile, tile - first_long_tile(c));
+    if (has_long_tiles(c) && !is_head && first + TILE <= (long)c->count) {
+        span_sweep(c, shared, tile, (span_t){first, 0, TILE}, ROWS);
+    } else {
+        first = tile_first(c, tile, is_head ? 0 : long_tile_count(c));
+        /* The host launches up to a few groups more than there are tiles. */
+        if (tile == 0 || first < (long)c->count)
+            span_sweep(c, shared, tile, span_of(first, SHORT_ROWS, 0, c->count), SHORT_ROWS);
+    }
 }
 
 #else
 
-typedef struct {
-    uint tiles;
-} layout_t;
-
-#define layout_of(c) ((layout_t){tile_count(c, TILE)})
-
-INLINE carry_t chained_sweep(const call_t *c, local shared_t *shared, layout_t layout, uint tile)
-{
-    return tile_sweep(c, shared, tile, layout.tiles == 1, span_of_tile(c, tile, ROWS), ROWS,
-                      carry_identity(), carry_identity());
-}
+#define chained_tile_count(c) tile_count(c, TILE)
+#define chained_sweep(c, shared, tile)                                                             \
+    span_sweep(c, shared, tile, span_of_tile(c, tile, ROWS), ROWS)
 
 #endif
 
@@ -53,21 +73,20 @@ KERNEL(sweep)
 {
     local shared_t shared;
     BEGIN_CALL(c);
-    layout_t layout = layout_of(c);
-    for (uint round = 0; TICKETS ? true : round == 0; round++) {
-        uint tile = GROUP_ID + round * layout.tiles;
 #if TICKETS
-        /* NVIDIA starts groups in order, so it needs no tickets where each tile has a group. */
-        bool one_each = layout.tiles <= (PTX ? (uint)get_num_groups(0) : 1);
+    uint tiles = chained_tile_count(c);
+    /* NVIDIA starts groups in order, so it needs no tickets where each tile has a group. */
+    bool one_each = tiles <= (PTX ? (uint)get_num_groups(0) : 1);
+    for (uint round = 0;; round++) {
         if (LOCAL_ID == 0)
-            shared.ticket = one_each ? tile : ticket_draw(c, layout.tiles);
+            shared.ticket = one_each ? GROUP_ID + round * tiles : ticket_draw(c, tiles);
         group_barrier();
-        tile = shared.ticket;
-#endif
-        if (tile >= layout.tiles)
+        uint tile = shared.ticket;
+        if (tile >= tiles)
             break;
-        carry_t through = chained_sweep(c, &shared, layout, tile);
-        if (LOCAL_ID == 0 && tile == layout.tiles - 1)
-            finish(c, through);
+        chained_sweep(c, &shared, tile);
     }
+#else
+    chained_sweep(c, &shared, GROUP_ID);
+#endif
 }

@@ -186,7 +186,7 @@ static void plan_chain(struct job *job, const struct sweep *sweep, const struct 
     size_t short_rows =
         size_min(divide_up(SHORT_TILE_PACKS, tiling->shape.group), tiling->shape.rows);
     job_define(job, "SHORT_ROWS", short_rows);
-    size_t most_short_tiles = ptx ? device->units * (tiling->shape.per_unit / 2) : 0;
+    size_t most_short_tiles = ptx ? size_max(device->units * (tiling->shape.per_unit / 2), 1) : 0;
     job_define(job, "MOST_SHORT_TILES", most_short_tiles);
     size_t short_tiles =
         sweep_tile_count(job, tiling, short_rows * tiling->shape.group * tiling->pack);

@@ -133,7 +133,7 @@ static void plan_groups(struct job *job, const struct tiling *tiling, size_t bin
     bool fits = bins <= slots;
     job_define(job, "SLOTS", slots);
     job_define(job, "MAX_COPIES", size_max(tiling->shape.extra, 1));
-    if (job->device->kernel_class == CLASS_GPU)
+    if (job->device->kernel_class == CLASS_GPU && groups > 1)
         job->status_bytes = JOB_COUNTER_BYTES + sizeof(cl_ulong);
     if (!fits || job->device->kernel_class != CLASS_GPU)
         job_step(job, (struct job_step){

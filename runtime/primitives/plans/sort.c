@@ -142,6 +142,8 @@ void plan_Sort(struct job *job, const cltick_sort_desc *desc)
         .load_bytes = carries_indices ? sizeof(cl_uint) : value_bytes,
         .in_place = (arrays.has_output && view_equals(arrays.input, arrays.output)) ||
                     (carries_values && view_equals(arrays.values_input, arrays.values_output)),
+        .has_wide_values = value_parts != 0,
+        .small_needs_scratch = true,
         .counts_suffice = key_bytes == 1 && arrays.has_output && !value_bytes && !has_indices,
         .small_items = value_parts ? MAX_SMALL_VALUE_BYTES / value_bytes : SIZE_MAX};
 
@@ -164,14 +166,15 @@ void plan_Sort(struct job *job, const cltick_sort_desc *desc)
     job_source(job, "sort.cl");
     (job->device->kernel_class == CLASS_CPU ? sort_plan_cores : sort_plan_groups)(job, &sort);
 
-    size_t items = sort.counts_suffice ? size_min(job->count, sort.small_items) : job->count;
+    size_t small_copy = sort.small_needs_scratch ? size_min(job->count, sort.small_items) : 0;
+    size_t items = sort.counts_suffice || job->count <= sort.small_items ? small_copy : job->count;
     sort_region(job, &sort, "spare_loads",
                 carries_indices && !has_indices ? items * sort.load_bytes : 0);
     size_t free_from = sort.work_bytes;
     sort_region(job, &sort, "scratch_keys", items * key_bytes);
     sort_region(job, &sort, "scratch_loads", items * sort.load_bytes);
     sort_region(job, &sort, "spare_keys",
-                arrays.has_output || keys_in_values ? 0 : items * key_bytes);
+                arrays.has_output || keys_in_values ? 0 : job->count * key_bytes);
     if (value_parts)
         plan_wide_values(job, &sort, &arrays, free_from, value_parts);
 }

@@ -9,10 +9,14 @@ struct sort {
     /* What the passes move with each key: a value or an index. */
     size_t load_bytes;
     bool in_place;
+    /* The values are not carried, and follow the indices. */
+    bool has_wide_values;
     /* Bare bytes are written from their counts. */
     bool counts_suffice;
     /* The most items that one launch sorts. A class's plan lowers it. */
     size_t small_items;
+    /* That launch needs a copy of the items. A class's plan may clear it. */
+    bool small_needs_scratch;
     /* How much of the work buffer is given out. */
     size_t work_bytes;
 };

@@ -12,6 +12,8 @@ enum {
     /* Under PTX a tile that is not whole has code of its own, for at most so many rows. */
     SHORT_ROWS = 16,
     FEWEST_ROWS = 4,
+    /* Items that one group ranks in a short sort. */
+    RANKED_EACH = 16,
     SECTOR_BYTES = 32,
     PACK_BYTES = 16,
     LINE_BYTES = 128,
@@ -68,7 +70,7 @@ static size_t sector_items(const struct sort *sort)
 }
 
 /* Gives an upper bound, which grows with the count, of the tiles in tiling_of. */
-static size_t describe_tiles(struct job *job, struct sort *sort, const struct shape *shape)
+static size_t describe_tiles(struct job *job, const struct sort *sort, const struct shape *shape)
 {
     size_t resident = job->device->units * shape->per_unit;
     size_t row_bytes = shape->group * (sort->input->item_bytes + sort->load_bytes);
@@ -76,7 +78,6 @@ static size_t describe_tiles(struct job *job, struct sort *sort, const struct sh
     size_t fewest_rows = size_min(FEWEST_ROWS, least_rows);
     size_t short_rows =
         runs_ptx(job) ? size_min(size_max(SHORT_ROWS, least_rows), shape->rows) : shape->rows;
-    sort->small_items = size_min(sort->small_items, shape->group * short_rows);
     job_define(job, "GROUP", shape->group);
     job_define(job, "SORT_ROWS", shape->rows);
     job_define(job, "SHORT_ROWS", short_rows);
@@ -121,6 +122,19 @@ static size_t describe_survey(struct job *job, const struct view *keys, size_t g
     return size_max(size_min(groups, tiles), divide_up(tiles, MAX_SURVEY_COUNT * copies / tile));
 }
 
+/* Lowers sort->small_items to what kernels/sort/ranks.cl takes, and gives its groups. */
+static size_t describe_ranks(struct job *job, struct sort *sort, const struct shape *shape)
+{
+    size_t bytes = size_min(size_max(shape->extra, 1) * 1024, job->local_bytes * 7 / 8);
+    size_t items = bytes / size_max(sort->input->item_bytes, sizeof(cl_uint));
+    size_t each = size_min(RANKED_EACH, shape->group);
+    job_define(job, "RANKED_ITEMS", items);
+    job_define(job, "RANKED_EACH", each);
+    sort->small_items = size_min(sort->small_items, items);
+    sort->small_needs_scratch = sort->in_place || sort->has_wide_values;
+    return size_max(divide_up(job->count, each), 1);
+}
+
 void sort_plan_groups(struct job *job, struct sort *sort)
 {
     struct shape shape = tile_shape(job, sort);
@@ -138,6 +152,11 @@ void sort_plan_groups(struct job *job, struct sort *sort)
     job_word(job, "groups", groups);
     size_t survey_groups = describe_survey(job, sort->input, group);
 
+    size_t small_groups = 1;
+    if (chained)
+        small_groups = describe_ranks(job, sort, &shape);
+    else
+        sort->small_items = size_min(sort->small_items, group * shape.rows);
     bool small = job->count <= sort->small_items, has_passes = !small && !sort->counts_suffice;
     sort->work_bytes = small ? 0 : SURVEY_HEADER_BYTES + places * TABLE_BYTES;
     sort_region(job, sort, "counts",
@@ -147,7 +166,8 @@ void sort_plan_groups(struct job *job, struct sort *sort)
     sort_region(job, sort, "blocks",
                 has_passes && chained ? tiles / CHAIN_BLOCK * DIGITS * sizeof(cl_ulong) : 0);
     if (small) {
-        job_step(job, (struct job_step){"sort", "small", 1, group, 0});
+        job->status_bytes = chained && sort->small_needs_scratch ? JOB_COUNTER_BYTES : 0;
+        job_step(job, (struct job_step){"sort", "small", small_groups, group, 0});
         return;
     }
 
