@@ -23,8 +23,12 @@ static const struct contender *load_peer(const char *name, bool required)
     char file[128];
     (void)snprintf(file, sizeof file, "cltick-bench-%s.so", name);
     void *module = dlopen(file, RTLD_NOW | RTLD_GLOBAL);
-    if (!module && required)
-        errx(1, "%s (peers are built with -DCLTICK_BENCH_PEERS=ON)", dlerror());
+    const char *failure = module ? NULL : dlerror();
+    if (failure && required)
+        errx(1, "%s (peers are built with -DCLTICK_BENCH_PEERS=ON)", failure);
+    /* The message for a module that was never built begins with its bare name. */
+    if (failure && strncmp(failure, file, strlen(file)) != 0)
+        warnx("leaving out %s: %s", name, failure);
     return module ? dlsym(module, "bench_peer") : NULL;
 }
 

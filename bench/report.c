@@ -80,8 +80,9 @@ void report_line(const struct session *session, const struct result *result)
 
 json_t *report_document(const struct session *session)
 {
-    return json_pack("{s:o?, s:o?, s:[]}", "device", json_string(session->device.name), "driver",
-                     json_string(session->device.driver), "results");
+    return json_pack("{s:o?, s:o?, s:b, s:[]}", "device", json_string(session->device.name),
+                     "driver", json_string(session->device.driver), "is_cpu",
+                     session->device.is_cpu, "results");
 }
 
 json_t *report_entry(const struct result *result)
