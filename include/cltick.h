@@ -3,8 +3,8 @@
  * Every function is thread-safe, returns a standard OpenCL error code unless it says otherwise, and
  * is also returned by clGetExtensionFunctionAddressForPlatform under its own name.
  *
- * In every struct zero means "default" or "absent". Structs have no padding and end in reserved
- * words, which must be zero. Whatever a descriptor points to is copied before the call returns.
+ * In every struct zero means "default" or "absent". Structs have no padding, and their reserved
+ * words must be zero. Whatever a descriptor points to is copied before the call returns.
  *
  * SPDX-License-Identifier: MIT */
 #ifndef CLTICK_H
@@ -244,7 +244,8 @@ enum {
 typedef struct cltick_array {
     cl_mem buffer;
     /* The type of each component. An output that leaves it zero takes its input's type and width;
-     * counts, indices and bins default to CLTICK_U32. */
+     * counts (`device_count` too), offsets, indices that are written and bins default to
+     * CLTICK_U32. */
     cltick_type type;
     /* Components per item: 4 for a float4, 84 CLTICK_U8 for an 84-byte struct. Default 1. */
     cl_uint width;
@@ -290,7 +291,8 @@ typedef struct cltick_operand {
     const void *value;
     cltick_type type;
     cl_uint reserved_word;
-    /* Or a packed array, which the snippet sees as a pointer to its first component. */
+    /* Or a packed array of numbers, by default of `type`, which the snippet sees as a pointer to
+     * its first component. F16 gives a pointer to half, for vload_half. */
     cltick_array array;
     /* How many of the array's items the snippet may read. Default: up to the buffer's end. A host
      * array must give it. */
@@ -497,7 +499,7 @@ typedef struct cltick_segmented_reduce_desc {
     const char *label;
     cltick_array input;
     /* How many items `input` holds; larger offsets are read as this. Default: up to the buffer's
-     * end. */
+     * end. A host array must give it. */
     size_t input_count;
     /* `count` + 1 U32 or U64 values that never decrease. If they do, results are unspecified, but
      * nothing outside the arrays is touched. */
@@ -550,7 +552,7 @@ typedef struct cltick_gather_desc {
     /* Integers of any type. Negative ones are out of range. */
     cltick_array indices;
     /* Indices from this up are out of range. Default: as many items as the shortest of the indexed
-     * arrays has up to its buffer's end. */
+     * arrays has up to its buffer's end. Host arrays must give it. */
     size_t index_limit;
     const cltick_column *columns;
     size_t column_count;

@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -73,6 +74,10 @@ static int open_cache(bool create)
     int folder = find_folder(path) ? open_folder(path, create) : -1;
     struct stat status;
     if (folder >= 0 && (fstat(folder, &status) != 0 || !is_private(&status))) {
+        static atomic_flag reported = ATOMIC_FLAG_INIT;
+        if (settings_get()->cache_dir && !atomic_flag_test_and_set(&reported))
+            settings_reject("CLTICK_CACHE_DIR", path,
+                            "a folder of your own that nobody else can write (chmod go-w)");
         close(folder);
         return -1;
     }

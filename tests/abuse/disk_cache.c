@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -99,14 +100,27 @@ START_TEST(what_others_could_have_written_is_not_loaded)
     struct path entry = make_entry();
     ck_assert_int_eq(chmod(entry.text, 0666), 0);
     expect_first_call(NULL, compiled);
-    ck_assert_int_eq(chmod("cache", 0777), 0);
-    expect_first_call(NULL, compiled);
+    ck_assert_int_eq(chmod("cache", 0775), 0);
+    const char *said = shell_ok("test_first_call 2>&1").out;
+    ck_assert_ptr_nonnull(strstr(said, "cltick: ignoring CLTICK_CACHE_DIR="));
+    ck_assert_str_eq(strchr(said, '\n') + 1, compiled);
     ck_assert_int_eq(chmod("cache", 0700), 0);
     expect_first_call(NULL, loaded);
     if (chown(entry.text, geteuid() + 1, getegid()) == 0)
         expect_first_call(NULL, compiled);
     else
         harness_note_skip("another user's entry", "only root can give a file away");
+}
+END_TEST
+
+/* Of the drivers, only rusticl can be told to write no files of its own. */
+START_TEST(a_limit_on_file_sizes_only_costs_time)
+{
+    setenv("OCL_ICD_VENDORS", "rusticl.icd", 1);
+    setenv("RUSTICL_ENABLE", "llvmpipe", 1);
+    setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
+    ck_assert_str_eq(shell_ok("ulimit -f 0; test_first_call 2>/dev/null >/dev/null").out, "");
+    ck_assert_uint_eq(list_entries("cache/*", NULL), 0);
 }
 END_TEST
 
@@ -191,6 +205,7 @@ Suite *disk_cache_suite(void)
     tcase_add_test(tests, the_default_place_follows_xdg);
     tcase_add_test(tests, the_cache_is_private_whatever_the_umask);
     tcase_add_test(tests, what_others_could_have_written_is_not_loaded);
+    tcase_add_test(tests, a_limit_on_file_sizes_only_costs_time);
     tcase_add_test(tests, a_damaged_entry_never_reaches_the_driver_and_is_replaced);
     tcase_add_test(tests, another_drivers_entry_is_not_loaded);
     tcase_add_test(tests, processes_that_start_together_leave_one_good_entry);

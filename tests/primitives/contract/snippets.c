@@ -46,6 +46,19 @@ START_TEST(a_broken_predicate_is_named)
 }
 END_TEST
 
+START_TEST(a_snippet_may_have_a_mebibyte_and_no_more)
+{
+    enum { LIMIT = 1 << 20 };
+    char *text = memset(scratch_memory(LIMIT + 2), ' ', LIMIT + 1);
+    text[LIMIT + 1] = '\0';
+    struct sample sample;
+    sample_init(&sample, PRIMITIVE_Reduce, 1, false);
+    sample.desc.Reduce.preamble = text;
+    expect_refusal(PRIMITIVE_Reduce, &sample.desc, CL_INVALID_VALUE, "1 MiB", "preamble");
+    ck_assert_uint_eq(sum_of((cltick_reduce_desc){.preamble = text + 1}), 6);
+}
+END_TEST
+
 /* Comments, line ends, a byte order mark, a comma, and names that the kernels may use too. */
 START_TEST(snippets_may_be_written_as_people_write)
 {
@@ -122,5 +135,6 @@ Suite *snippets_suite(void)
     suite_add(suite, "once", snippets_are_known_by_their_text);
     suite_add(suite, "contract", operands_are_copied_and_compile_nothing);
     suite_add(suite, "once", a_map_may_change_the_width);
+    suite_add(suite, "once", a_snippet_may_have_a_mebibyte_and_no_more);
     return suite;
 }

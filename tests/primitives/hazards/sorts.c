@@ -1,6 +1,7 @@
 /* Inputs that are known to break sorts, with their right results written out. */
 #include "tests/primitives/buffers.h"
 #include "tests/support/random.h"
+#include "tests/support/spy.h"
 
 #include <stddef.h>
 #include <string.h>
@@ -11,6 +12,27 @@ START_TEST(a_sort_keeps_to_its_range)
     cltick_array last_three = {keys, CLTICK_U32, .offset = 2};
     ENQUEUE(Sort, cltick_sort_desc, .count = 3, .input = last_three, .output = last_three);
     ck_assert_buffer(keys, cl_uint, 9, 8, 1, 2, 3);
+}
+END_TEST
+
+START_TEST(one_item_in_place_is_launched_only_for_an_event)
+{
+    if (!suite_has_spy())
+        return;
+    cltick_array item = ARRAY(BUFFER_OF(cl_uint, 9), U32);
+    cltick_sort_desc desc = {.count = 1, .input = item, .output = item};
+    unsigned long launches = spy.launches;
+    ck_assert_cltick(cltickEnqueueSort(shared.queue, &desc, 0, NULL, NULL));
+    ck_assert_uint_eq(spy.launches, launches);
+    cl_event done = NULL;
+    ck_assert_cltick(cltickEnqueueSort(shared.queue, &desc, 0, NULL, &done));
+    ck_assert_cl(clWaitForEvents(1, &done));
+    ck_assert_cl(clReleaseEvent(done));
+    ck_assert_uint_eq(spy.launches, launches + 1);
+
+    desc.output = ARRAY(BUFFER_OF(cl_uint, 77), U32);
+    ck_assert_cltick(cltickEnqueueSort(shared.queue, &desc, 0, NULL, NULL));
+    ck_assert_buffer(desc.output.buffer, cl_uint, 9);
 }
 END_TEST
 
@@ -120,6 +142,7 @@ Suite *sort_hazards_suite(void)
     suite_add(suite, "contract", nans_and_zeros_keep_their_order_and_bits);
     suite_add_loop(suite, "contract", records_sort_in_place_by_a_field, 2);
     suite_add(suite, "once", a_key_may_be_written_into_its_own_record);
+    suite_add(suite, "once", one_item_in_place_is_launched_only_for_an_event);
     suite_add(suite, "once", the_most_columns_move_together);
     return suite;
 }
