@@ -4,18 +4,50 @@
 /* A group ranks RANKED_EACH items, and its work-items part the keys into so many slices. */
 #define SLICES (GROUP / RANKED_EACH)
 
+/* Keys are read 16 bytes at a time. The last batch is filled up with the highest order. */
+#define BATCH_KEYS (16 / (uint)sizeof(order_t))
+#define FOR_BATCH(b) FOR_UNROLLED (uint b = 0; b < BATCH_KEYS; b++)
+
+typedef struct __attribute__((aligned(16))) {
+    order_t orders[BATCH_KEYS];
+} batch_t;
+
 /* How many keys of one slice go before item i. */
-INLINE uint slice_rank(const local order_t *orders, uint count, uint slice, uint i)
+INLINE uint slice_rank(const local batch_t *batches, uint count, uint slice, uint i)
 {
-    order_t mine = orders[i];
-    uint rank = 0, k = slice;
+    order_t mine = batches[i / BATCH_KEYS].orders[i % BATCH_KEYS];
+    uint ranks[BATCH_KEYS] = {0}, rank = 0, k = slice;
 #pragma unroll 4
-    for (; k < i; k += SLICES)
-        rank += orders[k] <= mine;
+    for (; k < i / BATCH_KEYS; k += SLICES)
+        FOR_BATCH(b)
+    ranks[b] += batches[k].orders[b] <= mine;
+    if (k == i / BATCH_KEYS) {
+        FOR_BATCH(b)
+        rank += b < i % BATCH_KEYS && batches[k].orders[b] == mine;
+    }
 #pragma unroll 4
-    for (; k < count; k += SLICES)
-        rank += orders[k] < mine;
+    for (; k < DIVIDE_UP(count, BATCH_KEYS); k += SLICES)
+        FOR_BATCH(b)
+    ranks[b] += batches[k].orders[b] < mine;
+    FOR_BATCH(b)
+    rank += ranks[b];
     return rank;
+}
+
+INLINE void orders_load(const call_t *c, local batch_t *batches, const side_t *input, uint count)
+{
+    enum { AT_ONCE = PTX ? 8 : 1 };
+    uint end = DIVIDE_UP(count, BATCH_KEYS) * BATCH_KEYS;
+    for (uint first = (uint)LOCAL_ID; first < end; first += AT_ONCE * GROUP) {
+        bits_t keys[AT_ONCE];
+        FOR_UNROLLED (uint n = 0; n < AT_ONCE; n++)
+            keys[n] = key_get(input, min(first + n * GROUP, count - 1));
+        FOR_UNROLLED (uint n = 0; n < AT_ONCE; n++) {
+            uint k = first + n * GROUP;
+            if (k < end)
+                ((local order_t *)batches)[k] = k < count ? key_order(c, keys[n]) : KEY_ONES;
+        }
+    }
 }
 
 /* Whether this is the last group to get here. If so, it can read what the others wrote. */
@@ -33,7 +65,7 @@ INLINE bool group_is_last(const call_t *c, local uint *ticket)
 
 KERNEL(small)
 {
-    local order_t orders[RANKED_ITEMS];
+    local batch_t batches[DIVIDE_UP(RANKED_ITEMS, BATCH_KEYS)];
     local uint ranks[RANKED_EACH], ticket;
     BEGIN_CALL(c);
     side_t input = side_of(c, SIDE_INPUT), home = side_of(c, SIDE_HOME);
@@ -48,15 +80,10 @@ KERNEL(small)
         key = key_get(&input, i);
         load = load_get(&input, i);
     }
-    for (uint first = (uint)LOCAL_ID; first < count; first += 4 * GROUP) {
-        FOR_UNROLLED (uint b = 0; b < 4; b++) {
-            uint k = min(first + b * GROUP, count - 1);
-            orders[k] = key_order(c, key_get(&input, k));
-        }
-    }
+    orders_load(c, batches, &input, count);
     group_barrier();
     if (i < count)
-        atomic_add(ranks + lane, slice_rank(orders, count, (uint)LOCAL_ID / RANKED_EACH, i));
+        atomic_add(ranks + lane, slice_rank(batches, count, (uint)LOCAL_ID / RANKED_EACH, i));
     group_barrier();
     if (moves) {
         key_put(&to, ranks[lane], key);
