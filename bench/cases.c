@@ -41,6 +41,7 @@ const char *const sweep_cases[] = {
     "sort,u32,data=few", "sort,u32,data=skewed", "unique,u32,data=random",
     "run-length,u32,run=1000", "run-length,u32,data=constant", "reduce-by-key,u32,run=1",
     "reduce-by-key,u32,run=1000", "scan-by-key,u32,run=1000", "segmented-reduce,u32,run=8",
+    "segmented-reduce,u32,run=100",
     "segmented-reduce,u32,run=100000", "segmented-reduce,u32,uneven", "histogram,u32,bins=4",
     "histogram,u32,bins=4096", "histogram,u32,bins=1000000", "histogram,u32,data=skewed",
     "gather,u32,data=sorted",

@@ -33,7 +33,8 @@ INLINE carry_t team_read_below(carry_t mine, int distance)
     return words.carry;
 }
 
-/* Inclusive, over the first `lanes` lanes. */
+/* Each lane gets the fold of the `lanes` lanes up to it, a power of two, or of as many as there
+ * are. */
 INLINE carry_t team_scan(carry_t mine, int lanes)
 {
     FOR_UNROLLED (int distance = 1; distance < TEAM; distance *= 2) {
@@ -78,6 +79,7 @@ INLINE carry_t group_scan(local group_t *group, carry_t mine, carry_t *total)
 #define TEAM 1
 #define TEAMS GROUP
 #define team_vote(yes) ((uint)(yes))
+#define team_scan(mine, lanes) (mine)
 
 /* A few work-items each scan a stretch of the others' carries. Padding keeps them in separate
  * banks. */

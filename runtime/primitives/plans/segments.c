@@ -1,0 +1,91 @@
+/* Segmented reduction: kernels/segmented_reduce.cl says how groups share the work. */
+#include "runtime/primitives/arithmetic.h"
+#include "runtime/primitives/plans.h"
+#include "runtime/primitives/sweep.h"
+
+enum {
+    /* The table's groups are this many times what a device runs at once. */
+    WAVES = 4,
+    /* In least shares: a long share, and a segment that is quicker to fold whole than to join. */
+    LONG_SHARE = 16,
+    WHOLE_SEGMENT = 4,
+    /* Segments get owners if their mean is within these lengths. */
+    LEAST_OWNED = 128,
+    MOST_OWNED = 8192,
+};
+
+struct sharing {
+    size_t groups, least_share, longest_whole, owners;
+};
+
+static struct sharing share_evenly(const struct job *job, const struct tiling *tiling, size_t items)
+{
+    size_t least_share = size_max(tiling->shape.extra, 1) * 256;
+    size_t shares = size_max(divide_up(items + job->count, least_share), 1);
+    /* Every group begins with a search, so more than run at once pay only for long shares. */
+    size_t at_once = divide_up(job->device->units * tiling->shape.per_unit, WAVES);
+    if (job->device->profile != PROFILE_EMULATED)
+        shares = size_min(shares, size_max(at_once, shares / LONG_SHARE));
+    return (struct sharing){sweep_looping_groups(job, tiling, shares), least_share,
+                            WHOLE_SEGMENT * least_share, 0};
+}
+
+static void appoint_owners(struct sharing *sharing, const struct job *job,
+                           const struct tiling *tiling, size_t items)
+{
+    size_t mean = job->count ? items / job->count : 0, units = items + job->count;
+    if (job->count > job->device->units * tiling->shape.per_unit || mean < LEAST_OWNED ||
+        mean > MOST_OWNED)
+        return;
+    size_t longest = size_max(sharing->longest_whole, WHOLE_SEGMENT * mean);
+    size_t groups = size_min(sharing->groups, divide_up(units, longest));
+    /* With shares no longer than this, every long segment crosses the end of one. */
+    longest = size_max(longest, divide_up(units, groups));
+    *sharing = (struct sharing){groups, longest, longest, job->count};
+}
+
+void plan_SegmentedReduce(struct job *job, const cltick_segmented_reduce_desc *desc)
+{
+    job_begin(job, desc, "segmented reduce");
+    job_reserved(job, NULL, &desc->reserved_word, sizeof desc->reserved_word);
+    /* With no segments, nothing is read and no array needs a buffer. */
+    size_t items = desc->input_count ? desc->input_count : desc->count ? ITEMS_TO_END : 0;
+    const struct view *input = arithmetic_input(job, &desc->input, desc->map, items);
+    job_array(job, &desc->offsets,
+              &(struct array_rule){.name = "offsets",
+                                   .items = desc->count + (desc->count != 0),
+                                   .types = TYPES_INDEX,
+                                   .default_type = CLTICK_U32,
+                                   .max_width = 1});
+    const struct view *output = arithmetic_output(
+        job, &desc->output, input, (struct array_rule){.items = desc->count, .filled = true});
+    struct value_sizes sizes = arithmetic_plan(job, ARITHMETIC_OF(desc), input, output);
+    if (view_present(input))
+        items = input->items;
+    if (items > JOB_MAX_COUNT)
+        job_fail(job, CL_INVALID_VALUE, "input_count: must be given, and at most 2^40");
+    if (job->status)
+        return;
+
+    struct sweep sweep = {.algorithm = ALGORITHM_segments,
+                          .read = {input},
+                          .sum_bytes = sizes.value,
+                          .carry_bytes = sizes.wide};
+    struct tiling tiling = sweep_tile(job, &sweep);
+    struct sharing sharing = share_evenly(job, &tiling, items);
+    /* Each group may leave its parts of two segments. Owners only ever lower the need. */
+    sweep_partials(job, &sweep, sharing.groups > 1 ? 2 * sharing.groups : 0);
+    if (job->device->kernel_class == CLASS_GPU)
+        appoint_owners(&sharing, job, &tiling, items);
+    job_word(job, "input_count", items);
+    job_word(job, "groups", sharing.groups);
+    job_word(job, "least_share", sharing.least_share);
+    job_word(job, "longest_whole", sharing.longest_whole);
+    job_word(job, "owners", sharing.owners);
+    job_source(job, "segmented_reduce.cl");
+    size_t group = tiling.shape.group;
+    job_step(job,
+             (struct job_step){"segments", "segments", sharing.groups + sharing.owners, group, 0});
+    if (sharing.groups > 1 && job->device->profile != PROFILE_NVIDIA)
+        job_step(job, (struct job_step){"join", "join", sharing.groups, group, 0});
+}
