@@ -134,8 +134,8 @@ KERNEL(segments)
             long_end = 0;
         group_barrier();
         ulong segment = batch + place;
-        bool taken = segment < stop && (!HAS_OWNERS(c) || segment == stretch.open ||
-                                        (segment == stretch.first && stretch.joins));
+        bool is_split = segment == stretch.open || (segment == stretch.first && stretch.joins);
+        bool taken = segment < stop && (is_split || !HAS_OWNERS(c));
         ulong2 piece = taken ? segment_items(c, stretch, segment) : (ulong2)(0);
         bool is_long = piece.y - piece.x > longest;
         carry_t folded = squad_fold(c, piece.x, is_long ? 0 : (uint)(piece.y - piece.x), squad);
