@@ -64,9 +64,12 @@ KERNEL(sweep)
     notes_t notes;
     notes_init(&notes);
     uint tiles = tile_count(c, TILE);
-    bool alone = tiles == 1;
+    /* Without the first reading, one core is done with a few tiles before a second could help. */
+    bool alone = tiles <= (!FOLD_IS_OPTIONAL ? 1 : HAS_MAP ? 2 : 4);
+    tiles = alone ? 1 : tiles;
     for (uint tile = alone ? GROUP_ID : ticket_draw(c, tiles), next; tile < tiles; tile = next) {
-        ulong begin = tile_begin(c, tile, TILE), end = tile_begin(c, tile + 1, TILE);
+        ulong begin = tile_begin(c, tile, TILE),
+              end = alone ? c->count : tile_begin(c, tile + 1, TILE);
         carry_t total = carry_identity(), before = carry_identity();
         if (FOLD_IS_OPTIONAL ? !alone : true)
             total = tile_fold(c, &notes, begin, end);

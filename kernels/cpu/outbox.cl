@@ -9,7 +9,7 @@ typedef line_t loose_line __attribute__((aligned(1)));
 typedef struct {
     unit_t trays[2][TILE + COMPRESS_SLACK];
     /* One tray is being filled. */
-    uint filling, filled;
+    uint filling;
     /* The other's items from `sent` up to `posted` have yet to go to `to`. */
     uint sent, posted;
     global unit_t *to;
@@ -17,24 +17,27 @@ typedef struct {
 
 INLINE void outbox_init(outbox_t *box)
 {
-    box->filling = box->filled = box->sent = box->posted = 0;
+    box->filling = box->sent = box->posted = 0;
 }
 
-/* Adds the picked ones of up to 64 items. */
-INLINE void outbox_add(outbox_t *box, const global unit_t *from, ulong picks, bool whole)
+INLINE unit_t *outbox_tray(outbox_t *box)
 {
-    unit_t *to = box->trays[box->filling] + box->filled;
-    uint count = pick_count(picks);
-    box->filled += count;
+    return box->trays[box->filling];
+}
+
+/* Adds the picked ones of up to 64 items at `to`, and gives where they end. */
+INLINE unit_t *tray_add(unit_t *to, const global unit_t *from, ulong picks, bool whole)
+{
 #if IS_COMPRESSIBLE(input)
-    if (whole && count >= COMPRESS_LEAST) {
+    if (whole && pick_count(picks) >= COMPRESS_LEAST) {
         WORD_COMPRESS(to, from, picks)
-        return;
+        return to + pick_count(picks);
     }
 #endif
     (void)whole;
     FOR_BITS (j, picks)
         *to++ = from[j];
+    return to;
 }
 
 /* Sends the whole lines among the first `limit` posted items. */
@@ -80,7 +83,7 @@ INLINE void outbox_post(const call_t *c, outbox_t *box, sink_t sink, uint count)
 {
     outbox_empty(c, box);
     box->filling ^= 1;
-    box->filled = box->sent = 0;
+    box->sent = 0;
     box->posted = count;
     box->to = (global unit_t *)sink.start;
     outbox_send_items(box, min(count, (uint)((0 - (size_t)box->to) % LINE_BYTES / UNIT_BYTES)));

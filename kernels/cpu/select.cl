@@ -33,6 +33,7 @@ INLINE carry_t range_fold(const call_t *c, local shared_t *shared, ulong begin, 
 #define BLOCK (4096 / UNIT_BYTES)
 
 typedef struct {
+    uint count;
     outbox_t picked;
 #if PARTITIONS
     outbox_t rejected;
@@ -57,15 +58,19 @@ INLINE void notes_finish(const call_t *c, notes_t *notes)
 
 INLINE carry_t tile_fold(const call_t *c, notes_t *notes, ulong begin, ulong end)
 {
+    unit_t *picked = outbox_tray(&notes->picked);
+#if PARTITIONS
+    unit_t *rejected = outbox_tray(&notes->rejected);
+#endif
     for (ulong block = begin; block < end; block += BLOCK) {
         ulong block_end = min(block + BLOCK, end);
         for (ulong i = block; i < block_end; i += 64) {
             const global unit_t *from = (const global unit_t *)input_address(c, i);
             ulong picks = word_pick(c, i, end);
             items_fetch(c, i + BLOCK, 64);
-            outbox_add(&notes->picked, from, picks, i + 64 <= end);
+            picked = tray_add(picked, from, picks, i + 64 <= end);
 #if PARTITIONS
-            outbox_add(&notes->rejected, from, ~picks & low_bits(end - i), i + 64 <= end);
+            rejected = tray_add(rejected, from, ~picks & low_bits(end - i), i + 64 <= end);
 #endif
         }
         outbox_keep_pace(c, &notes->picked, (uint)(block_end - begin));
@@ -73,18 +78,20 @@ INLINE carry_t tile_fold(const call_t *c, notes_t *notes, ulong begin, ulong end
         outbox_keep_pace(c, &notes->rejected, (uint)(block_end - begin));
 #endif
     }
-    return notes->picked.filled;
+    notes->count = (uint)(picked - outbox_tray(&notes->picked));
+    return notes->count;
 }
 
 INLINE carry_t tile_write(const call_t *c, notes_t *notes, ulong begin, ulong end, ulong ahead,
                           carry_t before, carry_t all)
 {
     (void)end, (void)all;
-    uint picked = notes->picked.filled;
+    uint picked = notes->count;
     items_fetch(c, begin + ahead, BLOCK);
     outbox_post(c, &notes->picked, picked_sink(c, before), (uint)room_for(c, before, picked));
 #if PARTITIONS
-    outbox_post(c, &notes->rejected, rejected_sink(c, begin - before, all), notes->rejected.filled);
+    outbox_post(c, &notes->rejected, rejected_sink(c, begin - before, all),
+                (uint)(end - begin) - picked);
 #endif
     return before + picked;
 }

@@ -85,10 +85,12 @@ INLINE value_t vector_last(vector_t vector)
 
 INLINE value_t vector_fold(vector_t x)
 {
-    x = vector_combine(x.s0123456701234567, x);
-    x = vector_combine(x.s0123456789ab89ab, x);
-    x = vector_combine(x.s0123456789abcdcd, x);
-    return vector_last(vector_combine(x.s0123456789abcdee, x));
+    PASTE(VECTOR_COMPONENT, 8) eight = COMBINE(x.lo, x.hi);
+    PASTE(VECTOR_COMPONENT, 4) four = COMBINE(eight.lo, eight.hi);
+    four = COMBINE(four, four.s2323);
+    four = COMBINE(four, four.s1111);
+    value_t value = {{(lane_t)four.s0}};
+    return value;
 }
 
 /* The steps of a scan: the earlier lane that each lane takes in, or 16 for none. Most stay within
