@@ -7,6 +7,8 @@ typedef struct {
 } survey_t;
 
 #define EMPTY_SURVEY ((survey_t){KEY_ONES, 0, 0})
+/* Starts with the widest range, and so only asks whether the keys are in order. */
+#define SURVEY_OF_ORDER ((survey_t){0, KEY_ONES, 0})
 
 /* Takes in the input's keys from `begin` up to `end`. It gives up once they are in no order and
  * their range is too wide to save anything. */

@@ -25,18 +25,6 @@ INLINE ulong share_first(const call_t *c, uint share)
 }
 
 #if !COUNTS_SUFFICE
-KERNEL(small)
-{
-    BEGIN_CALL(c);
-    /* The widest range, since it is not wanted. */
-    survey_t survey = survey_extend(c, (survey_t){0, KEY_ONES, 0}, 0, c->count);
-    if (survey_finds_reversed(c, survey))
-        items_reverse(c, 0, c->count);
-    else
-        range_sort(c, SIDE_INPUT, 0, c->count, survey.descents ? KEY_ONES : 0);
-    values_follow(c);
-}
-
 KERNEL(survey)
 {
     BEGIN_CALL(c);
@@ -62,23 +50,23 @@ typedef struct {
     uint shift, buckets;
 } split_t;
 
-INLINE split_t split_of(const call_t *c)
+#if COUNTS_SUFFICE
+#define split_of(c) ((split_t){0, 0, 256})
+#else
+#define split_of(c) split_from(c, survey_of_all(c))
+
+INLINE split_t split_from(const call_t *c, survey_t survey)
 {
-    split_t split = {0, 0, 256};
-#if !COUNTS_SUFFICE
-    survey_t survey = survey_of_all(c);
     if (!survey.descents || survey_finds_reversed(c, survey))
         return (split_t){0, 0, 1};
-    ulong least = survey.least, greatest = survey.greatest;
-    uint bits = bit_length(c->count * (input_BYTES + LOAD_BYTES) / RANGE_BYTES);
+    uint bits = bit_length(c->count * (input_BYTES + LOAD_BYTES) / RANGE_BYTES), shift = 0;
     bits = min(max(bits, 8u), (uint)SPLIT_BITS);
-    while (((greatest >> split.shift) - (least >> split.shift)) >> bits)
-        split.shift++;
-    split.first = (order_t)(least >> split.shift);
-    split.buckets = (uint)((greatest >> split.shift) - split.first) + 1;
-#endif
-    return split;
+    while (((survey.greatest >> shift) - (survey.least >> shift)) >> bits)
+        shift++;
+    order_t first = (order_t)(survey.least >> shift);
+    return (split_t){first, shift, (uint)((survey.greatest >> shift) - first) + 1};
 }
+#endif
 
 INLINE uint key_bucket(const call_t *c, const split_t *split, bits_t key)
 {
@@ -210,26 +198,40 @@ KERNEL(split)
     stream_fence();
 }
 
-KERNEL(buckets)
+/* Gives the next bucket for this core to sort, or an empty range. Tickets go round twice, so that
+ * no long job is begun last. */
+INLINE ulong2 bucket_draw(const call_t *c, uint buckets)
 {
-    BEGIN_CALL(c);
-    split_t split = split_of(c);
-    uint buckets = split.buckets;
-    if (buckets == 1) {
-        side_t from = side_of(c, SIDE_INPUT), to = side_of(c, SIDE_HOME);
-        if (survey_of_all(c).descents)
-            items_reverse(c, share_first(c, GROUP_ID), share_first(c, GROUP_ID + 1));
-        else
-            items_copy(&to, &from, share_first(c, GROUP_ID), share_first(c, GROUP_ID + 1), 1);
-        return;
-    }
-    /* Tickets go round twice, so that no long job is begun last. */
     const global uint *starts = share_of(c, (uint)c->word.groups)->counts;
     for (uint ticket; (ticket = ticket_draw(c, 2 * buckets)) < 2 * buckets;) {
         ulong begin = starts[ticket % buckets], end = starts[ticket % buckets + 1];
-        if (((end - begin) * 8 * c->word.groups > c->count) == (ticket < buckets))
-            range_sort(c, SIDE_SCRATCH, begin, end, ((order_t)1 << split.shift) - 1);
+        if (begin < end && ((end - begin) * 8 * c->word.groups > c->count) == (ticket < buckets))
+            return (ulong2)(begin, end);
     }
+    return 0;
+}
+
+/* The last launch, or the only one. It is one kernel so that range_sort is compiled once. */
+KERNEL(sort)
+{
+    BEGIN_CALL(c);
+    bool only = c->word.pass;
+    survey_t survey = only ? survey_extend(c, SURVEY_OF_ORDER, 0, c->count) : survey_of_all(c);
+    ulong2 range = (ulong2)(share_first(c, GROUP_ID), share_first(c, GROUP_ID + 1));
+    if (survey_finds_reversed(c, survey)) {
+        items_reverse(c, range.x, range.y);
+    } else {
+        bool was_split = !only && survey.descents;
+        split_t split = split_from(c, survey);
+        order_t open = was_split ? ((order_t)1 << split.shift) - 1 : survey.descents ? KEY_ONES : 0;
+        do {
+            if (was_split)
+                range = bucket_draw(c, split.buckets);
+            range_sort(c, was_split ? SIDE_SCRATCH : SIDE_INPUT, range.x, range.y, open);
+        } while (was_split && range.x < range.y);
+    }
+    if (only)
+        values_follow(c);
 }
 
 #endif

@@ -33,11 +33,11 @@ void sort_plan_cores(struct job *job, struct sort *sort)
     bool small = !sort->counts_suffice && job->count <= sort->small_items;
     size_t groups = size_min(job->device->units * shape.per_unit,
                              job->count * item_bytes / (2 * range_bytes) + 1);
-    job_word(job, "groups", groups);
+    job_word(job, "groups", small ? 1 : groups);
     sort_region(job, sort, "counts",
                 small ? 0 : (groups + 1) * (SHARE_HEADER_BYTES + (sizeof(cl_uint) << split_bits)));
     if (small) {
-        job_step(job, (struct job_step){"sort", "small", 1, 1, 0});
+        job_step(job, (struct job_step){"sort", "sort", 1, 1, .pass = 1});
     } else if (sort->counts_suffice) {
         /* A lone group counts for itself. */
         if (groups > 1)
@@ -48,6 +48,6 @@ void sort_plan_cores(struct job *job, struct sort *sort)
         job_step(job, (struct job_step){"survey", "survey", groups, 1, 0});
         job_step(job, (struct job_step){"count", "count", groups, 1, 0});
         job_step(job, (struct job_step){"split", "split", groups, 1, 0});
-        job_step(job, (struct job_step){"buckets", "buckets", groups, 1, 0});
+        job_step(job, (struct job_step){"buckets", "sort", groups, 1, 0});
     }
 }
