@@ -57,7 +57,15 @@ INLINE ulong halves_join(halves_t halves)
 
 INLINE float half_decode(ushort bits)
 {
+#if CLASS_CPU && defined(__SPIR__)
+    /* The one in Intel's CPU runtime is long, and does not vectorise. */
+    uint magnitude = bits & 0x7fffu, rebias = magnitude < 0x7c00 ? 127 - 15 : 255 - 31;
+    uint normal = (magnitude << 13) + (rebias << 23),
+         tiny = as_uint((float)(int)magnitude * 0x1p-24f);
+    return as_float((magnitude < 0x400 ? tiny : normal) | (bits & 0x8000u) << 16);
+#else
     return vload_half(0, (const private half *)&bits);
+#endif
 }
 
 INLINE ushort half_encode(float value)

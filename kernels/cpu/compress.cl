@@ -52,17 +52,19 @@ INLINE uint8 step_compress(uint8 items, uint picks, uint bytes)
 }
 
 #define IS_COMPRESSIBLE(array)                                                                     \
-    (array##_PACKED && array##_BYTES <= 8 && !(array##_BYTES & (array##_BYTES - 1)))
+    (array##_PACKED && array##_BYTES == array##_ALIGNMENT && array##_BYTES <= 8)
 
 /* Fewer picks are quicker moved one by one. */
-#define COMPRESS_LEAST 5
+INLINE bool compress_pays(ulong picks, uint bytes)
+{
+    return pick_count(picks) > (bytes == 8 ? 12 : bytes);
+}
 
 /* Whether to compress straight into an output, at `place`. What that writes too many is overwritten
  * by the tile's later picks, which end at `limit`. If so, the word is not the input's last. */
-INLINE bool compress_pays(ulong picks, ulong place, ulong limit)
+INLINE bool compress_pays_at(ulong picks, uint bytes, ulong place, ulong limit)
 {
-    return pick_count(picks) >= COMPRESS_LEAST &&
-           place + pick_count(picks) + COMPRESS_SLACK <= limit;
+    return compress_pays(picks, bytes) && place + pick_count(picks) + COMPRESS_SLACK <= limit;
 }
 
 /* A macro, since the pointers may lie in any address space. */

@@ -3,15 +3,16 @@
 
 #define LINE_BYTES 64
 
-/* Asks for the cache lines of `count` items, a constant, from `address` on. */
+/* Asks for the cache lines of `count` items, a constant, from `address` on. Where the processor is
+ * not named, as on Intel's runtime, prefetch() is a call, which costs more than it gains. */
 INLINE void lines_fetch(const global uchar *address, ulong step, uint count)
 {
+#if defined(__x86_64__) || defined(__aarch64__)
 #pragma unroll 4
     for (ulong line = 0; line < count * step; line += max(step, (ulong)LINE_BYTES))
-#if defined(__x86_64__) || defined(__aarch64__)
         __builtin_prefetch((const private uchar *)(size_t)(address + line), 0, 3);
 #else
-        prefetch(address + line, 1);
+    (void)address, (void)step, (void)count;
 #endif
 }
 

@@ -29,7 +29,7 @@ INLINE unit_t *outbox_tray(outbox_t *box)
 INLINE unit_t *tray_add(unit_t *to, const global unit_t *from, ulong picks, bool whole)
 {
 #if IS_COMPRESSIBLE(input)
-    if (whole && pick_count(picks) >= COMPRESS_LEAST) {
+    if (whole && compress_pays(picks, UNIT_BYTES)) {
         WORD_COMPRESS(to, from, picks)
         return to + pick_count(picks);
     }

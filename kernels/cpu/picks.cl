@@ -70,13 +70,22 @@ INLINE ulong flags_to_bits(const uchar *flags)
 INLINE ulong whole_word_pick(const call_t *c, ulong first)
 {
     uchar flags[64] __attribute__((aligned(64)));
+#if !PICKS_BY_MASK && HAS_PREDICATE && input_TYPE == TYPE_F16 && input_WIDTH == 1 && input_PACKED
+    /* Drivers decode halves with one instruction only when asked for a vector of them. */
+    float16 decoded[4];
+    FOR_UNROLLED (size_t k = 0; k < 4; k++)
+        decoded[k] = vload_half16(k, (const global half *)input_address(c, first));
+#define IS_PICKED(j) predicate_holds(c, ((const input_item *)decoded)[j], first + j)
+#else
+#define IS_PICKED(j) item_is_picked(c, first + j)
+#endif
 #if PICKS_PACKED
 #pragma clang loop vectorize_width(32) interleave_count(2) unroll(disable)
 #else
 #pragma clang loop vectorize(disable) unroll_count(8)
 #endif
     for (size_t j = 0; j < 64; j++)
-        flags[j] = item_is_picked(c, first + j) ? 0xff : 0;
+        flags[j] = IS_PICKED(j) ? 0xff : 0;
     return flags_to_bits(flags);
 }
 

@@ -7,7 +7,7 @@ INLINE void word_write_keys(const call_t *c, ulong first, ulong begins, ulong ru
 {
 #if IS_COMPRESSIBLE(keys) && IS_COMPRESSIBLE(output_keys)
     typedef UNSIGNED(keys_BYTES) key_t;
-    if (compress_pays(begins, run, limit)) {
+    if (compress_pays_at(begins, keys_BYTES, run, limit)) {
         WORD_COMPRESS((global key_t *)output_keys_address(c, run),
                       (const global key_t *)keys_address(c, first), begins)
         return;
@@ -70,7 +70,7 @@ INLINE void word_close_runs(const call_t *c, ulong first, uint count, ulong begi
     output_item through[65];
     word_extend(c, through, first, count, begins, running);
 #if IS_COMPRESSIBLE(output) && output_TYPE != TYPE_F16
-    if (run && compress_pays(begins, run, limit)) {
+    if (run && compress_pays_at(begins, output_BYTES, run, limit)) {
         /* Reading the entries as they were written, from the second on, is quicker. */
         global output_item *to = (global output_item *)output_address(c, run - 1);
         *to = through[0];

@@ -111,7 +111,7 @@ INLINE carry_t tile_fold(const call_t *c, notes_t *notes, ulong begin, ulong end
 INLINE void word_write(const call_t *c, ulong first, ulong picks, ulong place, ulong limit)
 {
 #if !MOVES_ITEMS && output_indices_PACKED
-    if (compress_pays(picks, place, limit)) {
+    if (compress_pays_at(picks, output_indices_BYTES, place, limit)) {
         typedef PASTE(COMPONENT(output_indices_TYPE), 8) eight_t __attribute__((aligned(1)));
         FOR_UNROLLED (uint j = 0; j < 64; j += 8) {
             uchar eight = (uchar)(picks >> j);
