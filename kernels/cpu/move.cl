@@ -34,8 +34,9 @@ INLINE void block_move(const call_t *c, const move_t *move, ulong first, bool fo
     uint bytes = move->units * move->unit_bytes;
     ulong leap =
         (move_partner(c, move, first + 1) - move_partner(c, move, first)) * move->from_step;
+    bool is_far = SCATTERS ? false : leap + FAR_BYTES > 2 * FAR_BYTES;
     /* A core overlaps the misses of near, narrow items by itself, and those of all writes. */
-    if (bytes > 8 || bytes & (bytes - 1) || (SCATTERS ? false : leap + FAR_BYTES > 2 * FAR_BYTES)) {
+    if (bytes > 8 || bytes & (bytes - 1) || is_far) {
         ulong ahead = followed ? MOVE_BLOCK : 0;
 #pragma clang loop vectorize(disable) unroll_count(2)
         for (ulong i = first; i < first + MOVE_BLOCK; i++) {
