@@ -4,6 +4,8 @@
 #include "runtime/primitives/plans.h"
 #include "runtime/primitives/sweep.h"
 
+enum { LONE_SCATTER_UNITS = 1 << 17 };
+
 struct column_names {
     const char *name, *field;
 };
@@ -89,6 +91,10 @@ static void plan_columns(struct job *job, const cltick_gather_desc *desc, bool s
     job_word(job, "index_limit", limit);
     job_source(job, "gather.cl");
     struct job_step step = move_plan(job, units);
+    /* Cores that scatter into one core's worth of cache only take its lines from each other. */
+    if (scatters && job->device->kernel_class == CLASS_CPU &&
+        job->count <= LONE_SCATTER_UNITS / units)
+        step.groups = 1;
     step.label = label;
     step.kernel = "move_columns";
     job_step(job, step);
