@@ -12,6 +12,7 @@ enum { MAX_PLATFORMS = 32 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static cl_command_queue shared_queue;
+static cl_context shared_context;
 
 static cl_device_id first_device(cl_device_type type)
 {
@@ -36,17 +37,27 @@ static cl_int create_shared_queue(void)
         return error_set(CL_DEVICE_NOT_FOUND, "queue: is NULL, and no OpenCL device was found; "
                                               "`cltick doctor` says what to install");
     cl_int status = CL_SUCCESS;
-    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &status);
-    if (context) {
-        shared_queue = clCreateCommandQueue(context, device, 0, &status);
-        clReleaseContext(context);
-    }
+    shared_context = clCreateContext(NULL, 1, &device, NULL, NULL, &status);
+    if (shared_context)
+        shared_queue = clCreateCommandQueue(shared_context, device, 0, &status);
+    if (shared_context && !shared_queue)
+        clReleaseContext(shared_context);
     if (status)
         return error_set(status, "queue: is NULL, and none could be created (%d)", status);
     return CL_SUCCESS;
 }
 
-cl_int default_queue_acquire(cl_command_queue *queue)
+static cl_int retain_shared(void)
+{
+    cl_int status = clRetainContext(shared_context);
+    if (!status && (status = clRetainCommandQueue(shared_queue)))
+        clReleaseContext(shared_context);
+    if (status)
+        return error_set(status, "queue: the default queue could not be retained (%d)", status);
+    return CL_SUCCESS;
+}
+
+cl_int default_queue_acquire(struct default_queue *held)
 {
     cl_int status = driver_init();
     if (status)
@@ -54,24 +65,25 @@ cl_int default_queue_acquire(cl_command_queue *queue)
     pthread_mutex_lock(&lock);
     if (!shared_queue)
         status = create_shared_queue();
-    if (!status && (status = clRetainCommandQueue(shared_queue)))
-        error_describe("queue: the default queue could not be retained (%d)", status);
-    *queue = shared_queue;
+    if (!status)
+        status = retain_shared();
+    *held = (struct default_queue){shared_queue, shared_context};
     pthread_mutex_unlock(&lock);
     return status;
 }
 
-void default_queue_release(cl_command_queue queue)
+void default_queue_release(struct default_queue held)
 {
-    clReleaseCommandQueue(queue);
+    clReleaseCommandQueue(held.queue);
+    clReleaseContext(held.context);
 }
 
 void default_queue_drop(void)
 {
     pthread_mutex_lock(&lock);
-    cl_command_queue queue = shared_queue;
+    struct default_queue held = {shared_queue, shared_context};
     shared_queue = NULL;
     pthread_mutex_unlock(&lock);
-    if (queue)
-        clReleaseCommandQueue(queue);
+    if (held.queue)
+        default_queue_release(held);
 }

@@ -4,9 +4,15 @@
 
 #include <cltick.h>
 
-cl_int default_queue_acquire(cl_command_queue *queue);
+/* Intel's CPU runtime refuses a context that only a queue holds, so each holder keeps both. */
+struct default_queue {
+    cl_command_queue queue;
+    cl_context context;
+};
 
-void default_queue_release(cl_command_queue queue);
+cl_int default_queue_acquire(struct default_queue *held);
+
+void default_queue_release(struct default_queue held);
 
 /* Lets the queue and its context go; the next call makes new ones. */
 void default_queue_drop(void);

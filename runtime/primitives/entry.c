@@ -9,11 +9,13 @@ static cl_int blocking_run(cl_command_queue queue, job_plan_fn *plan, const void
     struct request request = {.queue = queue, .plan = plan, .desc = desc, .blocking = true};
     if (queue)
         return dispatch_run(&request);
-    cl_int status = default_queue_acquire(&request.queue);
+    struct default_queue held;
+    cl_int status = default_queue_acquire(&held);
     if (status)
         return status;
+    request.queue = held.queue;
     status = dispatch_run(&request);
-    default_queue_release(request.queue);
+    default_queue_release(held);
     return status;
 }
 

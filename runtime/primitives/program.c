@@ -105,6 +105,9 @@ static cl_int program_compile(const struct job *job, const char *source, const c
 {
     cl_int status = CL_SUCCESS;
     cl_program program = driver.clCreateProgramWithSource(job->context, 1, &source, NULL, &status);
+    if (status == CL_INVALID_CONTEXT)
+        return error_set(status, "queue: its context has been released, and this driver does not "
+                                 "let a queue keep one usable");
     if (!program)
         return error_set(status, "%s: the driver could not create a program (%d)", job->label,
                          status);

@@ -39,15 +39,28 @@ static void CL_CALLBACK count_death(cl_context context, void *deaths)
     ++*(atomic_int *)deaths;
 }
 
-static void sum_in_a_context_of_its_own(int round, atomic_int *deaths)
+static bool queues_keep_contexts_usable(void)
+{
+    cl_context context = harness_context();
+    cl_command_queue queue = harness_queue(context, 0);
+    ck_assert_cl(clReleaseContext(context));
+    cl_mem buffer = clCreateBuffer(context, 0, 1, NULL, NULL);
+    if (buffer)
+        ck_assert_cl(clReleaseMemObject(buffer));
+    else
+        harness_note_skip("a context released before its queue", "the driver refuses it");
+    ck_assert_cl(clReleaseCommandQueue(queue));
+    return buffer != NULL;
+}
+
+static void sum_in_a_context_of_its_own(int round, bool releases_early, atomic_int *deaths)
 {
     cl_context context = harness_context();
     ck_assert_cl(clSetContextDestructorCallback(context, count_death, deaths));
     cl_command_queue queue = harness_queue(context, round % 3 ? 0 : shared.unordered);
     cl_mem numbers = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, 4 * sizeof(cl_uint),
                                     (cl_uint[]){1, 2, 3, 0}, NULL);
-    /* A queue keeps its context usable. */
-    if (round % 2)
+    if (releases_early)
         ck_assert_cl(clReleaseContext(context));
     cltick_reduce_desc desc = {
         .count = 3, .input = ARRAY(numbers, U32), .output = {numbers, .offset = 3}};
@@ -58,7 +71,7 @@ static void sum_in_a_context_of_its_own(int round, atomic_int *deaths)
     ck_assert_uint_eq(sum, 6);
     ck_assert_cl(clReleaseMemObject(numbers));
     ck_assert_cl(clReleaseCommandQueue(queue));
-    if (round % 2 == 0)
+    if (!releases_early)
         ck_assert_cl(clReleaseContext(context));
 }
 
@@ -69,8 +82,9 @@ START_TEST(caches_keep_no_context_alive)
     ck_assert_cl(clGetDeviceInfo(shared.device, CL_DEVICE_TYPE, sizeof type, &type, NULL));
     /* A GPU's contexts take most of a second each. */
     int rounds = type & CL_DEVICE_TYPE_GPU ? 4 : 100;
+    bool may_release_early = queues_keep_contexts_usable();
     for (int round = 0; round < rounds; round++)
-        sum_in_a_context_of_its_own(round, &deaths);
+        sum_in_a_context_of_its_own(round, may_release_early && round % 2, &deaths);
     /* A driver's own threads may let go a little later. */
     for (int wait = 0; wait < 1000 && deaths < rounds; wait++)
         usleep(10000);
