@@ -2,6 +2,7 @@
 """Ranks cltick-bench's cases by their distance from the best peers and from the floor."""
 
 import argparse
+import signal
 from pathlib import Path
 from statistics import geometric_mean
 
@@ -41,6 +42,8 @@ def main() -> None:
     parser.add_argument("files", nargs="+", type=Path, help="from cltick-bench --json")
     parser.add_argument("--worst", type=int, default=10, help="cases to list in each ranking")
     arguments = parser.parse_args()
+    # End quietly under `head`.
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     everything = load(arguments.files)
     for device in dict.fromkeys(result.device for result in everything):
         results = [result for result in everything if result.device == device]
