@@ -59,6 +59,19 @@ INLINE wide_t lanes_scan(const call_t *c, ulong begin, ulong end, ulong ahead, w
     return running;
 }
 
+/* The same with no vectors, which repay their gathering only when streamed. */
+INLINE wide_t scalars_scan(const call_t *c, ulong begin, ulong end, ulong ahead, wide_t running,
+                           bool exclusive)
+{
+    enum { AT_ONCE = RESULT_WIDTH == 1 ? LANES : 1 };
+    for (ulong i = begin; i < end; i += AT_ONCE) {
+        items_fetch(c, i + ahead, AT_ONCE);
+        FOR_UNROLLED (uint j = 0; j < AT_ONCE; j++)
+            output_store(c, i + j, item_scan(c, i + j, &running, exclusive));
+    }
+    return running;
+}
+
 INLINE carry_t tile_write(const call_t *c, const notes_t *notes, ulong begin, ulong end,
                           ulong ahead, carry_t before, carry_t all)
 {
@@ -71,8 +84,12 @@ INLINE carry_t tile_write(const call_t *c, const notes_t *notes, ulong begin, ul
         running = lanes_scan(c, first, last, ahead, running, true, true);
     else if (streaming)
         running = lanes_scan(c, first, last, ahead, running, false, true);
-    else
+    else if (VECTORISED)
         running = lanes_scan(c, first, last, ahead, running, c->word.exclusive, false);
+    else if (c->word.exclusive)
+        running = scalars_scan(c, first, last, ahead, running, true);
+    else
+        running = scalars_scan(c, first, last, ahead, running, false);
     return few_scan(c, last, end, running);
 }
 

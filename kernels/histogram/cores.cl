@@ -65,7 +65,16 @@ INLINE void count_few(const call_t *c, global uint *table, ulong begin, ulong en
     for (uint copy = 0; copy < COPIES; copy++)
         for (uint bin = 0; bin <= used; bin++)
             copies[copy][bin] = 0;
-    for (ulong first = begin; first < end; first += BLOCK) {
+    ulong first = begin;
+#if COUNTS_VALUES
+    /* Bytes are their own bins. */
+    for (; first + BLOCK <= end; first += BLOCK) {
+        items_fetch(c, first + 16 * BLOCK, BLOCK);
+        FOR_UNROLLED (uint k = 0; k < BLOCK; k++)
+            copies[k % COPIES][(uchar)input_get(c, first + k)]++;
+    }
+#endif
+    for (; first < end; first += BLOCK) {
         uint items = (uint)min(end - first, (ulong)BLOCK);
         block_bins(c, bins, first, items);
         for (size_t k = 0; k < items; k += COPIES)
