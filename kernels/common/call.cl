@@ -56,11 +56,22 @@ typedef struct {
  * barriers to loops, and then runs parts of a group of one twice. */
 #define IS_SURPLUS (CLASS_CPU ? get_local_id(0) != 0 : false)
 
+/* Intel's CPU runtime works out a kernel's early exits before it runs it, with all their loads, up
+ * to the first side effect. A rehearsal has no buffers to load from. */
+#ifdef __SPIR__
+#define STOP_HOISTING()                                                                            \
+    volatile uint side_effect = 0;                                                                 \
+    (void)side_effect
+#else
+#define STOP_HOISTING() (void)0
+#endif
+
 /* A kernel's first statement: declares `const call_t *c`. Epoch 0 is a rehearsal, which only makes
  * the driver finish compiling. */
 #define BEGIN_CALL(c)                                                                              \
     if (words.epoch == 0 || IS_SURPLUS)                                                            \
         return;                                                                                    \
+    STOP_HOISTING();                                                                               \
     call_t c##_storage = {words.count, words BUFFERS(BUFFER_ARGUMENT)};                            \
     APPLY_DEVICE_COUNT(&c##_storage);                                                              \
     const call_t *const c = &c##_storage

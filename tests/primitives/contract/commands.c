@@ -141,6 +141,16 @@ START_TEST(after_reserving_a_call_only_launches)
 }
 END_TEST
 
+/* Reserving launches the kernels with no buffers, so they must not even read a device count. */
+START_TEST(reserving_reads_no_array)
+{
+    struct sample sample;
+    sample_init(&sample, (enum primitive_id)_i, 1000, true);
+    ck_assert_cltick(primitives[_i].reserve(shared.queue, &sample.desc, NULL));
+    ck_assert(sample_outputs_are_untouched(&sample));
+}
+END_TEST
+
 START_TEST(an_out_of_order_queue_reuses_its_scratch)
 {
     if (!suite_has_spy())
@@ -182,6 +192,7 @@ Suite *commands_suite(void)
     suite_add_for_each_primitive(suite, "contract",
                                  a_cancelled_call_writes_nothing_and_harms_no_later_one);
     suite_add_for_each_primitive(suite, "contract", the_event_spans_every_kernel);
+    suite_add_for_each_primitive(suite, "once", reserving_reads_no_array);
     suite_add_for_each_primitive(suite, "contract", an_out_of_order_queue_reuses_its_scratch);
     suite_add_for_each_primitive(suite, "contract", after_reserving_a_call_only_launches);
     suite_add(suite, "refusal", every_call_is_found_by_extension_look_up);
