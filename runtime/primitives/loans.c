@@ -76,7 +76,9 @@ static cl_int loan_open(struct loans *loans, size_t l)
     size_t size = loan->end - loan->first;
     cl_int status = CL_SUCCESS;
     if (!loans_are_copies(loans)) {
-        cl_mem_flags access = loan->written ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY;
+        /* Intel's CPU runtime copies a read-only array that is not aligned to 128 bytes. */
+        cl_mem_flags access =
+            loan->written || loans->job->device->is_cpu ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY;
         loan->buffer = driver.clCreateBuffer(loans->job->context, access | CL_MEM_USE_HOST_PTR,
                                              size, (void *)loan->first, &status);
     } else if (!loans->store && !(loans->store = calloc(1, sizeof *loans->store))) {
