@@ -23,7 +23,8 @@ KERNEL(passes)
     /* A fence for each tile would stall the group, so it reports once, on leaving the pass. */
     local uint unreported;
     BEGIN_CALL(c);
-    uint varying = survey_of(c)->varying, passes = pass_count(c, varying);
+    uint varying = survey_of(c)->varying, passes = popcount(varying);
+    bool copies = pass_count(c, varying) > passes;
     tiling_t tiling = tiling_of(c);
     uint ticket = ticket_share(c, &shared, passes * tiling.tiles);
     for (uint number = 0; number < passes; number++) {
@@ -35,22 +36,19 @@ KERNEL(passes)
             unreported = 0;
         tiles_await(c, first);
         do {
-            tile_t tile = tile_of(c, tiling, ticket - first);
-            if (pass.sorts) {
-                tile_sort(c, &shared, &pass, tile);
-            } else {
-                items_copy(&pass.to, &pass.from, tile.first + (uint)LOCAL_ID,
-                           tile.first + tile.items, GROUP);
-                group_barrier();
-            }
+            tile_sort(c, &shared, &pass, tile_of(c, tiling, ticket - first));
             if (LOCAL_ID == 0)
                 unreported++;
             ticket = ticket_share(c, &shared, passes * tiling.tiles);
         } while (ticket - first < tiling.tiles);
-        if (LOCAL_ID == 0 && number + 1 < passes) {
+        if (LOCAL_ID == 0 && (number + 1 < passes || copies)) {
             device_fence();
             atomic_add(&survey_of(c)->finished, unreported);
         }
         END_CALL();
     }
+    tiles_await(c, copies ? passes * tiling.tiles : 0);
+    pass_t last = pass_of(c, passes, varying);
+    items_copy(&last.to, &last.from, get_global_id(0), copies ? c->count : 0, get_global_size(0));
+    END_CALL();
 }

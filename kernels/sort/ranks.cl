@@ -89,12 +89,14 @@ KERNEL(small)
         key_put(&to, ranks[lane], key);
         load_put(&to, ranks[lane], load);
     }
+    END_CALL();
+    if (VALUE_PARTS ? false : !c->word.in_place)
+        return;
 
-    if ((VALUE_PARTS ? true : c->word.in_place) && group_is_last(c, &ticket)) {
-        if (c->word.in_place)
-            items_copy(&home, &to, (ulong)LOCAL_ID, count, GROUP);
-        barrier(CLK_GLOBAL_MEM_FENCE);
+    bool is_last = group_is_last(c, &ticket);
+    items_copy(&home, &to, (ulong)LOCAL_ID, is_last && c->word.in_place ? count : 0, GROUP);
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    if (is_last)
         values_follow(c);
-    }
     END_CALL();
 }

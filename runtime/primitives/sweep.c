@@ -116,6 +116,9 @@ struct tiling sweep_tile(struct job *job, const struct sweep *sweep)
     const struct view *widest =
         bytes_of(sweep->read[1]) > bytes_of(sweep->read[0]) ? sweep->read[1] : sweep->read[0];
     tiling.shift = aligning_shift(sweep->written ? sweep->written : widest, tiling.pack);
+    /* Item 0 must lie in the first row, which tiny shapes could miss. */
+    if (job->device->kernel_class != CLASS_CPU)
+        tiling.shift &= tiling.shape.group * tiling.pack - 1;
     job_define(job, "GROUP", tiling.shape.group);
     job_word(job, "shift", tiling.shift);
     return tiling;
