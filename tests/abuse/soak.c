@@ -169,9 +169,11 @@ static void *soak(void *random)
     return NULL;
 }
 
-/* With the contexts' caches full, so that one phase compares with another. */
+/* With the caches filled afresh, so that one phase compares with another: their scratch follows the
+ * longest recent calls, and differs by megabytes. */
 static size_t heap_in_use(void)
 {
+    expect(cltickReleaseCaches(NULL) == CL_SUCCESS);
     for (struct site *site = sites; site < sites + SITES; site++)
         for (enum primitive_id primitive = 0; primitive < PRIMITIVE_COUNT; primitive++) {
             struct trial trial = plain_trial(primitive, site->context, site->queues[0], 100);
