@@ -1,4 +1,4 @@
-/* uthash's arrays, tables and strings, set to end the command when memory runs out. */
+/* uthash's arrays and tables, set to end the command when memory runs out. */
 #ifndef CLTICK_CLI_CONTAINERS_H
 #define CLTICK_CLI_CONTAINERS_H
 
@@ -6,10 +6,8 @@
 
 #define uthash_fatal(message) out_of_memory()
 #define utarray_oom() out_of_memory()
-#define utstring_oom() out_of_memory()
 #include <utarray.h>
 #include <uthash.h>
-#include <utstring.h>
 
 #define ARRAY_OF(type) ((UT_array){.icd.sz = sizeof(type)})
 #define ARRAY_ITEMS(type, array) ((type *)(void *)(array)->d)

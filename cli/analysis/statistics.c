@@ -22,31 +22,6 @@ static int compare_durations(const void *a, const void *b)
     return ORDER_OF(*(const uint64_t *)a, *(const uint64_t *)b);
 }
 
-/* A radix sort, a byte at a time, since qsort would take a third of a long report's time. */
-static void sort_durations(uint64_t *durations, size_t count)
-{
-    enum { DIGITS = 256, SHORT_LIST = 64 };
-    if (count <= SHORT_LIST) {
-        qsort(durations, count, sizeof *durations, compare_durations);
-        return;
-    }
-    uint64_t varying = 0;
-    for (size_t i = 0; i < count; i++)
-        varying |= durations[i] ^ durations[0];
-    uint64_t *spare = checked(reallocarray(NULL, count, sizeof *spare));
-    for (unsigned shift = 0; shift < 64 && varying >> shift; shift += 8) {
-        size_t places[DIGITS + 1] = {0};
-        for (size_t i = 0; i < count; i++)
-            places[(durations[i] >> shift) % DIGITS + 1]++;
-        for (size_t digit = 1; digit < DIGITS; digit++)
-            places[digit] += places[digit - 1];
-        for (size_t i = 0; i < count; i++)
-            spare[places[(durations[i] >> shift) % DIGITS]++] = durations[i];
-        memcpy(durations, spare, count * sizeof *spare);
-    }
-    free(spare);
-}
-
 struct distribution {
     const uint64_t *sorted;
     size_t count;
@@ -84,7 +59,7 @@ static void settle_phases(struct row *row, uint64_t *durations, size_t count)
     for (size_t phase = 0; phase < PHASE_COUNT && count >= 3 * PHASE_COUNT; phase++) {
         size_t first = count * phase / PHASE_COUNT;
         size_t length = count * (phase + 1) / PHASE_COUNT - first;
-        sort_durations(durations + first, length);
+        qsort(durations + first, length, sizeof *durations, compare_durations);
         row->phase_median_ns[phase] = MAX_OF(durations[first + length / 2] >> 1, 1);
     }
 }
@@ -96,9 +71,9 @@ void statistics_settle(struct row *row)
         settle_from_first_launches(row);
         return;
     }
-    uint64_t *sorted = ARRAY_ITEMS(uint64_t, &row->durations);
-    settle_phases(row, sorted, count);
-    sort_durations(sorted, count);
+    settle_phases(row, ARRAY_ITEMS(uint64_t, &row->durations), count);
+    array_sort(&row->durations, compare_durations);
+    const uint64_t *sorted = ARRAY_ITEMS(uint64_t, &row->durations);
     uint64_t sum = 0;
     uint64_t sample_sum = 0;
     size_t sample_count = 0;

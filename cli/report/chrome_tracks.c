@@ -2,8 +2,6 @@
 
 #include "cli/analysis/names.h"
 
-#include <inttypes.h>
-
 /* With more commands than this running at once, they overlap on the last lane. */
 enum { MAX_LANES = 1024 };
 

@@ -5,6 +5,12 @@
 
 #include "cli/analysis/profile.h"
 
+#include <inttypes.h>
+
+/* The format's times are microseconds. These print nanoseconds, which are not negative, exactly. */
+#define MICROSECONDS "%" PRId64 ".%03d"
+#define AS_MICROSECONDS(ns) (int64_t)((ns) / 1000), (int)((ns) % 1000)
+
 /* The text as a JSON string. The caller frees it. */
 char *chrome_quote(const char *text);
 
