@@ -6,7 +6,6 @@
 
 /* Keys are read 16 bytes at a time. The last batch is filled up with the highest order. */
 #define BATCH_KEYS (16 / (uint)sizeof(order_t))
-#define FOR_BATCH(b) FOR_UNROLLED (uint b = 0; b < BATCH_KEYS; b++)
 
 typedef struct __attribute__((aligned(16))) {
     order_t orders[BATCH_KEYS];
@@ -19,18 +18,18 @@ INLINE uint slice_rank(const local batch_t *batches, uint count, uint slice, uin
     uint ranks[BATCH_KEYS] = {0}, rank = 0, k = slice;
 #pragma unroll 4
     for (; k < i / BATCH_KEYS; k += SLICES)
-        FOR_BATCH(b)
-    ranks[b] += batches[k].orders[b] <= mine;
+        FOR_UNROLLED (uint b = 0; b < BATCH_KEYS; b++)
+            ranks[b] += batches[k].orders[b] <= mine;
     if (k == i / BATCH_KEYS) {
-        FOR_BATCH(b)
-        rank += b < i % BATCH_KEYS && batches[k].orders[b] == mine;
+        FOR_UNROLLED (uint b = 0; b < BATCH_KEYS; b++)
+            rank += b < i % BATCH_KEYS && batches[k].orders[b] == mine;
     }
 #pragma unroll 4
     for (; k < DIVIDE_UP(count, BATCH_KEYS); k += SLICES)
-        FOR_BATCH(b)
-    ranks[b] += batches[k].orders[b] < mine;
-    FOR_BATCH(b)
-    rank += ranks[b];
+        FOR_UNROLLED (uint b = 0; b < BATCH_KEYS; b++)
+            ranks[b] += batches[k].orders[b] < mine;
+    FOR_UNROLLED (uint b = 0; b < BATCH_KEYS; b++)
+        rank += ranks[b];
     return rank;
 }
 

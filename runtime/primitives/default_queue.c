@@ -11,8 +11,7 @@
 enum { MAX_PLATFORMS = 32 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static cl_command_queue shared_queue;
-static cl_context shared_context;
+static struct default_queue shared;
 
 static cl_device_id first_device(cl_device_type type)
 {
@@ -28,7 +27,7 @@ static cl_device_id first_device(cl_device_type type)
     return NULL;
 }
 
-static cl_int create_shared_queue(void)
+static cl_int create_shared(void)
 {
     cl_device_id device = first_device(CL_DEVICE_TYPE_GPU);
     if (!device)
@@ -37,11 +36,11 @@ static cl_int create_shared_queue(void)
         return error_set(CL_DEVICE_NOT_FOUND, "queue: is NULL, and no OpenCL device was found; "
                                               "`cltick doctor` says what to install");
     cl_int status = CL_SUCCESS;
-    shared_context = clCreateContext(NULL, 1, &device, NULL, NULL, &status);
-    if (shared_context)
-        shared_queue = clCreateCommandQueue(shared_context, device, 0, &status);
-    if (shared_context && !shared_queue)
-        clReleaseContext(shared_context);
+    shared.context = clCreateContext(NULL, 1, &device, NULL, NULL, &status);
+    if (shared.context)
+        shared.queue = clCreateCommandQueue(shared.context, device, 0, &status);
+    if (shared.context && !shared.queue)
+        clReleaseContext(shared.context);
     if (status)
         return error_set(status, "queue: is NULL, and none could be created (%d)", status);
     return CL_SUCCESS;
@@ -49,9 +48,9 @@ static cl_int create_shared_queue(void)
 
 static cl_int retain_shared(void)
 {
-    cl_int status = clRetainContext(shared_context);
-    if (!status && (status = clRetainCommandQueue(shared_queue)))
-        clReleaseContext(shared_context);
+    cl_int status = clRetainContext(shared.context);
+    if (!status && (status = clRetainCommandQueue(shared.queue)))
+        clReleaseContext(shared.context);
     if (status)
         return error_set(status, "queue: the default queue could not be retained (%d)", status);
     return CL_SUCCESS;
@@ -63,11 +62,11 @@ cl_int default_queue_acquire(struct default_queue *held)
     if (status)
         return status;
     pthread_mutex_lock(&lock);
-    if (!shared_queue)
-        status = create_shared_queue();
+    if (!shared.queue)
+        status = create_shared();
     if (!status)
         status = retain_shared();
-    *held = (struct default_queue){shared_queue, shared_context};
+    *held = shared;
     pthread_mutex_unlock(&lock);
     return status;
 }
@@ -81,8 +80,8 @@ void default_queue_release(struct default_queue held)
 void default_queue_drop(void)
 {
     pthread_mutex_lock(&lock);
-    struct default_queue held = {shared_queue, shared_context};
-    shared_queue = NULL;
+    struct default_queue held = shared;
+    shared.queue = NULL;
     pthread_mutex_unlock(&lock);
     if (held.queue)
         default_queue_release(held);

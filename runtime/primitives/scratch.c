@@ -72,9 +72,7 @@ static bool slot_is_idle(const struct scratch *slot)
     /* Every launch counts: after a failure, a later one can end while an earlier one runs. */
     for (size_t e = 0; e < CALL_MAX_STEPS && slot->events[e]; e++) {
         cl_int state = CL_QUEUED;
-        if (driver.clGetEventInfo(slot->events[e], CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state,
-                                  &state, NULL) ||
-            state > CL_COMPLETE)
+        if (driver_event_progress(slot->events[e], &state) || state > CL_COMPLETE)
             return false;
     }
     return true;
