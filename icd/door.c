@@ -1,6 +1,6 @@
 /* The two ways in: as a layer of the loader, and through this library's own exports. */
 #include "icd/hooks.h"
-#include "runtime/event/recorder.h"
+#include "runtime/recorder/recorder.h"
 #include "runtime/settings.h"
 
 #include <CL/cl_layer.h>

@@ -1,7 +1,7 @@
 /* Programs and kernels matter only to a recording: builds take time, and names need telling apart.
  */
 #include "icd/hooks.h"
-#include "runtime/event/recorder.h"
+#include "runtime/recorder/recorder.h"
 
 typedef void(CL_CALLBACK *program_callback)(cl_program, void *);
 

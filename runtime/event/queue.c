@@ -1,8 +1,8 @@
 #include "runtime/event/queue.h"
 
 #include "runtime/driver.h"
-#include "runtime/event/recorder.h"
 #include "runtime/event/tables.h"
+#include "runtime/recorder/recorder.h"
 
 #include <stdlib.h>
 

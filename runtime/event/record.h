@@ -6,7 +6,7 @@
 #define CLTICK_RUNTIME_EVENT_RECORD_H
 
 #include "runtime/event/queue.h"
-#include "runtime/event/recorder.h"
+#include "runtime/recorder/recorder.h"
 
 #define HASH_NONFATAL_OOM 1
 #define HASH_FUNCTION(key, length, hash) ((hash) = handle_hash(*(const cl_event *)(key)))

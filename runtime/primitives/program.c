@@ -1,9 +1,9 @@
 #include "runtime/primitives/program.h"
 
 #include "runtime/driver.h"
-#include "runtime/event/recorder.h"
 #include "runtime/primitives/disk_cache.h"
 #include "runtime/primitives/source.h"
+#include "runtime/recorder/recorder.h"
 
 enum { OPTIONS_SIZE = 128 };
 

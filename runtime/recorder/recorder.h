@@ -3,8 +3,8 @@
  *
  * No hook fails or changes what the program sees: when the recorder runs out of memory or disk it
  * says so once and stops. Call the hooks with no lock held, and only while recorder_enabled. */
-#ifndef CLTICK_RUNTIME_EVENT_RECORDER_H
-#define CLTICK_RUNTIME_EVENT_RECORDER_H
+#ifndef CLTICK_RUNTIME_RECORDER_RECORDER_H
+#define CLTICK_RUNTIME_RECORDER_RECORDER_H
 
 #include "runtime/internal.h"
 #include "runtime/trace/format.h"

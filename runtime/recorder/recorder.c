@@ -1,6 +1,6 @@
 /* The recorder's process, threads, queues, ranges and pauses. */
 #include "runtime/driver.h"
-#include "runtime/event/recorder_state.h"
+#include "runtime/recorder/state.h"
 #include "runtime/settings.h"
 #include "runtime/trace/origin.h"
 

@@ -1,5 +1,5 @@
 /* Writes the host's waits and builds. */
-#include "runtime/event/recorder_state.h"
+#include "runtime/recorder/state.h"
 
 enum { HOST_CALL_SIZE = RECORD_RESULT + 3 * TRACE_MAX_NUMBER_SIZE };
 

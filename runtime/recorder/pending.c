@@ -1,7 +1,7 @@
 /* Keeps the records that are still to be filled in, and fills them in as their commands end. */
 #include "runtime/event/group.h"
-#include "runtime/event/recorder_state.h"
 #include "runtime/event/resolve.h"
+#include "runtime/recorder/state.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Writes each command at its enqueue, and picks the launches that sampling times. */
 #include "runtime/event/call.h"
 #include "runtime/event/record.h"
-#include "runtime/event/recorder_state.h"
+#include "runtime/recorder/state.h"
 
 /* A kernel is hot, and so sampled, after this many launches. */
 enum { LAUNCHES_BEFORE_SAMPLING = 32 };

@@ -1,9 +1,9 @@
 /* What the recorder's files share. */
-#ifndef CLTICK_RUNTIME_EVENT_RECORDER_STATE_H
-#define CLTICK_RUNTIME_EVENT_RECORDER_STATE_H
+#ifndef CLTICK_RUNTIME_RECORDER_STATE_H
+#define CLTICK_RUNTIME_RECORDER_STATE_H
 
 #include "runtime/event/lock.h"
-#include "runtime/event/recorder.h"
+#include "runtime/recorder/recorder.h"
 #include "runtime/trace/writer.h"
 
 #include <utlist.h>

@@ -1,7 +1,7 @@
 /* Gives kernels, labels and command types their numbers in the recording. Two kernels of one name
  * differ when their programs' code or build options do. */
 #include "runtime/driver.h"
-#include "runtime/event/recorder_state.h"
+#include "runtime/recorder/state.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* When pending records are filled in: after waits, and by a thread of the recorder's own. */
-#include "runtime/event/recorder_state.h"
+#include "runtime/recorder/state.h"
 #include "runtime/thread.h"
 
 #include <errno.h>
