@@ -1,4 +1,5 @@
-target_sources(cltick PRIVATE driver.c error.c settings.c thread.c)
+target_sources(cltick PRIVATE driver.c error.c settings.c)
+add_subdirectory(os)
 add_subdirectory(trace)
 add_subdirectory(time)
 add_subdirectory(event)

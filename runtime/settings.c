@@ -1,7 +1,7 @@
 #include "runtime/settings.h"
 
+#include "runtime/os/lock.h"
 #include <limits.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -108,7 +108,7 @@ static void read_environment(void)
 
 const struct settings *settings_get(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, read_environment);
+    static os_once once = ONCE_INITIALIZER;
+    once_run(&once, read_environment);
     return &settings;
 }

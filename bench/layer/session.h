@@ -2,7 +2,7 @@
 #ifndef CLTICK_BENCH_LAYER_SESSION_H
 #define CLTICK_BENCH_LAYER_SESSION_H
 
-#include "runtime/time/host.h"
+#include "runtime/os/clock.h"
 
 #include <cltick.h>
 #include <stdbool.h>

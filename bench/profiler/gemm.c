@@ -2,7 +2,7 @@
  * the calls, and the time of their events, each of which covers only a call's last kernel. The
  * first call, which compiles, is counted apart. */
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
-#include "runtime/time/host.h"
+#include "runtime/os/clock.h"
 
 #include <clblast_c.h>
 #include <stdio.h>

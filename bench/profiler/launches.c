@@ -10,7 +10,7 @@
  *   held      each batch waits for a user event until all of it is enqueued
  *   polls     never waits, but asks for the status of each batch's last event */
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
-#include "runtime/time/host.h"
+#include "runtime/os/clock.h"
 
 #include <sched.h>
 #include <stdbool.h>

@@ -7,7 +7,7 @@
 #define CL_USE_DEPRECATED_OPENCL_1_1_APIS
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include "cli/output.h"
-#include "runtime/time/host.h"
+#include "runtime/os/clock.h"
 
 #include <CL/cl_icd.h>
 #include <cltick.h>

@@ -11,7 +11,7 @@
 enum { ADDITIONS_PER_FOLD = 256 };
 
 struct group {
-    pthread_mutex_t lock; /* guards the rest until the group is resolved */
+    os_mutex lock; /* guards the rest until the group is resolved */
     struct member *members;
     struct member *first_unfolded;
     size_t additions;
@@ -29,9 +29,8 @@ struct group *group_create(bool may_overlap)
 {
     struct group *group = malloc(sizeof *group);
     if (group)
-        *group = (struct group){.lock = PTHREAD_MUTEX_INITIALIZER,
-                                .outcome = OUTCOME_TIMED,
-                                .may_overlap = may_overlap};
+        *group = (struct group){
+            .lock = MUTEX_INITIALIZER, .outcome = OUTCOME_TIMED, .may_overlap = may_overlap};
     return group;
 }
 
@@ -121,7 +120,7 @@ void group_add(struct group *group, struct event_record *record, unsigned roles,
     size_t label_size = strlen(label) + 1;
     struct member *member = malloc(sizeof *member + label_size);
 
-    pthread_mutex_lock(&group->lock);
+    mutex_lock(&group->lock);
     if (member) {
         member->record = record ? record_retain(record) : NULL;
         member->roles = roles;
@@ -135,18 +134,18 @@ void group_add(struct group *group, struct event_record *record, unsigned roles,
     }
     if (++group->additions % ADDITIONS_PER_FOLD == 0)
         (void)fold(group, false, NULL);
-    pthread_mutex_unlock(&group->lock);
+    mutex_unlock(&group->lock);
 }
 
 enum outcome group_resolve(struct group *group, bool may_probe, struct times *times)
 {
-    pthread_mutex_lock(&group->lock);
+    mutex_lock(&group->lock);
     enum outcome outcome = fold(group, may_probe, times);
     if (outcome == OUTCOME_TIMED && group->has_times)
         *times = group->whole;
     else if (outcome == OUTCOME_TIMED)
         times->at[TIME_START] = times->at[TIME_END];
-    pthread_mutex_unlock(&group->lock);
+    mutex_unlock(&group->lock);
     return outcome;
 }
 

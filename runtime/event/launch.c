@@ -3,7 +3,7 @@
 
 #include "runtime/driver.h"
 #include "runtime/event/sighting.h"
-#include "runtime/time/host.h"
+#include "runtime/os/clock.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -131,7 +131,7 @@ cl_int launch_begin_elaborately(struct launch *launch, enum command_class kind, 
             launch->event = &launch->spare_event;
     }
     if (launch->is_ordered)
-        pthread_mutex_lock(&queue->order_lock);
+        mutex_lock(&queue->order_lock);
     activity_enter(&queue->enqueues);
     if (!method)
         return CL_SUCCESS;
@@ -192,7 +192,7 @@ cl_int launch_end_elaborately(struct launch *launch, cl_int status)
     }
     activity_leave(&queue->enqueues);
     if (launch->is_ordered)
-        pthread_mutex_unlock(&queue->order_lock);
+        mutex_unlock(&queue->order_lock);
     free(launch->joined_list);
 
     if (status == CL_SUCCESS && launch->is_split)

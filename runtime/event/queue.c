@@ -39,8 +39,8 @@ cl_int queue_describe(cl_command_queue handle, struct queue **queue)
                              .device = device,
                              .out_of_order = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE,
                              .profiles = properties & CL_QUEUE_PROFILING_ENABLE,
-                             .order_lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP,
-                             .range_lock = PTHREAD_MUTEX_INITIALIZER};
+                             .order_lock = RECURSIVE_MUTEX_INITIALIZER,
+                             .range_lock = MUTEX_INITIALIZER};
     if ((*queue)->profiles)
         (void)device_study(device, venue);
     return CL_SUCCESS;

@@ -35,10 +35,10 @@ struct queue {
 
     /* Keeps a command next to its witness where the host's clock times them. Recursive, since a
      * driver may run the program's callbacks inside an enqueue. */
-    pthread_mutex_t order_lock;
+    os_mutex order_lock;
     _Atomic(cl_mem) witness_buffer;
 
-    pthread_mutex_t range_lock;
+    os_mutex range_lock;
     _Atomic(struct range *) innermost_range;
 
     /* Guarded by the tables' lock. Records that need a first sight of their completion are numbered

@@ -19,7 +19,7 @@ struct range {
 void range_add_command(struct queue *queue, struct event_record *record, cl_kernel kernel,
                        const char *name)
 {
-    pthread_mutex_lock(&queue->range_lock);
+    mutex_lock(&queue->range_lock);
     struct range *range = queue->innermost_range;
     if (range) {
         char *label =
@@ -30,7 +30,7 @@ void range_add_command(struct queue *queue, struct event_record *record, cl_kern
         for (range = range->outer; range; range = range->outer)
             group_add(range->group, record, MEMBER_COUNTS, NULL);
     }
-    pthread_mutex_unlock(&queue->range_lock);
+    mutex_unlock(&queue->range_lock);
 }
 
 static void destroy(struct range *range)
@@ -75,7 +75,7 @@ cl_int cltickBeginRange(cl_command_queue queue, const char *name)
     range->group = group;
     memcpy(range->name, name, name_size);
 
-    pthread_mutex_lock(&state->range_lock);
+    mutex_lock(&state->range_lock);
     range->outer = state->innermost_range;
     range->depth = range->outer ? range->outer->depth + 1 : 1;
     bool fits = range->depth <= CLTICK_MAX_RANGE_DEPTH;
@@ -83,7 +83,7 @@ cl_int cltickBeginRange(cl_command_queue queue, const char *name)
         state->innermost_range = range;
         queue_update_attention(state);
     }
-    pthread_mutex_unlock(&state->range_lock);
+    mutex_unlock(&state->range_lock);
     if (!fits) {
         destroy(range);
         return error_set(CL_OUT_OF_RESOURCES, "queue: already has %d ranges open",
@@ -97,7 +97,7 @@ cl_int cltickBeginRange(cl_command_queue queue, const char *name)
 /* Takes the innermost range off the queue. `marker`, if not NULL, becomes its event. */
 static bool close_innermost(struct queue *queue, struct event_record *marker, cl_event *event)
 {
-    pthread_mutex_lock(&queue->range_lock);
+    mutex_lock(&queue->range_lock);
     struct range *range = queue->innermost_range;
     if (range && marker) {
         marker->group = range->group;
@@ -111,7 +111,7 @@ static bool close_innermost(struct queue *queue, struct event_record *marker, cl
         queue->innermost_range = range->outer;
         queue_update_attention(queue);
     }
-    pthread_mutex_unlock(&queue->range_lock);
+    mutex_unlock(&queue->range_lock);
     if (range)
         destroy(range);
     return range != NULL;
@@ -122,9 +122,9 @@ cl_int cltickEndRange(cl_command_queue queue, cl_event *event)
     struct queue *state = queue_find(queue);
     if (!state)
         return refuse_untracked(queue);
-    pthread_mutex_lock(&state->range_lock);
+    mutex_lock(&state->range_lock);
     unsigned depth = state->innermost_range ? state->innermost_range->depth : 0;
-    pthread_mutex_unlock(&state->range_lock);
+    mutex_unlock(&state->range_lock);
 
     /* An inner range needs the marker to be a span of the outer one. */
     struct event_record *marker = NULL;

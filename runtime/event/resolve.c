@@ -4,10 +4,10 @@
 #include "runtime/event/callback.h"
 #include "runtime/event/group.h"
 #include "runtime/event/user_events.h"
-#include "runtime/time/host.h"
+#include "runtime/os/clock.h"
 #include "runtime/time/repair.h"
 
-#include <sched.h>
+#include "runtime/os/thread.h"
 
 /* After this many have failed, a query no longer waits for another. */
 enum { MOST_STUDIES = 4 };
@@ -234,7 +234,7 @@ enum outcome record_resolve(struct event_record *record, bool may_probe)
         }
     }
     for (; known == OUTCOME_BEING_WRITTEN; known = record->outcome)
-        sched_yield();
+        thread_yield();
     return known;
 }
 

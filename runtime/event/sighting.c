@@ -3,7 +3,7 @@
 #include "runtime/driver.h"
 #include "runtime/event/tables.h"
 #include "runtime/event/user_events.h"
-#include "runtime/time/host.h"
+#include "runtime/os/clock.h"
 
 #include <utlist.h>
 

@@ -4,7 +4,7 @@
 #define CLTICK_RUNTIME_EVENT_SIGHTING_H
 
 #include "runtime/event/record.h"
-#include "runtime/time/host.h"
+#include "runtime/os/clock.h"
 
 /* Counts the calls that may flush a queue. */
 extern INTERNAL activity sighting_flushes;

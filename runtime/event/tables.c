@@ -1,16 +1,16 @@
 #include "runtime/event/tables.h"
 
-#include <pthread.h>
+#include "runtime/os/thread.h"
 
 struct lock tables_guard;
 
 static void register_handlers(void)
 {
-    (void)pthread_atfork(tables_lock, tables_unlock, tables_unlock);
+    (void)threads_at_fork(tables_lock, tables_unlock, tables_unlock);
 }
 
 void tables_guard_against_fork(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, register_handlers);
+    static os_once once = ONCE_INITIALIZER;
+    once_run(&once, register_handlers);
 }

@@ -3,8 +3,8 @@
 #ifndef CLTICK_RUNTIME_EVENT_TABLES_H
 #define CLTICK_RUNTIME_EVENT_TABLES_H
 
-#include "runtime/event/lock.h"
 #include "runtime/internal.h"
+#include "runtime/os/lock.h"
 
 extern INTERNAL struct lock tables_guard;
 

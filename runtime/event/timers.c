@@ -3,7 +3,7 @@
 #include "runtime/driver.h"
 #include "runtime/error.h"
 #include "runtime/event/queue.h"
-#include "runtime/time/host.h"
+#include "runtime/os/clock.h"
 
 enum { TIMERS_UNDECIDED, TIMERS_NATIVE, TIMERS_EMULATED };
 

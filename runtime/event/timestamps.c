@@ -17,7 +17,7 @@ struct unflushed {
 
 struct cltick_timestamps_object {
     /* Guards the rest. Recursive, since a driver may run the program's callbacks in an enqueue. */
-    pthread_mutex_t lock;
+    os_mutex lock;
     size_t capacity;
     size_t length;
     size_t first_pending; /* no slot before it has a marker without an outcome */
@@ -40,7 +40,7 @@ cl_int cltickCreateTimestamps(size_t capacity, cltick_timestamps *set)
     *set = calloc(1, sizeof **set + capacity * sizeof(struct slot));
     if (!*set)
         return error_set(CL_OUT_OF_HOST_MEMORY, "capacity: no memory for %zu slots", capacity);
-    (*set)->lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+    (*set)->lock = (os_mutex)RECURSIVE_MUTEX_INITIALIZER;
     (*set)->capacity = capacity;
     return CL_SUCCESS;
 }
@@ -85,11 +85,11 @@ cl_int cltickClearTimestamps(cltick_timestamps set)
 {
     if (!set)
         return refuse_null("set");
-    pthread_mutex_lock(&set->lock);
+    mutex_lock(&set->lock);
     (void)flush_queues(set);
     empty_slots(set->slots, set->length);
     set->length = set->first_pending = 0;
-    pthread_mutex_unlock(&set->lock);
+    mutex_unlock(&set->lock);
     return CL_SUCCESS;
 }
 
@@ -104,9 +104,9 @@ cl_int cltickGetTimestampsLength(cltick_timestamps set, size_t *length)
 {
     if (!set || !length)
         return refuse_null(set ? "length" : "set");
-    pthread_mutex_lock(&set->lock);
+    mutex_lock(&set->lock);
     *length = set->length;
-    pthread_mutex_unlock(&set->lock);
+    mutex_unlock(&set->lock);
     return CL_SUCCESS;
 }
 
@@ -117,7 +117,7 @@ cl_int cltickReserveTimestamps(cltick_timestamps set, size_t count, size_t *firs
     if (count == 0)
         return error_set(CL_INVALID_VALUE, "count: is 0");
     cl_int status = CL_SUCCESS;
-    pthread_mutex_lock(&set->lock);
+    mutex_lock(&set->lock);
     if (count <= set->capacity - set->length) {
         *first = set->length;
         set->length += count;
@@ -128,7 +128,7 @@ cl_int cltickReserveTimestamps(cltick_timestamps set, size_t count, size_t *firs
                       "for; clear it, or create a larger one",
                       set->length, set->capacity, count);
     }
-    pthread_mutex_unlock(&set->lock);
+    mutex_unlock(&set->lock);
     return status;
 }
 
@@ -213,9 +213,9 @@ cl_int cltickEnqueueTimestamp(cl_command_queue queue, cltick_timestamps set, siz
     cl_int status = driver_init();
     if (status != CL_SUCCESS)
         return status;
-    pthread_mutex_lock(&set->lock);
+    mutex_lock(&set->lock);
     status = write_slot(queue, set, slot, num_events_in_wait_list, event_wait_list, event);
-    pthread_mutex_unlock(&set->lock);
+    mutex_unlock(&set->lock);
     return status;
 }
 
@@ -223,7 +223,7 @@ cl_int cltickResolveTimestamps(cltick_timestamps set, size_t *pending)
 {
     if (!set)
         return refuse_null("set");
-    pthread_mutex_lock(&set->lock);
+    mutex_lock(&set->lock);
     cl_int status = flush_queues(set);
     size_t count = 0;
     size_t first_pending = set->length;
@@ -239,7 +239,7 @@ cl_int cltickResolveTimestamps(cltick_timestamps set, size_t *pending)
         }
     }
     set->first_pending = first_pending;
-    pthread_mutex_unlock(&set->lock);
+    mutex_unlock(&set->lock);
     if (pending)
         *pending = count;
     return status;
@@ -273,8 +273,8 @@ cl_int timestamps_copy(cltick_timestamps set, size_t first, size_t count, struct
 {
     if (!set)
         return refuse_null("set");
-    pthread_mutex_lock(&set->lock);
+    mutex_lock(&set->lock);
     cl_int status = copy_slots(set, first, count, copy);
-    pthread_mutex_unlock(&set->lock);
+    mutex_unlock(&set->lock);
     return status;
 }

@@ -4,7 +4,7 @@
 #include "runtime/event/query.h"
 #include "runtime/event/sighting.h"
 #include "runtime/event/timestamps.h"
-#include "runtime/thread.h"
+#include "runtime/os/thread.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -7,8 +7,8 @@
 #include "runtime/primitives/transfer.h"
 
 #include "runtime/driver.h"
+#include "runtime/os/thread.h"
 #include "runtime/primitives/sizes.h"
-#include "runtime/thread.h"
 
 #include <sched.h>
 #include <stdatomic.h>

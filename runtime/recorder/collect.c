@@ -1,6 +1,6 @@
 /* When pending records are filled in: after waits, and by a thread of the recorder's own. */
+#include "runtime/os/thread.h"
 #include "runtime/recorder/state.h"
-#include "runtime/thread.h"
 
 #include <errno.h>
 #include <pthread.h>

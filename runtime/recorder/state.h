@@ -2,7 +2,7 @@
 #ifndef CLTICK_RUNTIME_RECORDER_STATE_H
 #define CLTICK_RUNTIME_RECORDER_STATE_H
 
-#include "runtime/event/lock.h"
+#include "runtime/os/lock.h"
 #include "runtime/recorder/recorder.h"
 #include "runtime/trace/writer.h"
 

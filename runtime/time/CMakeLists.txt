@@ -1,2 +1,2 @@
-target_sources(cltick PRIVATE clock.c correlation.c coverage.c device.c known_drivers.c probe.c repair.c
-                              survey.c times.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+target_sources(cltick PRIVATE ${sources})

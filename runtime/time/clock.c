@@ -1,6 +1,6 @@
 #include "runtime/time/clock.h"
 
-#include "runtime/time/host.h"
+#include "runtime/os/clock.h"
 #include "runtime/time/survey.h"
 
 #define WRAP ((cl_ulong)1 << 32)
@@ -12,7 +12,7 @@
 
 void clock_init(struct clock *clock)
 {
-    *clock = (struct clock){.lock = PTHREAD_MUTEX_INITIALIZER, .scale = 1};
+    *clock = (struct clock){.lock = MUTEX_INITIALIZER, .scale = 1};
 }
 
 static struct anchor read_host_clocks(clockid_t host_clock)
@@ -30,11 +30,11 @@ static struct anchor read_host_clocks(clockid_t host_clock)
 
 void clock_use_host(struct clock *clock, clockid_t host_clock)
 {
-    pthread_mutex_lock(&clock->lock);
+    mutex_lock(&clock->lock);
     clock->is_host_clock = true;
     clock->host_clock = host_clock;
     correlation_add(&clock->correlation, read_host_clocks(host_clock));
-    pthread_mutex_unlock(&clock->lock);
+    mutex_unlock(&clock->lock);
 }
 
 static cl_ulong scaled(const struct clock *clock, cl_ulong counts)
@@ -72,7 +72,7 @@ static void add_reading(struct clock *clock, struct anchor reading)
 
 void clock_use_survey(struct clock *clock, const struct survey *survey)
 {
-    pthread_mutex_lock(&clock->lock);
+    mutex_lock(&clock->lock);
     clock->is_surveyed = true;
     clock->witness_bytes = survey->markers_are_true ? 0 : WITNESS_BYTES;
     clock->scale = survey->scale;
@@ -80,14 +80,14 @@ void clock_use_survey(struct clock *clock, const struct survey *survey)
     clock->may_wrap = true;
     clock->correlation.count = 0;
     add_reading(clock, survey->reading);
-    pthread_mutex_unlock(&clock->lock);
+    mutex_unlock(&clock->lock);
 }
 
 bool clock_is_corrected(struct clock *clock)
 {
-    pthread_mutex_lock(&clock->lock);
+    mutex_lock(&clock->lock);
     bool corrected = clock->scale != 1 || clock->may_wrap;
-    pthread_mutex_unlock(&clock->lock);
+    mutex_unlock(&clock->lock);
     return corrected;
 }
 
@@ -116,7 +116,7 @@ static bool is_due(const struct clock *clock, cl_ulong tolerance_ns)
 
 cl_int clock_refresh(struct clock *clock, struct venue venue, cl_ulong tolerance_ns)
 {
-    pthread_mutex_lock(&clock->lock);
+    mutex_lock(&clock->lock);
     bool due = is_due(clock, tolerance_ns);
     if (due && (clock->is_host_clock || venue.context))
         clock->last_attempt = host_now();
@@ -125,7 +125,7 @@ cl_int clock_refresh(struct clock *clock, struct venue venue, cl_ulong tolerance
         due = false;
     }
     size_t bytes = clock->witness_bytes;
-    pthread_mutex_unlock(&clock->lock);
+    mutex_unlock(&clock->lock);
     if (!due)
         return CL_SUCCESS;
     if (!venue.context)
@@ -139,7 +139,7 @@ cl_int clock_refresh(struct clock *clock, struct venue venue, cl_ulong tolerance
     status = probe_read_clocks(&probe, bytes, &reading);
     probe_close(&probe);
 
-    pthread_mutex_lock(&clock->lock);
+    mutex_lock(&clock->lock);
     /* A reading that waited behind the program's work can be worse than none. */
     if (status == CL_SUCCESS &&
         (clock->correlation.count == 0 || tolerance_ns == 0 ||
@@ -147,13 +147,13 @@ cl_int clock_refresh(struct clock *clock, struct venue venue, cl_ulong tolerance
              2 * correlation_convert(&clock->correlation, SIDE_HOST, host_now()).error_ns))
         add_reading(clock, reading);
     clock->last_attempt = host_now();
-    pthread_mutex_unlock(&clock->lock);
+    mutex_unlock(&clock->lock);
     return status;
 }
 
 bool clock_convert(struct clock *clock, enum clock_side from, cl_ulong ns, struct estimate *other)
 {
-    pthread_mutex_lock(&clock->lock);
+    mutex_lock(&clock->lock);
     bool known = clock->correlation.count > 0;
     if (clock->is_host_clock && clock->host_clock == CLOCK_MONOTONIC)
         *other = (struct estimate){.ns = ns};
@@ -161,13 +161,13 @@ bool clock_convert(struct clock *clock, enum clock_side from, cl_ulong ns, struc
         *other = correlation_convert(&clock->correlation, from, ns);
     if (known)
         other->error_ns += doubt_at(clock, from == SIDE_HOST ? ns : other->ns);
-    pthread_mutex_unlock(&clock->lock);
+    mutex_unlock(&clock->lock);
     return known;
 }
 
 bool clock_tell(struct clock *clock, cl_ulong *device_ns, cl_ulong *host_ns)
 {
-    pthread_mutex_lock(&clock->lock);
+    mutex_lock(&clock->lock);
     bool known = clock->correlation.count > 0;
     cl_ulong margin = 0;
     struct anchor now = {0};
@@ -182,7 +182,7 @@ bool clock_tell(struct clock *clock, cl_ulong *device_ns, cl_ulong *host_ns)
         clock->last_told = time_max(clock->last_told, device.ns + margin);
         now = (struct anchor){.ns = {entered + margin, clock->last_told}};
     }
-    pthread_mutex_unlock(&clock->lock);
+    mutex_unlock(&clock->lock);
     while (margin && host_now() < now.ns[SIDE_HOST] + margin)
         continue;
     *host_ns = now.ns[SIDE_HOST];
@@ -192,7 +192,7 @@ bool clock_tell(struct clock *clock, cl_ulong *device_ns, cl_ulong *host_ns)
 
 bool clock_correct(struct clock *clock, cl_ulong enqueued, cl_ulong seen, struct times *times)
 {
-    pthread_mutex_lock(&clock->lock);
+    mutex_lock(&clock->lock);
     if (times->at[TIME_END].ns >= WRAP)
         clock->may_wrap = false;
     bool unambiguous = true;
@@ -214,6 +214,6 @@ bool clock_correct(struct clock *clock, cl_ulong enqueued, cl_ulong seen, struct
             time->error_ns +=
                 (cl_ulong)((double)time_minus(ns, times->at[TIME_START].ns) * clock->scale_error);
     }
-    pthread_mutex_unlock(&clock->lock);
+    mutex_unlock(&clock->lock);
     return unambiguous;
 }

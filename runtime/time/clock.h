@@ -4,13 +4,13 @@
 
 #include "runtime/time/probe.h"
 
-#include <pthread.h>
+#include "runtime/os/lock.h"
 #include <time.h>
 
 struct survey;
 
 struct clock {
-    pthread_mutex_t lock; /* guards the rest; never held while the driver is called */
+    os_mutex lock; /* guards the rest; never held while the driver is called */
 
     bool is_host_clock;
     clockid_t host_clock;

@@ -1,6 +1,6 @@
 #include "runtime/time/correlation.h"
 
-#include "runtime/time/host.h"
+#include "runtime/os/clock.h"
 
 #include <string.h>
 

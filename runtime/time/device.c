@@ -9,8 +9,8 @@
 enum { LONGEST_NAME = 1024 };
 
 static _Atomic(struct timed_device *) devices;
-static pthread_mutex_t creation_lock = PTHREAD_MUTEX_INITIALIZER;
-static pthread_mutex_t study_lock = PTHREAD_MUTEX_INITIALIZER;
+static os_mutex creation_lock = MUTEX_INITIALIZER;
+static os_mutex study_lock = MUTEX_INITIALIZER;
 
 static struct timed_device *find_listed(cl_device_id id)
 {
@@ -123,10 +123,10 @@ cl_int device_find(cl_device_id id, struct timed_device **device)
     if (!id)
         return CL_INVALID_DEVICE;
     id = root_of(id);
-    pthread_mutex_lock(&creation_lock);
+    mutex_lock(&creation_lock);
     *device = find_listed(id);
     cl_int status = *device ? CL_SUCCESS : create(id, device);
-    pthread_mutex_unlock(&creation_lock);
+    mutex_unlock(&creation_lock);
     return status;
 }
 
@@ -172,12 +172,12 @@ cl_int device_study(struct timed_device *device, struct venue venue)
     if (device->is_studied)
         return CL_SUCCESS;
     cl_int status = CL_SUCCESS;
-    pthread_mutex_lock(&study_lock);
+    mutex_lock(&study_lock);
     if (!device->is_studied) {
         status = study(device, venue);
         device->is_studied = status == CL_SUCCESS;
         device->failed_studies += status != CL_SUCCESS;
     }
-    pthread_mutex_unlock(&study_lock);
+    mutex_unlock(&study_lock);
     return status;
 }

@@ -2,7 +2,7 @@
 #include "runtime/time/probe.h"
 
 #include "runtime/driver.h"
-#include "runtime/time/host.h"
+#include "runtime/os/clock.h"
 
 enum { READINGS = 16 };
 #define SPIN_NS (200 * MICROSECOND)

@@ -1,6 +1,6 @@
 #include "runtime/time/repair.h"
 
-#include "runtime/time/host.h"
+#include "runtime/os/clock.h"
 
 /* What the causal check allows on top of the correlation's error. */
 #define CAUSAL_SLACK_NS MILLISECOND

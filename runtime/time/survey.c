@@ -1,7 +1,7 @@
 #include "runtime/time/survey.h"
 
 #include "runtime/driver.h"
-#include "runtime/time/host.h"
+#include "runtime/os/clock.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

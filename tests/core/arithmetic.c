@@ -1,7 +1,7 @@
 /* Seeded property tests of the arithmetic on times, with no driver. */
+#include "runtime/os/clock.h"
 #include "runtime/time/correlation.h"
 #include "runtime/time/coverage.h"
-#include "runtime/time/host.h"
 #include "runtime/time/repair.h"
 #include "tests/support/harness.h"
 #include "tests/support/random.h"

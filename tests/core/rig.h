@@ -2,7 +2,7 @@
 #ifndef CLTICK_TESTS_CORE_RIG_H
 #define CLTICK_TESTS_CORE_RIG_H
 
-#include "runtime/time/host.h"
+#include "runtime/os/clock.h"
 #include "tests/support/harness.h"
 
 #include <CL/cl_ext.h>

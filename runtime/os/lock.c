@@ -1,8 +1,7 @@
-#include "runtime/event/lock.h"
+#include "runtime/os/lock.h"
 
-#include "runtime/time/host.h"
-
-#include <sched.h>
+#include "runtime/os/clock.h"
+#include "runtime/os/thread.h"
 
 enum { SPINS = 1000, YIELDS = 16 };
 
@@ -16,6 +15,6 @@ void lock_wait_and_take(struct lock *lock)
         if (tries > SPINS + YIELDS)
             host_sleep(50 * MICROSECOND);
         else if (tries > SPINS)
-            sched_yield();
+            thread_yield();
     }
 }

@@ -1,4 +1,4 @@
-#include "runtime/thread.h"
+#include "runtime/os/thread.h"
 
 #include <signal.h>
 

@@ -1,6 +1,6 @@
 /* The host's clock. Host times are nanoseconds of CLOCK_MONOTONIC throughout. */
-#ifndef CLTICK_RUNTIME_TIME_HOST_H
-#define CLTICK_RUNTIME_TIME_HOST_H
+#ifndef CLTICK_RUNTIME_OS_CLOCK_H
+#define CLTICK_RUNTIME_OS_CLOCK_H
 
 #include <CL/cl.h>
 #include <time.h>
