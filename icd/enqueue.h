@@ -3,7 +3,7 @@
 #define CLTICK_ICD_ENQUEUE_H
 
 #include "icd/hooks.h"
-#include "runtime/event/command.h"
+#include "runtime/event/submit.h"
 
 /* What every enqueue ends in, as parameters and as arguments. */
 #define WAITS cl_uint wait_count, const cl_event *wait_list, cl_event *event
@@ -14,14 +14,14 @@
  * arguments describe the command: its type, and other fields of struct recorder_command. */
 #define SUBMIT(state, label, call, command_type, ...)                                              \
     struct queue *submit_queue = (state);                                                          \
-    enum attention attention = queue_attention(submit_queue);                                      \
-    if (attention == WATCH_NONE)                                                                   \
+    enum interception interception = queue_interception(submit_queue);                             \
+    if (interception == INTERCEPT_NONE)                                                            \
         return call;                                                                               \
-    if (attention == WATCH_EVENTS && !event) {                                                     \
+    if (interception == INTERCEPT_EVENTS && !event) {                                              \
         activity_enter(&submit_queue->enqueues);                                                   \
-        cl_int unwatched_status = call;                                                            \
+        cl_int plain_status = call;                                                                \
         activity_leave(&submit_queue->enqueues);                                                   \
-        return unwatched_status;                                                                   \
+        return plain_status;                                                                       \
     }                                                                                              \
     struct command command;                                                                        \
     command.what = (struct recorder_command){.type = (command_type),                               \

@@ -1,9 +1,9 @@
 /* Events, and the calls that wait for them. */
 #include "icd/hooks.h"
-#include "runtime/event/callback.h"
 #include "runtime/event/query.h"
-#include "runtime/event/sighting.h"
-#include "runtime/event/user_events.h"
+#include "runtime/time/callback.h"
+#include "runtime/time/completion.h"
+#include "runtime/time/user_events.h"
 
 HOOK(cl_int, clGetEventProfilingInfo,
      (cl_event event, cl_profiling_info name, size_t capacity, void *value, size_t *size_ret),
@@ -30,7 +30,7 @@ HOOK(cl_int, clGetEventInfo,
     if (name == CL_EVENT_COMMAND_EXECUTION_STATUS && status == CL_SUCCESS && value)
         memcpy(&progress, value, sizeof progress);
     if (progress <= CL_COMPLETE) {
-        sighting_note_over(1, &event, progress == CL_COMPLETE);
+        completion_note_over(1, &event, progress == CL_COMPLETE);
         if (recorder_enabled)
             recorder_catch_up();
     }
@@ -73,7 +73,7 @@ HOOK(cl_int, clSetUserEventStatus, (cl_event event, cl_int execution_status),
 
 HOOK(cl_int, clFlush, (cl_command_queue queue), (queue))
 {
-    return sighting_flush(queue);
+    return completion_flush(queue);
 }
 
 HOOK(cl_int, clFinish, (cl_command_queue queue), (queue))
@@ -82,7 +82,7 @@ HOOK(cl_int, clFinish, (cl_command_queue queue), (queue))
     struct recorder_entry *entry =
         recorder_enabled ? recorder_call_begin(RECORDER_FINISH, state ? state->recorder : NULL)
                          : NULL;
-    cl_int status = sighting_finish(queue, state);
+    cl_int status = completion_finish(queue, state);
     if (entry)
         recorder_call_end(entry, status);
     if (user_events_have_failed)
@@ -93,9 +93,9 @@ HOOK(cl_int, clFinish, (cl_command_queue queue), (queue))
 HOOK(cl_int, clWaitForEvents, (cl_uint count, const cl_event *events), (count, events))
 {
     if (!recorder_enabled)
-        return sighting_wait(count, events);
+        return completion_wait(count, events);
     struct recorder_entry *entry = recorder_call_begin(RECORDER_WAIT_FOR_EVENTS, NULL);
-    cl_int status = sighting_wait(count, events);
+    cl_int status = completion_wait(count, events);
     recorder_call_end(entry, status);
     return status;
 }

@@ -1,6 +1,6 @@
 /* What platforms and devices say of themselves: the extension's name, and the timers. */
 #include "icd/hooks.h"
-#include "runtime/event/timers.h"
+#include "runtime/time/timers.h"
 
 #include <string.h>
 

@@ -2,12 +2,12 @@
  */
 #include "icd/queues.h"
 
-#include "runtime/event/callback.h"
 #include "runtime/event/context.h"
 #include "runtime/event/range.h"
-#include "runtime/event/sighting.h"
-#include "runtime/event/user_events.h"
 #include "runtime/primitives/lifetime.h"
+#include "runtime/time/callback.h"
+#include "runtime/time/completion.h"
+#include "runtime/time/user_events.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,17 +17,17 @@ static const cl_command_queue_properties profiling = CL_QUEUE_PROFILING_ENABLE;
 static cl_int track(struct queue *queue)
 {
     queue->door = door_in_use();
-    if (!context_track(queue->venue.context, HELD_BY_QUEUE))
+    if (!context_track(queue->target.context, HELD_BY_QUEUE))
         return CL_OUT_OF_HOST_MEMORY;
     if (recorder_enabled)
-        queue->recorder = recorder_queue_created(queue->venue.device, queue->out_of_order);
+        queue->recorder = recorder_queue_created(queue->target.device, queue->out_of_order);
     if (queue_track(queue)) {
         user_events_trust_door();
         return CL_SUCCESS;
     }
     if (recorder_enabled)
         recorder_queue_released(queue->recorder);
-    (void)context_release(queue->venue.context, HELD_BY_QUEUE);
+    (void)context_release(queue->target.context, HELD_BY_QUEUE);
     return CL_OUT_OF_HOST_MEMORY;
 }
 
@@ -128,8 +128,8 @@ static void forget(struct queue *queue)
         recorder_queue_released(queue->recorder);
     queue->recorder = NULL;
     primitives_forget_queue(queue->handle);
-    if (context_release(queue->venue.context, HELD_BY_QUEUE))
-        primitives_forget_context(queue->venue.context);
+    if (context_release(queue->target.context, HELD_BY_QUEUE))
+        primitives_forget_context(queue->target.context);
     callback_release_dropped();
     user_events_release_parked();
     queue_close(queue);
@@ -142,9 +142,9 @@ HOOK(cl_int, clReleaseCommandQueue, (cl_command_queue queue), (queue))
     if (released)
         forget(released);
     /* A release flushes. */
-    activity_enter(&sighting_flushes);
+    activity_enter(&completion_flushes);
     cl_int status = driver.clReleaseCommandQueue(queue);
-    activity_leave(&sighting_flushes);
+    activity_leave(&completion_flushes);
     return status;
 }
 
@@ -193,7 +193,7 @@ HOOK(cl_int, clSetCommandQueueProperty,
         state->hides_profiling = !enable && stays_on;
     }
     if (state->profiles)
-        (void)device_study(state->device, state->venue);
-    queue_update_attention(state);
+        (void)device_study(state->device, state->target);
+    queue_update_interception(state);
     return status;
 }

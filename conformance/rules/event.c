@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* Static in each rule, since a faulty driver may call back after the rule has ended. */
-struct sighting {
+struct arrival {
     atomic_int calls;
     cl_event event;
     cl_int status;
@@ -16,93 +16,93 @@ struct sighting {
 
 static void CL_CALLBACK note(cl_event event, cl_int status, void *data)
 {
-    struct sighting *sighting = data;
-    sighting->event = event;
-    sighting->status = status;
+    struct arrival *arrival = data;
+    arrival->event = event;
+    arrival->status = status;
     if (status == CL_COMPLETE)
-        sighting->query = clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END,
-                                                  sizeof sighting->end, &sighting->end, NULL);
-    sighting->calls++;
+        arrival->query = clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END,
+                                                 sizeof arrival->end, &arrival->end, NULL);
+    arrival->calls++;
 }
 
 /* Callbacks may run after the wait has returned. */
-static void require_one_call(struct sighting *sighting, cl_event event, cl_int status)
+static void require_one_call(struct arrival *arrival, cl_event event, cl_int status)
 {
-    for (int wait = 0; wait < 10000 && !sighting->calls; wait++)
+    for (int wait = 0; wait < 10000 && !arrival->calls; wait++)
         host_sleep(MS);
     host_sleep(5 * MS);
-    REQUIRE(sighting->calls == 1, "the callback was called %d times", sighting->calls);
-    REQUIRE(sighting->event == event, "the callback got another event");
-    REQUIRE(sighting->status <= status && sighting->status >= CL_COMPLETE,
-            "the callback for status %d got %d", status, sighting->status);
+    REQUIRE(arrival->calls == 1, "the callback was called %d times", arrival->calls);
+    REQUIRE(arrival->event == event, "the callback got another event");
+    REQUIRE(arrival->status <= status && arrival->status >= CL_COMPLETE,
+            "the callback for status %d got %d", status, arrival->status);
 }
 
 static void callbacks(void)
 {
-    static struct sighting sightings[4];
+    static struct arrival arrivals[4];
     const cl_int statuses[] = {CL_COMPLETE, CL_COMPLETE, CL_RUNNING, CL_SUBMITTED};
     cl_event gate = rig_user_event();
     cl_event event = rig_launch(rig_queue(CL_QUEUE_PROFILING_ENABLE), 1, gate);
     for (size_t i = 0; i < 4; i++)
-        REQUIRE_SUCCESS(clSetEventCallback(event, statuses[i], note, &sightings[i]));
-    REQUIRE(!sightings[0].calls, "a callback ran before its command");
+        REQUIRE_SUCCESS(clSetEventCallback(event, statuses[i], note, &arrivals[i]));
+    REQUIRE(!arrivals[0].calls, "a callback ran before its command");
     REQUIRE_SUCCESS(clSetUserEventStatus(gate, CL_COMPLETE));
     rig_wait(event);
     for (size_t i = 0; i < 4; i++)
-        require_one_call(&sightings[i], event, statuses[i]);
+        require_one_call(&arrivals[i], event, statuses[i]);
 }
 
 static void late_callback(void)
 {
-    static struct sighting sighting;
+    static struct arrival arrival;
     cl_event event = rig_launch(rig_queue(CL_QUEUE_PROFILING_ENABLE), 1, NULL);
     rig_wait(event);
-    REQUIRE_SUCCESS(clSetEventCallback(event, CL_COMPLETE, note, &sighting));
-    require_one_call(&sighting, event, CL_COMPLETE);
+    REQUIRE_SUCCESS(clSetEventCallback(event, CL_COMPLETE, note, &arrival));
+    require_one_call(&arrival, event, CL_COMPLETE);
 }
 
 static void times_in_callback(void)
 {
-    static struct sighting sighting;
+    static struct arrival arrival;
     cl_event gate = rig_user_event();
     cl_event event = rig_launch(rig_queue(CL_QUEUE_PROFILING_ENABLE), rig_busy_size(2), gate);
-    REQUIRE_SUCCESS(clSetEventCallback(event, CL_COMPLETE, note, &sighting));
+    REQUIRE_SUCCESS(clSetEventCallback(event, CL_COMPLETE, note, &arrival));
     REQUIRE_SUCCESS(clSetUserEventStatus(gate, CL_COMPLETE));
     rig_wait(event);
-    require_one_call(&sighting, event, CL_COMPLETE);
-    rule_require_status(sighting.query, CL_SUCCESS, "the query inside the callback");
-    REQUIRE(sighting.end == times_of(event).end, "END differs inside the callback and after it");
+    require_one_call(&arrival, event, CL_COMPLETE);
+    rule_require_status(arrival.query, CL_SUCCESS, "the query inside the callback");
+    REQUIRE(arrival.end == times_of(event).end, "END differs inside the callback and after it");
 }
 
 static void callback_after_release(void)
 {
-    static struct sighting sighting;
+    static struct arrival arrival;
     cl_command_queue queue = rig_queue(CL_QUEUE_PROFILING_ENABLE);
     cl_event gate = rig_user_event();
     cl_event before = rig_launch(queue, 1, gate);
     cl_event event = NULL;
     REQUIRE_SUCCESS(
         clEnqueueFillBuffer(queue, rig_buffer(4, NULL), &(cl_uint){0}, 4, 0, 4, 0, NULL, &event));
-    REQUIRE_SUCCESS(clSetEventCallback(event, CL_COMPLETE, note, &sighting));
+    REQUIRE_SUCCESS(clSetEventCallback(event, CL_COMPLETE, note, &arrival));
     REQUIRE_SUCCESS(clReleaseEvent(event));
     cl_event after = rig_launch(queue, 1, NULL);
     REQUIRE_SUCCESS(clSetUserEventStatus(gate, CL_COMPLETE));
     rig_wait(after);
-    require_one_call(&sighting, event, CL_COMPLETE);
-    if (sighting.query == CL_INVALID_EVENT)
+    require_one_call(&arrival, event, CL_COMPLETE);
+    if (arrival.query == CL_INVALID_EVENT)
         return; /* a driver may take a released handle for dead, even here */
-    rule_require_status(sighting.query, CL_SUCCESS, "the query inside the callback");
-    require_order(times_of(before).end, sighting.end, "it ends before the previous command");
-    require_order(sighting.end, times_of(after).start, "it ends after the next command starts");
+    rule_require_status(arrival.query, CL_SUCCESS, "the query inside the callback");
+    require_order(times_of(before).end, arrival.end, "it ends before the previous command");
+    require_order(arrival.end, times_of(after).start, "it ends after the next command starts");
 }
 
 static void bad_callback(void)
 {
-    static struct sighting sighting;
+    static struct arrival arrival;
     cl_event event = rig_launch(rig_queue(CL_QUEUE_PROFILING_ENABLE), 1, NULL);
-    REQUIRE_STATUS(clSetEventCallback(NULL, CL_COMPLETE, note, &sighting), CL_INVALID_EVENT);
+    REQUIRE_STATUS(clSetEventCallback(NULL, CL_COMPLETE, note, &arrival), CL_INVALID_EVENT);
     REQUIRE_STATUS(clSetEventCallback(event, CL_COMPLETE, NULL, NULL), CL_INVALID_VALUE);
-    REQUIRE_STATUS(clSetEventCallback(event, CL_QUEUED, note, &sighting), CL_INVALID_VALUE);
+    REQUIRE_STATUS(clSetEventCallback(event, CL_QUEUED, note, &arrival), CL_INVALID_VALUE);
 }
 
 static void require_identity(cl_event event, cl_command_queue queue, cl_command_type wanted)

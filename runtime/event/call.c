@@ -2,9 +2,9 @@
 
 #include "runtime/driver.h"
 #include "runtime/error.h"
-#include "runtime/event/command.h"
-#include "runtime/event/group.h"
-#include "runtime/event/user_events.h"
+#include "runtime/event/span_set.h"
+#include "runtime/event/submit.h"
+#include "runtime/time/user_events.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,7 +19,7 @@ struct run {
     bool may_be_cancelled;
     /* On an out-of-order queue: the caller's wait list, with room for the step before. */
     cl_event *chain;
-    struct group *group;
+    struct span_set *spans;
 
     /* The latest step. Its event belongs to the record, if there is one. */
     struct event_record *record;
@@ -43,7 +43,7 @@ static cl_int check_wait_list(const struct call *call, const struct queue *queue
         return error_set(CL_INVALID_EVENT_WAIT_LIST,
                          "event_wait_list: is %s, but num_events_in_wait_list is %u",
                          call->wait_list ? "given" : "NULL", call->wait_count);
-    cl_context own = queue ? queue->venue.context : NULL;
+    cl_context own = queue ? queue->target.context : NULL;
     cl_int status = CL_SUCCESS;
     if (!own && call->wait_count)
         status =
@@ -147,7 +147,7 @@ static cl_int launch_step(struct run *run, cl_uint index)
         launch.wait_list = run->chain;
     }
     if (run->queue)
-        status = launch_begin(&launch, run->queue, CLASS_KERNEL,
+        status = launch_begin(&launch, run->queue, COMMAND_KERNEL,
                               last || run->need == NEED_TIMES ? run->need : NEED_NOTHING);
     if (status != CL_SUCCESS)
         return explain(status, step);
@@ -160,9 +160,9 @@ static cl_int launch_step(struct run *run, cl_uint index)
     drop_latest(run);
     run->record = launch.record;
     run->event = launch.record ? launch.record->event : event;
-    if (run->group)
-        group_add(run->group, last ? NULL : run->record, MEMBER_COUNTS | MEMBER_IS_SPAN,
-                  step->label);
+    if (run->spans)
+        span_set_add(run->spans, last ? NULL : run->record, MEMBER_COUNTS | MEMBER_IS_SPAN,
+                     step->label);
     if (call->step_events) {
         status = driver.clRetainEvent(run->event);
         if (status != CL_SUCCESS)
@@ -178,15 +178,15 @@ static cl_int launch_steps(struct run *run)
     const struct call *call = run->call;
     cl_int status = CL_SUCCESS;
     if (run->need == NEED_TIMES && call->step_count > 1) {
-        run->group = group_create(false);
-        if (!run->group)
+        run->spans = span_set_create(false);
+        if (!run->spans)
             return error_set(CL_OUT_OF_HOST_MEMORY, "no memory for the call's event");
     }
     for (cl_uint i = 0; i < call->step_count && status == CL_SUCCESS; i++)
         status = launch_step(run, i);
 
     if (status == CL_SUCCESS && run->record) {
-        run->record->group = run->group;
+        run->record->spans = run->spans;
         run->record->step_label = call->steps[0].label;
         return status;
     }
@@ -194,15 +194,15 @@ static cl_int launch_steps(struct run *run)
         *call->event = run->event;
     else
         drop_latest(run);
-    if (run->group)
-        group_destroy(run->group);
+    if (run->spans)
+        span_set_destroy(run->spans);
     return status;
 }
 
 static cl_int submit(struct run *run)
 {
     const struct call *call = run->call;
-    if (queue_attention(run->queue) == WATCH_NONE)
+    if (queue_interception(run->queue) == INTERCEPT_NONE)
         return launch_steps(run);
     struct command command;
     command.what = (struct recorder_command){.wants_event = call->event != NULL,
@@ -210,7 +210,7 @@ static cl_int submit(struct run *run)
                                              .wait_list = call->wait_list,
                                              .call = call};
     command.name = call->label;
-    command.kind = CLASS_KERNEL;
+    command.kind = COMMAND_KERNEL;
     command.event = call->event;
     run->need = command_open(&command, run->queue);
     cl_int status = launch_steps(run);
@@ -245,7 +245,7 @@ __attribute__((noinline)) static cl_int submit_with_events(const struct call *ca
 static bool involves_no_event(const struct call *call, const struct queue *queue)
 {
     return queue && !call->event && !call->step_events && !call->wait_count && !call->wait_list &&
-           queue_attention(queue) != WATCH_ALL && !user_events_endanger(queue->device) &&
+           queue_interception(queue) != INTERCEPT_ALL && !user_events_endanger(queue->device) &&
            (call->step_count == 1 || !queue->out_of_order);
 }
 
@@ -255,15 +255,15 @@ cl_int call_submit(const struct call *call)
     if (!involves_no_event(call, queue))
         return submit_with_events(call, queue);
 
-    bool may_part_witnesses = queue_attention(queue) != WATCH_NONE;
+    bool may_part_markers = queue_interception(queue) != INTERCEPT_NONE;
     for (cl_uint i = 0; i < call->step_count; i++) {
         cl_int status = bind_step(call, i);
         if (status != CL_SUCCESS)
             return status;
-        if (may_part_witnesses)
+        if (may_part_markers)
             activity_enter(&queue->enqueues);
         status = enqueue_step(call, &call->steps[i], 0, NULL, NULL);
-        if (may_part_witnesses)
+        if (may_part_markers)
             activity_leave(&queue->enqueues);
         if (status != CL_SUCCESS)
             return explain(status, &call->steps[i]);

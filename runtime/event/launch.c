@@ -2,8 +2,8 @@
 #include "runtime/event/launch.h"
 
 #include "runtime/driver.h"
-#include "runtime/event/sighting.h"
 #include "runtime/os/clock.h"
+#include "runtime/time/completion.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,45 +15,45 @@
 static void before_enqueue(struct event_record *record)
 {
     cl_ulong host_ns = 0;
-    sighting_note_enqueue(record);
+    completion_note_enqueue(record);
     if (record->method & METHOD_QUEUED_BY_TIMER)
-        (void)driver.clGetDeviceAndHostTimer(record->device->id, &record->watch->queued_by_timer,
+        (void)driver.clGetDeviceAndHostTimer(record->device->id, &record->timing->queued_by_timer,
                                              &host_ns);
 }
 
 static void after_enqueue(struct event_record *record)
 {
     if (record->method & (METHOD_CHECK | METHOD_HOST))
-        sighting_expect(record);
+        completion_expect(record);
 }
 
 /* NULL if it could not be enqueued. The command then goes without, and meets its own error. */
-static struct event_record *enqueue_witness(struct queue *queue, bool as_copy, cl_uint wait_count,
-                                            const cl_event *wait_list)
+static struct event_record *enqueue_marker(struct queue *queue, bool as_copy, cl_uint wait_count,
+                                           const cl_event *wait_list)
 {
     as_copy |= wait_count && (queue->device->quirks & QUIRK_WAITING_MARKERS_UNTIMED);
-    cl_mem buffer = as_copy ? queue_witness_buffer(queue) : NULL;
-    enum command_class kind = as_copy ? CLASS_TRANSFER : CLASS_MARKER;
+    cl_mem buffer = as_copy ? queue_marker_buffer(queue) : NULL;
+    enum command_class kind = as_copy ? COMMAND_TRANSFER : COMMAND_MARKER;
     unsigned method =
         launch_method(queue->device, kind, 0) & ~(unsigned)(METHOD_LEAD | METHOD_TRAIL);
-    struct event_record *witness = buffer || !as_copy ? record_create(queue, kind, method) : NULL;
-    if (!witness)
+    struct event_record *marker = buffer || !as_copy ? record_create(queue, kind, method) : NULL;
+    if (!marker)
         return NULL;
     if (method)
-        before_enqueue(witness);
-    if (witness_enqueue(queue->handle, buffer, as_copy ? WITNESS_BYTES : 0, wait_count, wait_list,
-                        &witness->event) != CL_SUCCESS) {
-        record_release(witness);
+        before_enqueue(marker);
+    if (timing_marker_enqueue(queue->handle, buffer, as_copy ? MARKER_COPY_BYTES : 0, wait_count,
+                              wait_list, &marker->event) != CL_SUCCESS) {
+        record_release(marker);
         return NULL;
     }
-    after_enqueue(witness);
-    return witness;
+    after_enqueue(marker);
+    return marker;
 }
 
 /* Out of order, a marker may wait for more than its wait list. */
-static bool witness_is_copy(const struct queue *queue, enum command_class kind)
+static bool marker_is_copy(const struct queue *queue, enum command_class kind)
 {
-    bool copies_are_true = !(queue->device->methods[CLASS_TRANSFER] & METHOD_TRAIL);
+    bool copies_are_true = !(queue->device->methods[COMMAND_TRANSFER] & METHOD_TRAIL);
     return !queue->device->markers_are_true ||
            (queue->out_of_order && class_does_work(kind) && copies_are_true);
 }
@@ -61,12 +61,12 @@ static bool witness_is_copy(const struct queue *queue, enum command_class kind)
 /* A marker that waits for nothing: with no wait list at all it would wait for everything. */
 static struct event_record *enqueue_ready_marker(struct queue *queue)
 {
-    cl_event ready = driver.clCreateUserEvent(queue->venue.context, NULL);
+    cl_event ready = driver.clCreateUserEvent(queue->target.context, NULL);
     if (!ready)
         return NULL;
     struct event_record *marker = NULL;
     if (driver.clSetUserEventStatus(ready, CL_COMPLETE) == CL_SUCCESS)
-        marker = enqueue_witness(queue, false, 1, &ready);
+        marker = enqueue_marker(queue, false, 1, &ready);
     driver.clReleaseEvent(ready);
     return marker;
 }
@@ -75,10 +75,10 @@ static struct event_record *enqueue_ready_marker(struct queue *queue)
 static struct event_record *enqueue_final_copy(struct queue *queue)
 {
     struct event_record *marker =
-        queue->device->has_markers ? enqueue_witness(queue, false, 0, NULL) : NULL;
+        queue->device->has_markers ? enqueue_marker(queue, false, 0, NULL) : NULL;
     if (!marker)
         return NULL;
-    struct event_record *copy = enqueue_witness(queue, true, 1, &marker->event);
+    struct event_record *copy = enqueue_marker(queue, true, 1, &marker->event);
     record_release(marker);
     return copy;
 }
@@ -87,29 +87,29 @@ static struct event_record *enqueue_final_copy(struct queue *queue)
 static struct event_record *enqueue_lead(const struct launch *launch, enum command_class kind)
 {
     struct queue *queue = launch->queue;
-    bool as_copy = witness_is_copy(queue, kind);
+    bool as_copy = marker_is_copy(queue, kind);
     if (queue->out_of_order && !launch->wait_count && as_copy != class_does_work(kind))
         return as_copy ? enqueue_final_copy(queue) : enqueue_ready_marker(queue);
-    return enqueue_witness(queue, as_copy, launch->wait_count, launch->wait_list);
+    return enqueue_marker(queue, as_copy, launch->wait_count, launch->wait_list);
 }
 
 /* Out of order, nothing else would keep the command from running first. */
-static void wait_for_lead(struct launch *launch, struct watch *watch)
+static void wait_for_lead(struct launch *launch, struct timing_state *timing)
 {
     launch->joined_list = reallocarray(NULL, (size_t)launch->wait_count + 1, sizeof(cl_event));
     if (!launch->joined_list) {
-        record_release(watch->lead);
-        watch->lead = NULL;
+        record_release(timing->lead);
+        timing->lead = NULL;
         return;
     }
     if (launch->wait_count)
         memcpy(launch->joined_list, launch->wait_list, launch->wait_count * sizeof(cl_event));
-    launch->joined_list[launch->wait_count++] = watch->lead->event;
+    launch->joined_list[launch->wait_count++] = timing->lead->event;
     launch->wait_list = launch->joined_list;
 }
 
-cl_int launch_begin_elaborately(struct launch *launch, enum command_class kind, unsigned method,
-                                enum need need)
+cl_int launch_begin_slow(struct launch *launch, enum command_class kind, unsigned method,
+                         enum need need)
 {
     struct queue *queue = launch->queue;
     if (need != NEED_NOTHING) {
@@ -121,8 +121,8 @@ cl_int launch_begin_elaborately(struct launch *launch, enum command_class kind, 
     launch->joined_list = NULL;
     launch->spare_event = NULL;
 
-    /* Callbacks and a trailing witness have to be in place before the command runs, and no lock can
-     * be held while it does. So a blocking enqueue becomes an enqueue and a wait. */
+    /* Callbacks and a trailing timing marker have to be in place before the command runs, and no
+     * lock can be held while it does. So a blocking enqueue becomes an enqueue and a wait. */
     launch->is_ordered = queue_is_host_timed(queue);
     launch->is_split = launch->blocking && (launch->is_ordered || (method & METHOD_TRAIL));
     if (launch->is_split) {
@@ -136,14 +136,14 @@ cl_int launch_begin_elaborately(struct launch *launch, enum command_class kind, 
     if (!method)
         return CL_SUCCESS;
 
-    struct watch *watch = launch->record->watch;
+    struct timing_state *timing = launch->record->timing;
     if (method & METHOD_LEAD) {
         launch->enqueues_mark = queue->enqueues;
-        launch->flushes_mark = sighting_flushes;
+        launch->flushes_mark = completion_flushes;
         launch->began = host_now();
-        watch->lead = enqueue_lead(launch, kind);
-        if (watch->lead && queue->out_of_order && class_does_work(kind))
-            wait_for_lead(launch, watch);
+        timing->lead = enqueue_lead(launch, kind);
+        if (timing->lead && queue->out_of_order && class_does_work(kind))
+            wait_for_lead(launch, timing);
     }
     before_enqueue(launch->record);
     return CL_SUCCESS;
@@ -153,31 +153,31 @@ cl_int launch_begin_elaborately(struct launch *launch, enum command_class kind, 
  * would then run much later. */
 static bool keep_together(const struct launch *launch, bool flush_anyway)
 {
-    bool parted = activity_overlapped(&sighting_flushes, launch->flushes_mark, 0);
+    bool parted = activity_overlapped(&completion_flushes, launch->flushes_mark, 0);
     if (parted || flush_anyway)
-        (void)sighting_flush(launch->queue->handle);
+        (void)completion_flush(launch->queue->handle);
     return parted;
 }
 
 static void enqueue_trail(const struct launch *launch, struct event_record *record)
 {
     struct queue *queue = launch->queue;
-    struct watch *watch = record->watch;
+    struct timing_state *timing = record->timing;
     bool shares_turn = !queue->out_of_order;
     bool disturbed = shares_turn && activity_overlapped(&queue->enqueues, launch->enqueues_mark, 1);
     if (disturbed || (record->method & METHOD_TRAIL)) {
-        watch->trail = enqueue_witness(queue, witness_is_copy(queue, record->kind),
+        timing->trail = enqueue_marker(queue, marker_is_copy(queue, record->kind),
                                        shares_turn ? 0 : 1, shares_turn ? NULL : &record->event);
 
         disturbed = shares_turn && activity_overlapped(&queue->enqueues, launch->enqueues_mark, 1);
     }
-    watch->disturbed = disturbed;
+    timing->disturbed = disturbed;
     /* After a blocking command, the program has no reason to flush the trail. */
-    (void)keep_together(launch, launch->blocking && watch->trail);
-    watch->gap_ns = DISPATCH_NS + (launch->blocking ? WAKE_UP_NS : host_now() - launch->began);
+    (void)keep_together(launch, launch->blocking && timing->trail);
+    timing->gap_ns = DISPATCH_NS + (launch->blocking ? WAKE_UP_NS : host_now() - launch->began);
 }
 
-cl_int launch_end_elaborately(struct launch *launch, cl_int status)
+cl_int launch_end_slow(struct launch *launch, cl_int status)
 {
     struct queue *queue = launch->queue;
     struct event_record *record = launch->record;
@@ -188,7 +188,7 @@ cl_int launch_end_elaborately(struct launch *launch, cl_int status)
         if (!(method & METHOD_HOST))
             enqueue_trail(launch, record);
         else if (keep_together(launch, !(queue->device->quirks & QUIRK_SYNCHRONOUS)))
-            record->watch->gap_ns = host_now() - launch->began;
+            record->timing->gap_ns = host_now() - launch->began;
     }
     activity_leave(&queue->enqueues);
     if (launch->is_ordered)
@@ -196,11 +196,11 @@ cl_int launch_end_elaborately(struct launch *launch, cl_int status)
     free(launch->joined_list);
 
     if (status == CL_SUCCESS && launch->is_split)
-        status = sighting_wait(1, launch->event);
+        status = completion_wait(1, launch->event);
     if (launch->spare_event)
         driver.clReleaseEvent(launch->spare_event);
     if (status == CL_SUCCESS && launch->blocking && (method & METHOD_CHECK))
-        sighting_note_end(record);
+        completion_note_end(record);
     return status;
 }
 
@@ -210,7 +210,7 @@ cl_int launch_marker(struct queue *queue, cl_uint wait_count, const cl_event *wa
     if (!queue->device->has_markers && wait_count)
         return CL_INVALID_OPERATION;
     struct launch launch = {.wait_count = wait_count, .wait_list = wait_list};
-    cl_int status = launch_begin(&launch, queue, CLASS_MARKER,
+    cl_int status = launch_begin(&launch, queue, COMMAND_MARKER,
                                  queue_shows_times(queue) ? NEED_TIMES : NEED_RECORD);
     if (status != CL_SUCCESS)
         return status;

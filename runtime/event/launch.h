@@ -1,9 +1,10 @@
-/* One enqueue at the driver, with whatever its times will need: a record, witnesses, callbacks. */
+/* One enqueue at the driver, with whatever its times will need: a record, timing markers,
+ * callbacks. */
 #ifndef CLTICK_RUNTIME_EVENT_LAUNCH_H
 #define CLTICK_RUNTIME_EVENT_LAUNCH_H
 
-#include "runtime/event/sighting.h"
-#include "runtime/event/user_events.h"
+#include "runtime/time/completion.h"
+#include "runtime/time/user_events.h"
 
 enum need {
     NEED_NOTHING,
@@ -24,7 +25,7 @@ struct launch {
 
     struct queue *queue;
     /* The rest is set only if this is. */
-    bool is_elaborate;
+    bool is_slow;
     bool is_ordered;
     bool is_split;
     cl_event spare_event;
@@ -34,18 +35,18 @@ struct launch {
     cl_ulong began;
 };
 
-cl_int launch_begin_elaborately(struct launch *launch, enum command_class kind, unsigned method,
-                                enum need need);
-cl_int launch_end_elaborately(struct launch *launch, cl_int status);
+cl_int launch_begin_slow(struct launch *launch, enum command_class kind, unsigned method,
+                         enum need need);
+cl_int launch_end_slow(struct launch *launch, cl_int status);
 
-/* The method for a command or witness that is being enqueued now. */
+/* The method for a command or timing marker that is being enqueued now. */
 static inline unsigned launch_method(const struct timed_device *device, enum command_class kind,
                                      cl_uint wait_count)
 {
     unsigned method = atomic_load_explicit(&device->methods[kind], memory_order_relaxed);
     if ((device->quirks & QUIRK_DEFERS_ENQUEUES) && user_events_open > 0)
         method |= METHOD_QUEUED_MAY_BE_LATE;
-    if (kind == CLASS_MARKER && wait_count && (device->quirks & QUIRK_WAITING_MARKERS_UNTIMED))
+    if (kind == COMMAND_MARKER && wait_count && (device->quirks & QUIRK_WAITING_MARKERS_UNTIMED))
         method |= METHOD_LEAD;
     return method;
 }
@@ -58,11 +59,11 @@ static inline cl_int launch_begin(struct launch *launch, struct queue *queue,
         need == NEED_TIMES ? launch_method(queue->device, kind, launch->wait_count) : 0;
     launch->queue = queue;
     launch->record = NULL;
-    launch->is_elaborate = (method & ~(unsigned)(METHOD_CHECK | METHOD_QUEUED_MAY_BE_LATE)) ||
-                           ((queue->device->quirks & QUIRK_ANSWERS_UNPROFILED) &&
-                            (launch->blocking || queue_is_host_timed(queue)));
-    if (launch->is_elaborate)
-        return launch_begin_elaborately(launch, kind, method, need);
+    launch->is_slow = (method & ~(unsigned)(METHOD_CHECK | METHOD_QUEUED_MAY_BE_LATE)) ||
+                      ((queue->device->quirks & QUIRK_ANSWERS_UNPROFILED) &&
+                       (launch->blocking || queue_is_host_timed(queue)));
+    if (launch->is_slow)
+        return launch_begin_slow(launch, kind, method, need);
     if (need != NEED_NOTHING) {
         launch->record = record_create(queue, kind, method);
         if (!launch->record)
@@ -71,19 +72,19 @@ static inline cl_int launch_begin(struct launch *launch, struct queue *queue,
     }
     activity_enter(&queue->enqueues);
     if (method)
-        sighting_note_enqueue(launch->record);
+        completion_note_enqueue(launch->record);
     return CL_SUCCESS;
 }
 
 /* Takes the driver's status, and gives the program's. */
 static inline cl_int launch_end(struct launch *launch, cl_int status)
 {
-    if (launch->is_elaborate) {
-        status = launch_end_elaborately(launch, status);
+    if (launch->is_slow) {
+        status = launch_end_slow(launch, status);
     } else {
         activity_leave(&launch->queue->enqueues);
         if (launch->record && (launch->record->method & METHOD_CHECK) && status == CL_SUCCESS)
-            sighting_expect(launch->record);
+            completion_expect(launch->record);
     }
     if (status != CL_SUCCESS && launch->record) {
         record_release(launch->record);

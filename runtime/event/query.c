@@ -2,8 +2,8 @@
 
 #include "runtime/driver.h"
 #include "runtime/error.h"
-#include "runtime/event/group.h"
 #include "runtime/event/resolve.h"
+#include "runtime/event/span_set.h"
 
 cl_int query_explain(const struct event_record *record, const char *field, cl_int status)
 {
@@ -77,7 +77,7 @@ cl_int cltickGetEventTimes(cl_event event, cltick_event_times *times)
                                   .start = found.at[TIME_START],
                                   .end = found.at[TIME_END],
                                   .complete = found.at[TIME_COMPLETE]};
-    times->busy_ns = record && record->group ? group_busy_ns(record->group)
+    times->busy_ns = record && record->spans ? span_set_busy_ns(record->spans)
                                              : time_minus(times->end.ns, times->start.ns);
     return CL_SUCCESS;
 }
@@ -99,8 +99,8 @@ cl_int cltickGetEventSpans(cl_event event, size_t capacity, cltick_span *spans, 
         capacity = 0;
 
     size_t found = 0;
-    if (record && record->group) {
-        for (const struct member *span = group_first_span(record->group); span; span = span->next) {
+    if (record && record->spans) {
+        for (const struct member *span = span_set_first(record->spans); span; span = span->next) {
             if (found < capacity)
                 spans[found] = span_of(&span->times, span->label);
             found++;

@@ -17,16 +17,16 @@ static cl_int ask(cl_command_queue handle, cl_command_queue_info name, size_t si
 cl_int queue_describe(cl_command_queue handle, struct queue **queue)
 {
     tables_guard_against_fork();
-    struct venue venue = {0};
+    struct context_device target = {0};
     struct timed_device *device = NULL;
     cl_command_queue_properties properties = 0;
     cl_int status = ask(handle, CL_QUEUE_PROPERTIES, sizeof properties, &properties);
     if (status == CL_SUCCESS)
-        status = ask(handle, CL_QUEUE_CONTEXT, sizeof venue.context, &venue.context);
+        status = ask(handle, CL_QUEUE_CONTEXT, sizeof target.context, &target.context);
     if (status == CL_SUCCESS)
-        status = ask(handle, CL_QUEUE_DEVICE, sizeof venue.device, &venue.device);
+        status = ask(handle, CL_QUEUE_DEVICE, sizeof target.device, &target.device);
     if (status == CL_SUCCESS)
-        status = device_find(venue.device, &device);
+        status = device_find(target.device, &device);
     if (status != CL_SUCCESS)
         return status;
 
@@ -35,14 +35,14 @@ cl_int queue_describe(cl_command_queue handle, struct queue **queue)
         return CL_OUT_OF_HOST_MEMORY;
     **queue = (struct queue){.references = 1,
                              .handle = handle,
-                             .venue = venue,
+                             .target = target,
                              .device = device,
                              .out_of_order = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE,
                              .profiles = properties & CL_QUEUE_PROFILING_ENABLE,
                              .order_lock = RECURSIVE_MUTEX_INITIALIZER,
                              .range_lock = MUTEX_INITIALIZER};
     if ((*queue)->profiles)
-        (void)device_study(device, venue);
+        (void)device_study(device, target);
     return CL_SUCCESS;
 }
 
@@ -55,15 +55,15 @@ void queue_release(struct queue *queue)
     free(queue);
 }
 
-void queue_update_attention(struct queue *queue)
+void queue_update_interception(struct queue *queue)
 {
-    enum attention attention = WATCH_NONE;
+    enum interception interception = INTERCEPT_NONE;
     if (recorder_enabled || queue_is_host_timed(queue) ||
         (queue->innermost_range && queue_shows_times(queue)))
-        attention = WATCH_ALL;
+        interception = INTERCEPT_ALL;
     else if (queue->profiles || (queue->device->quirks & QUIRK_ANSWERS_UNPROFILED))
-        attention = WATCH_EVENTS;
-    queue->attention = (unsigned char)attention;
+        interception = INTERCEPT_EVENTS;
+    queue->interception = (unsigned char)interception;
 }
 
 static struct queue_slot *find_slot(cl_command_queue handle, cl_command_queue holding)
@@ -76,7 +76,7 @@ static struct queue_slot *find_slot(cl_command_queue handle, cl_command_queue ho
 
 bool queue_track(struct queue *queue)
 {
-    queue_update_attention(queue);
+    queue_update_interception(queue);
     queue->program_references = 1;
     tables_lock();
     /* A slot that already has this handle is left from a release that went round the doors. */
@@ -128,14 +128,14 @@ struct queue *queue_released_by_program(cl_command_queue handle)
     return queue;
 }
 
-cl_mem queue_witness_buffer(struct queue *queue)
+cl_mem queue_marker_buffer(struct queue *queue)
 {
-    cl_mem buffer = queue->witness_buffer;
+    cl_mem buffer = queue->marker_buffer;
     if (buffer)
         return buffer;
-    cl_mem fresh = driver.clCreateBuffer(queue->venue.context, CL_MEM_READ_WRITE,
-                                         (size_t)2 * WITNESS_BYTES, NULL, NULL);
-    if (!fresh || atomic_compare_exchange_strong(&queue->witness_buffer, &buffer, fresh))
+    cl_mem fresh = driver.clCreateBuffer(queue->target.context, CL_MEM_READ_WRITE,
+                                         (size_t)2 * MARKER_COPY_BYTES, NULL, NULL);
+    if (!fresh || atomic_compare_exchange_strong(&queue->marker_buffer, &buffer, fresh))
         return fresh;
     driver.clReleaseMemObject(fresh);
     return buffer;
@@ -143,22 +143,22 @@ cl_mem queue_witness_buffer(struct queue *queue)
 
 void queue_close(struct queue *queue)
 {
-    cl_mem buffer = atomic_exchange(&queue->witness_buffer, NULL);
+    cl_mem buffer = atomic_exchange(&queue->marker_buffer, NULL);
     if (buffer)
         driver.clReleaseMemObject(buffer);
 }
 
-cl_int queue_borrow_venue(const struct timed_device *device, struct venue *venue)
+cl_int queue_borrow_context(const struct timed_device *device, struct context_device *target)
 {
-    *venue = (struct venue){0};
+    *target = (struct context_device){0};
     tables_lock();
-    for (size_t i = 0; i < 1 << QUEUE_BUCKET_BITS && !venue->context; i++) {
+    for (size_t i = 0; i < 1 << QUEUE_BUCKET_BITS && !target->context; i++) {
         for (struct queue_slot *slot = queue_buckets[i]; slot; slot = slot->next) {
             if (slot->queue && slot->queue->device == device)
-                *venue = slot->queue->venue;
+                *target = slot->queue->target;
         }
     }
-    cl_int status = venue->context ? driver.clRetainContext(venue->context) : CL_SUCCESS;
+    cl_int status = target->context ? driver.clRetainContext(target->context) : CL_SUCCESS;
     tables_unlock();
     return status;
 }

@@ -11,16 +11,16 @@ struct range;
 struct recorder_queue;
 
 /* Which of a queue's commands take the submit path. The others go straight down. */
-enum attention { WATCH_NONE, WATCH_EVENTS, WATCH_ALL };
+enum interception { INTERCEPT_NONE, INTERCEPT_EVENTS, INTERCEPT_ALL };
 
 struct queue {
-    atomic_uchar attention;
+    atomic_uchar interception;
     activity enqueues;
     atomic_size_t references;
 
     /* Constant once the queue is tracked. */
     cl_command_queue handle;
-    struct venue venue;
+    struct context_device target;
     struct timed_device *device;
     cltick_door door;
     struct recorder_queue *recorder;
@@ -33,10 +33,10 @@ struct queue {
     bool profiles;
     bool hides_profiling;
 
-    /* Keeps a command next to its witness where the host's clock times them. Recursive, since a
-     * driver may run the program's callbacks inside an enqueue. */
+    /* Keeps a command next to its timing marker where the host's clock times them. Recursive, since
+     * a driver may run the program's callbacks inside an enqueue. */
     os_mutex order_lock;
-    _Atomic(cl_mem) witness_buffer;
+    _Atomic(cl_mem) marker_buffer;
 
     os_mutex range_lock;
     _Atomic(struct range *) innermost_range;
@@ -78,9 +78,10 @@ static inline struct queue *queue_find(cl_command_queue handle)
     return slot ? slot->queue : NULL;
 }
 
-static inline enum attention queue_attention(const struct queue *queue)
+static inline enum interception queue_interception(const struct queue *queue)
 {
-    return queue ? atomic_load_explicit(&queue->attention, memory_order_relaxed) : WATCH_NONE;
+    return queue ? atomic_load_explicit(&queue->interception, memory_order_relaxed)
+                 : INTERCEPT_NONE;
 }
 
 static inline bool queue_shows_times(const struct queue *queue)
@@ -91,7 +92,7 @@ static inline bool queue_shows_times(const struct queue *queue)
 static inline bool queue_is_host_timed(const struct queue *queue)
 {
     return queue->profiles &&
-           (atomic_load_explicit(&queue->device->methods[CLASS_KERNEL], memory_order_relaxed) &
+           (atomic_load_explicit(&queue->device->methods[COMMAND_KERNEL], memory_order_relaxed) &
             METHOD_HOST);
 }
 
@@ -106,7 +107,7 @@ static inline void queue_retain(struct queue *queue)
 void queue_release(struct queue *queue);
 
 /* Call after a change to the queue's properties or ranges. */
-void queue_update_attention(struct queue *queue);
+void queue_update_interception(struct queue *queue);
 
 /* Makes the state findable, and takes over its reference, unless memory has run out. */
 bool queue_track(struct queue *queue);
@@ -116,13 +117,13 @@ void queue_retained_by_program(cl_command_queue handle);
 /* If that was the program's last reference, stops tracking the queue and hands over its state. */
 struct queue *queue_released_by_program(cl_command_queue handle);
 
-/* The buffer that the queue's witnesses copy within; NULL if it cannot be made. */
-cl_mem queue_witness_buffer(struct queue *queue);
+/* The buffer that the queue's timing markers copy within; NULL if it cannot be made. */
+cl_mem queue_marker_buffer(struct queue *queue);
 
 /* Lets go of what would keep the context alive. */
 void queue_close(struct queue *queue);
 
 /* A context, retained, in which the program has a queue on the device; NULL if there is none. */
-cl_int queue_borrow_venue(const struct timed_device *device, struct venue *venue);
+cl_int queue_borrow_context(const struct timed_device *device, struct context_device *target);
 
 #endif

@@ -2,8 +2,8 @@
 
 #include "runtime/driver.h"
 #include "runtime/error.h"
-#include "runtime/event/group.h"
 #include "runtime/event/launch.h"
+#include "runtime/event/span_set.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +12,7 @@
 struct range {
     struct range *outer;
     unsigned depth;
-    struct group *group;
+    struct span_set *spans;
     char name[];
 };
 
@@ -22,21 +22,20 @@ void range_add_command(struct queue *queue, struct event_record *record, cl_kern
     mutex_lock(&queue->range_lock);
     struct range *range = queue->innermost_range;
     if (range) {
-        char *label =
-            kernel && group_has_room_for_span(range->group) ? driver_kernel_name(kernel) : NULL;
-        group_add(range->group, record, MEMBER_COUNTS | MEMBER_IS_SPAN,
-                  label && *label ? label : name);
+        char *label = kernel && span_set_has_room(range->spans) ? driver_kernel_name(kernel) : NULL;
+        span_set_add(range->spans, record, MEMBER_COUNTS | MEMBER_IS_SPAN,
+                     label && *label ? label : name);
         free(label);
         for (range = range->outer; range; range = range->outer)
-            group_add(range->group, record, MEMBER_COUNTS, NULL);
+            span_set_add(range->spans, record, MEMBER_COUNTS, NULL);
     }
     mutex_unlock(&queue->range_lock);
 }
 
 static void destroy(struct range *range)
 {
-    if (range->group)
-        group_destroy(range->group);
+    if (range->spans)
+        span_set_destroy(range->spans);
     free(range);
 }
 
@@ -67,12 +66,12 @@ cl_int cltickBeginRange(cl_command_queue queue, const char *name)
         return error_set(CL_INVALID_VALUE, "name: is NULL");
     size_t name_size = strlen(name) + 1;
     struct range *range = malloc(sizeof *range + name_size);
-    struct group *group = range ? group_create(state->out_of_order) : NULL;
-    if (!group) {
+    struct span_set *spans = range ? span_set_create(state->out_of_order) : NULL;
+    if (!spans) {
         free(range);
         return error_set(CL_OUT_OF_HOST_MEMORY, "no memory for a range");
     }
-    range->group = group;
+    range->spans = spans;
     memcpy(range->name, name, name_size);
 
     mutex_lock(&state->range_lock);
@@ -81,7 +80,7 @@ cl_int cltickBeginRange(cl_command_queue queue, const char *name)
     bool fits = range->depth <= CLTICK_MAX_RANGE_DEPTH;
     if (fits) {
         state->innermost_range = range;
-        queue_update_attention(state);
+        queue_update_interception(state);
     }
     mutex_unlock(&state->range_lock);
     if (!fits) {
@@ -100,16 +99,16 @@ static bool close_innermost(struct queue *queue, struct event_record *marker, cl
     mutex_lock(&queue->range_lock);
     struct range *range = queue->innermost_range;
     if (range && marker) {
-        marker->group = range->group;
-        range->group = NULL;
+        marker->spans = range->spans;
+        range->spans = NULL;
         if (event)
             *event = record_hand_out(record_retain(marker));
         if (range->outer && !marker->is_hidden)
-            group_add(range->outer->group, marker, MEMBER_IS_SPAN, range->name);
+            span_set_add(range->outer->spans, marker, MEMBER_IS_SPAN, range->name);
     }
     if (range) {
         queue->innermost_range = range->outer;
-        queue_update_attention(queue);
+        queue_update_interception(queue);
     }
     mutex_unlock(&queue->range_lock);
     if (range)

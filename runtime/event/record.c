@@ -1,10 +1,10 @@
 #include "runtime/event/record.h"
 
 #include "runtime/driver.h"
-#include "runtime/event/group.h"
-#include "runtime/event/sighting.h"
+#include "runtime/event/span_set.h"
 #include "runtime/event/tables.h"
-#include "runtime/event/user_events.h"
+#include "runtime/time/completion.h"
+#include "runtime/time/user_events.h"
 
 #include <stdlib.h>
 
@@ -45,7 +45,7 @@ struct event_record *record_create(struct queue *queue, enum command_class kind,
     record->device = queue->device;
     record->recorder_id = 0;
     record->step_label = NULL;
-    record->group = NULL;
+    record->spans = NULL;
     atomic_init(&record->references, 1);
     record->program_references = 0;
     record->kind = (unsigned char)kind;
@@ -55,7 +55,7 @@ struct event_record *record_create(struct queue *queue, enum command_class kind,
     atomic_init(&record->outcome, OUTCOME_PENDING);
     if (method) {
         queue_retain(queue);
-        *record->watch = (struct watch){.queue = queue};
+        *record->timing = (struct timing_state){.queue = queue};
     }
     return record;
 }
@@ -118,19 +118,19 @@ static inline bool keep_as_spare(struct event_record *record)
 __attribute__((noinline)) static cl_int dismantle(struct event_record *record)
 {
     if (record->method)
-        sighting_cancel(record);
+        completion_cancel(record);
     tables_unlock();
     cl_event event = record->event;
     bool may_be_cancelled =
         user_events_endanger(record->device) && record->outcome != OUTCOME_TIMED;
-    if (record->group)
-        group_destroy(record->group);
+    if (record->spans)
+        span_set_destroy(record->spans);
     if (record->method) {
-        if (record->watch->lead)
-            record_release(record->watch->lead);
-        if (record->watch->trail)
-            record_release(record->watch->trail);
-        queue_release(record->watch->queue);
+        if (record->timing->lead)
+            record_release(record->timing->lead);
+        if (record->timing->trail)
+            record_release(record->timing->trail);
+        queue_release(record->timing->queue);
     }
     tables_lock();
     bool kept = keep_as_spare(record);
@@ -152,7 +152,7 @@ __attribute__((always_inline)) static inline cl_int drop_and_unlock(struct event
     if (record->is_listed)
         HASH_DEL(records, record);
     cl_event event = record->event;
-    if (record->method || record->group || !event || user_events_endanger(record->device) ||
+    if (record->method || record->spans || !event || user_events_endanger(record->device) ||
         !keep_as_spare(record))
         return dismantle(record);
     tables_unlock();

@@ -15,7 +15,7 @@
 
 enum outcome {
     OUTCOME_PENDING,
-    /* The command has ended, but one of its witnesses or callbacks is still to come. */
+    /* The command has ended, but one of its timing markers or callbacks is still to come. */
     OUTCOME_AWAITED,
     /* A call to the driver failed. Asking again may work. */
     OUTCOME_REFUSED,
@@ -28,7 +28,7 @@ enum outcome {
 };
 
 /* What is gathered about a command whose times are not simply the driver's. */
-struct watch {
+struct timing_state {
     struct queue *queue;
     struct event_record *lead;
     struct event_record *trail;
@@ -56,7 +56,7 @@ struct event_record {
     /* For a primitive of one kernel: its child span's label. */
     const char *step_label;
     /* For a primitive of several, or a range: what the times span. */
-    struct group *group;
+    struct span_set *spans;
 
     /* The program counts as one, however many references it has. */
     atomic_uint references;
@@ -70,7 +70,7 @@ struct event_record {
     struct times times; /* once the outcome is OUTCOME_TIMED */
 
     UT_hash_handle hh;
-    struct watch watch[1]; /* set only if `method` is not 0 */
+    struct timing_state timing[1]; /* set only if `method` is not 0 */
 };
 
 /* A record with one reference and no event yet; NULL when memory has run out. */

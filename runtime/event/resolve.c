@@ -1,11 +1,11 @@
 #include "runtime/event/resolve.h"
 
 #include "runtime/driver.h"
-#include "runtime/event/callback.h"
-#include "runtime/event/group.h"
-#include "runtime/event/user_events.h"
+#include "runtime/event/span_set.h"
 #include "runtime/os/clock.h"
+#include "runtime/time/callback.h"
 #include "runtime/time/repair.h"
+#include "runtime/time/user_events.h"
 
 #include "runtime/os/thread.h"
 
@@ -33,10 +33,10 @@ static enum outcome ask_status(const struct event_record *record, enum outcome i
 }
 
 /* A synchronous driver is never asked: a command that is over without our callback did not run. */
-static enum outcome infer_status(const struct watch *watch)
+static enum outcome infer_status(const struct timing_state *timing)
 {
-    bool over = watch->seen != 0;
-    return watch->ended ? OUTCOME_TIMED : over ? OUTCOME_FAILED : OUTCOME_PENDING;
+    bool over = timing->seen != 0;
+    return timing->ended ? OUTCOME_TIMED : over ? OUTCOME_FAILED : OUTCOME_PENDING;
 }
 
 bool record_has_failed(struct event_record *record)
@@ -44,7 +44,7 @@ bool record_has_failed(struct event_record *record)
     if (!(record->device->quirks & QUIRK_SYNCHRONOUS))
         return ask_status(record, OUTCOME_TIMED) == OUTCOME_FAILED;
     return (record->method & METHOD_HOST) && record->outcome != OUTCOME_UNTIMED &&
-           infer_status(record->watch) == OUTCOME_FAILED;
+           infer_status(record->timing) == OUTCOME_FAILED;
 }
 
 static enum outcome read_driver(const struct event_record *record, struct times *times)
@@ -78,12 +78,13 @@ static enum outcome judge_trusted(const struct times *times)
     return times->at[TIME_START].ns == 0 ? OUTCOME_FAILED : OUTCOME_TIMED;
 }
 
-/* Gives OUTCOME_TIMED, with `times` left NULL, for a witness that is missing or has no times. */
-static enum outcome hear(struct event_record *witness, bool may_probe, const struct times **times)
+/* Gives OUTCOME_TIMED, with `times` left NULL, for a timing marker that is missing or has no times.
+ */
+static enum outcome hear(struct event_record *marker, bool may_probe, const struct times **times)
 {
-    enum outcome outcome = witness ? record_resolve(witness, may_probe) : OUTCOME_UNTIMED;
+    enum outcome outcome = marker ? record_resolve(marker, may_probe) : OUTCOME_UNTIMED;
     if (outcome == OUTCOME_TIMED)
-        *times = &witness->times;
+        *times = &marker->times;
     return outcome == OUTCOME_PENDING   ? OUTCOME_AWAITED
            : outcome == OUTCOME_UNTIMED ? OUTCOME_TIMED
                                         : outcome;
@@ -92,48 +93,49 @@ static enum outcome hear(struct event_record *witness, bool may_probe, const str
 __attribute__((noinline)) static enum outcome time_by_host(const struct event_record *record,
                                                            struct times *times)
 {
-    const struct watch *watch = record->watch;
+    const struct timing_state *timing = record->timing;
     bool synchronous = record->device->quirks & QUIRK_SYNCHRONOUS;
-    enum outcome outcome = synchronous ? infer_status(watch) : ask_status(record, OUTCOME_TIMED);
+    enum outcome outcome = synchronous ? infer_status(timing) : ask_status(record, OUTCOME_TIMED);
     if (outcome != OUTCOME_TIMED)
         return outcome;
-    cl_ulong end = watch->ended;
+    cl_ulong end = timing->ended;
     if (!end)
         return OUTCOME_AWAITED;
 
     cl_ulong start = end;
     if (record->method & METHOD_LEAD) {
         const struct times *lead = NULL;
-        outcome = hear(watch->lead, false, &lead);
+        outcome = hear(timing->lead, false, &lead);
         if (!lead)
             return outcome == OUTCOME_TIMED ? OUTCOME_UNTIMED : outcome;
-        start = time_min(time_max(lead->at[TIME_END].ns, watch->enqueued), end);
+        start = time_min(time_max(lead->at[TIME_END].ns, timing->enqueued), end);
     }
-    cl_ulong error_ns = watch->gap_ns + (synchronous ? SYNCHRONOUS_ERROR_NS : CALLBACK_ERROR_NS);
+    cl_ulong error_ns = timing->gap_ns + (synchronous ? SYNCHRONOUS_ERROR_NS : CALLBACK_ERROR_NS);
     for (int which = 0; which < TIME_COUNT; which++)
         times->at[which] =
             (cltick_time){which < TIME_END ? start : end, error_ns, CLTICK_SOURCE_HOST, 0};
-    times->at[TIME_QUEUED].ns = watch->enqueued;
+    times->at[TIME_QUEUED].ns = timing->enqueued;
     return OUTCOME_TIMED;
 }
 
 static void refresh_clock(const struct event_record *record, cl_ulong tolerance_ns)
 {
     struct timed_device *device = record->device;
-    struct venue venue = record->watch->queue->venue;
-    /* A device that was too busy for its survey is likely to be free once a command has ended. */
+    struct context_device target = record->timing->queue->target;
+    /* A device that was too busy for its calibration is likely to be free once a command has ended.
+     */
     if (!device->is_studied && device->failed_studies < MOST_STUDIES)
-        (void)device_study(device, venue);
+        (void)device_study(device, target);
     if (device->is_studied)
-        (void)clock_refresh(&device->clock, venue, tolerance_ns);
+        (void)clock_refresh(&device->clock, target, tolerance_ns);
 }
 
 static bool check_causally(const struct event_record *record, struct evidence evidence,
                            struct times *times)
 {
     struct clock *clock = &record->device->clock;
-    cl_ulong enqueued = record->watch->enqueued;
-    cl_ulong seen = record->watch->seen ? record->watch->seen : host_now();
+    cl_ulong enqueued = record->timing->enqueued;
+    cl_ulong seen = record->timing->seen ? record->timing->seen : host_now();
     struct times checked = *times;
     evidence.is_causal = true;
     if (clock_convert(clock, SIDE_HOST, enqueued, &evidence.enqueued) &&
@@ -151,39 +153,41 @@ static void distrust(const struct event_record *record)
 {
     enum command_class kind = record->kind;
     record->device->methods[kind] |= METHOD_LEAD | (class_does_work(kind) ? METHOD_TRAIL : 0);
-    if (kind == CLASS_MARKER)
+    if (kind == COMMAND_MARKER)
         record->device->markers_are_true = false;
 }
 
 static enum outcome repair_known_fault(const struct event_record *record, struct evidence evidence,
                                        struct times *times)
 {
-    const struct watch *watch = record->watch;
+    const struct timing_state *timing = record->timing;
     if (judge_trusted(times) == OUTCOME_FAILED && !evidence.lead)
         return OUTCOME_FAILED;
-    /* Without its witness, a stale time would pass for a good one. */
+    /* Without its timing marker, a stale time would pass for a good one. */
     if ((record->method & METHOD_LEAD) && !evidence.lead)
         return OUTCOME_UNTIMED;
     if (record->method & METHOD_QUEUED_BY_TIMER)
-        evidence.enqueued = (struct estimate){
-            watch->queued_by_timer, time_minus(times->at[TIME_SUBMIT].ns, watch->queued_by_timer)};
+        evidence.enqueued =
+            (struct estimate){timing->queued_by_timer,
+                              time_minus(times->at[TIME_SUBMIT].ns, timing->queued_by_timer)};
     else if (evidence.queued_may_be_late)
-        (void)clock_convert(&record->device->clock, SIDE_HOST, watch->enqueued, &evidence.enqueued);
+        (void)clock_convert(&record->device->clock, SIDE_HOST, timing->enqueued,
+                            &evidence.enqueued);
     return repair_times(times, &evidence) ? OUTCOME_TIMED : OUTCOME_UNTIMED;
 }
 
 __attribute__((noinline)) static enum outcome repair(const struct event_record *record,
                                                      bool may_probe, struct times *times)
 {
-    const struct watch *watch = record->watch;
+    const struct timing_state *timing = record->timing;
     struct evidence evidence = {.kind = record->kind,
                                 .start_is_wrong = record->method & METHOD_START_IS_WRONG,
                                 .queued_may_be_late = record->method & METHOD_QUEUED_MAY_BE_LATE,
-                                .gap_ns = watch->gap_ns,
-                                .disturbed = watch->disturbed};
-    enum outcome outcome = hear(watch->lead, may_probe, &evidence.lead);
+                                .gap_ns = timing->gap_ns,
+                                .disturbed = timing->disturbed};
+    enum outcome outcome = hear(timing->lead, may_probe, &evidence.lead);
     if (outcome == OUTCOME_TIMED)
-        outcome = hear(watch->trail, may_probe, &evidence.trail);
+        outcome = hear(timing->trail, may_probe, &evidence.trail);
     if (outcome != OUTCOME_TIMED)
         return outcome;
 
@@ -222,8 +226,8 @@ enum outcome record_resolve(struct event_record *record, bool may_probe)
     if (known == OUTCOME_PENDING) {
         struct times times;
         enum outcome outcome = time_own_command(record, may_probe, &times);
-        if (outcome == OUTCOME_TIMED && record->group)
-            outcome = group_resolve(record->group, may_probe, &times);
+        if (outcome == OUTCOME_TIMED && record->spans)
+            outcome = span_set_resolve(record->spans, may_probe, &times);
         if (outcome < OUTCOME_TIMED)
             return outcome;
         if (atomic_compare_exchange_strong(&record->outcome, &known, OUTCOME_BEING_WRITTEN)) {
@@ -241,7 +245,7 @@ enum outcome record_resolve(struct event_record *record, bool may_probe)
 enum outcome record_await(struct event_record *record)
 {
     bool may_probe =
-        (record->group || (record->method & METHODS_WITH_CLOCK)) && !callback_is_running();
+        (record->spans || (record->method & METHODS_WITH_CLOCK)) && !callback_is_running();
     enum outcome outcome = record_resolve(record, may_probe);
     if (outcome != OUTCOME_AWAITED)
         return outcome;

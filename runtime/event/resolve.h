@@ -7,8 +7,8 @@
 /* Never waits, unless `may_probe` lets it read the clock of an unknown driver again. */
 enum outcome record_resolve(struct event_record *record, bool may_probe);
 
-/* For the program's queries. It waits a moment, if need be, for the witnesses of a command that has
- * ended, but never for the command. */
+/* For the program's queries. It waits a moment, if need be, for the timing markers of a command
+ * that has ended, but never for the command. */
 enum outcome record_await(struct event_record *record);
 
 /* Never waits, and needs no profiling queue. */

@@ -4,7 +4,7 @@
 #include "runtime/error.h"
 #include "runtime/event/launch.h"
 #include "runtime/event/resolve.h"
-#include "runtime/event/sighting.h"
+#include "runtime/time/completion.h"
 
 #include <stdlib.h>
 #include <utlist.h>
@@ -68,7 +68,7 @@ static cl_int flush_queues(cltick_timestamps set)
         struct unflushed *entry = set->unflushed;
         struct queue *queue = entry->queue;
         set->unflushed = entry->next;
-        cl_int flushed = sighting_flush(queue->handle);
+        cl_int flushed = completion_flush(queue->handle);
         if (flushed != CL_SUCCESS)
             status = error_set(flushed, "set: a queue could not be flushed (error %d)", flushed);
         /* With no door to mend the program's next clFinish, it needs something left to flush. */

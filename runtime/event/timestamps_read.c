@@ -2,9 +2,9 @@
  * for others while it waits. */
 #include "runtime/error.h"
 #include "runtime/event/query.h"
-#include "runtime/event/sighting.h"
 #include "runtime/event/timestamps.h"
 #include "runtime/os/thread.h"
+#include "runtime/time/completion.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -35,7 +35,7 @@ static cl_int wait_for_slot(struct slot *slot, size_t index)
         return CL_SUCCESS;
     cl_int waited = CL_SUCCESS;
     if (record_resolve(marker, false) == OUTCOME_PENDING)
-        waited = sighting_wait(1, &marker->event);
+        waited = completion_wait(1, &marker->event);
     cl_int status = query_times(marker);
     if (status == CL_SUCCESS) {
         slot->ns = marker->times.at[TIME_END].ns;

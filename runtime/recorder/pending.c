@@ -1,6 +1,6 @@
 /* Keeps the records that are still to be filled in, and fills them in as their commands end. */
-#include "runtime/event/group.h"
 #include "runtime/event/resolve.h"
+#include "runtime/event/span_set.h"
 #include "runtime/recorder/state.h"
 
 #include <errno.h>
@@ -57,11 +57,11 @@ static void store_times(uint8_t *at, const struct times *times)
 static void store_steps(const struct recorder_entry *entry)
 {
     const struct event_record *record = entry->record;
-    if (!record->group) {
+    if (!record->spans) {
         store_times(entry->step_times, &record->times);
         return;
     }
-    const struct member *step = group_first_span(record->group);
+    const struct member *step = span_set_first(record->spans);
     for (size_t i = 0; step && i < entry->step_count; i++, step = step->next)
         store_times(entry->step_times + i * TRACE_TIMES_SIZE, &step->times);
 }

@@ -1,12 +1,12 @@
 #include "runtime/time/clock.h"
 
 #include "runtime/os/clock.h"
-#include "runtime/time/survey.h"
+#include "runtime/time/calibration.h"
 
 #define WRAP ((cl_ulong)1 << 32)
 /* A reading costs a queue and a round trip, so a failing driver is not asked without pause. */
 #define SHORTEST_PAUSE_NS (5 * MILLISECOND)
-/* In this time, the drift that a survey lets through stays within the causal check's slack. */
+/* In this time, the drift that a calibration lets through stays within the causal check's slack. */
 #define FIRST_REACH_NS (20 * MILLISECOND)
 #define LONGEST_SPIN_NS (100 * MICROSECOND)
 
@@ -70,16 +70,16 @@ static void add_reading(struct clock *clock, struct anchor reading)
         correlation_add(&clock->correlation, reading);
 }
 
-void clock_use_survey(struct clock *clock, const struct survey *survey)
+void clock_use_calibration(struct clock *clock, const struct calibration *calibration)
 {
     mutex_lock(&clock->lock);
-    clock->is_surveyed = true;
-    clock->witness_bytes = survey->markers_are_true ? 0 : WITNESS_BYTES;
-    clock->scale = survey->scale;
-    clock->scale_error = survey->scale_error;
+    clock->is_calibrated = true;
+    clock->marker_bytes = calibration->markers_are_true ? 0 : MARKER_COPY_BYTES;
+    clock->scale = calibration->scale;
+    clock->scale_error = calibration->scale_error;
     clock->may_wrap = true;
     clock->correlation.count = 0;
-    add_reading(clock, survey->reading);
+    add_reading(clock, calibration->reading);
     mutex_unlock(&clock->lock);
 }
 
@@ -91,15 +91,16 @@ bool clock_is_corrected(struct clock *clock)
     return corrected;
 }
 
-/* A survey lets more drift through than the correlation allows for before it has measured it. So
- * such a clock is not trusted further ahead than it has been followed. Gives the error to add. */
+/* A calibration lets more drift through than the correlation allows for before it has measured it.
+ * So such a clock is not trusted further ahead than it has been followed. Gives the error to add.
+ */
 static cl_ulong doubt_at(const struct clock *clock, cl_ulong host_ns)
 {
     const struct correlation *known = &clock->correlation;
     cl_ulong last = known->anchors[known->count - 1].ns[SIDE_HOST];
     cl_ulong reach = time_max(last - known->anchors[0].ns[SIDE_HOST], FIRST_REACH_NS);
-    return clock->is_surveyed && host_ns > last + reach
-               ? (cl_ulong)((double)(host_ns - last) * SURVEY_DRIFT_LIMIT)
+    return clock->is_calibrated && host_ns > last + reach
+               ? (cl_ulong)((double)(host_ns - last) * CALIBRATION_DRIFT_LIMIT)
                : 0;
 }
 
@@ -114,25 +115,25 @@ static bool is_due(const struct clock *clock, cl_ulong tolerance_ns)
                known->anchors[known->count - 1].error_ns + tolerance_ns;
 }
 
-cl_int clock_refresh(struct clock *clock, struct venue venue, cl_ulong tolerance_ns)
+cl_int clock_refresh(struct clock *clock, struct context_device target, cl_ulong tolerance_ns)
 {
     mutex_lock(&clock->lock);
     bool due = is_due(clock, tolerance_ns);
-    if (due && (clock->is_host_clock || venue.context))
+    if (due && (clock->is_host_clock || target.context))
         clock->last_attempt = host_now();
     if (due && clock->is_host_clock) {
         add_reading(clock, read_host_clocks(clock->host_clock));
         due = false;
     }
-    size_t bytes = clock->witness_bytes;
+    size_t bytes = clock->marker_bytes;
     mutex_unlock(&clock->lock);
     if (!due)
         return CL_SUCCESS;
-    if (!venue.context)
+    if (!target.context)
         return CL_INVALID_CONTEXT;
 
     struct probe probe;
-    cl_int status = probe_open(&probe, venue, bytes);
+    cl_int status = probe_open(&probe, target, bytes);
     if (status != CL_SUCCESS)
         return status;
     struct anchor reading;

@@ -7,15 +7,15 @@
 #include "runtime/os/lock.h"
 #include <time.h>
 
-struct survey;
+struct calibration;
 
 struct clock {
     os_mutex lock; /* guards the rest; never held while the driver is called */
 
     bool is_host_clock;
     clockid_t host_clock;
-    bool is_surveyed;
-    size_t witness_bytes;
+    bool is_calibrated;
+    size_t marker_bytes;
 
     /* The time base is the driver's counts, unwrapped, times `scale`. */
     double scale;
@@ -29,14 +29,14 @@ struct clock {
 
 void clock_init(struct clock *clock);
 void clock_use_host(struct clock *clock, clockid_t host_clock);
-void clock_use_survey(struct clock *clock, const struct survey *survey);
+void clock_use_calibration(struct clock *clock, const struct calibration *calibration);
 
 /* Whether the time base is other than the driver's own counts. */
 bool clock_is_corrected(struct clock *clock);
 
 /* Reads both clocks again if the correlation's error has grown by `tolerance_ns`, which 0 forces.
- * Gives CL_INVALID_CONTEXT if that needs a venue and there is none. */
-cl_int clock_refresh(struct clock *clock, struct venue venue, cl_ulong tolerance_ns);
+ * Gives CL_INVALID_CONTEXT if that needs a context and there is none. */
+cl_int clock_refresh(struct clock *clock, struct context_device target, cl_ulong tolerance_ns);
 
 /* False if the clocks have never been read together. */
 bool clock_convert(struct clock *clock, enum clock_side from, cl_ulong ns, struct estimate *other);

@@ -1,7 +1,7 @@
 #include "runtime/time/device.h"
 
 #include "runtime/driver.h"
-#include "runtime/time/survey.h"
+#include "runtime/time/calibration.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -77,7 +77,7 @@ static cl_int identify(struct timed_device *device, struct driver_identity *iden
 
 static void set_methods(struct timed_device *device, unsigned char working, unsigned char waiting)
 {
-    for (enum command_class kind = 0; kind < CLASS_COUNT; kind++)
+    for (enum command_class kind = 0; kind < COMMAND_CLASS_COUNT; kind++)
         device->methods[kind] = class_does_work(kind) ? working : waiting;
 }
 
@@ -98,7 +98,7 @@ static cl_int create(cl_device_id id, struct timed_device **created)
     device->markers_are_true = device->has_markers;
     const struct strategy *known = strategy_of_known_driver(&identity);
     if (known) {
-        for (enum command_class kind = 0; kind < CLASS_COUNT; kind++)
+        for (enum command_class kind = 0; kind < COMMAND_CLASS_COUNT; kind++)
             device->methods[kind] = known->methods[kind];
         device->quirks = known->quirks;
         device->is_known = true;
@@ -130,10 +130,10 @@ cl_int device_find(cl_device_id id, struct timed_device **device)
     return status;
 }
 
-static void apply_survey(struct timed_device *device, const struct survey *survey)
+static void apply_calibration(struct timed_device *device, const struct calibration *calibration)
 {
-    if (!survey->has_clock) {
-        if (survey->callbacks_are_prompt)
+    if (!calibration->has_clock) {
+        if (calibration->callbacks_are_prompt)
             set_methods(device, METHOD_HOST | METHOD_LEAD, METHOD_HOST);
         else
             set_methods(device, METHOD_NONE, METHOD_NONE);
@@ -141,40 +141,40 @@ static void apply_survey(struct timed_device *device, const struct survey *surve
         return;
     }
 
-    /* A stale value can pass the causal check, so the rare commands always get witnesses. */
+    /* A stale value can pass the causal check, so the rare commands always get timing markers. */
     const unsigned char bracketed = METHOD_CHECK | METHOD_LEAD | METHOD_TRAIL;
-    device->markers_are_true = survey->markers_are_true;
-    device->methods[CLASS_PLACEMENT] = bracketed;
-    device->methods[CLASS_SHARING] = bracketed;
-    device->methods[CLASS_COMMAND_BUFFER] = bracketed;
-    device->methods[CLASS_BARRIER] = METHOD_CHECK | METHOD_LEAD;
-    if (!survey->markers_are_true)
-        device->methods[CLASS_MARKER] = METHOD_CHECK | METHOD_LEAD;
-    if (!survey->transfers_are_true)
-        device->methods[CLASS_TRANSFER] = bracketed;
-    clock_use_survey(&device->clock, survey);
+    device->markers_are_true = calibration->markers_are_true;
+    device->methods[COMMAND_PLACEMENT] = bracketed;
+    device->methods[COMMAND_SHARING] = bracketed;
+    device->methods[COMMAND_COMMAND_BUFFER] = bracketed;
+    device->methods[COMMAND_BARRIER] = METHOD_CHECK | METHOD_LEAD;
+    if (!calibration->markers_are_true)
+        device->methods[COMMAND_MARKER] = METHOD_CHECK | METHOD_LEAD;
+    if (!calibration->transfers_are_true)
+        device->methods[COMMAND_TRANSFER] = bracketed;
+    clock_use_calibration(&device->clock, calibration);
 }
 
-static cl_int study(struct timed_device *device, struct venue venue)
+static cl_int study(struct timed_device *device, struct context_device target)
 {
     /* A late QUEUED may have to be mended inside a callback, where the clock cannot be read. */
     if (device->is_known)
-        return clock_refresh(&device->clock, venue, 0);
-    struct survey survey;
-    cl_int status = survey_run(venue, device->has_markers, &survey);
+        return clock_refresh(&device->clock, target, 0);
+    struct calibration calibration;
+    cl_int status = calibration_run(target, device->has_markers, &calibration);
     if (status == CL_SUCCESS)
-        apply_survey(device, &survey);
+        apply_calibration(device, &calibration);
     return status;
 }
 
-cl_int device_study(struct timed_device *device, struct venue venue)
+cl_int device_study(struct timed_device *device, struct context_device target)
 {
     if (device->is_studied)
         return CL_SUCCESS;
     cl_int status = CL_SUCCESS;
     mutex_lock(&study_lock);
     if (!device->is_studied) {
-        status = study(device, venue);
+        status = study(device, target);
         device->is_studied = status == CL_SUCCESS;
         device->failed_studies += status != CL_SUCCESS;
     }

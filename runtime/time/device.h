@@ -18,8 +18,9 @@ struct timed_device {
     bool may_have_timers; /* and clGetDeviceAndHostTimer with 2.1 */
     cl_ulong resolution_ns;
 
-    /* Set by the table or the survey. A class that fails the causal check gains witnesses. */
-    atomic_uchar methods[CLASS_COUNT];
+    /* Set by the table or the calibration. A class that fails the causal check gains timing
+     * markers. */
+    atomic_uchar methods[COMMAND_CLASS_COUNT];
     atomic_bool markers_are_true;
     atomic_bool is_studied;
     atomic_uint failed_studies;
@@ -35,9 +36,9 @@ struct timed_device {
 /* The result lives as long as the process. */
 cl_int device_find(cl_device_id id, struct timed_device **device);
 
-/* Surveys an unknown driver, or reads a known one's clock if it will be needed. That takes some
+/* Calibrates an unknown driver, or reads a known one's clock if it will be needed. That takes some
  * milliseconds, once. If that fails its times are only checked for order, and the next call tries
  * again. */
-cl_int device_study(struct timed_device *device, struct venue venue);
+cl_int device_study(struct timed_device *device, struct context_device target);
 
 #endif

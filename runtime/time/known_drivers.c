@@ -4,7 +4,7 @@
 #include <fnmatch.h>
 
 /* PoCL and Intel's CPU runtime time only the empty command that closes a command buffer. */
-#define COMMAND_BUFFER_ENDS_RIGHT [CLASS_COMMAND_BUFFER] = METHOD_LEAD | METHOD_START_IS_WRONG
+#define COMMAND_BUFFER_ENDS_RIGHT [COMMAND_COMMAND_BUFFER] = METHOD_LEAD | METHOD_START_IS_WRONG
 #define HOST_CLOCK(id) .has_host_clock = true, .host_clock = (id)
 #define POCL(extra_quirks)                                                                         \
     {                                                                                              \
@@ -30,8 +30,8 @@ static const struct {
      "202[6-9].*",
      "*",
      CL_DEVICE_TYPE_CPU,
-     {.methods = {COMMAND_BUFFER_ENDS_RIGHT, [CLASS_MARKER] = METHOD_QUEUED_BY_TIMER,
-                  [CLASS_BARRIER] = METHOD_QUEUED_BY_TIMER},
+     {.methods = {COMMAND_BUFFER_ENDS_RIGHT, [COMMAND_MARKER] = METHOD_QUEUED_BY_TIMER,
+                  [COMMAND_BARRIER] = METHOD_QUEUED_BY_TIMER},
       HOST_CLOCK(CLOCK_MONOTONIC)}},
 
     /* A command that gives the GPU nothing to do has zeros, or an earlier command's times. */
@@ -39,10 +39,10 @@ static const struct {
      "*",
      "*",
      CL_DEVICE_TYPE_GPU,
-     {.methods = {[CLASS_PLACEMENT] = METHOD_LEAD,
-                  [CLASS_SHARING] = METHOD_LEAD | METHOD_TRAIL,
-                  [CLASS_COMMAND_BUFFER] = METHOD_CHECK | METHOD_LEAD | METHOD_TRAIL,
-                  [CLASS_BARRIER] = METHOD_LEAD},
+     {.methods = {[COMMAND_PLACEMENT] = METHOD_LEAD,
+                  [COMMAND_SHARING] = METHOD_LEAD | METHOD_TRAIL,
+                  [COMMAND_COMMAND_BUFFER] = METHOD_CHECK | METHOD_LEAD | METHOD_TRAIL,
+                  [COMMAND_BARRIER] = METHOD_LEAD},
       .quirks = QUIRK_COMPLETE_IS_END | QUIRK_DEFERS_ENQUEUES | QUIRK_WAITING_MARKERS_UNTIMED}},
 
     /* Every event has the times 0, 1, 2, 3, 3. */
@@ -56,7 +56,7 @@ static const struct {
                 QUIRK_CANCEL_DROPS_CALLBACKS,
       HOST_CLOCK(CLOCK_MONOTONIC)}},
 
-    /* A simulator, which would report a survey's commands among the program's. */
+    /* A simulator, which would report a calibration's commands among the program's. */
     {"Oclgrind",
      "*",
      "*",

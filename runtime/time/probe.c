@@ -11,15 +11,15 @@ enum { READINGS = 16 };
 #define LONGEST_LOOK_NS (20 * MILLISECOND)
 #define READING_LIMIT_NS (5 * MILLISECOND)
 
-cl_int probe_open(struct probe *probe, struct venue venue, size_t copy_bytes)
+cl_int probe_open(struct probe *probe, struct context_device target, size_t copy_bytes)
 {
     cl_int status = CL_SUCCESS;
     *probe = (struct probe){0};
-    probe->queue = driver.clCreateCommandQueue(venue.context, venue.device,
+    probe->queue = driver.clCreateCommandQueue(target.context, target.device,
                                                CL_QUEUE_PROFILING_ENABLE, &status);
     if (probe->queue && copy_bytes)
         probe->buffer =
-            driver.clCreateBuffer(venue.context, CL_MEM_READ_WRITE, 2 * copy_bytes, NULL, &status);
+            driver.clCreateBuffer(target.context, CL_MEM_READ_WRITE, 2 * copy_bytes, NULL, &status);
     if (status != CL_SUCCESS)
         probe_close(probe);
     return status;
@@ -33,8 +33,8 @@ void probe_close(struct probe *probe)
         driver.clReleaseCommandQueue(probe->queue);
 }
 
-cl_int witness_enqueue(cl_command_queue queue, cl_mem buffer, size_t bytes, cl_uint wait_count,
-                       const cl_event *wait_list, cl_event *event)
+cl_int timing_marker_enqueue(cl_command_queue queue, cl_mem buffer, size_t bytes,
+                             cl_uint wait_count, const cl_event *wait_list, cl_event *event)
 {
     if (bytes == 0)
         return driver.clEnqueueMarkerWithWaitList(queue, wait_count, wait_list, event);
@@ -63,12 +63,12 @@ cl_int probe_wait(const struct probe *probe, cl_event event)
     return status;
 }
 
-/* The witness ends between the two readings of the host's clock. */
+/* The timing marker ends between the two readings of the host's clock. */
 static cl_int read_once(const struct probe *probe, size_t bytes, struct anchor *anchor)
 {
     cl_event event = NULL;
     cl_ulong before = host_now();
-    cl_int status = witness_enqueue(probe->queue, probe->buffer, bytes, 0, NULL, &event);
+    cl_int status = timing_marker_enqueue(probe->queue, probe->buffer, bytes, 0, NULL, &event);
     if (status != CL_SUCCESS)
         return status;
     status = probe_wait(probe, event);

@@ -28,16 +28,17 @@ static struct window causal_window(const struct evidence *evidence)
         seen->ns ? seen->ns + seen->error_ns + CAUSAL_SLACK_NS : CL_ULONG_MAX};
 }
 
-static cltick_time from_neighbour(const struct times *witness, int which, cl_ulong gap_ns)
+static cltick_time from_neighbour(const struct times *marker, int which, cl_ulong gap_ns)
 {
-    const cltick_time *time = &witness->at[which];
+    const cltick_time *time = &marker->at[which];
     return (cltick_time){time->ns, time->error_ns + gap_ns, CLTICK_SOURCE_NEIGHBOUR, 0};
 }
 
-/* A command buffer that claims a sliver of the time between its witnesses timed something else. */
+/* A command buffer that claims a sliver of the time between its timing markers timed something
+ * else. */
 static bool is_sliver(const struct times *times, const struct evidence *evidence)
 {
-    return evidence->kind == CLASS_COMMAND_BUFFER && evidence->lead && evidence->trail &&
+    return evidence->kind == COMMAND_COMMAND_BUFFER && evidence->lead && evidence->trail &&
            time_minus(times->at[TIME_END].ns, times->at[TIME_START].ns) <
                time_minus(evidence->trail->at[TIME_START].ns, evidence->lead->at[TIME_END].ns) / 2;
 }
@@ -61,9 +62,10 @@ static bool repair_execution(struct times *times, const struct evidence *evidenc
     if (!lead)
         return false;
 
-    /* With no trailing witness, only a command that had nothing to do can do without its END. */
+    /* With no trailing timing marker, only a command that had nothing to do can do without its END.
+     */
     bool is_instant = !class_does_work(evidence->kind) ||
-                      (evidence->kind == CLASS_PLACEMENT && !trail && !end_is_good);
+                      (evidence->kind == COMMAND_PLACEMENT && !trail && !end_is_good);
     if (!end_is_good && !is_instant && !trail)
         return false;
     cl_ulong gap_ns = evidence->gap_ns;

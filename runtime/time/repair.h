@@ -12,11 +12,11 @@ struct evidence {
     bool queued_may_be_late;
     /* All five must lie between `enqueued` and `seen`. */
     bool is_causal;
-    /* The true times of the witnesses, or NULL; and how far from the command they may lie. */
+    /* The true times of the timing markers, or NULL; and how far from the command they may lie. */
     const struct times *lead;
     const struct times *trail;
     cl_ulong gap_ns;
-    /* Another thread's command may have come between the command and its witnesses. */
+    /* Another thread's command may have come between the command and its timing markers. */
     bool disturbed;
     /* When the command was enqueued, and first seen to be complete. 0 if unknown. */
     struct estimate enqueued;

@@ -8,16 +8,16 @@
 #include <time.h>
 
 enum command_class {
-    CLASS_KERNEL,
-    CLASS_TRANSFER,
+    COMMAND_KERNEL,
+    COMMAND_TRANSFER,
     /* Migrations, maps and their kin, which may find nothing to move. */
-    CLASS_PLACEMENT,
+    COMMAND_PLACEMENT,
     /* Hand-overs to and from another API, which may have to wait for it. */
-    CLASS_SHARING,
-    CLASS_COMMAND_BUFFER,
-    CLASS_MARKER,
-    CLASS_BARRIER,
-    CLASS_COUNT
+    COMMAND_SHARING,
+    COMMAND_COMMAND_BUFFER,
+    COMMAND_MARKER,
+    COMMAND_BARRIER,
+    COMMAND_CLASS_COUNT
 };
 
 static inline enum command_class class_of_type(cl_command_type type)
@@ -26,7 +26,7 @@ static inline enum command_class class_of_type(cl_command_type type)
     case CL_COMMAND_NDRANGE_KERNEL:
     case CL_COMMAND_TASK:
     case CL_COMMAND_NATIVE_KERNEL:
-        return CLASS_KERNEL;
+        return COMMAND_KERNEL;
     case CL_COMMAND_READ_BUFFER:
     case CL_COMMAND_WRITE_BUFFER:
     case CL_COMMAND_COPY_BUFFER:
@@ -44,7 +44,7 @@ static inline enum command_class class_of_type(cl_command_type type)
     case CL_COMMAND_SVM_MEMFILL:
     case CL_COMMAND_MEMCPY_INTEL:
     case CL_COMMAND_MEMFILL_INTEL:
-        return CLASS_TRANSFER;
+        return COMMAND_TRANSFER;
     case CL_COMMAND_ACQUIRE_GL_OBJECTS:
     case CL_COMMAND_RELEASE_GL_OBJECTS:
     case CL_COMMAND_ACQUIRE_EGL_OBJECTS_KHR:
@@ -53,28 +53,28 @@ static inline enum command_class class_of_type(cl_command_type type)
     case CL_COMMAND_RELEASE_EXTERNAL_MEM_OBJECTS_KHR:
     case CL_COMMAND_SEMAPHORE_WAIT_KHR:
     case CL_COMMAND_SEMAPHORE_SIGNAL_KHR:
-        return CLASS_SHARING;
+        return COMMAND_SHARING;
     case CL_COMMAND_COMMAND_BUFFER_KHR:
-        return CLASS_COMMAND_BUFFER;
+        return COMMAND_COMMAND_BUFFER;
     case CL_COMMAND_MARKER:
-        return CLASS_MARKER;
+        return COMMAND_MARKER;
     case CL_COMMAND_BARRIER:
-        return CLASS_BARRIER;
+        return COMMAND_BARRIER;
     default:
-        return CLASS_PLACEMENT;
+        return COMMAND_PLACEMENT;
     }
 }
 
 static inline bool class_does_work(enum command_class kind)
 {
-    return kind < CLASS_MARKER;
+    return kind < COMMAND_MARKER;
 }
 
-/* A method is a set of these. With none, the driver is trusted. A witness is a marker, or a tiny
- * copy, that is enqueued next to a command for the sake of its timestamp. */
+/* A method is a set of these. With none, the driver is trusted. A timing marker is a marker, or a
+ * tiny copy, that is enqueued next to a command for the sake of its timestamp. */
 enum {
     METHOD_CHECK = 1 << 0,           /* apply the causal check */
-    METHOD_LEAD = 1 << 1,            /* a witness goes before the command */
+    METHOD_LEAD = 1 << 1,            /* a timing marker goes before the command */
     METHOD_TRAIL = 1 << 2,           /* and one after it */
     METHOD_START_IS_WRONG = 1 << 3,  /* however plausible it looks */
     METHOD_QUEUED_BY_TIMER = 1 << 4, /* ask clGetDeviceAndHostTimer at the enqueue */
@@ -109,7 +109,7 @@ enum {
 };
 
 struct strategy {
-    unsigned char methods[CLASS_COUNT];
+    unsigned char methods[COMMAND_CLASS_COUNT];
     unsigned quirks;
     /* The device's clock is this one of the host's, so that it can be read directly. */
     bool has_host_clock;

@@ -98,13 +98,14 @@ START_TEST(repair_gives_order_or_nothing)
         struct times lead = ordered_times(&random, ORIGIN);
         struct times given = ordered_times(&random, lead.at[TIME_COMPLETE].ns);
         struct times trail = ordered_times(&random, given.at[TIME_COMPLETE].ns);
-        struct evidence evidence = {.kind = (enum command_class)random_below(&random, CLASS_COUNT),
-                                    .lead = random_one_in(&random, 2) ? &lead : NULL,
-                                    .trail = random_one_in(&random, 2) ? &trail : NULL,
-                                    .disturbed = random_one_in(&random, 4),
-                                    .is_causal = true,
-                                    .enqueued = {ORIGIN, 100},
-                                    .seen = {trail.at[TIME_COMPLETE].ns, 100}};
+        struct evidence evidence = {
+            .kind = (enum command_class)random_below(&random, COMMAND_CLASS_COUNT),
+            .lead = random_one_in(&random, 2) ? &lead : NULL,
+            .trail = random_one_in(&random, 2) ? &trail : NULL,
+            .disturbed = random_one_in(&random, 4),
+            .is_causal = true,
+            .enqueued = {ORIGIN, 100},
+            .seen = {trail.at[TIME_COMPLETE].ns, 100}};
         size_t spoilt = random_below(&random, 4);
         for (size_t i = 0; i < spoilt; i++) {
             const cl_ulong lies[] = {0, 3, CL_ULONG_MAX,
@@ -113,7 +114,7 @@ START_TEST(repair_gives_order_or_nothing)
         }
         struct times times = given;
         if (!repair_times(&times, &evidence)) {
-            wrongs += spoilt == 0 && evidence.kind != CLASS_COMMAND_BUFFER;
+            wrongs += spoilt == 0 && evidence.kind != COMMAND_COMMAND_BUFFER;
             continue;
         }
         for (int which = 0; which < TIME_COUNT; which++) {
@@ -122,7 +123,7 @@ START_TEST(repair_gives_order_or_nothing)
             wrongs += time->ns < (which ? times.at[which - 1].ns : ORIGIN - SECOND);
             wrongs += time->ns > ORIGIN + SECOND;
             wrongs += changed && time->source == CLTICK_SOURCE_DRIVER;
-            wrongs += changed && spoilt == 0 && evidence.kind != CLASS_COMMAND_BUFFER;
+            wrongs += changed && spoilt == 0 && evidence.kind != COMMAND_COMMAND_BUFFER;
             repairs += changed;
         }
     }

@@ -24,7 +24,7 @@ START_TEST(each_command_is_seen_once)
     ck_assert(CALL(cltickGetDoor) == cltickGetDoor);
 #endif
 
-    /* Each door that saw this barrier would give it a witness. */
+    /* Each door that saw this barrier would give it a timing marker. */
     cl_event barrier = NULL;
     long before = fake.commands;
     ck_assert_cl(clEnqueueBarrierWithWaitList(rig.queue, 0, NULL, &barrier));

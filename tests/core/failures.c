@@ -122,7 +122,8 @@ START_TEST(each_failure_is_survived)
     int outcome = FIRED;
     long number = 0;
     while (outcome == FIRED) {
-        /* Most of the later calls only poll a witness of the survey or of a clock reading. */
+        /* Most of the later calls only poll a timing marker of the calibration or of a clock
+         * reading. */
         number += 1 + (of_memory ? 0 : number / 60);
         pid_t child = fork();
         if (child == 0)

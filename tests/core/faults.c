@@ -192,7 +192,7 @@ START_TEST(every_time_is_true)
 }
 END_TEST
 
-START_TEST(a_survey_that_failed_is_repeated_before_ticks_pass_for_nanoseconds)
+START_TEST(a_calibration_that_failed_is_repeated_before_ticks_pass_for_nanoseconds)
 {
     fake.ns_per_count = 80;
     rig_open(0);
@@ -200,12 +200,13 @@ START_TEST(a_survey_that_failed_is_repeated_before_ticks_pass_for_nanoseconds)
     fake.calls_until_failure = 20;
     rig.queue = harness_queue(rig.context, PROFILING);
     ck_assert_int_eq(fake.calls_until_failure, 0);
-    check_kind(&(struct play){.name = "late survey", .replaced = ALL_KINDS}, FAKE_KERNEL, false);
+    check_kind(&(struct play){.name = "late calibration", .replaced = ALL_KINDS}, FAKE_KERNEL,
+               false);
     rig_close();
 }
 END_TEST
 
-START_TEST(a_drift_that_the_survey_could_not_see_spoils_no_good_time)
+START_TEST(a_drift_that_the_calibration_could_not_see_spoils_no_good_time)
 {
     fake.drift = -1e-2;
     rig_open(PROFILING);
@@ -310,8 +311,8 @@ Suite *faults_suite(void)
     Suite *suite = suite_create("Faults");
     TCase *tests = rig_case(suite, "faults");
     tcase_add_loop_test(tests, every_time_is_true, 0, 2 * COUNT(plays));
-    tcase_add_test(tests, a_survey_that_failed_is_repeated_before_ticks_pass_for_nanoseconds);
-    tcase_add_test(tests, a_drift_that_the_survey_could_not_see_spoils_no_good_time);
+    tcase_add_test(tests, a_calibration_that_failed_is_repeated_before_ticks_pass_for_nanoseconds);
+    tcase_add_test(tests, a_drift_that_the_calibration_could_not_see_spoils_no_good_time);
     tcase_add_test(tests, without_a_clock_prompt_callbacks_give_the_times);
     tcase_add_test(tests, without_a_clock_or_prompt_callbacks_there_are_no_times);
     tcase_add_test(tests, a_trusted_driver_is_not_second_guessed);

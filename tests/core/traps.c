@@ -118,7 +118,7 @@ static void *keep_flushing(void *unused)
     return unused;
 }
 
-/* On rusticl they may come between a command, its witness and their callbacks. */
+/* On rusticl they may come between a command, its timing marker and their callbacks. */
 START_TEST(another_threads_flushes_leave_times_in_order)
 {
     ck_assert_cl(clReleaseEvent(rig_work(1, NULL)) | clFinish(rig.queue));

@@ -1,35 +1,35 @@
-#include "runtime/event/sighting.h"
+#include "runtime/time/completion.h"
 
 #include "runtime/driver.h"
 #include "runtime/event/tables.h"
-#include "runtime/event/user_events.h"
 #include "runtime/os/clock.h"
+#include "runtime/time/user_events.h"
 
 #include <utlist.h>
 
-activity sighting_flushes;
+activity completion_flushes;
 
 /* On a trusted driver this stays false, and a wait costs no look-ups. */
 static atomic_bool is_needed;
 
-void sighting_cancel(struct event_record *record)
+void completion_cancel(struct event_record *record)
 {
-    struct watch *watch = record->watch;
-    if (watch->number)
-        DL_DELETE2(watch->queue->unseen, record, watch->previous, watch->next);
-    watch->number = 0;
+    struct timing_state *timing = record->timing;
+    if (timing->number)
+        DL_DELETE2(timing->queue->unseen, record, timing->previous, timing->next);
+    timing->number = 0;
 }
 
 static void note_seen(struct event_record *record, cl_ulong now)
 {
-    if (!record->watch->seen)
-        record->watch->seen = now;
-    sighting_cancel(record);
+    if (!record->timing->seen)
+        record->timing->seen = now;
+    completion_cancel(record);
 }
 
 static void note_drained(struct queue *queue, uint64_t horizon, cl_ulong now)
 {
-    while (queue->unseen && queue->unseen->watch->number <= horizon)
+    while (queue->unseen && queue->unseen->timing->number <= horizon)
         note_seen(queue->unseen, now);
 }
 
@@ -42,20 +42,20 @@ static bool ends_in_order(const struct queue *queue)
 
 static void note_over(struct event_record *record, cl_ulong now)
 {
-    struct watch *watch = record->watch;
+    struct timing_state *timing = record->timing;
     note_seen(record, now);
-    if (ends_in_order(watch->queue))
-        note_drained(watch->queue, watch->horizon, now);
+    if (ends_in_order(timing->queue))
+        note_drained(timing->queue, timing->horizon, now);
 }
 
 static void note_end(struct event_record *record, cl_ulong now)
 {
-    if (!record->watch->ended)
-        record->watch->ended = now;
+    if (!record->timing->ended)
+        record->timing->ended = now;
     note_over(record, now);
 }
 
-void sighting_note_end(struct event_record *record)
+void completion_note_end(struct event_record *record)
 {
     cl_ulong now = host_now();
     tables_lock();
@@ -75,16 +75,16 @@ static void CL_CALLBACK on_end(cl_event event, cl_int status, void *unused)
     tables_unlock();
 }
 
-void sighting_expect(struct event_record *record)
+void completion_expect(struct event_record *record)
 {
-    struct watch *watch = record->watch;
-    struct queue *queue = watch->queue;
+    struct timing_state *timing = record->timing;
+    struct queue *queue = timing->queue;
     bool by_callback = record->method & METHOD_HOST;
     tables_lock();
     atomic_store_explicit(&is_needed, true, memory_order_relaxed);
-    watch->number = queue->last_number + 1;
-    atomic_store_explicit(&queue->last_number, watch->number, memory_order_release);
-    DL_APPEND2(queue->unseen, record, watch->previous, watch->next);
+    timing->number = queue->last_number + 1;
+    atomic_store_explicit(&queue->last_number, timing->number, memory_order_release);
+    DL_APPEND2(queue->unseen, record, timing->previous, timing->next);
     if (by_callback)
         record_list(record);
     tables_unlock();
@@ -102,11 +102,11 @@ static void note_finished(struct queue *queue, uint64_t horizon)
     tables_unlock();
 }
 
-cl_int sighting_flush(cl_command_queue handle)
+cl_int completion_flush(cl_command_queue handle)
 {
-    activity_enter(&sighting_flushes);
+    activity_enter(&completion_flushes);
     cl_int status = driver.clFlush(handle);
-    activity_leave(&sighting_flushes);
+    activity_leave(&completion_flushes);
     return status;
 }
 
@@ -116,7 +116,7 @@ __attribute__((noinline)) static cl_int finish_and_note(struct queue *queue)
     uint64_t horizon = queue->last_number;
     /* A callback may release the queue meanwhile. */
     queue_retain(queue);
-    activity_enter(&sighting_flushes);
+    activity_enter(&completion_flushes);
     cl_int status = driver.clFinish(handle);
     /* The driver's placeholders can be had before a command has run, but true times cannot. A
      * program that flushes, finishes and asks for them needs this wait to be real. The marker goes
@@ -130,24 +130,24 @@ __attribute__((noinline)) static cl_int finish_and_note(struct queue *queue)
             driver.clReleaseEvent(marker);
         }
     }
-    activity_leave(&sighting_flushes);
+    activity_leave(&completion_flushes);
     if (status == CL_SUCCESS && horizon && (queue->out_of_order || ends_in_order(queue)))
         note_finished(queue, horizon);
     queue_release(queue);
     return status;
 }
 
-cl_int sighting_finish(cl_command_queue handle, struct queue *queue)
+cl_int completion_finish(cl_command_queue handle, struct queue *queue)
 {
     if (queue && (queue->last_number || (queue->device->quirks & QUIRK_FINISH_SKIPS_FLUSHED)))
         return finish_and_note(queue);
-    activity_enter(&sighting_flushes);
+    activity_enter(&completion_flushes);
     cl_int status = driver.clFinish(handle);
-    activity_leave(&sighting_flushes);
+    activity_leave(&completion_flushes);
     return status;
 }
 
-void sighting_note_over(cl_uint count, const cl_event *events, bool all_ran)
+void completion_note_over(cl_uint count, const cl_event *events, bool all_ran)
 {
     if (!is_needed)
         return;
@@ -162,12 +162,12 @@ void sighting_note_over(cl_uint count, const cl_event *events, bool all_ran)
     tables_unlock();
 }
 
-cl_int sighting_wait(cl_uint count, const cl_event *events)
+cl_int completion_wait(cl_uint count, const cl_event *events)
 {
-    activity_enter(&sighting_flushes);
+    activity_enter(&completion_flushes);
     cl_int status = driver.clWaitForEvents(count, events);
-    activity_leave(&sighting_flushes);
+    activity_leave(&completion_flushes);
     if (status == CL_SUCCESS || status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
-        sighting_note_over(count, events, status == CL_SUCCESS);
+        completion_note_over(count, events, status == CL_SUCCESS);
     return status;
 }

@@ -1,10 +1,10 @@
-#include "runtime/event/callback.h"
+#include "runtime/time/callback.h"
 
 #include "runtime/driver.h"
 #include "runtime/event/resolve.h"
-#include "runtime/event/sighting.h"
 #include "runtime/event/tables.h"
-#include "runtime/event/user_events.h"
+#include "runtime/time/completion.h"
+#include "runtime/time/user_events.h"
 
 #include <stdlib.h>
 #include <utlist.h>
@@ -61,7 +61,7 @@ static void CL_CALLBACK run(cl_event event, cl_int status, void *data)
     struct callback *callback = data;
     /* OpenCL runs an event's callbacks in no set order, so ours may be still to come. */
     if (status == CL_COMPLETE && (callback->record->method & METHOD_HOST))
-        sighting_note_end(callback->record);
+        completion_note_end(callback->record);
     const struct event_record *outer = current;
     cl_int outer_status = current_status;
     current = callback->record;

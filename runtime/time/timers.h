@@ -1,6 +1,6 @@
 /* clGetDeviceAndHostTimer and clGetHostTimer, for drivers with and without them. */
-#ifndef CLTICK_RUNTIME_EVENT_TIMERS_H
-#define CLTICK_RUNTIME_EVENT_TIMERS_H
+#ifndef CLTICK_RUNTIME_TIME_TIMERS_H
+#define CLTICK_RUNTIME_TIME_TIMERS_H
 
 #include <cltick.h>
 

@@ -1,13 +1,13 @@
 /* Tries out a driver that is not in the table, with a few copies and markers. */
-#ifndef CLTICK_RUNTIME_TIME_SURVEY_H
-#define CLTICK_RUNTIME_TIME_SURVEY_H
+#ifndef CLTICK_RUNTIME_TIME_CALIBRATION_H
+#define CLTICK_RUNTIME_TIME_CALIBRATION_H
 
 #include "runtime/time/probe.h"
 
 /* A rate this close to 1 is drift. */
-#define SURVEY_DRIFT_LIMIT 0.02
+#define CALIBRATION_DRIFT_LIMIT 0.02
 
-struct survey {
+struct calibration {
     bool markers_are_true;
     bool transfers_are_true;
 
@@ -22,6 +22,7 @@ struct survey {
     bool callbacks_are_prompt;
 };
 
-cl_int survey_run(struct venue venue, bool has_markers, struct survey *survey);
+cl_int calibration_run(struct context_device target, bool has_markers,
+                       struct calibration *calibration);
 
 #endif

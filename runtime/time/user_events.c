@@ -1,4 +1,4 @@
-#include "runtime/event/user_events.h"
+#include "runtime/time/user_events.h"
 
 #include "runtime/driver.h"
 #include "runtime/event/tables.h"

@@ -1,4 +1,4 @@
-#include "runtime/event/timers.h"
+#include "runtime/time/timers.h"
 
 #include "runtime/driver.h"
 #include "runtime/error.h"
@@ -9,10 +9,10 @@ enum { TIMERS_UNDECIDED, TIMERS_NATIVE, TIMERS_EMULATED };
 
 #define TOLERANCE_NS (3 * MICROSECOND)
 
-static cl_int read_clock_in(struct timed_device *device, struct venue venue)
+static cl_int read_clock_in(struct timed_device *device, struct context_device target)
 {
-    cl_int status = device_study(device, venue);
-    return status == CL_SUCCESS ? clock_refresh(&device->clock, venue, TOLERANCE_NS) : status;
+    cl_int status = device_study(device, target);
+    return status == CL_SUCCESS ? clock_refresh(&device->clock, target, TOLERANCE_NS) : status;
 }
 
 static cl_int read_clock_in_spare_context(struct timed_device *device)
@@ -25,7 +25,7 @@ static cl_int read_clock_in_spare_context(struct timed_device *device)
         spare = driver.clCreateContext(properties, 1, &device->id, NULL, NULL, &status);
     if (!spare)
         return status;
-    status = read_clock_in(device, (struct venue){spare, device->id});
+    status = read_clock_in(device, (struct context_device){spare, device->id});
     spare = atomic_exchange(&device->spare_context, spare);
     if (spare)
         driver.clReleaseContext(spare);
@@ -36,16 +36,16 @@ static cl_int read_clock_in_spare_context(struct timed_device *device)
 static cl_int synchronise(struct timed_device *device)
 {
     if (device->is_studied &&
-        clock_refresh(&device->clock, (struct venue){0}, TOLERANCE_NS) == CL_SUCCESS)
+        clock_refresh(&device->clock, (struct context_device){0}, TOLERANCE_NS) == CL_SUCCESS)
         return CL_SUCCESS;
-    struct venue venue;
-    cl_int status = queue_borrow_venue(device, &venue);
+    struct context_device target;
+    cl_int status = queue_borrow_context(device, &target);
     if (status != CL_SUCCESS)
         return status;
-    if (!venue.context)
+    if (!target.context)
         return read_clock_in_spare_context(device);
-    status = read_clock_in(device, venue);
-    driver.clReleaseContext(venue.context);
+    status = read_clock_in(device, target);
+    driver.clReleaseContext(target.context);
     return status;
 }
 

@@ -1,4 +1,4 @@
-#include "runtime/time/survey.h"
+#include "runtime/time/calibration.h"
 
 #include "runtime/driver.h"
 #include "runtime/os/clock.h"
@@ -17,14 +17,14 @@ enum { TRIAL_COMMANDS = 3, CALLBACK_TRIALS = 16 };
 #define ROUGH 0.05
 #define FINE 0.0002
 
-/* Enqueues witnesses of the given sizes, and gives how many that were. */
+/* Enqueues timing markers of the given sizes, and gives how many that were. */
 static size_t enqueue_trial(const struct probe *probe, const size_t bytes[TRIAL_COMMANDS],
                             cl_event events[TRIAL_COMMANDS], cl_int *status)
 {
     size_t count = 0;
     for (; count < TRIAL_COMMANDS; count++) {
-        *status =
-            witness_enqueue(probe->queue, probe->buffer, bytes[count], 0, NULL, &events[count]);
+        *status = timing_marker_enqueue(probe->queue, probe->buffer, bytes[count], 0, NULL,
+                                        &events[count]);
         if (*status != CL_SUCCESS)
             break;
     }
@@ -44,9 +44,11 @@ static bool in_order(cl_ulong earlier, cl_ulong later)
 }
 
 /* A long copy, a marker that must wait for it, and a short copy. */
-static cl_int try_order(const struct probe *probe, bool has_markers, struct survey *survey)
+static cl_int try_order(const struct probe *probe, bool has_markers,
+                        struct calibration *calibration)
 {
-    const size_t bytes[] = {LONG_COPY_BYTES, has_markers ? 0 : WITNESS_BYTES, WITNESS_BYTES};
+    const size_t bytes[] = {LONG_COPY_BYTES, has_markers ? 0 : MARKER_COPY_BYTES,
+                            MARKER_COPY_BYTES};
     cl_event events[TRIAL_COMMANDS];
     cl_ulong start[TRIAL_COMMANDS] = {0};
     cl_ulong end[TRIAL_COMMANDS] = {0};
@@ -64,19 +66,20 @@ static cl_int try_order(const struct probe *probe, bool has_markers, struct surv
     }
     release_events(events, count);
 
-    survey->transfers_are_true =
+    calibration->transfers_are_true =
         in_order(start[0], end[0]) && in_order(end[0], end[2]) && in_order(start[2], end[2]);
-    survey->markers_are_true = has_markers && in_order(start[1], end[1]) &&
-                               in_order(survey->transfers_are_true ? end[0] : start[0], end[1]);
+    calibration->markers_are_true =
+        has_markers && in_order(start[1], end[1]) &&
+        in_order(calibration->transfers_are_true ? end[0] : start[0], end[1]);
     return status;
 }
 
 /* Lengthens the baseline until the rate is known well enough. */
-static cl_int try_clock(const struct probe *probe, struct survey *survey)
+static cl_int try_clock(const struct probe *probe, struct calibration *calibration)
 {
-    size_t bytes = survey->markers_are_true ? 0 : WITNESS_BYTES;
+    size_t bytes = calibration->markers_are_true ? 0 : MARKER_COPY_BYTES;
     struct anchor first;
-    struct anchor *last = &survey->reading;
+    struct anchor *last = &calibration->reading;
     cl_int status = probe_read_clocks(probe, bytes, &first);
     for (cl_ulong pause = MILLISECOND; status == CL_SUCCESS;
          pause = time_min(2 * pause, LONGEST_BASELINE_NS)) {
@@ -99,12 +102,12 @@ static cl_int try_clock(const struct probe *probe, struct survey *survey)
         double scale = (double)baseline / (double)counts;
         double error =
             (double)(first.error_ns + last->error_ns) / (double)baseline + 1 / (double)counts;
-        bool is_right =
-            scale < 1 + SURVEY_DRIFT_LIMIT + error && scale > 1 - SURVEY_DRIFT_LIMIT - error;
+        bool is_right = scale < 1 + CALIBRATION_DRIFT_LIMIT + error &&
+                        scale > 1 - CALIBRATION_DRIFT_LIMIT - error;
         if (error < (is_right ? ROUGH : FINE) || baseline > LONGEST_BASELINE_NS) {
-            survey->has_clock = true;
-            survey->scale = is_right ? 1 : scale;
-            survey->scale_error = is_right ? 0 : error;
+            calibration->has_clock = true;
+            calibration->scale = is_right ? 1 : scale;
+            calibration->scale_error = is_right ? 0 : error;
             break;
         }
     }
@@ -135,7 +138,7 @@ static void CL_CALLBACK note_arrival(cl_event event, cl_int status, void *data)
 
 /* The callbacks of three equal copies come spread out if they are prompt, and together if the
  * driver holds them back to the end of a batch. */
-static cl_int try_callbacks(const struct probe *probe, struct survey *survey)
+static cl_int try_callbacks(const struct probe *probe, struct calibration *calibration)
 {
     struct arrivals *arrivals = calloc(1, sizeof *arrivals);
     if (!arrivals)
@@ -159,7 +162,7 @@ static cl_int try_callbacks(const struct probe *probe, struct survey *survey)
     while (status == CL_SUCCESS && arrivals->holders > 1 && host_now() < ended + CALLBACK_LIMIT_NS)
         host_sleep(20 * MICROSECOND);
 
-    survey->callbacks_are_prompt =
+    calibration->callbacks_are_prompt =
         time_minus(arrivals->at[TRIAL_COMMANDS - 1], arrivals->at[0]) > (ended - began) / 3 &&
         arrivals->at[0] < ended;
     release_events(events, count);
@@ -167,20 +170,21 @@ static cl_int try_callbacks(const struct probe *probe, struct survey *survey)
     return status;
 }
 
-cl_int survey_run(struct venue venue, bool has_markers, struct survey *survey)
+cl_int calibration_run(struct context_device target, bool has_markers,
+                       struct calibration *calibration)
 {
-    *survey = (struct survey){0};
+    *calibration = (struct calibration){0};
     struct probe probe;
-    cl_int status = probe_open(&probe, venue, LONG_COPY_BYTES);
+    cl_int status = probe_open(&probe, target, LONG_COPY_BYTES);
     if (status != CL_SUCCESS)
         return status;
 
-    status = try_order(&probe, has_markers, survey);
+    status = try_order(&probe, has_markers, calibration);
     if (status == CL_SUCCESS)
-        status = try_clock(&probe, survey);
+        status = try_clock(&probe, calibration);
     for (int trial = 0; trial < CALLBACK_TRIALS; trial++) {
-        if (status == CL_SUCCESS && !survey->has_clock && !survey->callbacks_are_prompt)
-            status = try_callbacks(&probe, survey);
+        if (status == CL_SUCCESS && !calibration->has_clock && !calibration->callbacks_are_prompt)
+            status = try_callbacks(&probe, calibration);
     }
     probe_close(&probe);
     return status;

@@ -3,8 +3,8 @@
  *
  * One that fails cancels those commands, and PoCL 3.1 then aborts unless someone still holds each
  * of their events. So an event that we are done with is parked while that can happen. */
-#ifndef CLTICK_RUNTIME_EVENT_USER_EVENTS_H
-#define CLTICK_RUNTIME_EVENT_USER_EVENTS_H
+#ifndef CLTICK_RUNTIME_TIME_USER_EVENTS_H
+#define CLTICK_RUNTIME_TIME_USER_EVENTS_H
 
 #include "runtime/internal.h"
 #include "runtime/time/device.h"

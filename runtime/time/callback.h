@@ -1,7 +1,7 @@
 /* The program's completion callbacks. It may release an event and then ask for its times in the
  * callback, so the record has to last until then. */
-#ifndef CLTICK_RUNTIME_EVENT_CALLBACK_H
-#define CLTICK_RUNTIME_EVENT_CALLBACK_H
+#ifndef CLTICK_RUNTIME_TIME_CALLBACK_H
+#define CLTICK_RUNTIME_TIME_CALLBACK_H
 
 #include <cltick.h>
 #include <stdbool.h>

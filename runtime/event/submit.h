@@ -1,7 +1,7 @@
 /* The one submit path. A command is what the program sees as one enqueue: one launch, or the
  * several of a primitive. */
-#ifndef CLTICK_RUNTIME_EVENT_COMMAND_H
-#define CLTICK_RUNTIME_EVENT_COMMAND_H
+#ifndef CLTICK_RUNTIME_EVENT_SUBMIT_H
+#define CLTICK_RUNTIME_EVENT_SUBMIT_H
 
 #include "runtime/event/launch.h"
 #include "runtime/event/range.h"
@@ -33,7 +33,8 @@ static inline enum need command_open(struct command *command, struct queue *queu
     }
     if (timed)
         return NEED_TIMES;
-    return command->event && queue_attention(queue) != WATCH_NONE ? NEED_RECORD : NEED_NOTHING;
+    return command->event && queue_interception(queue) != INTERCEPT_NONE ? NEED_RECORD
+                                                                         : NEED_NOTHING;
 }
 
 /* Takes over `record`, which may be NULL, and gives it to all who want it. Returns `status`. */

@@ -1,0 +1,36 @@
+/* Notes when commands are first known to be over: by a wait, or by a callback of ours. That bounds
+ * their times for the causal check, and gives them where a device has no clock. */
+#ifndef CLTICK_RUNTIME_TIME_COMPLETION_H
+#define CLTICK_RUNTIME_TIME_COMPLETION_H
+
+#include "runtime/event/record.h"
+#include "runtime/os/clock.h"
+
+/* Counts the calls that may flush a queue. */
+extern INTERNAL activity completion_flushes;
+
+/* Call just before the command is enqueued. */
+static inline void completion_note_enqueue(struct event_record *record)
+{
+    record->timing->horizon = record->timing->queue->last_number;
+    record->timing->enqueued = host_now();
+}
+
+/* Starts to look out for the end of a command that has just been enqueued. */
+void completion_expect(struct event_record *record);
+
+/* Stops. Call under the tables' lock. */
+void completion_cancel(struct event_record *record);
+
+/* The command is ending now, and a callback says so. */
+void completion_note_end(struct event_record *record);
+
+/* A wait or a status query has shown that these are over. */
+void completion_note_over(cl_uint count, const cl_event *events, bool all_ran);
+
+/* clFlush, clFinish and clWaitForEvents. `queue` is the state of `handle`, or NULL. */
+cl_int completion_flush(cl_command_queue handle);
+cl_int completion_finish(cl_command_queue handle, struct queue *queue);
+cl_int completion_wait(cl_uint count, const cl_event *events);
+
+#endif
