@@ -6,11 +6,12 @@ add_library(cltick_reports STATIC
   analysis/definitions.c analysis/idleness.c analysis/intervals.c analysis/names.c
   analysis/pairing.c analysis/placement.c analysis/profile.c analysis/statistics.c
   analysis/summary.c analysis/walk.c
+  recording/decode.c recording/header.c recording/reader.c ../runtime/trace/origin.c
   report/chrome.c report/chrome_tracks.c report/csv.c report/json.c report/report.c
-  report/table_page.c report/table_rows.c report/table_timeline.c)
+  report/table_cells.c report/table_page.c report/table_rows.c report/table_timeline.c)
 target_include_directories(cltick_reports PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include
                                                  ${OpenCL_INCLUDE_DIRS})
-target_link_libraries(cltick_reports PUBLIC PkgConfig::JANSSON m PRIVATE cltick_trace)
+target_link_libraries(cltick_reports PUBLIC PkgConfig::JANSSON m)
 
 add_executable(cltick_cli main.c loader.c locate.c
   doctor/commands.c doctor/doctor.c doctor/isolate.c doctor/measures.c doctor/page.c doctor/rig.c

@@ -12,6 +12,9 @@
 #define ARRAY_OF(type) ((UT_array){.icd.sz = sizeof(type)})
 #define ARRAY_ITEMS(type, array) ((type *)(void *)(array)->d)
 
+/* Room for indices from 0 to `last`. The caller frees it. */
+#define ZEROED(type, last) ((type *)checked(calloc((size_t)(last) + 1, sizeof(type))))
+
 /* Declares `item`, which points to each element in turn. */
 #define ARRAY_FOR_EACH(type, item, array)                                                          \
     for (type *item = utarray_front(array); item;                                                  \
@@ -34,6 +37,18 @@ static inline void array_sort(UT_array *array, int (*compare)(const void *, cons
     if (utarray_len(array) > 1)
         utarray_sort(array, compare);
 }
+
+/* Frees a table whose elements were each allocated, after `finish` on each `element`. */
+#define TABLE_FREE(table, finish)                                                                  \
+    do {                                                                                           \
+        __typeof__(table) element = (table);                                                       \
+        HASH_CLEAR(hh, table);                                                                     \
+        for (__typeof__(table) next = NULL; element; element = next) {                             \
+            next = element->hh.next;                                                               \
+            finish;                                                                                \
+            free(element);                                                                         \
+        }                                                                                          \
+    } while (0)
 
 /* Leaves it empty and usable. */
 static inline void array_free(UT_array *array)

@@ -52,7 +52,7 @@ void table_print(struct table *table, FILE *stream)
             widths[i % columns] = width;
     }
 
-    /* Spaces are owed until text follows them, so that no line ends in any. */
+    /* Spaces are printed only when text follows them, so that no line ends in any. */
     int owed = 0;
     for (size_t i = 0; i < table->count; i++) {
         size_t column = i % columns;

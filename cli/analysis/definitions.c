@@ -30,8 +30,8 @@ void define_thread(struct profile *profile, struct process *process,
                    const struct trace_record *record)
 {
     if (++process->walked.threads > utarray_len(&process->threads))
-        *(struct thread *)array_extend(&process->threads) =
-            (struct thread){.system_id = record->system_id, .name = intern(profile, record->name)};
+        *(struct thread *)array_extend(&process->threads) = (struct thread){
+            record->system_id, intern(profile, record->name), profile->thread_count++};
 }
 
 static struct device *define_device(struct profile *profile, struct process *process,
@@ -59,11 +59,10 @@ void define_queue(struct profile *profile, struct process *process,
     *queue = (struct queue){.process = process,
                             .device = define_device(profile, process, record),
                             .number = process->walked.queues,
+                            .index = utarray_len(&profile->queues),
                             .out_of_order = record->out_of_order,
                             .open_ranges = ARRAY_OF(struct open_range),
-                            .coverage.heap = interval_heap_create(!record->out_of_order),
-                            .drafts = interval_heap_create(!record->out_of_order),
-                            .lanes = ARRAY_OF(struct lane)};
+                            .coverage.heap = interval_heap_create(!record->out_of_order)};
     array_push_pointer(&process->queues, queue);
     array_push_pointer(&profile->queues, queue);
 }

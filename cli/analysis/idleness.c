@@ -2,24 +2,15 @@
 
 enum { IS_ESTIMATED = 1, IS_FIRST_LAUNCH = 2 };
 
-struct survey {
+struct gap_search {
     struct idleness *idleness;
     const struct summary *summary;
 };
 
-static int64_t slice_width(const struct summary *summary)
+static void paint(struct idleness *idleness, struct queue *queue, const struct summary *summary,
+                  int64_t now)
 {
-    return (summary->last_time - summary->first_time) / PICTURE_WIDTH + 1;
-}
-
-double picture_share(const struct queue *queue, const struct summary *summary, unsigned slice)
-{
-    return queue->picture[slice] / (double)slice_width(summary);
-}
-
-static void paint(struct queue *queue, const struct summary *summary, int64_t now)
-{
-    int64_t width = slice_width(summary);
+    int64_t width = (summary->last_time - summary->first_time) / PICTURE_WIDTH + 1;
     struct interval part;
     struct interval before;
     while (coverage_pop(&queue->coverage, now, &part, &before)) {
@@ -27,7 +18,7 @@ static void paint(struct queue *queue, const struct summary *summary, int64_t no
         int64_t end = part.end - summary->first_time;
         for (int64_t slice = start / width; slice < PICTURE_WIDTH && start < end; slice++) {
             int64_t stop = MIN_OF(end, (slice + 1) * width);
-            queue->picture[slice] += (double)(stop - start);
+            idleness->pictures[queue->index][slice] += (double)(stop - start) / (double)width;
             start = stop;
         }
     }
@@ -59,18 +50,18 @@ static void find_gaps(struct idleness *idleness, struct device *device, int64_t 
     }
 }
 
-static void survey_work(struct item *item, void *context)
+static void search_work(struct item *item, void *context)
 {
-    struct survey *survey = context;
+    struct gap_search *search = context;
     if (!item_is_work(item))
         return;
     struct interval interval = {item->start, item->end, item->row,
                                 (item->estimated ? IS_ESTIMATED : 0) |
                                     (item->first_launch ? IS_FIRST_LAUNCH : 0)};
     interval_heap_push(&item->queue->coverage.heap, interval);
-    paint(item->queue, survey->summary, item->time);
+    paint(search->idleness, item->queue, search->summary, item->time);
     interval_heap_push(&item->queue->device->coverage.heap, interval);
-    find_gaps(survey->idleness, item->queue->device, item->time);
+    find_gaps(search->idleness, item->queue->device, item->time);
 }
 
 /* Calls come in the order of their starts, so this counts time once where threads overlap. */
@@ -118,10 +109,12 @@ unsigned gap_host_activity(const struct gap *gap, double *share)
 void idleness_init(struct idleness *idleness, struct profile *profile,
                    const struct summary *summary)
 {
-    *idleness = (struct idleness){0};
-    profile_walk(profile, "finding idle gaps", survey_work, &(struct survey){idleness, summary});
+    *idleness = (struct idleness){
+        .pictures = checked(calloc(utarray_len(&profile->queues) + 1, sizeof *idleness->pictures))};
+    profile_walk(profile, "finding idle gaps", search_work,
+                 &(struct gap_search){idleness, summary});
     ARRAY_FOR_EACH (struct queue *, queue, &profile->queues) {
-        paint(*queue, summary, END_OF_TIME);
+        paint(idleness, *queue, summary, END_OF_TIME);
         find_gaps(idleness, (*queue)->device, END_OF_TIME);
     }
     if (idleness->gap_count)

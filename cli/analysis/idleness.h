@@ -4,7 +4,7 @@
 
 #include "cli/analysis/summary.h"
 
-enum { MAX_GAPS = 5 };
+enum { MAX_GAPS = 5, PICTURE_WIDTH = 60 };
 
 /* A time between two commands in which a process gave a device nothing to run. */
 struct gap {
@@ -28,16 +28,15 @@ struct idleness {
     /* Longest first. */
     struct gap gaps[MAX_GAPS];
     unsigned gap_count;
+    /* The busy share of each slice of the run, by the queue's index. The caller frees it. */
+    double (*pictures)[PICTURE_WIDTH];
 };
 
-/* Walks the profile, and fills in its queues' coverage and pictures. */
+/* Walks the profile, and fills in its queues' coverage. */
 void idleness_init(struct idleness *idleness, struct profile *profile,
                    const struct summary *summary);
 
 /* What the host mostly did in the gap, and that activity's share of it. */
 unsigned gap_host_activity(const struct gap *gap, double *share);
-
-/* The busy share of one slice of the queue's picture. */
-double picture_share(const struct queue *queue, const struct summary *summary, unsigned slice);
 
 #endif

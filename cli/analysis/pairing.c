@@ -37,8 +37,7 @@ struct side {
 
 static struct side side_of(const struct summary *summary)
 {
-    struct side side = {.rows =
-                            checked(calloc(utarray_len(&summary->rows) + 1, sizeof *side.rows))};
+    struct side side = {.rows = ZEROED(struct row *, utarray_len(&summary->rows))};
     ARRAY_FOR_EACH (struct row *, row, &summary->rows)
         side.rows[side.count++] = *row;
     return side;

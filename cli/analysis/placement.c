@@ -1,6 +1,6 @@
 #include "cli/analysis/placement.h"
 
-/* By then some enqueue has been quick, and so has pinned the offset down. */
+/* Among this many enqueues one is usually short, which gives the offset a narrow bracket. */
 enum { COMMANDS_TO_SETTLE = 32 };
 
 void placement_restart(struct device *device)

@@ -7,7 +7,7 @@
 /* Sets the start and end of a command that is done. It never starts before its enqueue. */
 void place_command(struct item *item);
 
-/* Forgets what the last walk learnt, but for a first guess at the device's offset. */
+/* Call before each walk. The offset that the last walk found at its start is the first guess. */
 void placement_restart(struct device *device);
 
 #endif

@@ -21,17 +21,9 @@ void profile_init(struct profile *profile)
 
 static void free_process(struct process *process)
 {
-    struct device *device = process->devices;
-    HASH_CLEAR(hh, process->devices);
-    for (struct device *next = NULL; device; device = next) {
-        next = device->hh.next;
-        array_free(&device->coverage.heap.items);
-        free(device);
-    }
+    TABLE_FREE(process->devices, array_free(&element->coverage.heap.items));
     ARRAY_FOR_EACH (struct queue *, queue, &process->queues) {
         array_free(&(*queue)->open_ranges);
-        array_free(&(*queue)->drafts.items);
-        array_free(&(*queue)->lanes);
         array_free(&(*queue)->coverage.heap.items);
         free(*queue);
     }
@@ -51,20 +43,8 @@ void profile_finish(struct profile *profile)
     }
     ARRAY_FOR_EACH (struct process *, process, &profile->processes)
         free_process(*process);
-    struct row *row = profile->rows;
-    HASH_CLEAR(hh, profile->rows);
-    for (struct row *next = NULL; row; row = next) {
-        next = row->hh.next;
-        array_free(&row->durations);
-        array_free(&row->steps);
-        free(row);
-    }
-    struct interned_text *text = profile->texts;
-    HASH_CLEAR(hh, profile->texts);
-    for (struct interned_text *next = NULL; text; text = next) {
-        next = text->hh.next;
-        free(text);
-    }
+    TABLE_FREE(profile->rows, (array_free(&element->durations), array_free(&element->steps)));
+    TABLE_FREE(profile->texts, (void)0);
     array_free(&profile->recordings);
     array_free(&profile->processes);
     array_free(&profile->queues);

@@ -4,7 +4,7 @@
 #define CLTICK_CLI_ANALYSIS_PROFILE_H
 
 #include "cli/analysis/intervals.h"
-#include "runtime/trace/reader.h"
+#include "cli/recording/reader.h"
 
 struct counts {
     /* Always the sum of the next three. */
@@ -68,7 +68,6 @@ struct row {
     uint64_t wait_ns;
     uint64_t latest_ns;
     UT_array steps;
-    const char *quoted_label;
     UT_hash_handle hh;
 };
 
@@ -84,7 +83,8 @@ struct operation {
 struct thread {
     uint64_t system_id;
     const char *name;
-    unsigned track;
+    /* From 0, over all processes. */
+    unsigned index;
 };
 
 /* A device as one process sees it. */
@@ -92,8 +92,7 @@ struct device {
     uint64_t number;
     const char *name;
     struct process *process;
-    /* What to add to its times to get the host's: now, and once the first commands had been seen.
-     */
+    /* The host's time less the device's: the latest estimate, and the one to start a walk with. */
     uint64_t offset;
     uint64_t settled_offset;
     uint64_t commands_placed;
@@ -110,18 +109,12 @@ struct open_range {
     bool repaired;
 };
 
-struct lane {
-    unsigned track;
-    int64_t end;
-};
-
-enum { PICTURE_WIDTH = 60 };
-
 struct queue {
     struct process *process;
     struct device *device;
-    /* From 1, in its process. */
+    /* From 1 in its process, and from 0 over all processes. */
     unsigned number;
+    unsigned index;
     bool out_of_order;
     /* The latest command's end, on the host's and on the device's time base. */
     int64_t last_end;
@@ -132,11 +125,6 @@ struct queue {
     uint64_t wait_ns;
     uint64_t waits;
     struct coverage coverage;
-    /* The busy time in each slice of the run. */
-    double picture[PICTURE_WIDTH];
-    /* For a Chrome trace: the commands that still lack a lane, and each struct lane. */
-    struct interval_heap drafts;
-    UT_array lanes;
 };
 
 struct process {
@@ -183,6 +171,7 @@ struct profile {
     UT_array recordings;
     UT_array processes;
     UT_array queues;
+    unsigned thread_count;
     struct row *rows;
     struct interned_text *texts;
 };

@@ -6,6 +6,10 @@
 
 struct chrome {
     struct profile *profile;
+    /* By the index of a row, a thread and a queue. */
+    const char **quoted_labels;
+    unsigned *thread_tracks;
+    struct lanes *lanes;
     /* Numbers the arrows and the ranges. */
     uint64_t next_id;
     /* Collects the events of one command until its lane is known: each lacks its last member, the
@@ -17,14 +21,14 @@ struct chrome {
 
 static const char *quoted_name(struct chrome *chrome, struct row *row)
 {
-    if (!row->quoted_label) {
+    if (!chrome->quoted_labels[row->index]) {
         char *label = row_label(row);
         char *quoted = chrome_quote(label);
-        row->quoted_label = profile_intern(chrome->profile, quoted, strlen(quoted));
+        chrome->quoted_labels[row->index] = profile_intern(chrome->profile, quoted, strlen(quoted));
         free(quoted);
         free(label);
     }
-    return row->quoted_label;
+    return chrome->quoted_labels[row->index];
 }
 
 static void print_sizes(FILE *stream, const char *key, const uint64_t *sizes, unsigned count)
@@ -95,13 +99,13 @@ static void end_event(const struct process *process, unsigned track)
     printf(",\"pid\":%u,\"tid\":%u}", process->index, track);
 }
 
-static void print_drafts(struct queue *queue, int64_t now)
+static void print_drafts(struct lanes *lanes, int64_t now)
 {
-    for (struct interval draft; interval_heap_pop(&queue->drafts, now, &draft);) {
-        unsigned track = lane_track(queue, draft.start, draft.end);
+    for (struct interval draft; interval_heap_pop(&lanes->drafts, now, &draft);) {
+        unsigned track = lane_track(lanes, draft.start, draft.end);
         for (const char *event = draft.data; *event; event += strlen(event) + 1) {
             (void)fputs(event, stdout);
-            end_event(queue->process, track);
+            end_event(lanes->queue->process, track);
         }
         free(draft.data);
     }
@@ -136,9 +140,9 @@ static void draft_command(struct chrome *chrome, struct item *item, uint64_t arr
         out_of_memory();
     void *events =
         memcpy(checked(malloc(chrome->draft_size)), chrome->draft_bytes, chrome->draft_size);
-    interval_heap_push(&item->queue->drafts,
+    interval_heap_push(&chrome->lanes[item->queue->index].drafts,
                        (struct interval){.start = item->start, .end = item->end, .data = events});
-    print_drafts(item->queue, item->time);
+    print_drafts(&chrome->lanes[item->queue->index], item->time);
 }
 
 /* A call that never returned is drawn to the end of its process's records. */
@@ -153,7 +157,7 @@ static void print_command(struct chrome *chrome, struct item *item)
     static const char *const states[TRACE_STATE_COUNT] = {
         "enqueue never returned", "unfinished", "left out of the sample", "failed", "rejected"};
     const struct trace_record *record = item->record;
-    unsigned track = thread_track(item->process, item->thread);
+    unsigned track = thread_track(chrome->thread_tracks, item);
     printf(",\n{\"ph\":\"X\",\"cat\":\"enqueue\",\"name\":\"enqueue %s,\"ts\":" MICROSECONDS
            ",\"dur\":" MICROSECONDS ",\"args\":{",
            quoted_name(chrome, item->row) + 1, AS_MICROSECONDS(item->time),
@@ -175,9 +179,9 @@ static void print_command(struct chrome *chrome, struct item *item)
     draft_command(chrome, item, chrome->next_id);
 }
 
-static void print_host_call(struct item *item)
+static void print_host_call(struct chrome *chrome, struct item *item)
 {
-    unsigned track = thread_track(item->process, item->thread);
+    unsigned track = thread_track(chrome->thread_tracks, item);
     struct short_text name;
     (void)snprintf(name.text, sizeof name.text, "\"%s\"", host_call_name(item->record->call));
     begin_slice(stdout, "host", name.text, item->time, call_end(item));
@@ -213,25 +217,37 @@ static void print_item(struct item *item, void *context)
     if (item->kind == ITEM_COMMAND)
         print_command(context, item);
     else if (item->kind == ITEM_HOST_CALL)
-        print_host_call(item);
+        print_host_call(context, item);
     else if (!item->is_empty)
         print_span(context, item);
 }
 
 void report_chrome(struct profile *profile)
 {
-    struct chrome chrome = {.profile = profile};
+    struct chrome chrome = {.profile = profile,
+                            .quoted_labels = ZEROED(const char *, HASH_COUNT(profile->rows)),
+                            .thread_tracks = ZEROED(unsigned, profile->thread_count),
+                            .lanes = ZEROED(struct lanes, utarray_len(&profile->queues))};
+    ARRAY_FOR_EACH (struct queue *, queue, &profile->queues)
+        chrome.lanes[(*queue)->index] = (struct lanes){
+            *queue, interval_heap_create(!(*queue)->out_of_order), ARRAY_OF(struct lane)};
     chrome.draft = checked(open_memstream(&chrome.draft_bytes, &chrome.draft_size));
     /* Every later event starts with a comma. */
     printf("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n"
            "{\"ph\":\"M\",\"name\":\"process_labels\",\"pid\":1,\"tid\":0,"
            "\"args\":{\"labels\":\"cltick\"}}");
     profile_walk(profile, "writing the trace", print_item, &chrome);
-    ARRAY_FOR_EACH (struct queue *, queue, &profile->queues)
-        print_drafts(*queue, END_OF_TIME);
+    for (unsigned i = 0; i < utarray_len(&profile->queues); i++) {
+        print_drafts(&chrome.lanes[i], END_OF_TIME);
+        array_free(&chrome.lanes[i].drafts.items);
+        array_free(&chrome.lanes[i].items);
+    }
     ARRAY_FOR_EACH (struct process *, process, &profile->processes)
         name_process(*process);
     (void)puts("\n]}");
     (void)fclose(chrome.draft);
     free(chrome.draft_bytes);
+    free(chrome.quoted_labels);
+    free(chrome.thread_tracks);
+    free(chrome.lanes);
 }

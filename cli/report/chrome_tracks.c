@@ -40,33 +40,36 @@ void name_process(const struct process *process)
     print_name("process", process, 0, process_label(process), process->index);
 }
 
-unsigned thread_track(struct process *process, struct thread *thread)
+unsigned thread_track(unsigned *tracks, const struct item *item)
 {
-    if (!thread->track)
-        thread->track = new_track(
-            process, text_format("thread %" PRIu64 " (%s)", thread->system_id, thread->name), 0);
-    return thread->track;
+    const struct thread *thread = item->thread;
+    if (!tracks[thread->index])
+        tracks[thread->index] =
+            new_track(item->process,
+                      text_format("thread %" PRIu64 " (%s)", thread->system_id, thread->name), 0);
+    return tracks[thread->index];
 }
 
-static struct lane *add_lane(struct queue *queue)
+static struct lane *add_lane(struct lanes *all)
 {
-    unsigned index = utarray_len(&queue->lanes);
+    const struct queue *queue = all->queue;
+    unsigned index = utarray_len(&all->items);
     char *name = index ? text_format("queue %u, lane %u", queue->number, index + 1)
                        : text_format("queue %u (%s%s)", queue->number, queue->device->name,
                                      queue->out_of_order ? ", out of order" : "");
-    struct lane *lane = array_extend(&queue->lanes);
+    struct lane *lane = array_extend(&all->items);
     lane->track = new_track(queue->process, name, (uint64_t)queue->number * MAX_LANES + index);
     return lane;
 }
 
-unsigned lane_track(struct queue *queue, int64_t start, int64_t end)
+unsigned lane_track(struct lanes *all, int64_t start, int64_t end)
 {
-    unsigned count = utarray_len(&queue->lanes);
-    struct lane *lanes = ARRAY_ITEMS(struct lane, &queue->lanes);
+    unsigned count = utarray_len(&all->items);
+    struct lane *lanes = ARRAY_ITEMS(struct lane, &all->items);
     unsigned i = 0;
     while (i < count && i < MAX_LANES - 1 && lanes[i].end > start)
         i++;
-    struct lane *lane = i < count ? &lanes[i] : add_lane(queue);
+    struct lane *lane = i < count ? &lanes[i] : add_lane(all);
     lane->end = MAX_OF(lane->end, end);
     return lane->track;
 }

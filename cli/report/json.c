@@ -211,4 +211,5 @@ void report_json(struct profile *profile, const struct summary *summary)
     ARRAY_FOR_EACH (struct recording *, recording, &profile->recordings)
         append_recording(array, *recording);
     json_print(report);
+    free(idleness.pictures);
 }

@@ -1,37 +1,8 @@
 /* The report for the terminal: its head, and the order of its parts. */
-#include "cli/analysis/names.h"
 #include "cli/report/formats.h"
 #include "cli/report/sections.h"
 
 enum { MAX_RECORDINGS_SHOWN = 8, COMMAND_LINE_SHOWN = 200 };
-
-void page_table(const struct page *page, struct table *table)
-{
-    (void)fputc('\n', page->stream);
-    table_print(table, page->stream);
-}
-
-void cell_duration(struct table *table, bool estimated, double nanoseconds)
-{
-    table_cell(table, "%s%s", estimated ? "~" : "", duration_text(nanoseconds).text);
-}
-
-void cell_row(struct table *table, const char *prefix, const struct row *row)
-{
-    char *label = row_label(row);
-    table_cell(table, "%s%s", prefix, label);
-    free(label);
-}
-
-void cell_queue(struct table *table, const struct page *page, const struct queue *queue)
-{
-    char *process = process_label(queue->process);
-    if (utarray_len(&page->profile->processes) > 1)
-        table_cell(table, "%s, queue %u", process, queue->number);
-    else
-        table_cell(table, "queue %u", queue->number);
-    free(process);
-}
 
 static void print_run(const struct page *page, const struct trace_header *header)
 {
@@ -99,13 +70,14 @@ void report_table(FILE *stream, struct profile *profile, const struct summary *s
 {
     struct idleness idleness;
     idleness_init(&idleness, profile, summary);
-    const struct page page = {stream, profile, summary, row_limit};
+    const struct page page = {stream, profile, summary, &idleness, row_limit};
     print_head(&page);
     print_rows(&page);
     print_ranges(&page);
     print_first_launches(&page);
     print_host(&page);
     print_queues(&page);
-    print_gaps(&page, &idleness);
+    print_gaps(&page);
     print_loose_ends(&page);
+    free(idleness.pictures);
 }

@@ -34,7 +34,7 @@ static void add_queue(struct table *table, const struct page *page, const struct
     const struct summary *summary = page->summary;
     char picture[PICTURE_WIDTH + 1] = "";
     for (unsigned slice = 0; slice < PICTURE_WIDTH; slice++) {
-        double share = picture_share(queue, summary, slice);
+        double share = page->idleness->pictures[queue->index][slice];
         picture[slice] = " .:+#"[(share > 0) + (share > 0.1) + (share > 0.5) + (share > 0.9)];
     }
     bool estimated = queue->counts.estimated;
@@ -82,8 +82,9 @@ void print_queues(const struct page *page)
     array_free(&queues);
 }
 
-void print_gaps(const struct page *page, const struct idleness *idleness)
+void print_gaps(const struct page *page)
 {
+    const struct idleness *idleness = page->idleness;
     if (idleness->gap_count == 0)
         return;
     bool many_processes = utarray_len(&page->profile->processes) > 1;

@@ -1,10 +1,10 @@
 #include "cli/run/run.h"
 
+#include "cli/recording/header.h"
 #include "cli/report/formats.h"
 #include "cli/run/child.h"
 #include "cli/run/injection.h"
 #include "cli/run/target.h"
-#include "runtime/trace/header.h"
 
 #include <errno.h>
 #include <getopt.h>

@@ -1,6 +1,6 @@
 #include "tests/profiler/forge.h"
 
-#include "runtime/trace/header.h"
+#include "cli/recording/header.h"
 
 #include <check.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
-#include "runtime/trace/header.h"
+#include "cli/recording/header.h"
 
+#include "cli/recording/reader.h"
 #include "runtime/trace/origin.h"
-#include "runtime/trace/reader.h"
 
 #include <errno.h>
 #include <stdio.h>

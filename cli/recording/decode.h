@@ -1,6 +1,6 @@
 /* Turns a chunk's bytes into records. It never reads past the end that it is given. */
-#ifndef CLTICK_RUNTIME_TRACE_DECODE_H
-#define CLTICK_RUNTIME_TRACE_DECODE_H
+#ifndef CLTICK_CLI_RECORDING_DECODE_H
+#define CLTICK_CLI_RECORDING_DECODE_H
 
 #include "runtime/trace/format.h"
 

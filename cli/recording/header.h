@@ -1,6 +1,6 @@
 /* The two ends of a recording's life, which belong to `cltick run`. Both give an errno value. */
-#ifndef CLTICK_RUNTIME_TRACE_HEADER_H
-#define CLTICK_RUNTIME_TRACE_HEADER_H
+#ifndef CLTICK_CLI_RECORDING_HEADER_H
+#define CLTICK_CLI_RECORDING_HEADER_H
 
 #include "runtime/trace/format.h"
 

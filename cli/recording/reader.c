@@ -1,4 +1,4 @@
-#include "runtime/trace/reader.h"
+#include "cli/recording/reader.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,8 +1,8 @@
 /* Reads a recording a chunk at a time, trusting nothing in it. */
-#ifndef CLTICK_RUNTIME_TRACE_READER_H
-#define CLTICK_RUNTIME_TRACE_READER_H
+#ifndef CLTICK_CLI_RECORDING_READER_H
+#define CLTICK_CLI_RECORDING_READER_H
 
-#include "runtime/trace/decode.h"
+#include "cli/recording/decode.h"
 
 struct trace_header {
     uint64_t length;

@@ -1,4 +1,4 @@
-#include "runtime/trace/decode.h"
+#include "cli/recording/decode.h"
 
 static void overrun(struct trace_cursor *cursor)
 {
