@@ -15,7 +15,7 @@ static uint64_t next_time;
 
 void progress_show(struct progress *progress, uint64_t done)
 {
-    uint64_t now = trace_now();
+    uint64_t now = host_now();
     if (!next_time)
         next_time = now + SILENCE_NS;
     if (now < next_time)

@@ -1,7 +1,7 @@
 #include "cli/recording/header.h"
 
 #include "cli/recording/reader.h"
-#include "runtime/trace/origin.h"
+#include "runtime/os/process.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -28,9 +28,9 @@ int trace_begin(int file, const char *command_line, uint32_t sample, bool starts
     trace_store(header + HEADER_LENGTH, 8, TRACE_BLOCK_SIZE);
     if (getentropy(header + HEADER_RUN_ID, 8) != 0)
         return errno;
-    trace_store(header + HEADER_BOOT_ID, 8, trace_boot_id());
-    trace_store(header + HEADER_START, 8, trace_now());
-    trace_store(header + HEADER_START_REALTIME, 8, trace_clock(CLOCK_REALTIME));
+    trace_store(header + HEADER_BOOT_ID, 8, process_boot_id());
+    trace_store(header + HEADER_START, 8, host_now());
+    trace_store(header + HEADER_START_REALTIME, 8, host_read(CLOCK_REALTIME));
     trace_store(header + HEADER_SAMPLE, 4, sample);
     trace_store(header + HEADER_STARTS_PAUSED, 4, starts_paused);
     (void)snprintf((char *)header + HEADER_COMMAND_LINE, TRACE_BLOCK_SIZE - HEADER_COMMAND_LINE,
@@ -72,7 +72,7 @@ int trace_end(int file, enum trace_ending ending, uint32_t code, bool *still_ope
     uint8_t header[TRACE_BLOCK_SIZE];
     if (pread(file, header, sizeof header, 0) != sizeof header)
         return EBADMSG;
-    trace_store(header + HEADER_END, 8, trace_now());
+    trace_store(header + HEADER_END, 8, host_now());
     trace_store(header + HEADER_ENDING, 4, ending);
     trace_store(header + HEADER_ENDING_CODE, 4, code);
 

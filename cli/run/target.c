@@ -1,7 +1,7 @@
 #include "cli/run/target.h"
 
 #include "cli/output.h"
-#include "runtime/trace/origin.h"
+#include "runtime/os/process.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -25,7 +25,7 @@ static int create(struct target *target, const char *path)
 
 static int create_new(struct target *target, const char *program)
 {
-    long rank = trace_rank();
+    long rank = process_rank();
     char *stem = rank < 0 ? text_format("%.*s", PROGRAM_NAME_KEPT, basename(program))
                           : text_format("%.*s.rank%ld", PROGRAM_NAME_KEPT, basename(program), rank);
     int error = EEXIST;

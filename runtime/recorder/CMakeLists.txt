@@ -1,1 +1,1 @@
-target_sources(cltick PRIVATE call.c collect.c command.c names.c pending.c recorder.c)
+target_sources(cltick PRIVATE call.c collector.c command.c names.c pending.c process.c recorder.c)

@@ -14,9 +14,9 @@ struct recorder_entry *recorder_call_begin(enum recorder_call_kind kind,
     struct recorder_entry *entry = recorder_entry_create(bytes);
     if (entry) {
         entry->blocks = kind == RECORDER_FINISH || kind == RECORDER_WAIT_FOR_EVENTS;
-        /* Only launches that sampling skipped need a clFinish to vouch for them. */
-        entry->vouches = queue && recorder.sample > 1;
-        if (entry->vouches)
+        /* Launches that sampling skipped have no event: a clFinish is what shows that they ran. */
+        entry->is_listed = queue && recorder.sample > 1;
+        if (entry->is_listed)
             recorder_entry_append(queue, entry);
     }
     if (entry && bytes) {
@@ -36,8 +36,8 @@ void recorder_call_end(struct recorder_entry *entry, cl_int status)
     bool waited = entry->blocks;
     if (entry->bytes)
         recorder_entry_returned(entry, status == CL_SUCCESS ? TRACE_DONE : TRACE_FAILED);
-    if (entry->vouches) {
-        atomic_store_explicit(&entry->phase, status == CL_SUCCESS ? ENTRY_WITNESS : ENTRY_SETTLED,
+    if (entry->is_listed) {
+        atomic_store_explicit(&entry->phase, status == CL_SUCCESS ? ENTRY_FINISH : ENTRY_SETTLED,
                               memory_order_release);
     } else {
         lock_take(&recorder.lock);

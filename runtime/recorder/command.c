@@ -31,7 +31,7 @@ static enum choice choose(struct recorder_operation *kernel)
     return chosen ? SAMPLED : SKIPPED;
 }
 
-/* A skipped launch goes without an event only where a later command can vouch for it, soon. */
+/* A skipped launch goes without an event only if a later command will soon show that it ran. */
 static bool can_follow(const struct recorder_queue *queue, const struct recorder_command *command)
 {
     return !command->wants_event && !command->wait_count && !queue->out_of_order &&
@@ -117,10 +117,10 @@ static bool write_command(struct recorder_queue *queue, const struct recorder_co
     recorder_entry_append(queue, entry);
     entry->blocks = command->blocking;
     entry->step_count = (uint16_t)step_count;
-    entry->sweep_due =
-        ++recorder.commands_since_sweep >= recorder.sweep_interval + recorder.busy_queue_count;
-    if (entry->sweep_due)
-        recorder.commands_since_sweep = 0;
+    entry->collection_due = ++recorder.commands_since_collection >=
+                            recorder.collection_interval + recorder.busy_queue_count;
+    if (entry->collection_due)
+        recorder.commands_since_collection = 0;
     ticket->entry = entry;
     ticket->id = ++recorder.command_count;
     ticket->needs_event = choice != SKIPPED || !can_follow(queue, command);
@@ -176,10 +176,10 @@ void recorder_command_end(const struct recorder_ticket *ticket, cl_int status,
     recorder_entry_returned(entry, state);
     entry->record = record;
     bool waited = entry->blocks;
-    bool sweep_due = entry->sweep_due;
+    bool collection_due = entry->collection_due;
     atomic_store_explicit(&entry->phase, (uint8_t)phase, memory_order_release);
     if (waited)
         recorder_catch_up();
-    else if (sweep_due)
-        recorder_sweep_soon();
+    else if (collection_due)
+        recorder_collect_soon();
 }

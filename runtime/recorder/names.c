@@ -157,7 +157,7 @@ static void describe_program(cl_program program, const uint64_t *code_hash, cons
 {
     char *copy = options ? strdup(options) : NULL;
     lock_take(&recorder.lock);
-    (void)recorder_prepare(NULL);
+    (void)recorder_prepare_thread();
     if (options && !copy)
         trace_writer_stop(&recorder.writer, ENOMEM);
     struct node *node = find_or_add(&names.programs, (uintptr_t)program);

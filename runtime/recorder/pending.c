@@ -86,8 +86,8 @@ static cl_int poll_entry(struct recorder_entry *entry)
     return status;
 }
 
-/* One queue's entries, taken off it for the length of a sweep. */
-struct sweep {
+/* One queue's entries, taken off it for the length of a collection. */
+struct collection {
     struct entry_list unseen;
     struct entry_list followers;
     struct entry_list missed;
@@ -96,64 +96,65 @@ struct sweep {
 };
 
 /* `misses_left` is at least 1, so entries stay unseen only behind one that was missed. */
-static void sweep_entries(struct sweep *sweep, size_t misses_left)
+static void collect_entries(struct collection *collection, size_t misses_left)
 {
-    while (sweep->unseen.first && misses_left > 0) {
-        struct recorder_entry *entry = sweep->unseen.first;
-        sweep->unseen.first = entry->next;
-        atomic_store_explicit(&recorder.sweep_position, entry, memory_order_relaxed);
+    while (collection->unseen.first && misses_left > 0) {
+        struct recorder_entry *entry = collection->unseen.first;
+        collection->unseen.first = entry->next;
+        atomic_store_explicit(&recorder.collection_position, entry, memory_order_relaxed);
         uint8_t phase = atomic_load_explicit(&entry->phase, memory_order_acquire);
         if (phase == ENTRY_FOLLOWER) {
-            entry_list_append(&sweep->followers, entry);
+            entry_list_append(&collection->followers, entry);
             continue;
         }
         cl_int status = phase == ENTRY_WATCHED   ? poll_entry(entry)
                         : phase == ENTRY_IN_CALL ? CL_QUEUED
                                                  : CL_COMPLETE;
         if (status > CL_COMPLETE) {
-            entry_list_join(&sweep->missed, &sweep->followers);
-            entry_list_append(&sweep->missed, entry);
+            entry_list_join(&collection->missed, &collection->followers);
+            entry_list_append(&collection->missed, entry);
             misses_left--;
             continue;
         }
-        entry_list_append(&sweep->settled, entry);
-        /* Nothing is known of followers beside a failure: they stay unfinished. */
-        sweep->saw_failure |= status < 0 && status != CL_PROFILING_INFO_NOT_AVAILABLE;
-        if (phase == ENTRY_SETTLED || !sweep->followers.first)
+        entry_list_append(&collection->settled, entry);
+        /* A failure may have cancelled the followers, so they stay unfinished. */
+        collection->saw_failure |= status < 0 && status != CL_PROFILING_INFO_NOT_AVAILABLE;
+        if (phase == ENTRY_SETTLED || !collection->followers.first)
             continue;
-        for (struct recorder_entry *ran = sweep->followers.first; ran; ran = ran->next)
-            if (!sweep->saw_failure || (phase == ENTRY_WATCHED && status == CL_COMPLETE))
+        for (struct recorder_entry *ran = collection->followers.first; ran; ran = ran->next)
+            if (!collection->saw_failure || (phase == ENTRY_WATCHED && status == CL_COMPLETE))
                 trace_publish(ran->bytes + RECORD_STATE, TRACE_DONE);
-        entry_list_join(&sweep->settled, &sweep->followers);
+        entry_list_join(&collection->settled, &collection->followers);
     }
-    entry_list_join(&sweep->missed, &sweep->followers);
+    entry_list_join(&collection->missed, &collection->followers);
 }
 
-/* Out of order, the next sweep begins with the entries that this one did not get to. */
-static void put_back(struct recorder_queue *queue, struct sweep *sweep)
+/* Out of order, the next collection begins with the entries that this one did not get to. */
+static void put_back(struct recorder_queue *queue, struct collection *collection)
 {
     struct entry_list pending = {0};
     if (!queue->out_of_order)
-        entry_list_join(&pending, &sweep->missed);
-    entry_list_join(&pending, &sweep->unseen);
+        entry_list_join(&pending, &collection->missed);
+    entry_list_join(&pending, &collection->unseen);
     entry_list_join(&pending, &queue->pending);
-    entry_list_join(&pending, &sweep->missed);
+    entry_list_join(&pending, &collection->missed);
     queue->pending = pending;
 }
 
 /* Needs the lock, and drops it while it asks the driver. Gives the next busy queue. */
-static struct recorder_queue *sweep_queue(struct recorder_queue *queue, size_t misses)
+static struct recorder_queue *collect_queue(struct recorder_queue *queue, size_t misses)
 {
-    struct sweep sweep = {.unseen = queue->pending, .saw_failure = queue->saw_failure};
+    struct collection collection = {.unseen = queue->pending, .saw_failure = queue->saw_failure};
     queue->pending.first = NULL;
     lock_drop(&recorder.lock);
-    sweep_entries(&sweep, queue->out_of_order || misses == EVERY_ENTRY ? misses : 1);
+    collect_entries(&collection, queue->out_of_order || misses == EVERY_ENTRY ? misses : 1);
     lock_take(&recorder.lock);
 
-    queue->saw_failure = sweep.saw_failure;
-    if (sweep.missed.first)
-        put_back(queue, &sweep);
-    for (struct recorder_entry *entry = sweep.settled.first, *after = NULL; entry; entry = after) {
+    queue->saw_failure = collection.saw_failure;
+    if (collection.missed.first)
+        put_back(queue, &collection);
+    for (struct recorder_entry *entry = collection.settled.first, *after = NULL; entry;
+         entry = after) {
         after = entry->next;
         recorder_entry_destroy(entry);
     }
@@ -172,8 +173,8 @@ static struct recorder_queue *sweep_queue(struct recorder_queue *queue, size_t m
 void recorder_settle(size_t misses)
 {
     lock_take(&recorder.lock);
-    recorder.commands_since_sweep = 0;
+    recorder.commands_since_collection = 0;
     for (struct recorder_queue *queue = recorder.busy_queues; queue;)
-        queue = sweep_queue(queue, misses);
+        queue = collect_queue(queue, misses);
     lock_drop(&recorder.lock);
 }

@@ -1,4 +1,4 @@
-/* What the recorder's files share. */
+/* What the recorder's files share. Each calls only those whose sections come before its own. */
 #ifndef CLTICK_RUNTIME_RECORDER_STATE_H
 #define CLTICK_RUNTIME_RECORDER_STATE_H
 
@@ -16,7 +16,7 @@ enum entry_phase {
     /* A launch that sampling skipped, with no event: it has ended once a later entry has. */
     ENTRY_FOLLOWER,
     /* A clFinish that returned: everything before it has ended. */
-    ENTRY_WITNESS,
+    ENTRY_FINISH,
     /* Nothing more will be learnt about it. */
     ENTRY_SETTLED
 };
@@ -31,8 +31,8 @@ struct recorder_entry {
     uint8_t *step_times;
     uint16_t step_count;
     bool blocks;
-    bool sweep_due; /* of a command */
-    bool vouches;   /* of a host call, which is then on its queue's list */
+    bool collection_due; /* of a command */
+    bool is_listed; /* of a clFinish that is on its queue's list, as proof that followers ran */
     _Atomic uint8_t phase;
 };
 
@@ -52,7 +52,7 @@ struct recorder_queue {
     bool saw_failure;
     /* How many of its latest commands in a row have no event. */
     unsigned followers;
-    /* A busy queue is on the list of them, and only a sweep takes it off. */
+    /* A busy queue is on the list of them, and only a collection takes it off. */
     bool busy;
     struct recorder_queue *previous;
     struct recorder_queue *next;
@@ -76,6 +76,7 @@ struct recorder {
     struct lock lock;
     /* Counts from 1, and goes up in a forked child, which records as a process of its own. */
     unsigned generation;
+    const char *path;
     bool joined;
     bool paused;
     uint32_t sample;
@@ -85,13 +86,14 @@ struct recorder {
     uint64_t queue_count;
     struct recorder_queue *busy_queues;
     size_t busy_queue_count;
-    /* A sweep is due after `sweep_interval` commands, and as many more as there are busy queues. */
-    size_t commands_since_sweep;
-    size_t sweep_interval;
+    /* A collection is due after `collection_interval` commands, and as many more as there are busy
+     * queues. */
+    size_t commands_since_collection;
+    size_t collection_interval;
     struct recorder_entry *free_entries;
     struct trace_writer writer;
-    /* Not guarded: changes for as long as a sweep gets on. */
-    _Atomic(const void *) sweep_position;
+    /* Not guarded: changes while a collection makes progress. */
+    _Atomic(const void *) collection_position;
 };
 
 /* A thread's number in the recording, which holds while `generation` is the recorder's. */
@@ -110,27 +112,24 @@ static inline void entry_list_append(struct entry_list *list, struct recorder_en
     list->last = entry;
 }
 
-/* ---- recorder.c: all but the first need the lock --------------------------------------------- */
+/* ---- process.c: these need the lock ---------------------------------------------------------- */
 
-/* Marks the process as having reached its exit handlers. */
-void recorder_note_exit(void);
+void recorder_join(void);
+void recorder_write_moment(enum trace_kind kind);
+__attribute__((cold)) void recorder_define_thread(void);
 
-/* Defines this thread and `queue`, which may be NULL, if the recording lacks them. Gives the
- * thread's number. */
-__attribute__((cold)) uint64_t recorder_define(struct recorder_queue *queue);
+/* Reserves a record of a few numbers and `text`. Gives where its fields start, or NULL. */
+uint8_t *recorder_begin_record(const char *text);
 
-/* Call before writing a record of this thread about `queue`. Gives the thread's number, or 0 when
- * nothing is being recorded. */
-static inline uint64_t recorder_prepare(struct recorder_queue *queue)
+/* Call before this thread writes a record. Gives its number, or 0 when nothing is recorded. */
+static inline uint64_t recorder_prepare_thread(void)
 {
-    struct recorder_thread thread = recorder_thread;
-    if (thread.generation != recorder.generation ||
-        (queue && queue->generation != recorder.generation))
-        thread.number = recorder_define(queue);
-    return recorder.paused || recorder.writer.error ? 0 : thread.number;
+    if (recorder_thread.generation != recorder.generation)
+        recorder_define_thread();
+    return recorder.paused || recorder.writer.error ? 0 : recorder_thread.number;
 }
 
-/* ---- recorder_names.c: these need the lock, and give NULL once the recorder has stopped ------ */
+/* ---- names.c: these need the lock, and give NULL once the recorder has stopped --------------- */
 
 struct recorder_operation *recorder_label_operation(enum trace_class class, const char *label);
 struct recorder_operation *recorder_type_operation(cl_command_type type);
@@ -141,7 +140,7 @@ struct recorder_operation *recorder_kernel_operation(cl_kernel kernel);
 uint64_t recorder_device_number(cl_device_id device);
 void recorder_names_forget(void);
 
-/* ---- recorder_pending.c ---------------------------------------------------------------------- */
+/* ---- pending.c ------------------------------------------------------------------------------- */
 
 /* These four need the lock. */
 
@@ -156,7 +155,7 @@ static inline struct recorder_entry *recorder_entry_create(uint8_t *bytes)
     recorder.free_entries = entry->next;
     entry->bytes = bytes;
     entry->chunk = bytes ? trace_writer_pin(&recorder.writer) : NULL;
-    entry->began = trace_now();
+    entry->began = host_now();
     return entry;
 }
 
@@ -167,7 +166,7 @@ static inline void recorder_entry_destroy(struct recorder_entry *entry)
     LL_PREPEND(recorder.free_entries, entry);
 }
 
-/* From then on a sweep destroys it, once it has left ENTRY_IN_CALL and is settled. */
+/* From then on a collection destroys it, once it has left ENTRY_IN_CALL and is settled. */
 static inline void recorder_entry_append(struct recorder_queue *queue, struct recorder_entry *entry)
 {
     atomic_store_explicit(&entry->phase, ENTRY_IN_CALL, memory_order_relaxed);
@@ -182,24 +181,37 @@ static inline void recorder_entry_append(struct recorder_queue *queue, struct re
 /* Stores how long the entry's call took, then its state. */
 static inline void recorder_entry_returned(struct recorder_entry *entry, enum trace_state state)
 {
-    trace_store_span(entry->bytes + RECORD_CALL_SPAN, trace_now() - entry->began);
+    trace_store_span(entry->bytes + RECORD_CALL_SPAN, host_now() - entry->began);
     trace_publish(entry->bytes + RECORD_STATE, (uint8_t)state);
 }
 
 #define EVERY_ENTRY SIZE_MAX
 
-/* One sweep: fills in the records of commands that have ended. On an out-of-order queue it gives up
- * after `misses` pending ones, and goes on from there next time, so that its cost does not grow
- * with the backlog. Only one thread at a time may call it, without the lock. */
+/* One collection: fills in the records of commands that have ended. On an out-of-order queue it
+ * gives up after `misses` pending ones, and goes on from there next time, so that its cost does not
+ * grow with the backlog. Only one thread at a time may call it, without the lock. */
 void recorder_settle(size_t misses);
 
-/* ---- recorder_sweep.c ------------------------------------------------------------------------ */
+/* ---- collector.c ----------------------------------------------------------------------------- */
 
-/* Leaves it to the recorder's thread, if that keeps up. */
-void recorder_sweep_soon(void);
+/* Wakes the recorder's thread, or collects here if that thread has fallen behind. */
+void recorder_collect_soon(void);
 
 /* Needs the lock. Starts the recorder's thread, and sets its pace. */
-void recorder_sweeper_add_queue(const struct recorder_queue *queue);
-void recorder_sweeper_forget(void);
+void recorder_collector_add_queue(const struct recorder_queue *queue);
+void recorder_collector_forget(void);
+
+/* ---- recorder.c: these need the lock --------------------------------------------------------- */
+
+__attribute__((cold)) void recorder_define_queue(struct recorder_queue *queue);
+
+/* As recorder_prepare_thread, for a record about `queue`, which may be NULL. */
+static inline uint64_t recorder_prepare(struct recorder_queue *queue)
+{
+    uint64_t thread = recorder_prepare_thread();
+    if (queue && queue->generation != recorder.generation)
+        recorder_define_queue(queue);
+    return thread;
+}
 
 #endif

@@ -1,1 +1,1 @@
-target_sources(cltick PRIVATE origin.c writer.c)
+target_sources(cltick PRIVATE writer.c)

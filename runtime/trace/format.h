@@ -4,12 +4,13 @@
 #ifndef CLTICK_RUNTIME_TRACE_FORMAT_H
 #define CLTICK_RUNTIME_TRACE_FORMAT_H
 
+#include "runtime/os/clock.h"
+
 #include <endian.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
-#include <time.h>
 
 #define TRACE_MAGIC "\211CLTICK\n"
 #define TRACE_CHUNK_MAGIC "CHNK"
@@ -137,19 +138,6 @@ enum {
     SPAN_VALUE_BITS = 39,
     SPAN_COARSE_SHIFT = 16
 };
-
-static inline uint64_t trace_clock(clockid_t clock)
-{
-    struct timespec now;
-    clock_gettime(clock, &now);
-    return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
-}
-
-/* The clock of every host time in a recording. */
-static inline uint64_t trace_now(void)
-{
-    return trace_clock(CLOCK_MONOTONIC);
-}
 
 static inline void trace_store(uint8_t *at, size_t size, uint64_t value)
 {

@@ -3,15 +3,15 @@
 #ifndef CLTICK_RUNTIME_TRACE_WRITER_H
 #define CLTICK_RUNTIME_TRACE_WRITER_H
 
+#include "runtime/os/shared_file.h"
 #include "runtime/trace/format.h"
 
 #include <stdatomic.h>
-#include <sys/types.h>
 
 /* Stays mapped while it is the writer's current chunk or holds a record still to be filled in. */
 struct trace_chunk {
-    void *mapping;
-    size_t mapping_size;
+    uint8_t *bytes;
+    size_t size;
     size_t pins;
 };
 
@@ -25,9 +25,7 @@ struct trace_writer {
     uint32_t process;
     /* The errno value that stopped the writer, or 0. */
     int error;
-    dev_t device;
-    ino_t inode;
-    const char *path;
+    struct shared_file file;
 };
 
 /* Joins the recording as a new process. On failure the writer is stopped from the start. */
@@ -56,8 +54,8 @@ static inline uint8_t *trace_writer_put_time(struct trace_writer *writer, uint8_
     return at;
 }
 
-/* Stores a byte after all that it vouches for, so that a process killed in between leaves nothing
- * half written. */
+/* Stores a byte after the bytes that it declares valid, so that a process killed in between leaves
+ * nothing half written. */
 static inline void trace_publish(uint8_t *at, uint8_t value)
 {
     atomic_store_explicit((_Atomic uint8_t *)at, value, memory_order_release);

@@ -15,7 +15,8 @@ set_target_properties(subject opens_loader plain_loader failing_malloc PROPERTIE
 
 add_executable(test_profiler main.c forge.c reading.c diffs.c files.c losses.c memory.c programs.c
                              recording.c reports.c running.c
-                             ${PROJECT_SOURCE_DIR}/runtime/trace/writer.c)
+                             ${PROJECT_SOURCE_DIR}/runtime/trace/writer.c
+                             ${PROJECT_SOURCE_DIR}/runtime/os/shared_file.c)
 target_link_libraries(test_profiler PRIVATE test_support cltick_reports)
 target_compile_definitions(test_profiler PRIVATE PROGRAMS_DIR="${programs}"
                            SOURCE_DIR="${PROJECT_SOURCE_DIR}" PYTHON="${CLTICK_PYTHON}")

@@ -1,13 +1,12 @@
-#include "runtime/trace/origin.h"
+#include "runtime/os/process.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-uint64_t trace_boot_id(void)
+uint64_t process_boot_id(void)
 {
     int file = open("/proc/sys/kernel/random/boot_id", O_RDONLY | O_CLOEXEC);
     if (file < 0)
@@ -18,7 +17,7 @@ uint64_t trace_boot_id(void)
     return size > 0 ? XXH64(text, (size_t)size, 0) : 0;
 }
 
-long trace_rank(void)
+long process_rank(void)
 {
     static const char *const names[] = {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK",
                                         "SLURM_PROCID"};
