@@ -7,7 +7,7 @@ add_library(cltick_reports STATIC
   analysis/pairing.c analysis/placement.c analysis/profile.c analysis/statistics.c
   analysis/summary.c analysis/walk.c
   recording/decode.c recording/header.c recording/reader.c ../runtime/os/process.c
-  report/chrome.c report/chrome_tracks.c report/csv.c report/json.c report/report.c
+  report/chrome.c report/csv.c report/json.c report/report.c
   report/table_cells.c report/table_page.c report/table_rows.c report/table_timeline.c)
 target_include_directories(cltick_reports PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include
                                                  ${OpenCL_INCLUDE_DIRS})

@@ -80,8 +80,7 @@ HOOK(cl_int, clFinish, (cl_command_queue queue), (queue))
 {
     struct queue *state = queue_find(queue);
     struct recorder_entry *entry =
-        recorder_enabled ? recorder_call_begin(RECORDER_FINISH, state ? state->recorder : NULL)
-                         : NULL;
+        recorder_enabled ? recorder_call_begin(TRACE_FINISH, state ? state->recorder : NULL) : NULL;
     cl_int status = completion_finish(queue, state);
     if (entry)
         recorder_call_end(entry, status);
@@ -94,7 +93,7 @@ HOOK(cl_int, clWaitForEvents, (cl_uint count, const cl_event *events), (count, e
 {
     if (!recorder_enabled)
         return completion_wait(count, events);
-    struct recorder_entry *entry = recorder_call_begin(RECORDER_WAIT_FOR_EVENTS, NULL);
+    struct recorder_entry *entry = recorder_call_begin(TRACE_WAIT_FOR_EVENTS, NULL);
     cl_int status = completion_wait(count, events);
     recorder_call_end(entry, status);
     return status;

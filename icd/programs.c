@@ -12,7 +12,7 @@ static cl_program created(cl_program program, cl_uint count, const void *parts, 
     return program;
 }
 
-static struct recorder_entry *begin_build(enum recorder_call_kind kind, cl_program program,
+static struct recorder_entry *begin_build(enum trace_call kind, cl_program program,
                                           const char *options)
 {
     if (!recorder_enabled)
@@ -60,7 +60,7 @@ HOOK(cl_int, clBuildProgram,
       program_callback notify, void *user_data),
      (program, count, devices, options, notify, user_data))
 {
-    struct recorder_entry *entry = begin_build(RECORDER_BUILD_PROGRAM, program, options);
+    struct recorder_entry *entry = begin_build(TRACE_BUILD_PROGRAM, program, options);
     return end_build(entry,
                      driver.clBuildProgram(program, count, devices, options, notify, user_data));
 }
@@ -71,7 +71,7 @@ HOOK(cl_int, clCompileProgram,
       program_callback notify, void *user_data),
      (program, count, devices, options, header_count, headers, header_names, notify, user_data))
 {
-    struct recorder_entry *entry = begin_build(RECORDER_COMPILE_PROGRAM, program, options);
+    struct recorder_entry *entry = begin_build(TRACE_COMPILE_PROGRAM, program, options);
     return end_build(entry, driver.clCompileProgram(program, count, devices, options, header_count,
                                                     headers, header_names, notify, user_data));
 }
@@ -83,7 +83,7 @@ HOOK(cl_program, clLinkProgram,
      (context, count, devices, options, input_count, inputs, notify, user_data, errcode_ret))
 {
     cl_int status = CL_SUCCESS;
-    struct recorder_entry *entry = begin_build(RECORDER_LINK_PROGRAM, NULL, NULL);
+    struct recorder_entry *entry = begin_build(TRACE_LINK_PROGRAM, NULL, NULL);
     cl_program program = driver.clLinkProgram(context, count, devices, options, input_count, inputs,
                                               notify, user_data, &status);
     report(errcode_ret, end_build(entry, status));

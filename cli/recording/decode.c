@@ -1,17 +1,11 @@
 #include "cli/recording/decode.h"
 
-static void overrun(struct trace_cursor *cursor)
-{
-    cursor->at = cursor->end;
-    cursor->overrun = true;
-}
-
 /* NULL if there are not that many bytes. */
 static const uint8_t *take(struct trace_cursor *cursor, uint64_t size)
 {
     const uint8_t *bytes = cursor->at;
     if (size > (uint64_t)(cursor->end - bytes)) {
-        overrun(cursor);
+        *cursor = (struct trace_cursor){cursor->end, cursor->end, true};
         return NULL;
     }
     cursor->at += size;
@@ -27,7 +21,7 @@ uint64_t trace_get(struct trace_cursor *cursor)
         if (byte < 0x80)
             return number;
     }
-    overrun(cursor);
+    *cursor = (struct trace_cursor){cursor->end, cursor->end, true};
     return 0;
 }
 

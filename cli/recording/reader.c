@@ -209,11 +209,6 @@ bool trace_reader_next_chunk(struct trace_reader *reader)
     return false;
 }
 
-static bool has_time(enum trace_kind kind)
-{
-    return kind >= TRACE_COMMAND;
-}
-
 struct trace_record *trace_reader_next(struct trace_reader *reader)
 {
     struct trace_cursor *cursor = &reader->cursor;
@@ -229,7 +224,7 @@ struct trace_record *trace_reader_next(struct trace_reader *reader)
     }
     if (!valid || cursor->overrun)
         trace_reader_reject(reader, "a record is malformed");
-    else if (has_time(record->kind) && record->time - reader->header.start > MAX_RUN_NS)
+    else if (record->kind >= TRACE_COMMAND && record->time - reader->header.start > MAX_RUN_NS)
         trace_reader_reject(reader, "a time lies outside the run");
     return reader->stopped ? NULL : record;
 }

@@ -1,6 +1,6 @@
 /* The report's rows as CSV, quoted as in RFC 4180. */
 #include "cli/analysis/names.h"
-#include "cli/report/formats.h"
+#include "cli/report/report.h"
 
 #include <inttypes.h>
 

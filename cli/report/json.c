@@ -1,7 +1,7 @@
 /* The report as JSON. docs/profiler.md lists the members. */
 #include "cli/analysis/idleness.h"
 #include "cli/analysis/names.h"
-#include "cli/report/formats.h"
+#include "cli/report/report.h"
 
 #include <inttypes.h>
 

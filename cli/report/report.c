@@ -1,7 +1,5 @@
 #include "cli/report/report.h"
 
-#include "cli/report/formats.h"
-
 #include <getopt.h>
 #include <limits.h>
 #include <strings.h>

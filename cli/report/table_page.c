@@ -1,5 +1,5 @@
 /* The report for the terminal: its head, and the order of its parts. */
-#include "cli/report/formats.h"
+#include "cli/report/report.h"
 #include "cli/report/sections.h"
 
 enum { MAX_RECORDINGS_SHOWN = 8, COMMAND_LINE_SHOWN = 200 };

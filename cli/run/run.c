@@ -1,7 +1,7 @@
 #include "cli/run/run.h"
 
 #include "cli/recording/header.h"
-#include "cli/report/formats.h"
+#include "cli/report/report.h"
 #include "cli/run/child.h"
 #include "cli/run/injection.h"
 #include "cli/run/target.h"

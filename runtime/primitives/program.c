@@ -27,7 +27,7 @@ static void write_options(char options[OPTIONS_SIZE], const struct job *job)
 static cl_int build_recorded(const struct job *job, cl_program program, const char *options)
 {
     struct recorder_entry *entry =
-        recorder_enabled ? recorder_call_begin(RECORDER_BUILD_PROGRAM, NULL) : NULL;
+        recorder_enabled ? recorder_call_begin(TRACE_BUILD_PROGRAM, NULL) : NULL;
     cl_int status = driver.clBuildProgram(program, 1, &job->device->id, options, NULL, NULL);
     if (entry)
         recorder_call_end(entry, status);

@@ -3,8 +3,7 @@
 
 enum { HOST_CALL_SIZE = RECORD_RESULT + 3 * TRACE_MAX_NUMBER_SIZE };
 
-struct recorder_entry *recorder_call_begin(enum recorder_call_kind kind,
-                                           struct recorder_queue *queue)
+struct recorder_entry *recorder_call_begin(enum trace_call kind, struct recorder_queue *queue)
 {
     struct trace_writer *writer = &recorder.writer;
     lock_take(&recorder.lock);
@@ -13,7 +12,7 @@ struct recorder_entry *recorder_call_begin(enum recorder_call_kind kind,
     /* A wait that is not recorded still settles the commands that were. */
     struct recorder_entry *entry = recorder_entry_create(bytes);
     if (entry) {
-        entry->blocks = kind == RECORDER_FINISH || kind == RECORDER_WAIT_FOR_EVENTS;
+        entry->blocks = kind == TRACE_FINISH || kind == TRACE_WAIT_FOR_EVENTS;
         /* Launches that sampling skipped have no event: a clFinish is what shows that they ran. */
         entry->is_listed = queue && recorder.sample > 1;
         if (entry->is_listed)

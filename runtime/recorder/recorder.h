@@ -60,8 +60,7 @@ struct recorder_command {
 
 struct recorder_ticket {
     struct recorder_entry *entry;
-    /* Not 0 for a recorded command. Keep it for record_recorder_id if the program gets the event.
-     */
+    /* Not 0 for a recorded command. record_recorder_id gives it back for a wait list. */
     uint64_t id;
     /* The command needs an event and a record, whether or not the program asked for one. */
     bool needs_event;
@@ -78,17 +77,8 @@ void recorder_command_end(const struct recorder_ticket *ticket, cl_int status,
 
 /* ---- The host's blocking calls and builds ---------------------------------------------------- */
 
-enum recorder_call_kind {
-    RECORDER_FINISH = TRACE_FINISH,
-    RECORDER_WAIT_FOR_EVENTS = TRACE_WAIT_FOR_EVENTS,
-    RECORDER_BUILD_PROGRAM = TRACE_BUILD_PROGRAM,
-    RECORDER_COMPILE_PROGRAM = TRACE_COMPILE_PROGRAM,
-    RECORDER_LINK_PROGRAM = TRACE_LINK_PROGRAM
-};
-
 /* Bracket the call. `queue` is clFinish's, else NULL. The entry may be NULL. */
-struct recorder_entry *recorder_call_begin(enum recorder_call_kind kind,
-                                           struct recorder_queue *queue);
+struct recorder_entry *recorder_call_begin(enum trace_call kind, struct recorder_queue *queue);
 void recorder_call_end(struct recorder_entry *entry, cl_int status);
 
 /* Reads the times of the commands that have ended, so that a crash right afterwards does not leave

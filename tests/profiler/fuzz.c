@@ -1,7 +1,7 @@
 /* libFuzzer's way into the reader and every report. An input that starts like a recording is taken
  * as one, and any other as the records of one chunk. */
 #include "cli/diff.h"
-#include "cli/report/formats.h"
+#include "cli/report/report.h"
 
 #include <getopt.h>
 #include <limits.h>
