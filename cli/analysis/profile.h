@@ -139,6 +139,8 @@ struct process {
     /* The latest time that its records speak of. */
     int64_t last_time;
     struct recording *recording;
+    /* Later walks stop where the first did, though a running program may have added more. */
+    uint64_t record_count;
     /* Of struct thread, struct queue * and struct operation. */
     UT_array threads;
     UT_array queues;
@@ -146,7 +148,7 @@ struct process {
     struct device *devices;
     /* How far the current walk has come. */
     struct process_progress {
-        bool defined;
+        uint64_t records;
         unsigned threads;
         unsigned queues;
         unsigned operations;
@@ -172,6 +174,7 @@ struct profile {
     UT_array processes;
     UT_array queues;
     unsigned thread_count;
+    bool was_walked;
     struct row *rows;
     struct interned_text *texts;
 };

@@ -144,29 +144,21 @@ static bool visit_call(struct walk *walk, struct trace_record *record)
     return true;
 }
 
-static bool enter_process(struct walk *walk, const struct trace_record *record)
-{
-    struct process *process = walk->process;
-    if (!process || process->number != record->process)
-        HASH_FIND(hh, walk->recording->processes, &record->process, sizeof record->process,
-                  process);
-    if (record->kind == TRACE_PROCESS) {
-        if (!process)
-            process = define_process(walk->profile, walk->recording, record);
-        if (process->walked.defined)
-            return false;
-        process->walked.defined = true;
-    }
-    walk->process = process;
-    return process && process->walked.defined;
-}
-
 /* Gives false if the record refers to something that was never defined. */
 static bool visit_record(struct walk *walk, struct trace_record *record)
 {
-    if (!enter_process(walk, record))
-        return false;
     struct process *process = walk->process;
+    bool is_first_walk = !walk->profile->was_walked;
+    if (!process || process->number != record->process)
+        HASH_FIND(hh, walk->recording->processes, &record->process, sizeof record->process,
+                  process);
+    if (is_first_walk && !process != (record->kind == TRACE_PROCESS))
+        return false;
+    if (is_first_walk && !process)
+        process = define_process(walk->profile, walk->recording, record);
+    walk->process = process;
+    if (!process || ++process->walked.records > (process->record_count += is_first_walk))
+        return true;
     if (record->kind >= TRACE_COMMAND)
         process->walked.time = walk->recording->origin +
                                (int64_t)(record->time - walk->recording->reader.header.start);
@@ -251,4 +243,5 @@ void profile_walk(struct profile *profile, const char *activity, item_visitor *v
     ARRAY_FOR_EACH (struct process *, process, &profile->processes)
         resume(&walk, *process, (*process)->walked.time);
     progress_clear(&progress);
+    profile->was_walked = true;
 }
