@@ -15,7 +15,8 @@ target_link_libraries(cltick_reports PUBLIC PkgConfig::JANSSON m)
 
 add_executable(cltick_cli main.c loader.c locate.c
   doctor/commands.c doctor/doctor.c doctor/isolate.c doctor/measures.c doctor/page.c doctor/rig.c
-  run/child.c run/injection.c run/run.c run/staging.c run/substitute.c run/target.c)
+  run/child.c run/injection.c run/run.c run/sentinel.c run/staging.c
+  run/substitute.c run/target.c)
 set_target_properties(cltick_cli PROPERTIES OUTPUT_NAME cltick)
 add_dependencies(cltick_cli cltick)
 target_link_libraries(cltick_cli PRIVATE cltick_reports Threads::Threads ${CMAKE_DL_LIBS})

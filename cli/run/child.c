@@ -1,13 +1,14 @@
 #include "cli/run/child.h"
 
 #include "cli/run/run.h"
+#include "cli/run/sentinel.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -30,46 +31,60 @@ void child_hold_signals(void)
     sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &original_child_action);
 }
 
-_Noreturn static void become(char **argv, pid_t parent, int error_pipe)
+_Noreturn static void become(char **argv, pid_t parent, int channel)
 {
     /* SIGKILL cannot be passed on, so the kernel is asked to. */
     (void)prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != parent)
+    char go = 0;
+    if (getppid() != parent || read(channel, &go, 1) != 1)
         _exit(EXIT_RUN_FAILED);
     sigaction(SIGCHLD, &original_child_action, NULL);
     sigprocmask(SIG_SETMASK, &original_mask, NULL);
     execvp(argv[0], argv);
     int error = errno;
-    _exit(write(error_pipe, &error, sizeof error) > 0 ? EXIT_NOT_FOUND : EXIT_RUN_FAILED);
+    _exit(write(channel, &error, sizeof error) > 0 ? EXIT_NOT_FOUND : EXIT_RUN_FAILED);
 }
 
 pid_t child_start(char **argv)
 {
-    int error_pipe[2];
-    if (pipe2(error_pipe, O_CLOEXEC) != 0)
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return -1;
     pid_t parent = getpid();
     pid_t child = fork();
     if (child == 0)
-        become(argv, parent, error_pipe[1]);
+        become(argv, parent, ends[1]);
     int error = errno;
-    (void)close(error_pipe[1]);
-    if (child > 0 && TEMP_FAILURE_RETRY(read(error_pipe[0], &error, sizeof error)) > 0) {
+    (void)close(ends[1]);
+    if (child > 0) {
+        /* Forked second, the sentinel has no signal that the program lacks. */
+        sentinel_start(argv);
+        (void)send(ends[0], "", 1, MSG_NOSIGNAL);
+    }
+    if (child > 0 && TEMP_FAILURE_RETRY(read(ends[0], &error, sizeof error)) > 0) {
         (void)waitpid(child, NULL, 0);
+        sentinel_stop();
         child = -1;
     }
-    (void)close(error_pipe[0]);
+    (void)close(ends[0]);
     errno = error;
     return child;
 }
 
-/* The terminal signals the whole job, so the program has had those already; but a hang-up goes to
- * the session's leader alone. */
-static bool is_for_program(const siginfo_t *signal, pid_t child)
+static void pass_on(const siginfo_t *signal, pid_t child)
 {
-    if (signal->si_code == SI_KERNEL)
-        return signal->si_signo == SIGALRM || (signal->si_signo == SIGHUP && getsid(0) == getpid());
-    return signal->si_code <= SI_USER && signal->si_pid != child && signal->si_pid != getpid();
+    /* The kernel's news of this process's own children and pipes. */
+    bool from_process = signal->si_code <= SI_USER;
+    if (from_process ? signal->si_pid == getpid() : signal->si_code != SI_KERNEL)
+        return;
+    /* The program has had what went to the group, unless it has left the group. */
+    bool has_had_it = sentinel_also_received(signal) && getpgid(child) == getpgrp();
+    if (has_had_it || (from_process && signal->si_pid == child))
+        return;
+    if (signal->si_code == SI_QUEUE)
+        (void)sigqueue(child, signal->si_signo, signal->si_value);
+    else
+        (void)kill(child, signal->si_signo);
 }
 
 int child_wait(pid_t child)
@@ -77,9 +92,10 @@ int child_wait(pid_t child)
     int status = 0;
     while (waitpid(child, &status, WNOHANG) == 0) {
         siginfo_t signal;
-        if (sigwaitinfo(&held, &signal) > 0 && is_for_program(&signal, child))
-            (void)kill(child, signal.si_signo);
+        if (sigwaitinfo(&held, &signal) > 0)
+            pass_on(&signal, child);
     }
+    sentinel_stop();
     return status;
 }
 

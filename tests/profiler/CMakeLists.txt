@@ -9,25 +9,26 @@ add_library(plain_loader MODULE subject/plain_loader.c)
 target_link_libraries(plain_loader PRIVATE ${CMAKE_DL_LIBS})
 target_include_directories(opens_loader PRIVATE ${OpenCL_INCLUDE_DIRS})
 target_include_directories(plain_loader PRIVATE ${OpenCL_INCLUDE_DIRS})
+add_executable(counts_signals subject/counts_signals.c)
 add_library(failing_malloc MODULE failing_malloc.c)
-set_target_properties(subject opens_loader plain_loader failing_malloc PROPERTIES
+set_target_properties(subject opens_loader plain_loader failing_malloc counts_signals PROPERTIES
                       RUNTIME_OUTPUT_DIRECTORY ${programs} LIBRARY_OUTPUT_DIRECTORY ${programs})
 
 add_executable(test_profiler main.c forge.c reading.c diffs.c files.c losses.c memory.c programs.c
-                             recording.c reports.c running.c
+                             recording.c reports.c running.c signals.c
                              ${PROJECT_SOURCE_DIR}/runtime/trace/writer.c
                              ${PROJECT_SOURCE_DIR}/runtime/os/shared_file.c)
 target_link_libraries(test_profiler PRIVATE test_support cltick_reports)
 target_compile_definitions(test_profiler PRIVATE PROGRAMS_DIR="${programs}"
                            SOURCE_DIR="${PROJECT_SOURCE_DIR}" PYTHON="${CLTICK_PYTHON}")
-add_dependencies(test_profiler cltick_cli subject opens_loader plain_loader failing_malloc)
+add_dependencies(test_profiler cltick_cli subject opens_loader plain_loader failing_malloc counts_signals)
 
 function(add_profiler_test name driver)
   cltick_add_test(profiler.${name} ${driver} COMMAND test_profiler ENVIRONMENT CK_RUN_CASE=${name}
                   LABELS profiler ${ARGN})
 endfunction()
 
-foreach(name recording losses running programs reports diffs files)
+foreach(name recording losses running signals programs reports diffs files)
   add_profiler_test(${name} pocl)
 endforeach()
 add_profiler_test(threads pocl threads)

@@ -25,16 +25,6 @@ START_TEST(the_program_inherits_what_it_would_have)
 }
 END_TEST
 
-START_TEST(a_signal_reaches_the_programs_handler)
-{
-    pid_t cltick = shell_start("exec cltick run -- sh -c "
-                               "'trap \"exit 42\" HUP; : >ready; while :; do sleep 0.05; done'");
-    shell_ok("until test -e ready; do sleep 0.02; done");
-    ck_assert_int_eq(kill(cltick, SIGHUP), 0);
-    ck_assert_int_eq(shell_wait(cltick).status, 42);
-}
-END_TEST
-
 START_TEST(only_a_named_recording_is_replaced)
 {
     shell_ok("echo precious >subject.cltick");
@@ -132,7 +122,6 @@ void add_running(Suite *suite)
     TCase *tests = profiler_case(suite, "running");
     tcase_add_test(tests, streams_and_status_are_the_programs);
     tcase_add_loop_test(tests, the_program_inherits_what_it_would_have, 0, 2);
-    tcase_add_test(tests, a_signal_reaches_the_programs_handler);
     tcase_add_test(tests, only_a_named_recording_is_replaced);
     tcase_add_test(tests, a_full_disk_stops_only_the_recording);
     tcase_add_test(tests, a_moved_tree_finds_its_library);

@@ -11,7 +11,8 @@ TCase *profiler_case(Suite *suite, const char *name);
 #define VERSION_1_RECORDING "source/tests/profiler/recordings/version-1"
 
 #define FOR_EACH_SUITE(X)                                                                          \
-    X(recording) X(losses) X(threads) X(running) X(programs) X(reports) X(diffs) X(files) X(memory)
+    X(recording)                                                                                   \
+    X(losses) X(threads) X(running) X(programs) X(reports) X(diffs) X(files) X(memory) X(signals)
 
 #define DECLARE_SUITE(name) void add_##name(Suite *suite);
 FOR_EACH_SUITE(DECLARE_SUITE)
