@@ -16,10 +16,10 @@ void checker_init(struct checker *checker, const struct device *device)
 {
     cl_program program = device_program(device, reference_source);
     *checker = (struct checker){.device = device,
-                                .fill = device_kernel(program, "fill"),
-                                .digest = device_kernel(program, "digest"),
-                                .walk = device_kernel(program, "walk"),
-                                .results = device_buffer(device, RESULT_BYTES),
+                                .fill = rig_kernel(program, "fill", NULL),
+                                .digest = rig_kernel(program, "digest", NULL),
+                                .walk = rig_kernel(program, "walk", NULL),
+                                .results = rig_buffer(RESULT_BYTES),
                                 .host_results = allocate(RESULT_BYTES)};
     must(clReleaseProgram(program));
 }

@@ -2,8 +2,7 @@
 #ifndef CLTICK_BENCH_DEVICE_H
 #define CLTICK_BENCH_DEVICE_H
 
-#include <cltick.h>
-#include <stdbool.h>
+#include "tests/support/rig.h"
 
 struct device {
     cl_platform_id platform;
@@ -16,19 +15,13 @@ struct device {
     cl_ulong largest_buffer, memory;
 };
 
-#define must(call) device_require((call), #call)
-void device_require(cl_int status, const char *what);
-
 /* `wanted` is part of the device's name, or NULL for the first GPU, else the first device. */
 struct device device_open(const char *wanted);
-void device_close(struct device *device);
 
 /* NULL if the device has no such queues. */
 cl_command_queue device_queue(const struct device *device, cl_command_queue_properties properties);
 
-cl_mem device_buffer(const struct device *device, size_t bytes);
 cl_program device_program(const struct device *device, const char *source);
-cl_kernel device_kernel(cl_program program, const char *name);
 
 /* Waits for the queue. If `event` is not NULL, stores its duration and releases it. */
 cl_int device_wait(cl_command_queue queue, cl_event event, double *duration_ns);

@@ -46,13 +46,13 @@ void floor_finish(void)
 }
 
 /* Random contents, since untouched pages and zeros both move faster than real data. */
-static void grow_buffers(const struct device *device, size_t bytes)
+static void grow_buffers(size_t bytes)
 {
     if (bytes <= shared.bytes)
         return;
     release_buffers();
-    shared.from = device_buffer(device, bytes);
-    shared.to = device_buffer(device, bytes);
+    shared.from = rig_buffer(bytes);
+    shared.to = rig_buffer(bytes);
     shared.bytes = bytes;
     struct view words = {.bits = 64, .width = 1, .count = bytes / 8, .stride = 1};
     checker_fill(shared.checker, &(struct array){.view = words, .buffer = shared.from});
@@ -77,9 +77,9 @@ static struct floor *open_mover(const struct job *job, const char *kernel, doubl
                             .scale = fmax(1, bytes / limit)};
     /* The largest that this job's floors need, since their kernels hold on to the buffers. */
     double most = fmin(job_bytes_read(job) + job_bytes_written(job), limit);
-    grow_buffers(device, (size_t)most + vector_bytes);
+    grow_buffers((size_t)most + vector_bytes);
     if (kernel) {
-        floor->kernel = device_kernel(shared.program, kernel);
+        floor->kernel = rig_kernel(shared.program, kernel, NULL);
         must(clSetKernelArg(floor->kernel, 0, sizeof shared.from, &shared.from));
         must(clSetKernelArg(floor->kernel, 1, sizeof shared.to, &shared.to));
         must(clSetKernelArg(floor->kernel, 2, sizeof count, &count));
@@ -111,7 +111,7 @@ static void *open_empty(struct job *job)
     if (job->size > LONGEST_LAUNCH_BOUND_JOB)
         return NULL;
     struct floor *floor = allocate(sizeof *floor);
-    *floor = (struct floor){job, device_kernel(shared.program, "empty"), 0, 1, 1, 1};
+    *floor = (struct floor){job, rig_kernel(shared.program, "empty", NULL), 0, 1, 1, 1};
     return floor;
 }
 

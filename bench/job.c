@@ -178,7 +178,7 @@ void job_allocate(struct job *job, bool with_host_copies)
 {
     for (struct array *array = job->arrays; array < job->arrays + ROLE_COUNT; array++) {
         if (array->type)
-            array->buffer = device_buffer(job->device, array->bytes);
+            array->buffer = rig_buffer(array->bytes);
         if (array->type && with_host_copies)
             array->host = allocate(array->bytes);
     }

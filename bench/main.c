@@ -121,6 +121,6 @@ int main(int argc, char **argv)
     } else {
         right = run_session(&session, &options);
     }
-    device_close(&session.device);
+    rig_disconnect();
     return right ? EXIT_SUCCESS : EXIT_FAILURE;
 }

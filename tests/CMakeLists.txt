@@ -1,10 +1,11 @@
 pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
 
-add_library(test_support STATIC support/device.c support/harness.c support/sandbox.c
-                                support/shell.c)
-target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
-target_include_directories(test_support SYSTEM PUBLIC ${OpenCL_INCLUDE_DIRS})
-target_link_libraries(test_support PUBLIC PkgConfig::CHECK)
+add_library(test_rig OBJECT support/rig.c)
+target_include_directories(test_rig PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(test_rig SYSTEM PUBLIC ${OpenCL_INCLUDE_DIRS})
+
+add_library(test_support STATIC support/harness.c support/sandbox.c support/shell.c)
+target_link_libraries(test_support PUBLIC test_rig PkgConfig::CHECK)
 
 add_library(test_spy SHARED support/spy.c)
 target_include_directories(test_spy PUBLIC ${PROJECT_SOURCE_DIR} ${OpenCL_INCLUDE_DIRS})

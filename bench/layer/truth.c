@@ -9,6 +9,8 @@ static const char usage[] =
     "                         | traps\n"
     "Run it with cltick in OPENCL_LAYERS or LD_PRELOAD. The status is 1 if the target is missed.\n";
 
+bool is_nvidia;
+
 int main(int argc, char **argv)
 {
     const char *name = argc > 1 ? argv[1] : "";
@@ -17,18 +19,20 @@ int main(int argc, char **argv)
         show_traps();
         return 0;
     }
-    struct session session;
-    session_open(&session);
+    rig_connect(CL_QUEUE_PROFILING_ENABLE);
+    char platform[1024] = "";
+    must(clGetPlatformInfo(rig.platform, CL_PLATFORM_NAME, sizeof platform, platform, NULL));
+    is_nvidia = strstr(platform, "NVIDIA");
     if (strcmp(name, "kernels") == 0)
-        return !check_kernels(&session);
+        return !check_kernels();
     if (strcmp(name, "neighbours") == 0)
-        return !check_neighbours(&session, number > 0 ? number : 10000);
+        return !check_neighbours(number > 0 ? number : 10000);
     if (strcmp(name, "identity") == 0)
-        return !check_identity(&session);
+        return !check_identity();
     if (strcmp(name, "clocks") == 0)
-        return !check_clocks(&session, number > 0 ? number : 60);
+        return !check_clocks(number > 0 ? number : 60);
     if (strcmp(name, "memory") == 0)
-        return !check_memory(&session);
+        return !check_memory();
     (void)fputs(usage, stderr);
     return 2;
 }

@@ -3,13 +3,16 @@
 #ifndef CLTICK_BENCH_LAYER_TRUTH_H
 #define CLTICK_BENCH_LAYER_TRUTH_H
 
-#include "bench/layer/session.h"
+#include "runtime/os/clock.h"
+#include "tests/support/rig.h"
 
-bool check_kernels(const struct session *session);
-bool check_neighbours(const struct session *session, int tries);
-bool check_identity(const struct session *session);
-bool check_clocks(const struct session *session, int seconds);
-bool check_memory(const struct session *session);
+extern bool is_nvidia;
+
+bool check_kernels(void);
+bool check_neighbours(int tries);
+bool check_identity(void);
+bool check_clocks(int seconds);
+bool check_memory(void);
 
 /* Prints how each of the known traps ends, to be compared without and with cltick. */
 void show_traps(void);

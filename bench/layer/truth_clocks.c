@@ -20,28 +20,28 @@ struct look {
     int out_of_order;
 };
 
-static void launch_once(const struct session *session, cl_kernel kernel, cl_mem buffer,
-                        cltickDeviceToHostTime_fn convert, struct look *look)
+static void launch_once(cl_kernel kernel, cl_mem buffer, cltickDeviceToHostTime_fn convert,
+                        struct look *look)
 {
     cl_ulong timer[2];
     cl_ulong unused = 0;
-    MUST(clGetDeviceAndHostTimer(session->device, &timer[0], &unused));
+    must(clGetDeviceAndHostTimer(rig.device, &timer[0], &unused));
     cl_ulong before = host_now();
-    cl_event event = session_launch(session, kernel, 1, NULL);
-    MUST(clWaitForEvents(1, &event));
+    cl_event event = rig_launch(kernel, 1, 1, NULL);
+    must(clWaitForEvents(1, &event));
     cl_ulong after = host_now();
-    MUST(clGetDeviceAndHostTimer(session->device, &timer[1], &unused));
+    must(clGetDeviceAndHostTimer(rig.device, &timer[1], &unused));
 
-    cl_ulong device_ns = time_of(event, CL_PROFILING_COMMAND_START);
-    if (session->is_nvidia)
-        MUST(clEnqueueReadBuffer(session->queue, buffer, CL_TRUE, 0, sizeof device_ns, &device_ns,
-                                 0, NULL, NULL));
-    MUST(clReleaseEvent(event));
+    cl_ulong device_ns = rig_time(event, CL_PROFILING_COMMAND_START);
+    if (is_nvidia)
+        must(clEnqueueReadBuffer(rig.queue, buffer, CL_TRUE, 0, sizeof device_ns, &device_ns, 0,
+                                 NULL, NULL));
+    must(clReleaseEvent(event));
     look->out_of_order += device_ns < timer[0] || device_ns > timer[1];
 
     cl_ulong host_ns = 0;
     cl_ulong error_ns = 0;
-    MUST(convert(session->device, device_ns, &host_ns, &error_ns));
+    must(convert(rig.device, device_ns, &host_ns, &error_ns));
     if ((cl_long)(host_ns - after) > look->least)
         look->least = (cl_long)(host_ns - after);
     if ((cl_long)(host_ns - before) < look->most)
@@ -50,26 +50,24 @@ static void launch_once(const struct session *session, cl_kernel kernel, cl_mem 
         look->claimed_error = error_ns;
 }
 
-bool check_clocks(const struct session *session, int seconds)
+bool check_clocks(int seconds)
 {
     cltickDeviceToHostTime_fn convert =
         (cltickDeviceToHostTime_fn)clGetExtensionFunctionAddressForPlatform(
-            session->platform, "cltickDeviceToHostTime");
+            rig.platform, "cltickDeviceToHostTime");
     if (!convert) {
         puts("clocks: cltick is not loaded");
         return false;
     }
-    cl_kernel kernel = session_kernel(session, session->is_nvidia ? timer_source : plain_source);
-    cl_mem buffer =
-        clCreateBuffer(session->context, CL_MEM_READ_WRITE, sizeof(cl_ulong), NULL, NULL);
-    MUST(clSetKernelArg(kernel, 0, sizeof(cl_mem), &buffer));
+    cl_mem buffer = rig_buffer(sizeof(cl_ulong));
+    cl_kernel kernel = rig_build(is_nvidia ? timer_source : plain_source, "work", buffer);
 
     struct look worst = {0};
     int launches = 0;
     for (cl_ulong end = host_now() + (cl_ulong)seconds * SECOND; host_now() < end;) {
         struct look look = {.least = CL_LONG_MIN, .most = CL_LONG_MAX};
         for (int i = 0; i < LAUNCHES_PER_LOOK; i++, launches++)
-            launch_once(session, kernel, buffer, convert, &look);
+            launch_once(kernel, buffer, convert, &look);
         worst.least = look.least < worst.least ? look.least : worst.least;
         worst.most = look.most > worst.most ? look.most : worst.most;
         if (look.claimed_error > worst.claimed_error)
@@ -84,7 +82,7 @@ bool check_clocks(const struct session *session, int seconds)
         (double)worst.claimed_error / 1e3);
     printf("kernels that ran between two calls of clGetDeviceAndHostTimer: %d of %d\n",
            launches - worst.out_of_order, launches);
-    MUST(clReleaseKernel(kernel));
-    MUST(clReleaseMemObject(buffer));
+    must(clReleaseKernel(kernel));
+    must(clReleaseMemObject(buffer));
     return worst.least >= -TARGET_NS && worst.most <= TARGET_NS && worst.out_of_order == 0;
 }

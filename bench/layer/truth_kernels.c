@@ -64,49 +64,47 @@ static void *watch_flags(void *data)
     return NULL;
 }
 
-static void run_once(const struct session *session, cl_kernel kernel, const cl_uint turns[KERNELS],
-                     struct trial *trial)
+static void run_once(cl_kernel kernel, const cl_uint turns[KERNELS], struct trial *trial)
 {
     pthread_t watcher = 0;
     trial->was_missed = false;
     for (int k = 0; k < KERNELS; k++)
         trial->flags[k][0] = trial->flags[k][1] = 0;
-    if (!session->is_nvidia)
-        MUST(pthread_create(&watcher, NULL, watch_flags, trial));
+    if (!is_nvidia)
+        must(pthread_create(&watcher, NULL, watch_flags, trial));
 
     cl_event events[KERNELS];
-    cl_event gate = clCreateUserEvent(session->context, NULL);
+    cl_event gate = rig_gate();
     cl_ulong began = host_now();
     for (int k = 0; k < KERNELS; k++) {
-        MUST(clSetKernelArg(kernel, 0, sizeof(cl_mem), &trial->buffers[k]));
-        MUST(clSetKernelArg(kernel, 1, sizeof(cl_uint), &turns[k]));
-        events[k] = session_launch(session, kernel, ITEMS, k == 1 ? gate : NULL);
+        must(clSetKernelArg(kernel, 0, sizeof(cl_mem), &trial->buffers[k]));
+        must(clSetKernelArg(kernel, 1, sizeof(cl_uint), &turns[k]));
+        events[k] = rig_launch(kernel, ITEMS, ITEMS, k == 1 ? gate : NULL);
     }
-    MUST(clFlush(session->queue));
+    must(clFlush(rig.queue));
     trial->enqueue_ns = host_now() - began;
     host_sleep(GATE_NS);
-    MUST(clSetUserEventStatus(gate, CL_COMPLETE));
-    MUST(clWaitForEvents(KERNELS, events));
+    must(clSetUserEventStatus(gate, CL_COMPLETE));
+    must(clWaitForEvents(KERNELS, events));
 
-    if (!session->is_nvidia)
+    if (!is_nvidia)
         pthread_join(watcher, NULL);
     for (int k = 0; k < KERNELS; k++) {
-        trial->reported[k] = time_of(events[k], CL_PROFILING_COMMAND_END) -
-                             time_of(events[k], CL_PROFILING_COMMAND_START);
-        if (session->is_nvidia)
-            MUST(clEnqueueReadBuffer(session->queue, trial->buffers[k], CL_TRUE, 0,
+        trial->reported[k] = rig_time(events[k], CL_PROFILING_COMMAND_END) -
+                             rig_time(events[k], CL_PROFILING_COMMAND_START);
+        if (is_nvidia)
+            must(clEnqueueReadBuffer(rig.queue, trial->buffers[k], CL_TRUE, 0,
                                      sizeof trial->truth[k], trial->truth[k], 0, NULL, NULL));
-        MUST(clReleaseEvent(events[k]));
+        must(clReleaseEvent(events[k]));
     }
-    MUST(clReleaseEvent(gate));
+    must(clReleaseEvent(gate));
 }
 
 /* A run whose truth is unknown says nothing, whatever was reported. */
-static void run_trial(const struct session *session, cl_kernel kernel, const cl_uint turns[KERNELS],
-                      struct trial *trial)
+static void run_trial(cl_kernel kernel, const cl_uint turns[KERNELS], struct trial *trial)
 {
     for (int tries = 0; tries < MOST_TRIES; tries++) {
-        run_once(session, kernel, turns, trial);
+        run_once(kernel, turns, trial);
         if (!trial->was_missed)
             return;
         trial->repeats++;
@@ -125,21 +123,20 @@ static int by_size(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-bool check_kernels(const struct session *session)
+bool check_kernels(void)
 {
     static const double wanted_ms[KERNELS] = {1, 5, 20};
-    cl_kernel kernel =
-        session_kernel(session, session->is_nvidia ? timing_source : flagging_source);
+    cl_kernel kernel = rig_build(is_nvidia ? timing_source : flagging_source, "work", NULL);
     struct trial trial = {0};
     char *pages = aligned_alloc(PAGE, (size_t)KERNELS * PAGE);
     for (int k = 0; k < KERNELS; k++) {
         trial.flags[k] = (cl_ulong *)(pages + (size_t)k * PAGE);
-        trial.buffers[k] = clCreateBuffer(session->context, CL_MEM_USE_HOST_PTR, PAGE,
-                                          (void *)trial.flags[k], NULL);
+        trial.buffers[k] =
+            clCreateBuffer(rig.context, CL_MEM_USE_HOST_PTR, PAGE, (void *)trial.flags[k], NULL);
     }
     cl_uint turns[KERNELS] = {TRIAL_TURNS, TRIAL_TURNS, TRIAL_TURNS};
     for (int warm_up = 0; warm_up < 3; warm_up++) {
-        run_trial(session, kernel, turns, &trial);
+        run_trial(kernel, turns, &trial);
         double turns_per_ms = turns[2] / (true_ms(&trial, 2) + 0.01);
         for (int k = 0; k < KERNELS; k++)
             turns[k] = (cl_uint)(wanted_ms[k] * turns_per_ms);
@@ -149,7 +146,7 @@ bool check_kernels(const struct session *session)
     int hits[KERNELS] = {0};
     cl_ulong longest_enqueue = 0;
     for (int round = 0; round < ROUNDS; round++) {
-        run_trial(session, kernel, turns, &trial);
+        run_trial(kernel, turns, &trial);
         if (trial.enqueue_ns > longest_enqueue)
             longest_enqueue = trial.enqueue_ns;
         for (int k = 0; k < KERNELS; k++) {
@@ -166,12 +163,12 @@ bool check_kernels(const struct session *session)
             true_ms(&trial, k), hits[k], ROUNDS, errors[k][ROUNDS / 2], errors[k][0],
             errors[k][ROUNDS - 1]);
         good &= hits[k] == ROUNDS;
-        MUST(clReleaseMemObject(trial.buffers[k]));
+        must(clReleaseMemObject(trial.buffers[k]));
     }
     printf("three enqueues and a flush, with the gate shut: at most %.3f ms\n",
            (double)longest_enqueue / 1e6);
     printf("runs repeated because the watcher missed a flag: %d\n", trial.repeats);
-    MUST(clReleaseKernel(kernel));
+    must(clReleaseKernel(kernel));
     free(pages);
     return good;
 }

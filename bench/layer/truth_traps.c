@@ -14,35 +14,20 @@
 enum { BYTES = 64 << 20, TIME_LIMIT_S = 10, CHAIN_LENGTH = 100000, NOT_CALLED = 99 };
 #define SETTLE_NS (200 * MILLISECOND)
 
-static struct session session;
-static cl_mem buffer;
 static cl_event gate;
 static atomic_int heard = NOT_CALLED;
 
 static void fill(size_t bytes, cl_event awaited, cl_event *event)
 {
     static const cl_uint pattern = 1;
-    MUST(clEnqueueFillBuffer(session.queue, buffer, &pattern, sizeof pattern, 0, bytes,
+    must(clEnqueueFillBuffer(rig.queue, rig.buffer, &pattern, sizeof pattern, 0, bytes,
                              awaited != NULL, awaited ? &awaited : NULL, event));
-}
-
-static cl_int status_of(cl_event event)
-{
-    cl_int status = CL_QUEUED;
-    MUST(clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL));
-    return status;
-}
-
-static cl_int query(cl_event event)
-{
-    cl_ulong ns = 0;
-    return clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof ns, &ns, NULL);
 }
 
 static void open_gate(cl_int status)
 {
-    MUST(clFlush(session.queue));
-    MUST(clSetUserEventStatus(gate, status));
+    must(clFlush(rig.queue));
+    must(clSetUserEventStatus(gate, status));
     host_sleep(SETTLE_NS);
 }
 
@@ -56,17 +41,17 @@ static void cancelled(void)
 {
     cl_event event = NULL;
     fill(4, gate, &event);
-    MUST(clSetEventCallback(event, CL_COMPLETE, note_status, NULL));
+    must(clSetEventCallback(event, CL_COMPLETE, note_status, NULL));
     open_gate(-5);
-    printf("status %d, query %d, callback ", status_of(event), query(event));
+    printf("status %d, query %d, callback ", rig_status(event), rig_query(event));
     printf(heard == NOT_CALLED ? "never" : "%d", heard);
 }
 
 static void cancelled_without_event(void)
 {
     size_t one = 1;
-    cl_kernel kernel = session_kernel(&session, "kernel void work(void) {}");
-    MUST(clEnqueueNDRangeKernel(session.queue, kernel, 1, NULL, &one, &one, 1, &gate, NULL));
+    cl_kernel kernel = rig_build("kernel void work(void) {}", "work", NULL);
+    must(clEnqueueNDRangeKernel(rig.queue, kernel, 1, NULL, &one, &one, 1, &gate, NULL));
     open_gate(-5);
     printf("fine");
 }
@@ -76,25 +61,25 @@ static void behind_failed_event(void)
     cl_event event = NULL;
     open_gate(-5);
     fill(4, gate, &event);
-    MUST(clFlush(session.queue));
+    must(clFlush(rig.queue));
     host_sleep(SETTLE_NS);
-    printf("status %d", status_of(event));
+    printf("status %d", rig_status(event));
 }
 
 static void CL_CALLBACK use_driver(cl_event event, cl_int status, void *enqueues)
 {
     if (enqueues) {
         fill(4, NULL, NULL);
-        MUST(clFlush(session.queue));
+        must(clFlush(rig.queue));
     }
-    heard = enqueues ? status : status_of(event);
+    heard = enqueues ? status : rig_status(event);
 }
 
 static void inside_callback(void *enqueues)
 {
     cl_event event = NULL;
     fill(4, gate, &event);
-    MUST(clSetEventCallback(event, CL_COMPLETE, use_driver, enqueues));
+    must(clSetEventCallback(event, CL_COMPLETE, use_driver, enqueues));
     open_gate(CL_COMPLETE);
     printf(heard == NOT_CALLED ? "stuck" : "fine");
 }
@@ -106,7 +91,7 @@ static void status_inside_callback(void)
 
 static void enqueue_inside_callback(void)
 {
-    inside_callback(&session);
+    inside_callback(&rig);
 }
 
 static void flush_then_finish(void)
@@ -114,37 +99,37 @@ static void flush_then_finish(void)
     fill(BYTES, NULL, NULL);
     cl_event event = NULL;
     fill(4, NULL, &event);
-    MUST(clFlush(session.queue));
-    MUST(clFinish(session.queue));
-    printf(status_of(event) == CL_COMPLETE ? "waits" : "returns early");
+    must(clFlush(rig.queue));
+    must(clFinish(rig.queue));
+    printf(rig_status(event) == CL_COMPLETE ? "waits" : "returns early");
 }
 
 static void pending_and_unprofiled(void)
 {
     cl_event events[2];
     fill(4, gate, &events[0]);
-    session.queue = clCreateCommandQueue(session.context, session.device, 0, NULL);
+    rig.queue = harness_queue(rig.context, 0);
     fill(4, NULL, &events[1]);
-    MUST(clWaitForEvents(1, &events[1]));
-    printf("queries %d, %d", query(events[0]), query(events[1]));
+    must(clWaitForEvents(1, &events[1]));
+    printf("queries %d, %d", rig_query(events[0]), rig_query(events[1]));
 }
 
 static void unrelated_marker(void)
 {
-    session.queue = clCreateCommandQueue(
-        session.context, session.device,
-        CL_QUEUE_PROFILING_ENABLE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, NULL);
-    if (!session.queue) {
+    rig.queue = clCreateCommandQueue(
+        rig.context, rig.device, CL_QUEUE_PROFILING_ENABLE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE,
+        NULL);
+    if (!rig.queue) {
         printf("no such queues");
         return;
     }
     cl_event events[3];
     fill(4, gate, &events[0]);
-    MUST(clEnqueueMigrateMemObjects(session.queue, 1, &buffer, 0, 0, NULL, &events[1]));
-    MUST(clEnqueueMarkerWithWaitList(session.queue, 1, &events[1], &events[2]));
-    MUST(clFlush(session.queue));
+    must(clEnqueueMigrateMemObjects(rig.queue, 1, &rig.buffer, 0, 0, NULL, &events[1]));
+    must(clEnqueueMarkerWithWaitList(rig.queue, 1, &events[1], &events[2]));
+    must(clFlush(rig.queue));
     host_sleep(SETTLE_NS);
-    printf(status_of(events[2]) == CL_COMPLETE ? "right" : "waits for more");
+    printf(rig_status(events[2]) == CL_COMPLETE ? "right" : "waits for more");
 }
 
 static void long_chain(void)
@@ -154,10 +139,10 @@ static void long_chain(void)
     for (int i = 0; i < CHAIN_LENGTH; i++) {
         cl_event before = last;
         fill(4, before, &last);
-        MUST(clReleaseEvent(before));
+        must(clReleaseEvent(before));
     }
-    MUST(clWaitForEvents(1, &last));
-    MUST(clReleaseEvent(last));
+    must(clWaitForEvents(1, &last));
+    must(clReleaseEvent(last));
     host_sleep(SETTLE_NS);
     printf("fine");
 }
@@ -183,14 +168,14 @@ void show_traps(void)
         pid_t child = fork();
         if (child == 0) {
             alarm(TIME_LIMIT_S);
-            session_open(&session);
-            buffer = clCreateBuffer(session.context, CL_MEM_READ_WRITE, BYTES, NULL, NULL);
-            gate = clCreateUserEvent(session.context, NULL);
+            rig_connect(CL_QUEUE_PROFILING_ENABLE);
+            rig.buffer = rig_buffer(BYTES);
+            gate = rig_gate();
             traps[i].run();
             _exit(fflush(stdout));
         }
         int status = 0;
-        MUST(child < 0 || waitpid(child, &status, 0) < 0);
+        must(child < 0 || waitpid(child, &status, 0) < 0);
         puts(!WIFSIGNALED(status)          ? ""
              : WTERMSIG(status) == SIGALRM ? "hangs"
                                            : strsignal(WTERMSIG(status)));

@@ -9,11 +9,10 @@
  *   timed     the driver's own price: events on a profiling queue, and four times read from each
  *   held      each batch waits for a user event until all of it is enqueued
  *   polls     never waits, but asks for the status of each batch's last event */
-#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include "runtime/os/clock.h"
+#include "tests/support/rig.h"
 
 #include <sched.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,78 +31,46 @@ enum { WARM_UP_LAUNCHES = 64 };
 
 struct job {
     enum style style;
-    cl_context context;
-    cl_command_queue queue;
-    cl_kernel kernel;
     cl_event *events;
 };
-
-static void check(cl_int status)
-{
-    if (status != CL_SUCCESS) {
-        (void)fprintf(stderr, "launches: OpenCL error %d\n", status);
-        exit(EXIT_FAILURE);
-    }
-}
-
-static void set_up(struct job *job)
-{
-    cl_platform_id platform = NULL;
-    cl_device_id device = NULL;
-    cl_int status = CL_SUCCESS;
-    check(clGetPlatformIDs(1, &platform, NULL));
-    check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL));
-    job->context = clCreateContext(NULL, 1, &device, NULL, NULL, &status);
-    check(status);
-    job->queue = clCreateCommandQueue(
-        job->context, device,
-        job->style == TIMED || job->style == PROFILING ? CL_QUEUE_PROFILING_ENABLE : 0, &status);
-    check(status);
-    const char *source = "kernel void empty(void) {}";
-    cl_program program = clCreateProgramWithSource(job->context, 1, &source, NULL, NULL);
-    check(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
-    job->kernel = clCreateKernel(program, "empty", &status);
-    check(status);
-}
 
 static void read_times(cl_event event)
 {
     cl_ulong time = 0;
     for (cl_uint name = CL_PROFILING_COMMAND_QUEUED; name <= CL_PROFILING_COMMAND_END; name++)
-        check(clGetEventProfilingInfo(event, name, sizeof time, &time, NULL));
-    check(clReleaseEvent(event));
+        must(clGetEventProfilingInfo(event, name, sizeof time, &time, NULL));
+    must(clReleaseEvent(event));
 }
 
-static void poll_until_done(const struct job *job, cl_event event)
+static void poll_until_done(cl_event event)
 {
-    check(clFlush(job->queue));
+    must(clFlush(rig.queue));
     for (cl_int status = CL_QUEUED; status > CL_COMPLETE; (void)sched_yield())
-        check(
-            clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL));
-    check(clReleaseEvent(event));
+        status = rig_status(event);
+    must(clReleaseEvent(event));
 }
 
 static void run_batch(const struct job *job, long count)
 {
     const size_t size = 64;
-    cl_event gate = job->style == HELD ? clCreateUserEvent(job->context, NULL) : NULL;
+    cl_event gate = job->style == HELD ? rig_gate() : NULL;
     for (long i = 0; i < count; i++) {
         bool gated = gate && i == 0;
         bool wants_event =
             job->style == EVENTS || job->style == TIMED || (job->style == POLLS && i == count - 1);
-        check(clEnqueueNDRangeKernel(job->queue, job->kernel, 1, NULL, &size, &size, gated,
-                                     gated ? &gate : NULL, wants_event ? &job->events[i] : NULL));
+        must(clEnqueueNDRangeKernel(rig.queue, rig.kernel, 1, NULL, &size, &size, gated,
+                                    gated ? &gate : NULL, wants_event ? &job->events[i] : NULL));
         if (job->style == EVENTS)
-            check(clReleaseEvent(job->events[i]));
+            must(clReleaseEvent(job->events[i]));
     }
     if (gate) {
-        check(clSetUserEventStatus(gate, CL_COMPLETE));
-        check(clReleaseEvent(gate));
+        must(clSetUserEventStatus(gate, CL_COMPLETE));
+        must(clReleaseEvent(gate));
     }
     if (job->style == POLLS)
-        poll_until_done(job, job->events[count - 1]);
+        poll_until_done(job->events[count - 1]);
     else
-        check(clFinish(job->queue));
+        must(clFinish(rig.queue));
     for (long i = 0; job->style == TIMED && i < count; i++)
         read_times(job->events[i]);
 }
@@ -123,8 +90,9 @@ int main(int argc, char **argv)
         return EXIT_FAILURE;
     }
     job.events = calloc((size_t)batch + WARM_UP_LAUNCHES, sizeof(cl_event));
-    check(job.events ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY);
-    set_up(&job);
+    must(job.events ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY);
+    rig_connect(job.style == TIMED || job.style == PROFILING ? CL_QUEUE_PROFILING_ENABLE : 0);
+    rig.kernel = rig_build("kernel void empty(void) {}", "empty", NULL);
     run_batch(&job, WARM_UP_LAUNCHES);
 
     CALLGRIND_START_INSTRUMENTATION;

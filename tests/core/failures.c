@@ -97,11 +97,9 @@ enum { FIRED, PAST_THE_END, NEXT_TRY_FAILED, LEAKED };
 /* In a process of its own, since much is done only once in each. */
 static int try_failure(atomic_long *countdown, long number, cl_command_queue_properties properties)
 {
-    const char *text = "";
     rig.device = harness_device();
-    rig.context = clCreateContext(NULL, 1, &rig.device, NULL, NULL, NULL);
-    rig.program = clCreateProgramWithSource(rig.context, 1, &text, NULL, NULL);
-    rig.kernel = clCreateKernel(rig.program, "sleep", NULL);
+    rig.context = harness_context();
+    rig.kernel = rig_build("", "sleep", NULL);
     long objects = fake.live_objects;
 
     *countdown = number;

@@ -1,4 +1,4 @@
-/* A queue with a kernel and a buffer, on whatever driver the environment picks. */
+/* What the core's tests add to the rig: a kernel of a given length, and checks of times. */
 #ifndef CLTICK_TESTS_CORE_RIG_H
 #define CLTICK_TESTS_CORE_RIG_H
 
@@ -6,7 +6,6 @@
 #include "tests/support/harness.h"
 
 #include <CL/cl_ext.h>
-#include <stdbool.h>
 #include <string.h>
 
 #define PROFILING ((cl_command_queue_properties)CL_QUEUE_PROFILING_ENABLE)
@@ -15,16 +14,6 @@
 #define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 
 enum { RIG_BYTES = 8 << 20, RIG_TIMEOUT_S = 300 };
-
-extern struct rig {
-    cl_platform_id platform;
-    cl_device_id device;
-    cl_context context;
-    cl_command_queue queue;
-    cl_program program;
-    cl_kernel kernel;
-    cl_mem buffer;
-} rig;
 
 void rig_open(cl_command_queue_properties properties);
 void rig_open_profiling(void);
@@ -37,13 +26,6 @@ void rig_close(void);
  * that it waits for may be NULL. */
 cl_event rig_work(size_t microseconds, cl_event awaited);
 cl_event rig_marker(void);
-cl_event rig_gate(void);
-
-cl_int rig_status(cl_event event);
-cl_int rig_query(cl_event event);
-
-/* The driver's own answer, past the loader and any door. */
-cl_ulong rig_bare_time(cl_event event, cl_profiling_info name);
 
 /* Checks that the five are in order, and that the standard query gives the same. */
 cltick_event_times rig_times(cl_event event);

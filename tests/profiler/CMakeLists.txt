@@ -1,8 +1,7 @@
 # The programs that the tests record.
 set(programs ${CMAKE_CURRENT_BINARY_DIR}/programs)
 add_executable(subject subject/subject.c subject/orderly.c subject/unruly.c)
-target_include_directories(subject PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(subject PRIVATE OpenCL::OpenCL Threads::Threads)
+target_link_libraries(subject PRIVATE test_rig OpenCL::OpenCL Threads::Threads)
 add_executable(opens_loader subject/opens_loader.c)
 target_link_libraries(opens_loader PRIVATE ${CMAKE_DL_LIBS})
 add_library(plain_loader MODULE subject/plain_loader.c)

@@ -1,4 +1,4 @@
-/* Apart from device.c, so that a test program need not link a loader. */
+/* Apart from rig.c, so that a test program need not link a loader. */
 #include "tests/support/harness.h"
 
 #include <stdio.h>

@@ -1,115 +1,103 @@
 /* Scenarios that wait for all of their commands. */
 #include "tests/profiler/subject/subject.h"
 
+#include "runtime/os/clock.h"
+
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 
 void scenario_plain(struct subject *subject)
 {
-    launch_many(subject->queue, subject->quick, subject->count);
-    CHECK(clFinish(subject->queue));
+    launch_many(rig.queue, subject->quick, subject->count);
+    must(clFinish(rig.queue));
     (void)puts("done");
-}
-
-static cl_ulong duration_of(cl_event event)
-{
-    cl_ulong start = 0;
-    cl_ulong end = 0;
-    CHECK(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL));
-    CHECK(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL));
-    CHECK(clReleaseEvent(event));
-    return end - start;
 }
 
 /* Prints, as JSON, what its own events say. */
 void scenario_timed(struct subject *subject)
 {
     static char bytes[BUFFER_SIZE];
-    cl_command_queue queue = make_queue(subject, CL_QUEUE_PROFILING_ENABLE);
+    cl_command_queue queue = harness_queue(rig.context, CL_QUEUE_PROFILING_ENABLE);
     cl_event event = NULL;
-    CHECK(clEnqueueWriteBuffer(queue, subject->buffer, CL_TRUE, 0, sizeof bytes, bytes, 0, NULL,
-                               &event));
-    printf("{\"write buffer\": %llu", (unsigned long long)duration_of(event));
+    must(clEnqueueWriteBuffer(queue, rig.buffer, CL_TRUE, 0, sizeof bytes, bytes, 0, NULL, &event));
+    printf("{\"write buffer\": %llu", (unsigned long long)rig_take_duration(event));
     cl_ulong total = 0;
     for (long i = 0; i < subject->count; i++) {
         launch(queue, subject->slow, NULL, &event);
-        CHECK(clWaitForEvents(1, &event));
-        total += duration_of(event);
+        must(clWaitForEvents(1, &event));
+        total += rig_take_duration(event);
     }
     printf(", \"slow\": %llu}\n", (unsigned long long)total);
-    CHECK(clReleaseCommandQueue(queue));
+    must(clReleaseCommandQueue(queue));
 }
 
 /* Everything that could tell a program that its queue profiles. */
 void scenario_hidden(struct subject *subject)
 {
     cl_command_queue_properties properties = 1;
-    CHECK(clGetCommandQueueInfo(subject->queue, CL_QUEUE_PROPERTIES, sizeof properties, &properties,
-                                NULL));
+    must(clGetCommandQueueInfo(rig.queue, CL_QUEUE_PROPERTIES, sizeof properties, &properties,
+                               NULL));
     REQUIRE(properties == 0);
 
-    cl_command_queue bare =
-        clCreateCommandQueueWithProperties(subject->context, subject->device, NULL, NULL);
+    cl_command_queue bare = clCreateCommandQueueWithProperties(rig.context, rig.device, NULL, NULL);
     size_t size = 1;
-    CHECK(clGetCommandQueueInfo(bare, CL_QUEUE_PROPERTIES_ARRAY, 0, NULL, &size));
+    must(clGetCommandQueueInfo(bare, CL_QUEUE_PROPERTIES_ARRAY, 0, NULL, &size));
     REQUIRE(size == 0);
 
     cl_event event = NULL;
     launch(bare, subject->quick, NULL, &event);
-    CHECK(clWaitForEvents(1, &event));
-    cl_ulong time = 0;
-    REQUIRE(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof time, &time, NULL) ==
-            CL_PROFILING_INFO_NOT_AVAILABLE);
+    must(clWaitForEvents(1, &event));
+    REQUIRE(rig_query(event) == CL_PROFILING_INFO_NOT_AVAILABLE);
     const size_t one = 1;
     REQUIRE(clEnqueueNDRangeKernel(bare, subject->quick, 0, NULL, &one, NULL, 0, NULL, NULL) ==
             CL_INVALID_WORK_DIMENSION);
-    CHECK(clReleaseEvent(event));
-    CHECK(clReleaseCommandQueue(bare));
+    must(clReleaseEvent(event));
+    must(clReleaseCommandQueue(bare));
 }
 
 /* Two kernels named `quick`, the second made twice. Handles are likely to be reused. */
 void scenario_namesakes(struct subject *subject)
 {
-    launch_many(subject->queue, subject->quick, 2);
+    launch_many(rig.queue, subject->quick, 2);
     for (int i = 0; i < 3; i++) {
-        cl_kernel kernel = make_kernel(subject, i == 1 ? "slow" : "quick", "-DOTHER");
-        launch_many(subject->queue, kernel, 3);
-        CHECK(clFinish(subject->queue));
-        CHECK(clReleaseKernel(kernel));
+        cl_kernel kernel = make_kernel(i == 1 ? "slow" : "quick", "-DOTHER");
+        launch_many(rig.queue, kernel, 3);
+        must(clFinish(rig.queue));
+        must(clReleaseKernel(kernel));
     }
 }
 
 /* The first launch runs last, and the second one's event is in the wait list of the rest. */
 void scenario_unordered(struct subject *subject)
 {
-    cl_command_queue queue = make_queue(subject, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
-    cl_event gate = make_gate(subject);
+    cl_command_queue queue = harness_queue(rig.context, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    cl_event gate = rig_gate();
     cl_event second = NULL;
     launch(queue, subject->quick, gate, NULL);
     launch(queue, subject->slow, NULL, &second);
     for (long i = 0; i < subject->count; i++)
         launch(queue, subject->slow, second, NULL);
-    CHECK(clWaitForEvents(1, &second));
-    CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
-    CHECK(clFinish(queue));
-    CHECK(clReleaseEvent(second));
-    CHECK(clReleaseEvent(gate));
-    CHECK(clReleaseCommandQueue(queue));
+    must(clWaitForEvents(1, &second));
+    must(clSetUserEventStatus(gate, CL_COMPLETE));
+    must(clFinish(queue));
+    must(clReleaseEvent(second));
+    must(clReleaseEvent(gate));
+    must(clReleaseCommandQueue(queue));
 }
 
 static void *launch_from_thread(void *argument)
 {
     const struct subject *subject = argument;
-    cl_command_queue own = make_queue(subject, 0);
+    cl_command_queue own = harness_queue(rig.context, 0);
     for (long i = 0; i < subject->count; i++) {
         launch(own, subject->quick, NULL, NULL);
-        launch(subject->queue, subject->quick, NULL, NULL);
+        launch(rig.queue, subject->quick, NULL, NULL);
         if (i % 100 == 0)
-            CHECK(clFinish(subject->queue));
+            must(clFinish(rig.queue));
     }
-    CHECK(clFinish(own));
-    CHECK(clReleaseCommandQueue(own));
+    must(clFinish(own));
+    must(clReleaseCommandQueue(own));
     return NULL;
 }
 
@@ -121,64 +109,64 @@ void scenario_threads(struct subject *subject)
         REQUIRE(pthread_create(&threads[i], NULL, launch_from_thread, subject) == 0);
     for (size_t i = 0; i < 4; i++)
         REQUIRE(pthread_join(threads[i], NULL) == 0);
-    CHECK(clFinish(subject->queue));
+    must(clFinish(rig.queue));
 }
 
-#define LOOK_UP(subject, name)                                                                     \
+#define LOOK_UP(name)                                                                              \
     name##_fn name##_found = NULL;                                                                 \
-    look_up(subject, #name, &name##_found)
+    look_up(#name, &name##_found)
 
-static void look_up(const struct subject *subject, const char *name, void *function)
+static void look_up(const char *name, void *function)
 {
-    void *address = clGetExtensionFunctionAddressForPlatform(subject->platform, name);
-    require(address, name);
+    void *address = clGetExtensionFunctionAddressForPlatform(rig.platform, name);
+    rig_require(!address, name);
     memcpy(function, &address, sizeof address);
 }
 
 /* 1 launch, a pause of 20, then 300. */
 void scenario_pauses(struct subject *subject)
 {
-    LOOK_UP(subject, cltickPauseRecording);
-    LOOK_UP(subject, cltickResumeRecording);
-    launch_many(subject->queue, subject->quick, 1);
-    CHECK(cltickPauseRecording_found());
-    launch_many(subject->queue, subject->quick, 20);
-    CHECK(clFinish(subject->queue));
-    CHECK(cltickResumeRecording_found());
-    launch_many(subject->queue, subject->quick, 300);
-    CHECK(clFinish(subject->queue));
+    LOOK_UP(cltickPauseRecording);
+    LOOK_UP(cltickResumeRecording);
+    launch_many(rig.queue, subject->quick, 1);
+    must(cltickPauseRecording_found());
+    launch_many(rig.queue, subject->quick, 20);
+    must(clFinish(rig.queue));
+    must(cltickResumeRecording_found());
+    launch_many(rig.queue, subject->quick, 300);
+    must(clFinish(rig.queue));
 }
 
 /* A range, named as no format would like, around a launch and an inner range around a reduction. */
 void scenario_primitives(struct subject *subject)
 {
-    LOOK_UP(subject, cltickBeginRange);
-    LOOK_UP(subject, cltickEndRange);
-    LOOK_UP(subject, cltickEnqueueReduce);
-    cl_mem sum = clCreateBuffer(subject->context, CL_MEM_READ_WRITE, sizeof(cl_uint), NULL, NULL);
+    LOOK_UP(cltickBeginRange);
+    LOOK_UP(cltickEndRange);
+    LOOK_UP(cltickEnqueueReduce);
+    cl_mem sum = rig_buffer(sizeof(cl_uint));
     for (long i = 0; i < subject->count; i++) {
-        CHECK(cltickBeginRange_found(subject->queue, "frame \"1\""));
-        launch(subject->queue, subject->slow, NULL, NULL);
-        CHECK(cltickBeginRange_found(subject->queue, "inner"));
+        must(cltickBeginRange_found(rig.queue, "frame \"1\""));
+        launch(rig.queue, subject->slow, NULL, NULL);
+        must(cltickBeginRange_found(rig.queue, "inner"));
         const cltick_reduce_desc reduce = {.label = "total",
-                                           .input = {.buffer = subject->buffer, .type = CLTICK_U32},
+                                           .input = {.buffer = rig.buffer, .type = CLTICK_U32},
                                            .output = {.buffer = sum},
                                            .count = BUFFER_SIZE / sizeof(cl_uint)};
-        CHECK(cltickEnqueueReduce_found(subject->queue, &reduce, 0, NULL, NULL));
-        CHECK(cltickEndRange_found(subject->queue, NULL));
-        CHECK(cltickEndRange_found(subject->queue, NULL));
+        must(cltickEnqueueReduce_found(rig.queue, &reduce, 0, NULL, NULL));
+        must(cltickEndRange_found(rig.queue, NULL));
+        must(cltickEndRange_found(rig.queue, NULL));
     }
-    CHECK(clFinish(subject->queue));
-    CHECK(clReleaseMemObject(sum));
+    must(clFinish(rig.queue));
+    must(clReleaseMemObject(sum));
 }
 
 /* Leaves the device idle for `count` milliseconds. */
 void scenario_idles(struct subject *subject)
 {
-    launch(subject->queue, subject->quick, NULL, NULL);
-    launch(subject->queue, subject->slow, NULL, NULL);
-    CHECK(clFinish(subject->queue));
-    sleep_ms(subject->count);
-    launch(subject->queue, subject->quick, NULL, NULL);
-    CHECK(clFinish(subject->queue));
+    launch(rig.queue, subject->quick, NULL, NULL);
+    launch(rig.queue, subject->slow, NULL, NULL);
+    must(clFinish(rig.queue));
+    host_sleep((cl_ulong)subject->count * MILLISECOND);
+    launch(rig.queue, subject->quick, NULL, NULL);
+    must(clFinish(rig.queue));
 }

@@ -12,19 +12,18 @@
 
 static void poll_until_ended(cl_event event)
 {
-    for (cl_int status = CL_QUEUED; status > CL_COMPLETE; (void)sched_yield())
-        CHECK(
-            clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL));
-    CHECK(clReleaseEvent(event));
+    while (rig_status(event) > CL_COMPLETE)
+        (void)sched_yield();
+    must(clReleaseEvent(event));
 }
 
 void scenario_polls(struct subject *subject)
 {
     for (long done = 0; done < subject->count; done += 100) {
         cl_event event = NULL;
-        launch_many(subject->queue, subject->quick, 99);
-        launch(subject->queue, subject->quick, NULL, &event);
-        CHECK(clFlush(subject->queue));
+        launch_many(rig.queue, subject->quick, 99);
+        launch(rig.queue, subject->quick, NULL, &event);
+        must(clFlush(rig.queue));
         poll_until_ended(event);
     }
 }
@@ -40,12 +39,12 @@ void scenario_callbacks(struct subject *subject)
     static atomic_long completions;
     for (long i = 1; i <= subject->count; i++) {
         cl_event event = NULL;
-        launch(subject->queue, subject->quick, NULL, &event);
-        CHECK(clSetEventCallback(event, CL_COMPLETE, count_completion, &completions));
-        CHECK(clReleaseEvent(event));
+        launch(rig.queue, subject->quick, NULL, &event);
+        must(clSetEventCallback(event, CL_COMPLETE, count_completion, &completions));
+        must(clReleaseEvent(event));
         if (i % 100 != 0 && i != subject->count)
             continue;
-        CHECK(clFlush(subject->queue));
+        must(clFlush(rig.queue));
         while (completions < i)
             (void)sched_yield();
     }
@@ -54,30 +53,30 @@ void scenario_callbacks(struct subject *subject)
 /* `count` launches that run, then one that is cancelled. */
 void scenario_cancelled(struct subject *subject)
 {
-    launch_many(subject->queue, subject->quick, subject->count);
-    CHECK(clFinish(subject->queue));
-    cl_event gate = make_gate(subject);
+    launch_many(rig.queue, subject->quick, subject->count);
+    must(clFinish(rig.queue));
+    cl_event gate = rig_gate();
     cl_event event = NULL;
-    launch(subject->queue, subject->quick, gate, &event);
-    CHECK(clFlush(subject->queue));
-    CHECK(clSetUserEventStatus(gate, CL_INVALID_VALUE));
+    launch(rig.queue, subject->quick, gate, &event);
+    must(clFlush(rig.queue));
+    must(clSetUserEventStatus(gate, CL_INVALID_VALUE));
     poll_until_ended(event);
-    CHECK(clReleaseEvent(gate));
+    must(clReleaseEvent(gate));
 }
 
 /* `count` launches of `quick` end unawaited, and then two of `slow` never start. */
 static void get_stuck(struct subject *subject)
 {
     static cl_event gate;
-    gate = make_gate(subject);
+    gate = rig_gate();
     cl_event event = NULL;
-    launch_many(subject->queue, subject->quick, subject->count - 1);
-    launch(subject->queue, subject->quick, NULL, &event);
-    CHECK(clFlush(subject->queue));
+    launch_many(rig.queue, subject->quick, subject->count - 1);
+    launch(rig.queue, subject->quick, NULL, &event);
+    must(clFlush(rig.queue));
     poll_until_ended(event);
-    launch(subject->queue, subject->slow, gate, NULL);
-    launch(subject->queue, subject->slow, NULL, NULL);
-    CHECK(clFlush(subject->queue));
+    launch(rig.queue, subject->slow, gate, NULL);
+    launch(rig.queue, subject->slow, NULL, NULL);
+    must(clFlush(rig.queue));
 }
 
 void scenario_abandons(struct subject *subject)
@@ -95,14 +94,14 @@ void scenario_crashes(struct subject *subject)
 void scenario_hangs(struct subject *subject)
 {
     get_stuck(subject);
-    CHECK(clFinish(subject->queue));
+    must(clFinish(rig.queue));
 }
 
 /* No file may grow past 64 KiB, once the driver has written the kernel to its cache. */
 void scenario_fills(struct subject *subject)
 {
-    launch(subject->queue, subject->quick, NULL, NULL);
-    CHECK(clFinish(subject->queue));
+    launch(rig.queue, subject->quick, NULL, NULL);
+    must(clFinish(rig.queue));
     REQUIRE(setrlimit(RLIMIT_FSIZE, &(struct rlimit){64 << 10, 64 << 10}) == 0);
     subject->count--;
     scenario_plain(subject);
@@ -111,14 +110,14 @@ void scenario_fills(struct subject *subject)
 /* The child runs its exit handlers while the parent has work pending. */
 void scenario_forks(struct subject *subject)
 {
-    cl_event gate = make_gate(subject);
-    launch(subject->queue, subject->quick, gate, NULL);
+    cl_event gate = rig_gate();
+    launch(rig.queue, subject->quick, gate, NULL);
     pid_t child = fork();
     if (child == 0)
         exit(EXIT_SUCCESS);
     int status = 1;
     REQUIRE(waitpid(child, &status, 0) == child && status == 0);
-    CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
-    CHECK(clReleaseEvent(gate));
+    must(clSetUserEventStatus(gate, CL_COMPLETE));
+    must(clReleaseEvent(gate));
     scenario_plain(subject);
 }
