@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(cltick VERSION 0.1.0 LANGUAGES C
+project(cltick VERSION 0.2.0 LANGUAGES C
         DESCRIPTION "True OpenCL event times, and parallel primitives timed by them")
 
 include(CMakeDependentOption)

@@ -116,7 +116,7 @@ static void describe(struct own *own)
         break;
     case SEGMENTED_REDUCE:
         d->SegmentedReduce = (cltick_segmented_reduce_desc){MAPPED, COMBINED, .offsets = companion,
-                                                            .input_count = job->size};
+                                                            .input_limit = CLTICK_LIMIT(job->size)};
         d->SegmentedReduce.count = job->arrays[OUTPUT].view.count;
         break;
     case SORT:
@@ -126,7 +126,8 @@ static void describe(struct own *own)
         break;
     case GATHER:
     case SCATTER:
-        d->Gather = (cltick_gather_desc){COUNTED, .indices = companion, .index_limit = job->size,
+        d->Gather = (cltick_gather_desc){COUNTED, .indices = companion,
+                                         .indexed_limit = CLTICK_LIMIT(job->size),
                                          .columns = &own->column, .column_count = 1};
         break;
     case HISTOGRAM:

@@ -21,7 +21,7 @@ install(FILES ${generated}/cltick.lay DESTINATION ${CMAKE_INSTALL_DATADIR}/cltic
 
 # Before 1.0, a minor version may break programs.
 write_basic_package_version_file(${generated}/cltick-config-version.cmake
-                                 COMPATIBILITY SameMinorVersion)
+                                 COMPATIBILITY SameMajorVersion)
 install(EXPORT cltick-targets NAMESPACE cltick:: DESTINATION ${package_dir})
 install(FILES cmake/cltick-config.cmake ${generated}/cltick-config-version.cmake
         DESTINATION ${package_dir})

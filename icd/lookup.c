@@ -11,6 +11,11 @@ const char *cltickGetVersion(void)
     return VERSION_TEXT(CLTICK_VERSION_MAJOR, CLTICK_VERSION_MINOR, CLTICK_VERSION_PATCH);
 }
 
+cl_uint cltickGetVersionNumber(void)
+{
+    return CLTICK_VERSION;
+}
+
 struct entry {
     const char *name;
     any_function function;
@@ -22,7 +27,7 @@ struct entry {
 
 /* clang-format off */
 static const struct entry own_functions[] = {
-    OWN(cltickGetLastError) OWN(cltickGetVersion) OWN(cltickGetDoor)
+    OWN(cltickGetLastError) OWN(cltickGetVersion) OWN(cltickGetVersionNumber) OWN(cltickGetDoor)
     OWN(cltickGetEventTimes) OWN(cltickGetEventSpans) OWN(cltickDeviceToHostTime)
     OWN(cltickBeginRange) OWN(cltickEndRange)
     OWN(cltickCreateTimestamps) OWN(cltickReleaseTimestamps) OWN(cltickReserveTimestamps)

@@ -28,8 +28,13 @@ extern "C" {
 #endif
 
 #define CLTICK_VERSION_MAJOR 0
-#define CLTICK_VERSION_MINOR 1
+#define CLTICK_VERSION_MINOR 2
 #define CLTICK_VERSION_PATCH 0
+
+/* A version as one number, for comparing: #if CLTICK_VERSION >= CLTICK_MAKE_VERSION(0, 2, 0) */
+#define CLTICK_MAKE_VERSION(major, minor, patch) (1000000 * (major) + 1000 * (minor) + (patch))
+#define CLTICK_VERSION                                                                             \
+    CLTICK_MAKE_VERSION(CLTICK_VERSION_MAJOR, CLTICK_VERSION_MINOR, CLTICK_VERSION_PATCH)
 
 /* Listed among the platform's extensions when cltick is loaded. */
 #define CLTICK_EXTENSION_NAME "cl_cltick"
@@ -46,6 +51,10 @@ typedef const char *(*cltickGetLastError_fn)(void);
 /* The loaded library's version, as "major.minor.patch". */
 const char *cltickGetVersion(void);
 typedef const char *(*cltickGetVersion_fn)(void);
+
+/* The same as a number: the CLTICK_VERSION that the loaded library was built with. */
+cl_uint cltickGetVersionNumber(void);
+typedef cl_uint (*cltickGetVersionNumber_fn)(void);
 
 /* How the program's OpenCL calls reach cltick. */
 typedef cl_uint cltick_door;
@@ -260,6 +269,20 @@ typedef struct cltick_array {
     size_t reserved[2];
 } cltick_array;
 
+/* A number of items that may be left out. Give it as CLTICK_LIMIT(n), which holds for every n, zero
+ * included. A limit that is left out has its field's default, and a bare number is refused.
+ * Bindings store n | CLTICK_LIMIT_GIVEN in a 64-bit integer, or 0 for the default. */
+typedef struct cltick_limit {
+    cl_ulong bits;
+} cltick_limit;
+
+#define CLTICK_LIMIT_GIVEN 0x8000000000000000ULL
+#ifdef __cplusplus
+#define CLTICK_LIMIT(items) (cltick_limit{static_cast<cl_ulong>(items) | CLTICK_LIMIT_GIVEN})
+#else
+#define CLTICK_LIMIT(items) ((cltick_limit){(cl_ulong)(items) | CLTICK_LIMIT_GIVEN})
+#endif
+
 /* Built-in operators work per component. AND, OR and XOR need an integer type. */
 typedef cl_uint cltick_op;
 enum { CLTICK_SUM = 0, CLTICK_PRODUCT, CLTICK_MIN, CLTICK_MAX, CLTICK_AND, CLTICK_OR, CLTICK_XOR };
@@ -296,18 +319,27 @@ typedef struct cltick_operand {
     cltick_array array;
     /* How many of the array's items the snippet may read. Default: up to the buffer's end. A host
      * array must give it. */
-    size_t length;
+    cltick_limit array_limit;
     size_t reserved[2];
 } cltick_operand;
 
 /* ---- Primitives ------------------------------------------------------------------------------
  *
- * Each is enqueued like an OpenCL command. It never blocks and never reads back; when it fails
- * nothing was enqueued; `event` spans all of its kernels. Every descriptor begins with:
+ * Each primitive X has a descriptor and three functions:
+ *
+ *   cltickEnqueueX  Enqueues it like an OpenCL command. It never blocks and never reads back; when
+ *                   it fails nothing was enqueued; `event` spans all of its kernels.
+ *   cltickReserveX  Builds the programs and allocates the queue's scratch that the same descriptor
+ *                   would need, so that such a call, or a shorter one, compiles and allocates
+ *                   nothing. `scratch_bytes`, if not NULL, receives the call's need.
+ *   cltickX         Runs it and waits. Arrays may give `host` in place of `buffer`. With a NULL
+ *                   queue it uses one of its own, on the first GPU or else the first device.
+ *
+ * Every descriptor begins with:
  *
  *   count         How many items the call covers. Zero is valid.
- *   device_count  One U32 or U64 that an earlier command wrote. The call covers the smaller of it
- *                 and `count`.
+ *   device_count  One count that an earlier command wrote. The call covers the smaller of it and
+ *                 `count`, and nothing if it is negative.
  *   label         Names the call in spans and recordings. Default: the primitive's name.
  *
  * Those that take snippets also have:
@@ -316,9 +348,10 @@ typedef struct cltick_operand {
  *   operands      `operand_count` run-time values for `map` or `predicate`.
  *
  * Arithmetic is done in the output's type (F16 in F32), and integers wrap. Float MIN and MAX
- * propagate NaN. Float results are the same bits on every run on one device. Counts and indices
- * are U32 or U64. Nothing outside the result is written. Unless a primitive says that it works in
- * place, an output that overlaps any other array is CL_MEM_COPY_OVERLAP. */
+ * propagate NaN. Float results are the same bits on every run on one device. Counts, indices,
+ * offsets and bins are U32, I32, U64 or I64; a type that might not hold the result is refused.
+ * Nothing outside the result is written. Unless a primitive says that it works in place, an output
+ * that overlaps any other array is CL_MEM_COPY_OVERLAP. */
 
 /* output[i] = input[0] op ... op input[i]. Works in place. */
 typedef struct cltick_scan_desc {
@@ -345,6 +378,13 @@ typedef struct cltick_scan_desc {
     size_t reserved[16];
 } cltick_scan_desc;
 
+cl_int cltickEnqueueScan(cl_command_queue queue, const cltick_scan_desc *desc,
+                         cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                         cl_event *event);
+cl_int cltickReserveScan(cl_command_queue queue, const cltick_scan_desc *desc,
+                         size_t *scratch_bytes);
+cl_int cltickScan(cl_command_queue queue, const cltick_scan_desc *desc);
+
 /* output[0] = input[0] op ... op input[count - 1]; the identity for an empty input. */
 typedef struct cltick_reduce_desc {
     size_t count;
@@ -365,6 +405,13 @@ typedef struct cltick_reduce_desc {
     size_t reserved[16];
 } cltick_reduce_desc;
 
+cl_int cltickEnqueueReduce(cl_command_queue queue, const cltick_reduce_desc *desc,
+                           cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                           cl_event *event);
+cl_int cltickReserveReduce(cl_command_queue queue, const cltick_reduce_desc *desc,
+                           size_t *scratch_bytes);
+cl_int cltickReduce(cl_command_queue queue, const cltick_reduce_desc *desc);
+
 /* Keeps, in order, the items that `mask` or `predicate` picks. Each output is optional. */
 typedef struct cltick_compact_desc {
     size_t count;
@@ -375,10 +422,10 @@ typedef struct cltick_compact_desc {
     /* The input's type and width. */
     cltick_array output;
     cltick_array output_indices;
-    /* The true number of matches, even when that exceeds the capacity. */
+    /* The true number of matches, even when that exceeds `output_limit`. */
     cltick_array output_count;
     /* How many items the outputs hold. Default: `count`. */
-    size_t output_capacity;
+    cltick_limit output_limit;
     /* Bits or integers, one per item; any non-zero value keeps. */
     cltick_array mask;
     const char *predicate;
@@ -387,6 +434,13 @@ typedef struct cltick_compact_desc {
     size_t operand_count;
     size_t reserved[16];
 } cltick_compact_desc;
+
+cl_int cltickEnqueueCompact(cl_command_queue queue, const cltick_compact_desc *desc,
+                            cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                            cl_event *event);
+cl_int cltickReserveCompact(cl_command_queue queue, const cltick_compact_desc *desc,
+                            size_t *scratch_bytes);
+cl_int cltickCompact(cl_command_queue queue, const cltick_compact_desc *desc);
 
 /* output[i] = 1 where `predicate` holds, else 0. */
 typedef struct cltick_mask_desc {
@@ -402,6 +456,13 @@ typedef struct cltick_mask_desc {
     size_t operand_count;
     size_t reserved[16];
 } cltick_mask_desc;
+
+cl_int cltickEnqueueMask(cl_command_queue queue, const cltick_mask_desc *desc,
+                         cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                         cl_event *event);
+cl_int cltickReserveMask(cl_command_queue queue, const cltick_mask_desc *desc,
+                         size_t *scratch_bytes);
+cl_int cltickMask(cl_command_queue queue, const cltick_mask_desc *desc);
 
 /* Stable partition: the items that `mask` or `predicate` picks, then the others. */
 typedef struct cltick_partition_desc {
@@ -423,9 +484,16 @@ typedef struct cltick_partition_desc {
     size_t reserved[16];
 } cltick_partition_desc;
 
+cl_int cltickEnqueuePartition(cl_command_queue queue, const cltick_partition_desc *desc,
+                              cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                              cl_event *event);
+cl_int cltickReservePartition(cl_command_queue queue, const cltick_partition_desc *desc,
+                              size_t *scratch_bytes);
+cl_int cltickPartition(cl_command_queue queue, const cltick_partition_desc *desc);
+
 /* A run is a stretch of equal neighbours. As in sorting, -0 equals +0 and all NaNs are equal. */
 
-/* Keeps the first item of each run. Outputs and capacity are as for compaction. */
+/* Keeps the first item of each run. Outputs and their limit are as for compaction. */
 typedef struct cltick_unique_desc {
     size_t count;
     cltick_array device_count;
@@ -434,11 +502,18 @@ typedef struct cltick_unique_desc {
     cltick_array output;
     cltick_array output_indices;
     cltick_array output_count;
-    size_t output_capacity;
+    cltick_limit output_limit;
     size_t reserved[16];
 } cltick_unique_desc;
 
-/* Gives each run's first item and its length. Outputs and capacity are as for compaction. */
+cl_int cltickEnqueueUnique(cl_command_queue queue, const cltick_unique_desc *desc,
+                           cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                           cl_event *event);
+cl_int cltickReserveUnique(cl_command_queue queue, const cltick_unique_desc *desc,
+                           size_t *scratch_bytes);
+cl_int cltickUnique(cl_command_queue queue, const cltick_unique_desc *desc);
+
+/* Gives each run's first item and its length. Outputs and their limit are as for compaction. */
 typedef struct cltick_run_length_desc {
     size_t count;
     cltick_array device_count;
@@ -447,11 +522,18 @@ typedef struct cltick_run_length_desc {
     cltick_array output;
     cltick_array output_lengths;
     cltick_array output_count;
-    size_t output_capacity;
+    cltick_limit output_limit;
     size_t reserved[16];
 } cltick_run_length_desc;
 
-/* Reduces `input` over each run of `keys`. Capacity is as for compaction. */
+cl_int cltickEnqueueRunLength(cl_command_queue queue, const cltick_run_length_desc *desc,
+                              cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                              cl_event *event);
+cl_int cltickReserveRunLength(cl_command_queue queue, const cltick_run_length_desc *desc,
+                              size_t *scratch_bytes);
+cl_int cltickRunLength(cl_command_queue queue, const cltick_run_length_desc *desc);
+
+/* Reduces `input` over each run of `keys`. `output_limit` is as for compaction. */
 typedef struct cltick_reduce_by_key_desc {
     size_t count;
     cltick_array device_count;
@@ -462,7 +544,7 @@ typedef struct cltick_reduce_by_key_desc {
     /* Optional: each run's first key, and the number of runs. */
     cltick_array output_keys;
     cltick_array output_count;
-    size_t output_capacity;
+    cltick_limit output_limit;
     cltick_op op;
     cl_uint reserved_word;
     cltick_custom_op custom_op;
@@ -472,6 +554,13 @@ typedef struct cltick_reduce_by_key_desc {
     size_t operand_count;
     size_t reserved[16];
 } cltick_reduce_by_key_desc;
+
+cl_int cltickEnqueueReduceByKey(cl_command_queue queue, const cltick_reduce_by_key_desc *desc,
+                                cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                                cl_event *event);
+cl_int cltickReserveReduceByKey(cl_command_queue queue, const cltick_reduce_by_key_desc *desc,
+                                size_t *scratch_bytes);
+cl_int cltickReduceByKey(cl_command_queue queue, const cltick_reduce_by_key_desc *desc);
 
 /* Scans `input`, starting afresh at each run of `keys`. Works in place on `input`. */
 typedef struct cltick_scan_by_key_desc {
@@ -491,6 +580,13 @@ typedef struct cltick_scan_by_key_desc {
     size_t reserved[16];
 } cltick_scan_by_key_desc;
 
+cl_int cltickEnqueueScanByKey(cl_command_queue queue, const cltick_scan_by_key_desc *desc,
+                              cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                              cl_event *event);
+cl_int cltickReserveScanByKey(cl_command_queue queue, const cltick_scan_by_key_desc *desc,
+                              size_t *scratch_bytes);
+cl_int cltickScanByKey(cl_command_queue queue, const cltick_scan_by_key_desc *desc);
+
 /* output[s] reduces the items from offsets[s] up to offsets[s + 1]; the identity where there are
  * none. `count` and `device_count` count segments. */
 typedef struct cltick_segmented_reduce_desc {
@@ -500,9 +596,9 @@ typedef struct cltick_segmented_reduce_desc {
     cltick_array input;
     /* How many items `input` holds; larger offsets are read as this. Default: up to the buffer's
      * end. A host array must give it. */
-    size_t input_count;
-    /* `count` + 1 U32 or U64 values that never decrease. If they do, results are unspecified, but
-     * nothing outside the arrays is touched. */
+    cltick_limit input_limit;
+    /* `count` + 1 values that never decrease. If they do, results are unspecified, but
+     * nothing outside the arrays is touched. Negative ones are read as 0. */
     cltick_array offsets;
     cltick_array output;
     cltick_op op;
@@ -514,6 +610,15 @@ typedef struct cltick_segmented_reduce_desc {
     size_t operand_count;
     size_t reserved[16];
 } cltick_segmented_reduce_desc;
+
+cl_int cltickEnqueueSegmentedReduce(cl_command_queue queue,
+                                    const cltick_segmented_reduce_desc *desc,
+                                    cl_uint num_events_in_wait_list,
+                                    const cl_event *event_wait_list, cl_event *event);
+cl_int cltickReserveSegmentedReduce(cl_command_queue queue,
+                                    const cltick_segmented_reduce_desc *desc,
+                                    size_t *scratch_bytes);
+cl_int cltickSegmentedReduce(cl_command_queue queue, const cltick_segmented_reduce_desc *desc);
 
 /* Stable radix sort by the keys in `input`, which have width 1. NaNs go last (first when
  * descending), -0 equals +0, and every key keeps its bits. Each output is optional. Keys and values
@@ -534,6 +639,13 @@ typedef struct cltick_sort_desc {
     size_t reserved[16];
 } cltick_sort_desc;
 
+cl_int cltickEnqueueSort(cl_command_queue queue, const cltick_sort_desc *desc,
+                         cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                         cl_event *event);
+cl_int cltickReserveSort(cl_command_queue queue, const cltick_sort_desc *desc,
+                         size_t *scratch_bytes);
+cl_int cltickSort(cl_command_queue queue, const cltick_sort_desc *desc);
+
 #define CLTICK_MAX_COLUMNS 16
 
 /* One column of a gather or scatter: two arrays of the same type and width. */
@@ -551,14 +663,28 @@ typedef struct cltick_gather_desc {
     const char *label;
     /* Integers of any type. Negative ones are out of range. */
     cltick_array indices;
-    /* Indices from this up are out of range. Default: as many items as the shortest of the indexed
-     * arrays has up to its buffer's end. Host arrays must give it. */
-    size_t index_limit;
+    /* How many items the indexed arrays hold: indices from this up are out of range. Default: as
+     * many as the shortest has up to its buffer's end. Host arrays must give it. */
+    cltick_limit indexed_limit;
     const cltick_column *columns;
     size_t column_count;
     size_t reserved[16];
 } cltick_gather_desc;
 typedef cltick_gather_desc cltick_scatter_desc;
+
+cl_int cltickEnqueueGather(cl_command_queue queue, const cltick_gather_desc *desc,
+                           cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                           cl_event *event);
+cl_int cltickReserveGather(cl_command_queue queue, const cltick_gather_desc *desc,
+                           size_t *scratch_bytes);
+cl_int cltickGather(cl_command_queue queue, const cltick_gather_desc *desc);
+
+cl_int cltickEnqueueScatter(cl_command_queue queue, const cltick_scatter_desc *desc,
+                            cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                            cl_event *event);
+cl_int cltickReserveScatter(cl_command_queue queue, const cltick_scatter_desc *desc,
+                            size_t *scratch_bytes);
+cl_int cltickScatter(cl_command_queue queue, const cltick_scatter_desc *desc);
 
 /* Counts the items in each of `bin_count` even bins over [lower, upper). Other items, NaNs among
  * them, are not counted. */
@@ -568,7 +694,7 @@ typedef struct cltick_histogram_desc {
     const char *label;
     /* Width 1. */
     cltick_array input;
-    /* `bin_count` U32 or U64 values, all overwritten. */
+    /* `bin_count` counts, all overwritten. */
     cltick_array output;
     size_t bin_count;
     /* Whole numbers for an integer input, whose bins are then exact. Default: 0 and `bin_count`. */
@@ -577,46 +703,38 @@ typedef struct cltick_histogram_desc {
     size_t reserved[16];
 } cltick_histogram_desc;
 
-/* Declares three functions for a primitive, and a pointer type for each:
- *
- * cltickEnqueueX  enqueues it.
- *
- * cltickReserveX  builds the programs and allocates the queue's scratch that the same descriptor
- *                 would need, so that such a call, or a shorter one, compiles and allocates
- *                 nothing. `scratch_bytes`, if not NULL, receives the call's need.
- *
- * cltickX         runs it and waits. Arrays may give `host` in place of `buffer`. With a NULL queue
- *                 it uses one of its own, on the first GPU or else the first device. */
-#define CLTICK_DECLARE_PRIMITIVE(Name, desc_type)                                                  \
-    cl_int cltickEnqueue##Name(cl_command_queue queue, const desc_type *desc,                      \
-                               cl_uint num_events_in_wait_list, const cl_event *event_wait_list,   \
-                               cl_event *event);                                                   \
-    cl_int cltickReserve##Name(cl_command_queue queue, const desc_type *desc,                      \
-                               size_t *scratch_bytes);                                             \
-    cl_int cltick##Name(cl_command_queue queue, const desc_type *desc);                            \
+cl_int cltickEnqueueHistogram(cl_command_queue queue, const cltick_histogram_desc *desc,
+                              cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                              cl_event *event);
+cl_int cltickReserveHistogram(cl_command_queue queue, const cltick_histogram_desc *desc,
+                              size_t *scratch_bytes);
+cl_int cltickHistogram(cl_command_queue queue, const cltick_histogram_desc *desc);
+
+/* Applies X(Name, descriptor type) to every primitive. */
+#define CLTICK_FOR_EACH_PRIMITIVE(X)                                                               \
+    X(Scan, cltick_scan_desc)                                                                      \
+    X(Reduce, cltick_reduce_desc)                                                                  \
+    X(Compact, cltick_compact_desc)                                                                \
+    X(Mask, cltick_mask_desc)                                                                      \
+    X(Partition, cltick_partition_desc)                                                            \
+    X(Unique, cltick_unique_desc)                                                                  \
+    X(RunLength, cltick_run_length_desc)                                                           \
+    X(ReduceByKey, cltick_reduce_by_key_desc)                                                      \
+    X(ScanByKey, cltick_scan_by_key_desc)                                                          \
+    X(SegmentedReduce, cltick_segmented_reduce_desc)                                               \
+    X(Sort, cltick_sort_desc)                                                                      \
+    X(Gather, cltick_gather_desc)                                                                  \
+    X(Scatter, cltick_scatter_desc)                                                                \
+    X(Histogram, cltick_histogram_desc)
+
+/* Each of their functions has a pointer type too, such as cltickEnqueueScan_fn. */
+#define CLTICK_POINTER_TYPES(Name, desc_type)                                                      \
     typedef cl_int (*cltickEnqueue##Name##_fn)(cl_command_queue, const desc_type *, cl_uint,       \
                                                const cl_event *, cl_event *);                      \
     typedef cl_int (*cltickReserve##Name##_fn)(cl_command_queue, const desc_type *, size_t *);     \
     typedef cl_int (*cltick##Name##_fn)(cl_command_queue, const desc_type *);
-
-/* Applies X(Name, descriptor type) to every primitive. */
-#define CLTICK_FOR_EACH_PRIMITIVE(X)                                                               \
-    X(Scan, cltick_scan_desc)                        /* cltickEnqueueScan */                       \
-    X(Reduce, cltick_reduce_desc)                    /* cltickEnqueueReduce */                     \
-    X(Compact, cltick_compact_desc)                  /* cltickEnqueueCompact */                    \
-    X(Mask, cltick_mask_desc)                        /* cltickEnqueueMask */                       \
-    X(Partition, cltick_partition_desc)              /* cltickEnqueuePartition */                  \
-    X(Unique, cltick_unique_desc)                    /* cltickEnqueueUnique */                     \
-    X(RunLength, cltick_run_length_desc)             /* cltickEnqueueRunLength */                  \
-    X(ReduceByKey, cltick_reduce_by_key_desc)        /* cltickEnqueueReduceByKey */                \
-    X(ScanByKey, cltick_scan_by_key_desc)            /* cltickEnqueueScanByKey */                  \
-    X(SegmentedReduce, cltick_segmented_reduce_desc) /* cltickEnqueueSegmentedReduce */            \
-    X(Sort, cltick_sort_desc)                        /* cltickEnqueueSort */                       \
-    X(Gather, cltick_gather_desc)                    /* cltickEnqueueGather */                     \
-    X(Scatter, cltick_scatter_desc)                  /* cltickEnqueueScatter */                    \
-    X(Histogram, cltick_histogram_desc)              /* cltickEnqueueHistogram */
-
-CLTICK_FOR_EACH_PRIMITIVE(CLTICK_DECLARE_PRIMITIVE)
+CLTICK_FOR_EACH_PRIMITIVE(CLTICK_POINTER_TYPES)
+#undef CLTICK_POINTER_TYPES
 
 /* Frees the programs and scratch kept for `context`, or for every context if it is NULL. Calls in
  * flight are unaffected. They are also freed when the program has released a context and its

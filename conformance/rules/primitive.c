@@ -96,7 +96,8 @@ static void compact(void)
                          .output_count = at(OUT), .output = at(OUT + 1)),
                     3, 3, 4, 2);
     REQUIRE_OUTPUTS(CALL(Compact, cltick_compact_desc, COUNT, .input = at(ITEMS), .mask = mask(),
-                         .output_count = at(OUT), .output = at(OUT + 1), .output_capacity = 2),
+                         .output_count = at(OUT), .output = at(OUT + 1),
+                         .output_limit = CLTICK_LIMIT(2)),
                     3, 3, 4);
 }
 
@@ -125,16 +126,17 @@ static void unique(void)
 static void run_length(void)
 {
     REQUIRE_OUTPUTS(CALL(RunLength, cltick_run_length_desc, COUNT, .input = at(KEYS),
-                         .output_capacity = 3, .output_count = at(OUT), .output = at(OUT + 1),
-                         .output_lengths = at(OUT + 4)),
+                         .output_limit = CLTICK_LIMIT(3), .output_count = at(OUT),
+                         .output = at(OUT + 1), .output_lengths = at(OUT + 4)),
                     3, 7, 9, 7, 2, 2, 1);
 }
 
 static void reduce_by_key(void)
 {
     REQUIRE_OUTPUTS(CALL(ReduceByKey, cltick_reduce_by_key_desc, COUNT, .keys = at(KEYS),
-                         .input = at(ITEMS), .output_capacity = 3, .output_count = at(OUT),
-                         .output_keys = at(OUT + 1), .output = at(OUT + 4)),
+                         .input = at(ITEMS), .output_limit = CLTICK_LIMIT(3),
+                         .output_count = at(OUT), .output_keys = at(OUT + 1),
+                         .output = at(OUT + 4)),
                     3, 7, 9, 7, 4, 4, 2);
 }
 
@@ -148,7 +150,7 @@ static void scan_by_key(void)
 static void segmented_reduce(void)
 {
     REQUIRE_OUTPUTS(CALL(SegmentedReduce, cltick_segmented_reduce_desc, 2, .offsets = at(OFFSETS),
-                         .input = at(ITEMS), .input_count = COUNT, .output = at(OUT)),
+                         .input = at(ITEMS), .input_limit = CLTICK_LIMIT(COUNT), .output = at(OUT)),
                     4, 6);
 }
 
@@ -161,7 +163,8 @@ static void sort(void)
 
 static void gather(void)
 {
-    REQUIRE_OUTPUTS(CALL(Gather, cltick_gather_desc, COUNT, .indices = at(ITEMS), .index_limit = 4,
+    REQUIRE_OUTPUTS(CALL(Gather, cltick_gather_desc, COUNT, .indices = at(ITEMS),
+                         .indexed_limit = CLTICK_LIMIT(4),
                          .columns = &(cltick_column){at(KEYS), at(OUT)}, .column_count = 1),
                     9, 7, 0, 7, 9);
 }
@@ -169,8 +172,8 @@ static void gather(void)
 static void scatter(void)
 {
     REQUIRE_OUTPUTS(CALL(Scatter, cltick_scatter_desc, COUNT, .indices = at(ITEMS),
-                         .index_limit = 4, .columns = &(cltick_column){at(KEYS), at(OUT)},
-                         .column_count = 1),
+                         .indexed_limit = CLTICK_LIMIT(4),
+                         .columns = &(cltick_column){at(KEYS), at(OUT)}, .column_count = 1),
                     9, 7, 7, 7);
 }
 

@@ -5,13 +5,13 @@ operations, each call uses the array's queue, waits for the events of its arrays
 The event that times it is the last of the result's `events`.
 
 A one-dimensional array may be any forward slice. The rows of a two-dimensional one are its items.
-`count` is an array of one uint32 or uint64, such as `compact` gives, that shortens the input on the
-device. `operands` are NumPy scalars or PyOpenCL arrays that `map` or `predicate` reads by name.
+`count` is an array of one 32- or 64-bit integer, such as `compact` gives, that shortens the input on
+the device. `operands` are NumPy scalars or PyOpenCL arrays that `map` or `predicate` reads by name.
 """
 
 import ctypes
 from collections.abc import Mapping
-from ctypes import POINTER, Structure, byref, c_char_p, c_size_t, c_uint32, c_void_p
+from ctypes import POINTER, Structure, byref, c_char_p, c_size_t, c_uint32, c_uint64, c_void_p
 from typing import Any, Literal, get_args
 
 import numpy as np
@@ -24,6 +24,7 @@ Operands = Mapping[str, Any]
 _TYPES = "uint8 int8 uint16 int16 uint32 int32 uint64 int64 float16 float32 float64".split()
 _TYPE_CODES = {np.dtype(name): code for code, name in enumerate(_TYPES, start=1)}
 _TYPE_CODES[np.dtype(bool)] = _TYPE_CODES[np.dtype(np.uint8)]
+_LIMIT_GIVEN = 1 << 63
 _OP_CODES = {op: code for code, op in enumerate(get_args(Op))}
 
 _library = ctypes.CDLL("libcltick.so.0")
@@ -43,7 +44,7 @@ def _struct(**fields: Any) -> Any:
 _Array = _struct(buffer=c_void_p, type=c_uint32, width=c_uint32, offset=c_size_t, stride=c_size_t,
                  field_offset=c_size_t, host=c_void_p, reserved=c_size_t * 2)
 _Operand = _struct(name=c_char_p, value=c_char_p, type=c_uint32, reserved_word=c_uint32,
-                   array=_Array, length=c_size_t, reserved=c_size_t * 2)
+                   array=_Array, array_limit=c_uint64, reserved=c_size_t * 2)
 _HEAD = dict(count=c_size_t, device_count=_Array, label=c_char_p, input=_Array, output=_Array)
 _TAIL = dict(preamble=c_char_p, operands=POINTER(_Operand), operand_count=c_size_t,
              reserved=c_size_t * 16)
@@ -53,7 +54,7 @@ _DESCRIPTORS = {
     "Reduce": _struct(**_HEAD, output_index=_Array, op=c_uint32, reserved_word=c_uint32,
                       custom_op=c_size_t * 4, map=c_char_p, **_TAIL),
     "Compact": _struct(**_HEAD, output_indices=_Array, output_count=_Array,
-                       output_capacity=c_size_t, mask=_Array, predicate=c_char_p, **_TAIL),
+                       output_limit=c_uint64, mask=_Array, predicate=c_char_p, **_TAIL),
     "Sort": _struct(**_HEAD, values_input=_Array, values_output=_Array, output_indices=_Array,
                     descending=c_uint32, reserved_word=c_uint32, reserved=c_size_t * 16),
 }
@@ -95,7 +96,8 @@ def _describe(array: Array, stand_ins: list[Array]) -> Any:
 
 def _operand(name: str, value: Any, stand_ins: list[Array]) -> Any:
     if isinstance(value, Array):
-        return _Operand(name=name.encode(), array=_describe(value, stand_ins), length=value.size)
+        array, items = _describe(value, stand_ins), len(value) if value.shape else 1
+        return _Operand(name=name.encode(), array=array, array_limit=items | _LIMIT_GIVEN)
     if not isinstance(value, np.generic):
         raise TypeError(f"operand {name} needs a type: give, say, numpy.float32({value!r})")
     return _Operand(name=name.encode(), value=value.tobytes(), type=_type_code(value.dtype))

@@ -47,7 +47,8 @@ typedef struct {
 #define KERNEL(name) KERNEL_OF_GROUP(name, GROUP)
 
 #ifdef device_count_TYPE
-#define APPLY_DEVICE_COUNT(c) (c)->count = min((c)->count, (ulong)device_count_get(c, 0))
+#define APPLY_DEVICE_COUNT(c)                                                                      \
+    (c)->count = min((c)->count, (ulong)max(device_count_get(c, 0), (device_count_component)0))
 #else
 #define APPLY_DEVICE_COUNT(c) (void)0
 #endif

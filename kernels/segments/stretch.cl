@@ -16,7 +16,7 @@ typedef struct {
 
 INLINE ulong offset_of(const call_t *c, ulong segment)
 {
-    return min((ulong)offsets_get(c, segment), c->word.input_count);
+    return min((ulong)max(offsets_get(c, segment), (offsets_component)0), c->word.input_count);
 }
 
 INLINE work_t work_measure(const call_t *c)

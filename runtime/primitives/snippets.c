@@ -11,11 +11,11 @@ static const char *const snippet_fields[SNIPPET_COUNT] = {
     "preamble", "map", "predicate", "custom_op.combine", "custom_op.identity"};
 
 static const struct {
-    const char *name, *field, *array_field;
+    const char *name, *field, *array_field, *limit_field;
 } operand_names[CLTICK_MAX_OPERANDS] = {
 #define OPERAND(k)                                                                                 \
     {                                                                                              \
-        "operand" #k, "operands[" #k "]", "operands[" #k "].array"                                 \
+        "operand" #k, "operands[" #k "]", "operands[" #k "].array", "operands[" #k "].array_limit" \
     }
     OPERAND(0), OPERAND(1), OPERAND(2), OPERAND(3), OPERAND(4), OPERAND(5), OPERAND(6), OPERAND(7),
 #undef OPERAND
@@ -46,6 +46,11 @@ static void check_operand_name(struct job *job, const cltick_operand *operands, 
                      operand_names[earlier].field);
 }
 
+static cltick_type operand_type(const cltick_operand *operand)
+{
+    return !operand->value && operand->array.type ? operand->array.type : operand->type;
+}
+
 static void take_scalar(struct job *job, const cltick_operand *operand, size_t k)
 {
     const char *field = operand_names[k].field;
@@ -58,14 +63,13 @@ static void take_scalar(struct job *job, const cltick_operand *operand, size_t k
         job_bytes(job, operand_names[k].name, operand->value, type_info[operand->type].bytes);
 }
 
-static void take_array(struct job *job, const cltick_operand *operand, size_t k)
+static void take_array(struct job *job, const cltick_operand *operand, size_t k, size_t items)
 {
-    const struct view *view =
-        job_array(job, &operand->array,
-                  &(struct array_rule){.name = operand_names[k].name,
-                                       .field = operand_names[k].array_field,
-                                       .items = operand->length ? operand->length : ITEMS_TO_END,
-                                       .default_type = operand->type});
+    const struct view *view = job_array(job, &operand->array,
+                                        &(struct array_rule){.name = operand_names[k].name,
+                                                             .field = operand_names[k].array_field,
+                                                             .items = items,
+                                                             .default_type = operand->type});
     if (view_present(view) && !view->packed)
         job_fail(job, CL_INVALID_VALUE, "%s.stride: an operand must be packed", view->field);
 }
@@ -79,12 +83,15 @@ static void take_operand(struct job *job, const cltick_operand *operands, size_t
     job_reserved(job, operand_names[k].array_field, operand->array.reserved,
                  sizeof operand->array.reserved);
     check_operand_name(job, operands, k);
-    if (!operand->value == !(operand->array.buffer || operand->array.host))
+    size_t items = job_limit(job, operand_names[k].limit_field, operand->array_limit, ITEMS_TO_END);
+    bool has_memory = operand->array.buffer || operand->array.host;
+    /* An array of no items needs no memory. */
+    if (operand->value ? has_memory : !has_memory && (items || !operand_type(operand)))
         job_fail(job, CL_INVALID_VALUE, "%s: give either value or array", field);
     else if (operand->value)
         take_scalar(job, operand, k);
     else
-        take_array(job, operand, k);
+        take_array(job, operand, k, items);
 }
 
 void job_snippets(struct job *job, const struct snippets *snippets)
@@ -135,11 +142,6 @@ static void write_typedef(FILE *source, struct item_type item, const char *name)
         (void)fprintf(source, "typedef %s%zu %s;\n", component, item.width, name);
     else
         (void)fprintf(source, "typedef struct { %s s[%zu]; } %s;\n", component, item.width, name);
-}
-
-static cltick_type operand_type(const cltick_operand *operand)
-{
-    return !operand->value && operand->array.type ? operand->array.type : operand->type;
 }
 
 static void write_item_parameters(FILE *source, const struct snippets *snippets)

@@ -20,7 +20,7 @@ const char *types_describe(cl_uint set)
 {
     switch (set) {
     case TYPES_INDEX:
-        return "CLTICK_U32 or CLTICK_U64";
+        return "CLTICK_U32, CLTICK_I32, CLTICK_U64 or CLTICK_I64";
     case TYPES_INTEGER:
         return "an integer type";
     case TYPES_NUMBER:

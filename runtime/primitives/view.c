@@ -122,9 +122,10 @@ static void view_take_range(struct job *job, struct view *view, size_t size)
         room = (size - view->start - view->item_bytes) / view->stride + 1;
 
     if (view->items == ITEMS_TO_END && view->host)
-        job_fail(job, CL_INVALID_VALUE,
-                 "%s.host: has no end, so give its length (length, input_count or index_limit)",
-                 view->field);
+        job_fail(
+            job, CL_INVALID_VALUE,
+            "%s.host: has no end, so give its length (array_limit, input_limit or indexed_limit)",
+            view->field);
     else if (view->items == ITEMS_TO_END && starts_inside)
         view->items = room;
     else if (view->items > room || (!starts_inside && view->items))
@@ -204,6 +205,18 @@ const struct view *job_array(struct job *job, const cltick_array *array,
     return view;
 }
 
+size_t job_limit(struct job *job, const char *field, cltick_limit limit, size_t fallback)
+{
+    if (limit.bits & CLTICK_LIMIT_GIVEN)
+        return limit.bits & ~CLTICK_LIMIT_GIVEN;
+    /* If bare numbers worked, one that came out as zero would be taken for no limit. */
+    if (limit.bits)
+        job_fail(job, CL_INVALID_VALUE,
+                 "%s: is a bare number; since cltick 0.2 a limit is given as CLTICK_LIMIT(%zu)",
+                 field, (size_t)limit.bits);
+    return fallback;
+}
+
 const struct view *job_index_output(struct job *job, const cltick_array *array, const char *name,
                                     size_t items, size_t largest)
 {
@@ -227,9 +240,10 @@ const struct view *job_output_count(struct job *job, const cltick_array *array)
 
 void view_must_hold(struct job *job, const struct view *view, size_t largest)
 {
-    if (view->type == CLTICK_U32 && largest > CL_UINT_MAX)
-        job_fail(job, CL_INVALID_VALUE, "%s.type: CLTICK_U32 is too small for a count of %zu",
-                 view->field, job->count);
+    if ((view->type == CLTICK_U32 && largest > CL_UINT_MAX) ||
+        (view->type == CLTICK_I32 && largest > CL_INT_MAX))
+        job_fail(job, CL_INVALID_VALUE, "%s.type: %s is too small for a count of %zu", view->field,
+                 type_info[view->type].name, job->count);
 }
 
 bool view_equals(const struct view *a, const struct view *b)

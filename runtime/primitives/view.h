@@ -75,6 +75,9 @@ struct array_rule {
 const struct view *job_array(struct job *job, const cltick_array *array,
                              const struct array_rule *rule);
 
+/* The number of items in the descriptor's limit `field`, or `fallback` if it was left out. */
+size_t job_limit(struct job *job, const char *field, cltick_limit limit, size_t fallback);
+
 /* An optional output of counts or indices, which must be able to hold `largest`. */
 const struct view *job_index_output(struct job *job, const cltick_array *array, const char *name,
                                     size_t items, size_t largest);

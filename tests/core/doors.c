@@ -20,6 +20,7 @@ START_TEST(each_command_is_seen_once)
     ck_assert_uint_eq(CALL(cltickGetDoor)(rig.queue), expected_door);
     ck_assert_uint_eq(CALL(cltickGetDoor)(NULL), expected_door);
     ck_assert_str_eq(CALL(cltickGetVersion)(), EXPECTED_VERSION);
+    ck_assert_uint_eq(CALL(cltickGetVersionNumber)(), CLTICK_VERSION);
 #ifdef IS_LINKED
     ck_assert(CALL(cltickGetDoor) == cltickGetDoor);
 #endif

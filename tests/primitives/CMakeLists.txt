@@ -9,7 +9,8 @@ add_executable(
   test_primitives
   main.c buffers.c properties/suite.c contract/bad_arrays.c contract/bad_calls.c
   contract/commands.c contract/concurrency.c contract/host_arrays.c contract/lifetimes.c
-  contract/overlap.c contract/sample.c contract/snippets.c hazards/folds.c hazards/histograms.c
+  contract/limits.c contract/overlap.c contract/sample.c contract/snippets.c
+  hazards/folds.c hazards/histograms.c
   hazards/huge.c hazards/lesser_devices.c hazards/shortcuts.c hazards/sorts.c)
 target_link_libraries(test_primitives PRIVATE primitive_trials cltick test_spy Threads::Threads)
 

@@ -61,6 +61,7 @@ Suite *property_suite(enum primitive_id primitive);
 #define OTHER_SUITES(X)                                                                            \
     X(bad_arrays)                                                                                  \
     X(bad_calls)                                                                                   \
+    X(limits)                                                                                      \
     X(overlap)                                                                                     \
     X(fold_hazards)                                                                                \
     X(shortcut_hazards)                                                                            \

@@ -6,7 +6,14 @@ source "$(dirname "$0")/common.sh"
 include=$1 opencl=$2
 shift 2
 
-printf '#include <cltick.h>\n#include <cltick.h>\n' >source
+cat >source <<'END'
+#include <cltick.h>
+#include <cltick.h>
+#if CLTICK_VERSION < CLTICK_MAKE_VERSION(0, 2, 0)
+#error the version does not compare
+#endif
+void limit(cltick_compact_desc *desc, int room) { desc->output_limit = CLTICK_LIMIT(room); }
+END
 for compiler; do
     for language in c c++; do
         for version in -UCL_TARGET_OPENCL_VERSION -DCL_TARGET_OPENCL_VERSION={100,300}; do

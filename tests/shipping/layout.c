@@ -29,9 +29,10 @@ START_TEST(structs_keep_their_layout)
     STRUCT(cltick_span, 80, AT(start, 0), AT(end, 24), AT(label, 48), AT(reserved, 56));
     STRUCT(cltick_array, 64, AT(buffer, 0), AT(type, 8), AT(width, 12), AT(offset, 16),
            AT(stride, 24), AT(field_offset, 32), AT(host, 40), AT(reserved, 48));
+    STRUCT(cltick_limit, 8, AT(bits, 0));
     STRUCT(cltick_custom_op, 32, AT(combine, 0), AT(identity, 8), AT(reserved, 16));
     STRUCT(cltick_operand, 112, AT(name, 0), AT(value, 8), AT(type, 16), AT(reserved_word, 20),
-           AT(array, 24), AT(length, 88), AT(reserved, 96));
+           AT(array, 24), AT(array_limit, 88), AT(reserved, 96));
     STRUCT(cltick_scan_desc, 480, AT(count, 0), AT(device_count, 8), AT(label, 72), AT(input, 80),
            AT(output, 144), AT(total, 208), AT(op, 272), AT(exclusive, 276), AT(custom_op, 280),
            AT(initial, 312), AT(map, 320), AT(preamble, 328), AT(operands, 336),
@@ -42,7 +43,7 @@ START_TEST(structs_keep_their_layout)
            AT(operand_count, 336), AT(reserved, 344));
     STRUCT(cltick_compact_desc, 568, AT(count, 0), AT(device_count, 8), AT(label, 72),
            AT(input, 80), AT(output, 144), AT(output_indices, 208), AT(output_count, 272),
-           AT(output_capacity, 336), AT(mask, 344), AT(predicate, 408), AT(preamble, 416),
+           AT(output_limit, 336), AT(mask, 344), AT(predicate, 408), AT(preamble, 416),
            AT(operands, 424), AT(operand_count, 432), AT(reserved, 440));
     STRUCT(cltick_mask_desc, 368, AT(count, 0), AT(device_count, 8), AT(label, 72), AT(input, 80),
            AT(output, 144), AT(predicate, 208), AT(preamble, 216), AT(operands, 224),
@@ -52,14 +53,14 @@ START_TEST(structs_keep_their_layout)
            AT(mask, 336), AT(predicate, 400), AT(preamble, 408), AT(operands, 416),
            AT(operand_count, 424), AT(reserved, 432));
     STRUCT(cltick_unique_desc, 472, AT(count, 0), AT(device_count, 8), AT(label, 72), AT(input, 80),
-           AT(output, 144), AT(output_indices, 208), AT(output_count, 272),
-           AT(output_capacity, 336), AT(reserved, 344));
+           AT(output, 144), AT(output_indices, 208), AT(output_count, 272), AT(output_limit, 336),
+           AT(reserved, 344));
     STRUCT(cltick_run_length_desc, 472, AT(count, 0), AT(device_count, 8), AT(label, 72),
            AT(input, 80), AT(output, 144), AT(output_lengths, 208), AT(output_count, 272),
-           AT(output_capacity, 336), AT(reserved, 344));
+           AT(output_limit, 336), AT(reserved, 344));
     STRUCT(cltick_reduce_by_key_desc, 608, AT(count, 0), AT(device_count, 8), AT(label, 72),
            AT(keys, 80), AT(input, 144), AT(output, 208), AT(output_keys, 272),
-           AT(output_count, 336), AT(output_capacity, 400), AT(op, 408), AT(reserved_word, 412),
+           AT(output_count, 336), AT(output_limit, 400), AT(op, 408), AT(reserved_word, 412),
            AT(custom_op, 416), AT(map, 448), AT(preamble, 456), AT(operands, 464),
            AT(operand_count, 472), AT(reserved, 480));
     STRUCT(cltick_scan_by_key_desc, 472, AT(count, 0), AT(device_count, 8), AT(label, 72),
@@ -67,7 +68,7 @@ START_TEST(structs_keep_their_layout)
            AT(custom_op, 280), AT(map, 312), AT(preamble, 320), AT(operands, 328),
            AT(operand_count, 336), AT(reserved, 344));
     STRUCT(cltick_segmented_reduce_desc, 480, AT(count, 0), AT(device_count, 8), AT(label, 72),
-           AT(input, 80), AT(input_count, 144), AT(offsets, 152), AT(output, 216), AT(op, 280),
+           AT(input, 80), AT(input_limit, 144), AT(offsets, 152), AT(output, 216), AT(op, 280),
            AT(reserved_word, 284), AT(custom_op, 288), AT(map, 320), AT(preamble, 328),
            AT(operands, 336), AT(operand_count, 344), AT(reserved, 352));
     STRUCT(cltick_sort_desc, 536, AT(count, 0), AT(device_count, 8), AT(label, 72), AT(input, 80),
@@ -75,7 +76,7 @@ START_TEST(structs_keep_their_layout)
            AT(descending, 400), AT(reserved_word, 404), AT(reserved, 408));
     STRUCT(cltick_column, 128, AT(input, 0), AT(output, 64));
     STRUCT(cltick_gather_desc, 296, AT(count, 0), AT(device_count, 8), AT(label, 72),
-           AT(indices, 80), AT(index_limit, 144), AT(columns, 152), AT(column_count, 160),
+           AT(indices, 80), AT(indexed_limit, 144), AT(columns, 152), AT(column_count, 160),
            AT(reserved, 168));
     STRUCT(cltick_histogram_desc, 360, AT(count, 0), AT(device_count, 8), AT(label, 72),
            AT(input, 80), AT(output, 144), AT(bin_count, 208), AT(lower, 216), AT(upper, 224),

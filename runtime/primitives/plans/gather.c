@@ -58,8 +58,10 @@ static void plan_columns(struct job *job, const cltick_gather_desc *desc, bool s
     else if (!desc->columns)
         job_fail(job, CL_INVALID_VALUE, "columns: is NULL");
 
+    size_t indexed = job_limit(job, "indexed_limit", desc->indexed_limit, ITEMS_TO_END);
     /* With no indices, nothing is looked up and no array needs a buffer. */
-    size_t indexed = !desc->count ? 0 : desc->index_limit ? desc->index_limit : ITEMS_TO_END;
+    if (!desc->count)
+        indexed = 0;
     size_t limit = indexed, units = 1;
     for (size_t n = 0; n < desc->column_count && !job->status; n++) {
         const struct view *input =

@@ -47,9 +47,9 @@ struct run_outputs {
 /* Takes what reduce-by-key and run-length share. */
 static struct run_outputs take_run_outputs(struct job *job, const struct view *keys,
                                            const cltick_array *output_keys, const char *field,
-                                           const cltick_array *output_count, size_t capacity)
+                                           const cltick_array *output_count, cltick_limit limit)
 {
-    capacity = capacity ? size_min(capacity, job->count) : job->count;
+    size_t capacity = size_min(job_limit(job, "output_limit", limit, job->count), job->count);
     const struct view *output = job_array(job, output_keys,
                                           &(struct array_rule){.name = "output_keys",
                                                                .field = field,
@@ -76,7 +76,7 @@ void plan_ReduceByKey(struct job *job, const cltick_reduce_by_key_desc *desc)
     const struct view *keys = take_keys(job, &desc->keys, "keys");
     const struct view *input = arithmetic_input(job, &desc->input, desc->map, desc->count);
     struct run_outputs runs = take_run_outputs(job, keys, &desc->output_keys, "output_keys",
-                                               &desc->output_count, desc->output_capacity);
+                                               &desc->output_count, desc->output_limit);
     const struct view *output = arithmetic_output(
         job, &desc->output, input, (struct array_rule){.items = runs.capacity, .counted = true});
     struct value_sizes sizes = arithmetic_plan(job, ARITHMETIC_OF(desc), input, output);
@@ -101,13 +101,13 @@ void plan_RunLength(struct job *job, const cltick_run_length_desc *desc)
                                                .input = desc->input,
                                                .output = desc->output,
                                                .output_count = desc->output_count,
-                                               .output_capacity = desc->output_capacity});
+                                               .output_limit = desc->output_limit});
         return;
     }
     job_begin(job, desc, "run length");
     const struct view *keys = take_keys(job, &desc->input, "input");
     struct run_outputs runs = take_run_outputs(job, keys, &desc->output, "output",
-                                               &desc->output_count, desc->output_capacity);
+                                               &desc->output_count, desc->output_limit);
     const struct view *output = job_array(job, lengths,
                                           &(struct array_rule){.name = "output",
                                                                .field = "output_lengths",

@@ -49,7 +49,7 @@ void plan_SegmentedReduce(struct job *job, const cltick_segmented_reduce_desc *d
     job_begin(job, desc, "segmented reduce");
     job_reserved(job, NULL, &desc->reserved_word, sizeof desc->reserved_word);
     /* With no segments, nothing is read and no array needs a buffer. */
-    size_t items = desc->input_count ? desc->input_count : desc->count ? ITEMS_TO_END : 0;
+    size_t items = job_limit(job, "input_limit", desc->input_limit, desc->count ? ITEMS_TO_END : 0);
     const struct view *input = arithmetic_input(job, &desc->input, desc->map, items);
     job_array(job, &desc->offsets,
               &(struct array_rule){.name = "offsets",
@@ -63,7 +63,7 @@ void plan_SegmentedReduce(struct job *job, const cltick_segmented_reduce_desc *d
     if (view_present(input))
         items = input->items;
     if (items > JOB_MAX_COUNT)
-        job_fail(job, CL_INVALID_VALUE, "input_count: must be given, and at most 2^40");
+        job_fail(job, CL_INVALID_VALUE, "input_limit: must be given, and at most 2^40");
     if (job->status)
         return;
 

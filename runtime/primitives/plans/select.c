@@ -134,9 +134,9 @@ static void selection_plan(struct job *job, const struct selection *selection)
 /* Takes the outputs that compaction and unique share. */
 static void compaction_plan(struct job *job, struct selection *selection,
                             const cltick_array *output, const cltick_array *indices,
-                            const cltick_array *count, size_t capacity)
+                            const cltick_array *count, cltick_limit limit)
 {
-    selection->capacity = capacity ? size_min(capacity, job->count) : job->count;
+    selection->capacity = size_min(job_limit(job, "output_limit", limit, job->count), job->count);
     selection->output = take_output(job, output, "output", selection, true);
     selection->indices = job_index_output(job, indices, "output_indices", selection->capacity,
                                           job->count - (job->count != 0));
@@ -157,7 +157,7 @@ void plan_Compact(struct job *job, const cltick_compact_desc *desc)
     selection.input = take_input(job, &desc->input, desc->predicate, true);
     take_predicate(job, desc, selection.input);
     compaction_plan(job, &selection, &desc->output, &desc->output_indices, &desc->output_count,
-                    desc->output_capacity);
+                    desc->output_limit);
 }
 
 void plan_Unique(struct job *job, const cltick_unique_desc *desc)
@@ -167,7 +167,7 @@ void plan_Unique(struct job *job, const cltick_unique_desc *desc)
         .label = "unique", .mask = &view_absent, .rejected = &view_absent, .inspects_input = true};
     selection.input = take_input(job, &desc->input, true, false);
     compaction_plan(job, &selection, &desc->output, &desc->output_indices, &desc->output_count,
-                    desc->output_capacity);
+                    desc->output_limit);
 }
 
 void plan_Partition(struct job *job, const cltick_partition_desc *desc)

@@ -68,7 +68,8 @@ static struct arrays take_arrays(struct job *job, const cltick_sort_desc *desc)
     output.name = "values_output";
     output.like = output.may_equal = arrays.values_input;
     arrays.values_output = job_array(job, &desc->values_output, &output);
-    arrays.indices = job_index_output(job, &desc->output_indices, "output_indices", desc->count, 0);
+    arrays.indices = job_index_output(job, &desc->output_indices, "output_indices", desc->count,
+                                      desc->count - (desc->count != 0));
 
     arrays.has_output = view_present(arrays.output);
     arrays.has_values = view_present(arrays.values_input) && view_present(arrays.values_output);

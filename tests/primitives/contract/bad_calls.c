@@ -110,7 +110,7 @@ START_TEST(bad_selections_are_refused)
     REFUSE(Compact, "mask", desc->mask.type = CLTICK_BIT, desc->mask.stride = 2);
     REFUSE(Compact, "output", desc->output.type = CLTICK_F32);
     REFUSE(Compact, "output", desc->output = roomy(CLTICK_U32, 2));
-    REFUSE(Compact, "output", desc->output_capacity = COUNT / 2,
+    REFUSE(Compact, "output", desc->output_limit = CLTICK_LIMIT(COUNT / 2),
            desc->output.offset = COUNT / 2 + 1);
     REFUSE(Compact, "input", desc->input.type = desc->output.type = CLTICK_BIT);
     REFUSE(Mask, "predicate", desc->predicate = NULL);
@@ -127,12 +127,21 @@ START_TEST(narrow_counts_are_refused)
 {
     /* With no input, the count needs no memory. */
     size_t too_many = ((size_t)1 << 32) + 1;
-    cltick_compact_desc desc = {.count = too_many, .predicate = "1", .output_capacity = 1};
+    cltick_compact_desc desc = {
+        .count = too_many, .predicate = "1", .output_limit = CLTICK_LIMIT(1)};
     desc.output_count = roomy(CLTICK_U32, 1);
     expect_refusal(PRIMITIVE_Compact, &desc, CL_INVALID_VALUE, "output_count", "2^32 + 1 items");
     desc.output_count = roomy(CLTICK_U64, 1);
     desc.output_indices = roomy(CLTICK_U32, 1);
     expect_refusal(PRIMITIVE_Compact, &desc, CL_INVALID_VALUE, "output_indices", "2^32 + 1 items");
+
+    desc.count = (size_t)1 << 31;
+    desc.output_count = roomy(CLTICK_I32, 1);
+    expect_refusal(PRIMITIVE_Compact, &desc, CL_INVALID_VALUE, "output_count", "2^31 items");
+    desc.count++;
+    desc.output_count = roomy(CLTICK_I64, 1);
+    desc.output_indices = roomy(CLTICK_I32, 1);
+    expect_refusal(PRIMITIVE_Compact, &desc, CL_INVALID_VALUE, "output_indices", "2^31 + 1 items");
 }
 END_TEST
 
@@ -163,10 +172,26 @@ START_TEST(bad_operands_are_refused)
     REFUSE_OPERAND("operands[0]", .name = "k");
     REFUSE_OPERAND("operands[0]", .name = "k", .value = &one);
     REFUSE_OPERAND("operands[0]", .name = "k", .value = &one, .type = CLTICK_U32, .array = table);
-    REFUSE_OPERAND("operands[0]", .name = "k", .array = table, .length = 16 * COUNT + 1);
+    REFUSE_OPERAND("operands[0]", .name = "k", .array = table,
+                   .array_limit = CLTICK_LIMIT(16 * COUNT + 1));
     REFUSE_OPERAND("operands[0]", .name = "k", .array = {table.buffer, CLTICK_U32, .stride = 8});
     REFUSE_OPERAND("reserved", .name = "k", .array = table, .reserved_word = 1);
     REFUSE_OPERAND("reserved", .name = "k", .array = table, .reserved[1] = 1);
+}
+END_TEST
+
+/* That is what a program built for version 0.1 passes. */
+START_TEST(bare_numbers_are_refused_as_limits)
+{
+    REFUSE(Compact, "CLTICK_LIMIT(5)", desc->output_limit.bits = 5);
+    REFUSE(Unique, "output_limit", desc->output_limit.bits = 5);
+    REFUSE(RunLength, "output_limit", desc->output_limit.bits = 5);
+    REFUSE(ReduceByKey, "output_limit", desc->output_limit.bits = 5);
+    REFUSE(SegmentedReduce, "input_limit", desc->input_limit.bits = 5);
+    REFUSE(Gather, "indexed_limit", desc->indexed_limit.bits = 5);
+    REFUSE(Scatter, "indexed_limit", desc->indexed_limit.bits = 5);
+    REFUSE_OPERAND("operands[0].array_limit", .name = "k", .array = roomy(CLTICK_U32, 1),
+                   .array_limit = {5});
 }
 END_TEST
 
@@ -184,7 +209,7 @@ START_TEST(bad_sorts_moves_and_bins_are_refused)
     REFUSE(Gather, "column_count", desc->column_count = CLTICK_MAX_COLUMNS + 1);
     REFUSE(Gather, "columns[0]", sample.column.output.type = CLTICK_F32, (void)desc);
     REFUSE(Scatter, "indices", desc->indices = roomy(CLTICK_U32, 2));
-    REFUSE(Scatter, "columns[0]", desc->index_limit = COUNT + 1);
+    REFUSE(Scatter, "columns[0]", desc->indexed_limit = CLTICK_LIMIT(COUNT + 1));
     REFUSE(Histogram, "bin_count", desc->bin_count = 0);
     REFUSE(Histogram, "input", desc->input = roomy(CLTICK_U32, 2));
     REFUSE(Histogram, "upper", desc->lower = 5, desc->upper = 5);
@@ -223,6 +248,7 @@ Suite *bad_calls_suite(void)
     suite_add(suite, "refusal", bad_selections_are_refused);
     suite_add(suite, "refusal", narrow_counts_are_refused);
     suite_add(suite, "refusal", bad_operands_are_refused);
+    suite_add(suite, "refusal", bare_numbers_are_refused_as_limits);
     suite_add(suite, "refusal", bad_sorts_moves_and_bins_are_refused);
     suite_add(suite, "refusal threads", each_thread_has_its_own_message);
     return suite;

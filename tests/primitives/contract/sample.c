@@ -117,11 +117,11 @@ static void add_settings(struct sample *sample, size_t count, bool every_array)
         desc->Mask.operand_count = 1;
         break;
     case PRIMITIVE_SegmentedReduce:
-        desc->SegmentedReduce.input_count = count;
+        desc->SegmentedReduce.input_limit = CLTICK_LIMIT(count);
         break;
     case PRIMITIVE_Gather:
     case PRIMITIVE_Scatter:
-        desc->Gather.index_limit = count;
+        desc->Gather.indexed_limit = CLTICK_LIMIT(count);
         desc->Gather.columns = &sample->column;
         desc->Gather.column_count = 1;
         break;

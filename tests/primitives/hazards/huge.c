@@ -50,7 +50,7 @@ START_TEST(indices_and_counts_have_64_bits)
                                 .predicate = "i >= first",
                                 .operands = &operand,
                                 .operand_count = 1,
-                                .output_capacity = 2,
+                                .output_limit = CLTICK_LIMIT(2),
                                 .output_count = ARRAY(results, U64),
                                 .output_indices = {results, CLTICK_U64, .offset = 1}};
     ck_assert_cltick(cltickEnqueueCompact(shared.queue, &desc, 0, NULL, NULL));

@@ -54,7 +54,7 @@ START_TEST(one_stray_index_among_many)
     }
     cltick_column column = {ARRAY(buffer_copy_of(numbers, sizeof numbers), U32),
                             ARRAY(BUFFER_FILLED(cl_uint, 77, COUNT), U32)};
-    ENQUEUE(Gather, cltick_gather_desc, .count = COUNT, .index_limit = COUNT - 1,
+    ENQUEUE(Gather, cltick_gather_desc, .count = COUNT, .indexed_limit = CLTICK_LIMIT(COUNT - 1),
             .indices = ARRAY(buffer_copy_of(indices, sizeof indices), U32), .columns = &column,
             .column_count = 1);
     const cl_uint *gathered = BUFFER_ITEMS(cl_uint, column.output.buffer, COUNT);

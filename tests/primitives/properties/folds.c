@@ -60,8 +60,8 @@ static void choose_map(struct fold *fold, struct trial *trial)
     pattern_operands(fold->table, CLTICK_SUM, type, &trial->random);
     fold->factor = value_of(type, 1 + (int64_t)random_below(&trial->random, 3));
     value_store(type, &fold->stored_factor, fold->factor);
-    fold->operands[0] =
-        (cltick_operand){.name = "table", .array = fold->table->view, .length = TABLE_LENGTH};
+    fold->operands[0] = (cltick_operand){
+        .name = "table", .array = fold->table->view, .array_limit = CLTICK_LIMIT(TABLE_LENGTH)};
     fold->operands[1] =
         (cltick_operand){.name = "factor", .value = &fold->stored_factor, .type = type};
     fold->operand_count = 2;
@@ -198,15 +198,15 @@ void try_ReduceByKey(struct trial *trial)
     struct array *keys = trial_input(trial, "keys", variant->keys, trial->count);
     pattern_runs(keys, &trial->random);
     size_t room = 0;
-    size_t capacity = trial_capacity(trial, &room);
+    cltick_limit limit = trial_output_limit(trial, &room);
     struct array *output =
         fold_output(&fold, trial, "output", variant->output, room, variant->input);
     struct array *firsts = trial_output(trial, "output_keys", variant->extra, room, variant->keys);
     struct array *count = trial_counter(trial, "output_count", variant->count, 1);
-    trial_run(trial, &(cltick_reduce_by_key_desc){
-                         FOLD_FIELDS(fold), .keys = keys->view, .output = output->view,
-                         .output_keys = firsts->view, .output_count = count->view,
-                         .output_capacity = capacity});
+    trial_run(trial,
+              &(cltick_reduce_by_key_desc){FOLD_FIELDS(fold), .keys = keys->view,
+                                           .output = output->view, .output_keys = firsts->view,
+                                           .output_count = count->view, .output_limit = limit});
 
     size_t runs = 0;
     for (size_t i = 0; i < trial->covered; i++) {
@@ -268,9 +268,10 @@ void try_SegmentedReduce(struct trial *trial)
     struct array *output =
         fold_output(&fold, trial, "output", variant->output, trial->count, variant->input);
     bool ends_with_buffer = fold.input->view.buffer && variant->input.type != CLTICK_BIT;
-    size_t input_count = ends_with_buffer && random_one_in(&trial->random, 2) ? 0 : items;
+    cltick_limit limit = ends_with_buffer && random_one_in(&trial->random, 2) ? (cltick_limit){0}
+                                                                              : CLTICK_LIMIT(items);
     trial_run(trial,
-              &(cltick_segmented_reduce_desc){FOLD_FIELDS(fold), .input_count = input_count,
+              &(cltick_segmented_reduce_desc){FOLD_FIELDS(fold), .input_limit = limit,
                                               .offsets = offsets->view, .output = output->view});
 
     for (size_t s = 0; s < trial->covered; s++) {

@@ -139,10 +139,12 @@ static struct movement run_movement(struct trial *trial, bool scatter)
         ends_with_buffer &= columns[c].input.buffer != NULL;
     }
     bool by_default = ends_with_buffer && random_one_in(&trial->random, 2);
-    trial_run(trial, &(cltick_gather_desc){.indices = movement.indices->view,
-                                           .index_limit = by_default ? 0 : movement.limit,
-                                           .columns = columns,
-                                           .column_count = movement.column_count});
+    trial_run(trial,
+              &(cltick_gather_desc){.indices = movement.indices->view,
+                                    .indexed_limit = by_default ? (cltick_limit){0}
+                                                                : CLTICK_LIMIT(movement.limit),
+                                    .columns = columns,
+                                    .column_count = movement.column_count});
     return movement;
 }
 

@@ -28,8 +28,9 @@ static void picker_init(struct picker *picker, struct trial *trial)
         picker->mask = picker->flags->view;
     } else if (variant->mask.type) {
         picker->predicate = "flags[i]";
-        picker->operand = (cltick_operand){
-            .name = "flags", .array = picker->flags->view, .length = picker->flags->length};
+        picker->operand = (cltick_operand){.name = "flags",
+                                           .array = picker->flags->view,
+                                           .array_limit = CLTICK_LIMIT(picker->flags->length)};
     } else {
         cltick_type type = variant->input.type;
         pattern_keys(picker->input, &trial->random);
@@ -58,19 +59,19 @@ struct selection {
     struct array *items;
     struct array *indices;
     struct array *count;
-    size_t capacity;
+    cltick_limit limit;
     size_t found;
 };
 
 #define SELECTION_FIELDS(selection)                                                                \
     .output = (selection).items->view, .output_count = (selection).count->view,                    \
-    .output_capacity = (selection).capacity
+    .output_limit = (selection).limit
 
 static struct selection selection_new(struct trial *trial, const char *indices_name)
 {
     const struct variant *variant = &trial->variant;
     size_t room = 0;
-    struct selection selection = {.capacity = trial_capacity(trial, &room)};
+    struct selection selection = {.limit = trial_output_limit(trial, &room)};
     selection.items = trial_output(trial, "output", variant->output, room, variant->input);
     selection.indices = trial_counter(trial, indices_name, variant->indices, room);
     selection.count = trial_counter(trial, "output_count", variant->count, 1);

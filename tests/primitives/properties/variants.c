@@ -6,10 +6,10 @@ static const char *const variants_Scan[] = {
     "input=u32,output=u32",
     "input=u32,output=u32,in_place,extra=u32",
     "input=u8,output=u8",
-    "input=u16,output=u16,device_count=u32",
+    "input=u16,output=u16,device_count=i32",
     "input=u64,output=u64,extra=u64",
     "input=f32,output=f32,extra=f32",
-    "input=f64,output=f64,device_count=u64",
+    "input=f64,output=f64,device_count=i64",
     "input=f16,output=f16",
     "input=u8,output=u32",
     "input=i16,output=i64,extra=i64,device_count=u32",
@@ -50,7 +50,7 @@ static const char *const variants_Reduce[] = {
     "input=f32x3s,output=f32x3,op=max,device_count=u32",
     "input=f32,output=f32,op=min,indices=u32",
     "input=i16,op=max,indices=u64",
-    "input=f64,output=f64,op=max,indices=u32,device_count=u64",
+    "input=f64,output=f64,op=max,indices=i32,device_count=i64",
     "input=u32x4,output=u32x4,custom",
     "input=u32,output=u32,custom,device_count=u32",
     "input=f32,output=f32,map",
@@ -61,7 +61,7 @@ static const char *const variants_Compact[] = {
     "input=u32,output=u32,mask=u8,count=u32",
     "input=u32,output=u32,predicate,count=u32",
     "input=u32,output=u32,mask=bit,count=u64,device_count=u32",
-    "input=u8,output=u8,predicate,indices=u32,count=u32",
+    "input=u8,output=u8,predicate,indices=i32,count=i32",
     "input=u8,output=u8,mask=bit,device_count=u64",
     "input=f16,output=f16,predicate,count=u32",
     "input=f64,output=f64,mask=u32,indices=u64,device_count=u32",
@@ -69,7 +69,7 @@ static const char *const variants_Compact[] = {
     "input=u32x2,output=u32x2,mask=i64,count=u32,device_count=u64",
     "input=u8x84,output=u8x84,mask=u8,count=u32",
     "input=i16s,output=i16s,mask=u16s,count=u32,device_count=u32",
-    "mask=bit,indices=u32,count=u32",
+    "mask=bit,indices=i32,count=i64",
     "mask=u64,predicate,indices=u64,device_count=u64",
     "input=f32,predicate,count=u64",
     NULL,
@@ -93,7 +93,7 @@ static const char *const variants_Partition[] = {
 
 static const char *const variants_Unique[] = {
     "input=u32,output=u32,count=u32",
-    "input=f32,output=f32,indices=u64,count=u64,device_count=u32",
+    "input=f32,output=f32,indices=i64,count=i64,device_count=i32",
     "input=u8x3s,output=u8x3",
     "input=f16,count=u32,device_count=u64",
     NULL,
@@ -101,8 +101,8 @@ static const char *const variants_Unique[] = {
 
 static const char *const variants_RunLength[] = {
     "input=u32,output=u32,indices=u32,count=u32",
-    "input=u8,indices=u64,count=u64,device_count=u32",
-    "input=f64x2,output=f64x2s,indices=u32s,device_count=u64",
+    "input=u8,indices=i64,count=u64,device_count=u32",
+    "input=f64x2,output=f64x2s,indices=i32s,device_count=u64",
     NULL,
 };
 
@@ -110,7 +110,7 @@ static const char *const variants_ReduceByKey[] = {
     "keys=u32,input=u32,output=u32,extra=u32,count=u32",
     "keys=f32,input=f32,output=f32,extra=f32,count=u64,device_count=u32",
     "keys=u8,input=i16x2s,output=i64x2,op=min",
-    "keys=u64x2,input=u32x3,output=u32x3,custom,count=u32,device_count=u64",
+    "keys=u64x2,input=u32x3,output=u32x3,custom,count=i32,device_count=i64",
     "keys=i16s,output=u32,map,extra=i16",
     NULL,
 };
@@ -126,8 +126,8 @@ static const char *const variants_ScanByKey[] = {
 static const char *const variants_SegmentedReduce[] = {
     "keys=u32,input=u32,output=u32",
     "keys=u64,input=f32,output=f32,op=min,device_count=u32",
-    "keys=u32s,input=u32x3s,output=u32x3,custom",
-    "keys=u32,input=u8,output=f32,map,device_count=u64",
+    "keys=i32s,input=u32x3s,output=u32x3,custom",
+    "keys=i64,input=u8,output=f32,map,device_count=u64",
     NULL,
 };
 
@@ -139,7 +139,7 @@ static const char *const variants_Sort[] = {
     "input=u8,in_place,descending",
     "input=i16s,output=i16s,values=f32x3s,extra=f32x3,device_count=u64",
     "input=f16,in_place",
-    "input=i32,indices=u64,device_count=u32",
+    "input=i32,indices=i64,device_count=i32",
     "input=u64,values=u8x84,extra=u8x84",
     "input=i64,in_place,values=u64,descending",
     "input=f64,output=f64,device_count=u64",
@@ -165,8 +165,8 @@ static const char *const variants_Histogram[] = {
     "input=f32,output=u64,device_count=u32",
     "input=u8,output=u32",
     "input=i64s,output=u32s",
-    "input=i16,output=u64,device_count=u64",
-    "input=f16,output=u32",
+    "input=i16,output=i64,device_count=u64",
+    "input=f16,output=i32",
     "input=f64,output=u32,device_count=u32",
     NULL,
 };
