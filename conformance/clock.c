@@ -3,27 +3,10 @@
 #include "conformance/rig.h"
 
 #include <inttypes.h>
-#include <time.h>
-
-enum { SECOND = 1000 * MS };
 
 static double in_ms(cl_long nanoseconds)
 {
     return (double)nanoseconds / MS;
-}
-
-cl_long host_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (cl_long)now.tv_sec * SECOND + now.tv_nsec;
-}
-
-void host_sleep(cl_long nanoseconds)
-{
-    struct timespec rest = {nanoseconds / SECOND, nanoseconds % SECOND};
-    while (nanosleep(&rest, &rest) != 0)
-        continue;
 }
 
 static cl_ulong time_of(cl_event event, cl_profiling_info name, const char *what)

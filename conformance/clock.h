@@ -6,13 +6,11 @@
 #ifndef CLTICK_CONFORMANCE_CLOCK_H
 #define CLTICK_CONFORMANCE_CLOCK_H
 
-#include <CL/cl.h>
+#include "conformance/host.h"
+
 #include <stdbool.h>
 
-enum { MS = 1000000, ATTEMPTS = 40 };
-
-cl_long host_now(void);
-void host_sleep(cl_long nanoseconds);
+enum { ATTEMPTS = 40 };
 
 struct times {
     cl_ulong queued;

@@ -1,6 +1,6 @@
 #include "conformance/rig.h"
 
-#include "conformance/clock.h"
+#include "conformance/host.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -9,44 +9,48 @@
 #define WAITS cl_uint wait_count, const cl_event *wait_list, cl_event *event
 #define WAITS_ON wait_count, wait_list, event
 
-/* The body of a function that returns the status of `call`, an enqueue on the queue whose state is
- * `state`. The call is made with `blocking` and WAITS_ON as the submit path wants them. The last
- * arguments describe the command: its type, and other fields of struct recorder_command. */
+/* Gives the status of `call`, an enqueue on the queue whose state is `state`. It first sets the
+ * caller's `blocking` and WAITS_ON to what the submit path wants. The last arguments describe the
+ * command: its type, and other fields of struct recorder_command. */
 #define SUBMIT(state, label, call, command_type, ...)                                              \
-    struct queue *submit_queue = (state);                                                          \
-    enum interception interception = queue_interception(submit_queue);                             \
-    if (interception == INTERCEPT_NONE)                                                            \
-        return call;                                                                               \
-    if (interception == INTERCEPT_EVENTS && !event) {                                              \
-        activity_enter(&submit_queue->enqueues);                                                   \
-        cl_int plain_status = call;                                                                \
-        activity_leave(&submit_queue->enqueues);                                                   \
-        return plain_status;                                                                       \
-    }                                                                                              \
-    struct command command;                                                                        \
-    command.what = (struct recorder_command){.type = (command_type),                               \
-                                             .blocking = blocking != CL_FALSE,                     \
-                                             .wants_event = event != NULL,                         \
-                                             .wait_count = wait_count,                             \
-                                             .wait_list = wait_list,                               \
-                                             __VA_ARGS__};                                         \
-    command.name = (label);                                                                        \
-    command.kind = class_of_type(command_type);                                                    \
-    command.event = event;                                                                         \
-    cl_int begin_status = command_begin(&command, submit_queue);                                   \
-    if (begin_status != CL_SUCCESS)                                                                \
-        return begin_status;                                                                       \
-    wait_count = command.launch.wait_count;                                                        \
-    wait_list = command.launch.wait_list;                                                          \
-    event = command.launch.event;                                                                  \
-    blocking = command.launch.blocking;                                                            \
-    return command_end(&command, call)
+    __extension__({                                                                                \
+        struct queue *submit_queue = (state);                                                      \
+        enum interception interception = queue_interception(submit_queue);                         \
+        cl_int submitted;                                                                          \
+        if (interception == INTERCEPT_NONE) {                                                      \
+            submitted = call;                                                                      \
+        } else if (interception == INTERCEPT_EVENTS && !event) {                                   \
+            activity_enter(&submit_queue->enqueues);                                               \
+            submitted = call;                                                                      \
+            activity_leave(&submit_queue->enqueues);                                               \
+        } else {                                                                                   \
+            struct command command;                                                                \
+            command.what = (struct recorder_command){.type = (command_type),                       \
+                                                     .blocking = blocking != CL_FALSE,             \
+                                                     .wants_event = event != NULL,                 \
+                                                     .wait_count = wait_count,                     \
+                                                     .wait_list = wait_list,                       \
+                                                     __VA_ARGS__};                                 \
+            command.name = (label);                                                                \
+            command.kind = class_of_type(command_type);                                            \
+            command.event = event;                                                                 \
+            submitted = command_begin(&command, submit_queue);                                     \
+            if (submitted == CL_SUCCESS) {                                                         \
+                wait_count = command.launch.wait_count;                                            \
+                wait_list = command.launch.wait_list;                                              \
+                event = command.launch.event;                                                      \
+                blocking = command.launch.blocking;                                                \
+                submitted = command_end(&command, call);                                           \
+            }                                                                                      \
+        }                                                                                          \
+        submitted;                                                                                 \
+    })
 
 /* Defines the export and the hook of an enqueue whose first parameter is `queue`. */
 #define BLOCKING_ENQUEUE(name, parameters, arguments, ...)                                         \
     HOOK(cl_int, name, parameters, arguments)                                                      \
     {                                                                                              \
-        SUBMIT(queue_find(queue), #name, driver.name arguments, __VA_ARGS__);                      \
+        return SUBMIT(queue_find(queue), #name, driver.name arguments, __VA_ARGS__);               \
     }
 
 /* The same for one that has no parameter `blocking`. */
@@ -54,7 +58,7 @@
     HOOK(cl_int, name, parameters, arguments)                                                      \
     {                                                                                              \
         NEVER_BLOCKS;                                                                              \
-        SUBMIT(queue_find(queue), #name, driver.name arguments, __VA_ARGS__);                      \
+        return SUBMIT(queue_find(queue), #name, driver.name arguments, __VA_ARGS__);               \
     }
 #define NEVER_BLOCKS __attribute__((unused)) cl_bool blocking = CL_FALSE
 

@@ -54,11 +54,11 @@ static cl_int map_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking
                          cl_map_flags flags, size_t offset, size_t size, WAITS, void **mapped)
 {
     cl_int status = CL_SUCCESS;
-    SUBMIT(queue_find(queue), "clEnqueueMapBuffer",
-           (*mapped = driver.clEnqueueMapBuffer(queue, buffer, blocking, flags, offset, size,
-                                                WAITS_ON, &status),
-            status),
-           CL_COMMAND_MAP_BUFFER, .bytes = size);
+    return SUBMIT(queue_find(queue), "clEnqueueMapBuffer",
+                  (*mapped = driver.clEnqueueMapBuffer(queue, buffer, blocking, flags, offset, size,
+                                                       WAITS_ON, &status),
+                   status),
+                  CL_COMMAND_MAP_BUFFER, .bytes = size);
 }
 
 HOOK(void *, clEnqueueMapBuffer,

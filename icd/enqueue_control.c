@@ -35,8 +35,8 @@ HOOK(cl_int, clEnqueueMarker, (cl_command_queue queue, cl_event *event), (queue,
     __attribute__((unused)) cl_uint wait_count = 0;
     __attribute__((unused)) const cl_event *wait_list = NULL;
     /* With no event it is an error, which the driver must get to see. */
-    SUBMIT(event ? queue_find(queue) : NULL, "clEnqueueMarker",
-           driver.clEnqueueMarker(queue, event), CL_COMMAND_MARKER, .bytes = 0);
+    return SUBMIT(event ? queue_find(queue) : NULL, "clEnqueueMarker",
+                  driver.clEnqueueMarker(queue, event), CL_COMMAND_MARKER, .bytes = 0);
 }
 
 /* The two old barriers have no event to be timed by, so a recording makes them the new one. */

@@ -56,9 +56,9 @@ ENQUEUE(clEnqueueCopyBufferToImage,
 static cl_int map_image(IMAGE_MAP, void **mapped)
 {
     cl_int status = CL_SUCCESS;
-    SUBMIT(queue_find(queue), "clEnqueueMapImage",
-           (*mapped = driver.clEnqueueMapImage(IMAGE_MAP_ON, &status), status),
-           CL_COMMAND_MAP_IMAGE, .bytes = image_bytes(image, region));
+    return SUBMIT(queue_find(queue), "clEnqueueMapImage",
+                  (*mapped = driver.clEnqueueMapImage(IMAGE_MAP_ON, &status), status),
+                  CL_COMMAND_MAP_IMAGE, .bytes = image_bytes(image, region));
 }
 
 HOOK(void *, clEnqueueMapImage, (IMAGE_MAP, cl_int *errcode_ret), (IMAGE_MAP_ON, errcode_ret))

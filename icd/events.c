@@ -1,6 +1,6 @@
 /* Events, and the calls that wait for them. */
 #include "icd/hooks.h"
-#include "runtime/event/query.h"
+#include "runtime/event/resolve.h"
 #include "runtime/time/callback.h"
 #include "runtime/time/completion.h"
 #include "runtime/time/user_events.h"
@@ -15,7 +15,7 @@ HOOK(cl_int, clGetEventProfilingInfo,
     cl_uint which = name - CL_PROFILING_COMMAND_QUEUED;
     if (which >= TIME_COUNT && !record->is_hidden)
         return driver.clGetEventProfilingInfo(event, name, capacity, value, size_ret);
-    cl_int status = query_times(record);
+    cl_int status = record_times(record);
     if (status != CL_SUCCESS)
         return status;
     return answer(&record->times.at[which].ns, sizeof(cl_ulong), capacity, value, size_ret);

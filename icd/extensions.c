@@ -118,16 +118,15 @@ static cl_platform_id platform_of_queue(cl_command_queue handle)
 }
 
 #define SUBMIT_EXTENSION(name, arguments, type, size)                                              \
-    __typeof__(name) *real = REAL(name, platform_of_queue(queue));                                 \
-    if (!real)                                                                                     \
-        return CL_INVALID_COMMAND_QUEUE;                                                           \
-    SUBMIT(queue_find(queue), #name, real arguments, type, .bytes = (size))
+    (real ? SUBMIT(queue_find(queue), #name, real arguments, type, .bytes = (size))                \
+          : CL_INVALID_COMMAND_QUEUE)
 
 #define DEFINE(name, parameters, arguments, type, size)                                            \
     static cl_int wrap_##name parameters                                                           \
     {                                                                                              \
         NEVER_BLOCKS;                                                                              \
-        SUBMIT_EXTENSION(name, arguments, type, size);                                             \
+        __typeof__(name) *real = REAL(name, platform_of_queue(queue));                             \
+        return SUBMIT_EXTENSION(name, arguments, type, size);                                      \
     }
 FOR_EACH_PLAIN_ENQUEUE(DEFINE)
 #undef DEFINE
@@ -135,8 +134,9 @@ FOR_EACH_PLAIN_ENQUEUE(DEFINE)
 static cl_int wrap_clEnqueueMemcpyINTEL(cl_command_queue queue, cl_bool blocking, void *target,
                                         const void *source, size_t size, WAITS)
 {
-    SUBMIT_EXTENSION(clEnqueueMemcpyINTEL, (queue, blocking, target, source, size, WAITS_ON),
-                     CL_COMMAND_MEMCPY_INTEL, size);
+    clEnqueueMemcpyINTEL_fn real = REAL(clEnqueueMemcpyINTEL, platform_of_queue(queue));
+    return SUBMIT_EXTENSION(clEnqueueMemcpyINTEL, (queue, blocking, target, source, size, WAITS_ON),
+                            CL_COMMAND_MEMCPY_INTEL, size);
 }
 
 static cl_command_queue
@@ -235,8 +235,9 @@ static cl_int wrap_clEnqueueCommandBufferKHR(cl_uint count, cl_command_queue *qu
     clEnqueueCommandBufferKHR_fn enqueue = REAL(clEnqueueCommandBufferKHR, buffer.platform);
     if (!enqueue)
         return CL_INVALID_COMMAND_BUFFER_KHR;
-    SUBMIT(count && queues ? queue_find(queues[0]) : buffer.queue, "clEnqueueCommandBufferKHR",
-           enqueue(count, queues, handle, WAITS_ON), CL_COMMAND_COMMAND_BUFFER_KHR, .bytes = 0);
+    return SUBMIT(count && queues ? queue_find(queues[0]) : buffer.queue,
+                  "clEnqueueCommandBufferKHR", enqueue(count, queues, handle, WAITS_ON),
+                  CL_COMMAND_COMMAND_BUFFER_KHR, .bytes = 0);
 }
 
 any_function extensions_wrap(const char *name, any_function function)

@@ -40,6 +40,14 @@ void report_outcome(const struct outcome *outcome)
     (void)fflush(stdout);
 }
 
+size_t run_tally(const struct run *run, enum verdict verdict)
+{
+    size_t tally = 0;
+    for (size_t i = 0; i < run->finished; i++)
+        tally += run->outcomes[i].verdict == verdict;
+    return tally;
+}
+
 void report_summary(const struct run *run)
 {
     printf("\n%zu passed, %zu failed, %zu skipped\n", run_tally(run, VERDICT_PASS),

@@ -1,59 +1,13 @@
 #include "conformance/runner/run.h"
 
-#include "conformance/clock.h"
 #include "conformance/rig.h"
 
 #include <cltick.h>
-#include <setjmp.h>
 #include <signal.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-static struct run *current_run;
-static cl_long rule_began;
-static jmp_buf skip_point;
-
-static struct outcome *current_outcome(void)
-{
-    return &current_run->outcomes[current_run->finished];
-}
-
-static void conclude(enum verdict verdict)
-{
-    struct outcome *outcome = current_outcome();
-    outcome->verdict = verdict;
-    outcome->seconds = (double)(host_now() - rule_began) / (1000.0 * MS);
-    report_outcome(outcome);
-    current_run->finished++;
-}
-
-/* The next rule gets a new worker, since this one may have left commands that can never end. */
-void rule_fail(const char *format, ...)
-{
-    struct outcome *outcome = current_outcome();
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(outcome->reason, sizeof outcome->reason, format, arguments);
-    va_end(arguments);
-    conclude(VERDICT_FAIL);
-    _exit(EXIT_SUCCESS);
-}
-
-void rule_skip(const char *reason)
-{
-    struct outcome *outcome = current_outcome();
-    (void)snprintf(outcome->reason, sizeof outcome->reason, "%s", reason);
-    longjmp(skip_point, 1);
-}
-
-void rule_require_status(int status, int wanted, const char *call)
-{
-    REQUIRE(status == wanted, "%.*s gave %d, not %d", (int)strcspn(call, "("), call, status,
-            wanted);
-}
 
 static void describe_cltick(struct run *run)
 {
@@ -70,14 +24,6 @@ static void describe_cltick(struct run *run)
                                               : "no");
 }
 
-static enum verdict check(const struct rule *rule)
-{
-    if (setjmp(skip_point))
-        return VERDICT_SKIP;
-    rule->check();
-    return VERDICT_PASS;
-}
-
 static _Noreturn void work(struct run *run)
 {
     alarm(run->timeout_seconds);
@@ -90,10 +36,9 @@ static _Noreturn void work(struct run *run)
     }
     while (run->finished < run->count) {
         alarm(run->timeout_seconds);
-        rule_began = host_now();
-        enum verdict verdict = check(current_outcome()->rule);
+        enum verdict verdict = verdict_check(run);
         rig_release_objects();
-        conclude(verdict);
+        verdict_conclude(run, verdict);
     }
     exit(EXIT_SUCCESS);
 }
@@ -103,7 +48,7 @@ static void blame_death(struct run *run, int status)
 {
     if (run->finished == run->count)
         run->finished--;
-    struct outcome *outcome = current_outcome();
+    struct outcome *outcome = &run->outcomes[run->finished];
     if (WIFEXITED(status))
         (void)snprintf(outcome->reason, sizeof outcome->reason, "the process exited with status %d",
                        WEXITSTATUS(status));
@@ -113,13 +58,11 @@ static void blame_death(struct run *run, int status)
     else
         (void)snprintf(outcome->reason, sizeof outcome->reason, "the process died: %s",
                        strsignal(WTERMSIG(status)));
-    rule_began = host_now();
-    conclude(VERDICT_FAIL);
+    verdict_conclude(run, VERDICT_FAIL);
 }
 
 bool run_rules(struct run *run)
 {
-    current_run = run;
     while (run->finished < run->count) {
         size_t finished = run->finished;
         pid_t worker = fork();
@@ -136,12 +79,4 @@ bool run_rules(struct run *run)
             blame_death(run, status);
     }
     return true;
-}
-
-size_t run_tally(const struct run *run, enum verdict verdict)
-{
-    size_t tally = 0;
-    for (size_t i = 0; i < run->finished; i++)
-        tally += run->outcomes[i].verdict == verdict;
-    return tally;
 }

@@ -37,8 +37,11 @@ struct run {
 /* Runs the rules, printing each verdict. Returns false if there is no device to run them on. */
 bool run_rules(struct run *run);
 
-size_t run_tally(const struct run *run, enum verdict verdict);
+/* Both are about the first rule that is not finished. A check that fails ends the process. */
+enum verdict verdict_check(struct run *run);
+void verdict_conclude(struct run *run, enum verdict verdict);
 
+size_t run_tally(const struct run *run, enum verdict verdict);
 void report_header(const struct run *run);
 void report_outcome(const struct outcome *outcome);
 void report_summary(const struct run *run);

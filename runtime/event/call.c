@@ -2,7 +2,7 @@
 
 #include "runtime/driver.h"
 #include "runtime/error.h"
-#include "runtime/event/span_set.h"
+#include "runtime/event/resolve.h"
 #include "runtime/event/submit.h"
 #include "runtime/time/user_events.h"
 
@@ -161,8 +161,8 @@ static cl_int launch_step(struct run *run, cl_uint index)
     run->record = launch.record;
     run->event = launch.record ? launch.record->event : event;
     if (run->spans)
-        span_set_add(run->spans, last ? NULL : run->record, MEMBER_COUNTS | MEMBER_IS_SPAN,
-                     step->label);
+        record_add_to_set(run->spans, last ? NULL : run->record, MEMBER_COUNTS | MEMBER_IS_SPAN,
+                          step->label);
     if (call->step_events) {
         status = driver.clRetainEvent(run->event);
         if (status != CL_SUCCESS)
@@ -195,7 +195,7 @@ static cl_int launch_steps(struct run *run)
     else
         drop_latest(run);
     if (run->spans)
-        span_set_destroy(run->spans);
+        record_release_set(run->spans);
     return status;
 }
 

@@ -2,96 +2,9 @@
 #include "runtime/event/launch.h"
 
 #include "runtime/driver.h"
-#include "runtime/os/clock.h"
-#include "runtime/time/completion.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-/* What a device takes to go from one command to the next, and a thread to wake up. */
-#define DISPATCH_NS (50 * MICROSECOND)
-#define WAKE_UP_NS MILLISECOND
-
-static void before_enqueue(struct event_record *record)
-{
-    cl_ulong host_ns = 0;
-    completion_note_enqueue(record);
-    if (record->method & METHOD_QUEUED_BY_TIMER)
-        (void)driver.clGetDeviceAndHostTimer(record->device->id, &record->timing->queued_by_timer,
-                                             &host_ns);
-}
-
-static void after_enqueue(struct event_record *record)
-{
-    if (record->method & (METHOD_CHECK | METHOD_HOST))
-        completion_expect(record);
-}
-
-/* NULL if it could not be enqueued. The command then goes without, and meets its own error. */
-static struct event_record *enqueue_marker(struct queue *queue, bool as_copy, cl_uint wait_count,
-                                           const cl_event *wait_list)
-{
-    as_copy |= wait_count && (queue->device->quirks & QUIRK_WAITING_MARKERS_UNTIMED);
-    cl_mem buffer = as_copy ? queue_marker_buffer(queue) : NULL;
-    enum command_class kind = as_copy ? COMMAND_TRANSFER : COMMAND_MARKER;
-    unsigned method =
-        launch_method(queue->device, kind, 0) & ~(unsigned)(METHOD_LEAD | METHOD_TRAIL);
-    struct event_record *marker = buffer || !as_copy ? record_create(queue, kind, method) : NULL;
-    if (!marker)
-        return NULL;
-    if (method)
-        before_enqueue(marker);
-    if (timing_marker_enqueue(queue->handle, buffer, as_copy ? MARKER_COPY_BYTES : 0, wait_count,
-                              wait_list, &marker->event) != CL_SUCCESS) {
-        record_release(marker);
-        return NULL;
-    }
-    after_enqueue(marker);
-    return marker;
-}
-
-/* Out of order, a marker may wait for more than its wait list. */
-static bool marker_is_copy(const struct queue *queue, enum command_class kind)
-{
-    bool copies_are_true = !(queue->device->methods[COMMAND_TRANSFER] & METHOD_TRAIL);
-    return !queue->device->markers_are_true ||
-           (queue->out_of_order && class_does_work(kind) && copies_are_true);
-}
-
-/* A marker that waits for nothing: with no wait list at all it would wait for everything. */
-static struct event_record *enqueue_ready_marker(struct queue *queue)
-{
-    cl_event ready = driver.clCreateUserEvent(queue->target.context, NULL);
-    if (!ready)
-        return NULL;
-    struct event_record *marker = NULL;
-    if (driver.clSetUserEventStatus(ready, CL_COMPLETE) == CL_SUCCESS)
-        marker = enqueue_marker(queue, false, 1, &ready);
-    driver.clReleaseEvent(ready);
-    return marker;
-}
-
-/* A copy that waits for everything before it. */
-static struct event_record *enqueue_final_copy(struct queue *queue)
-{
-    struct event_record *marker =
-        queue->device->has_markers ? enqueue_marker(queue, false, 0, NULL) : NULL;
-    if (!marker)
-        return NULL;
-    struct event_record *copy = enqueue_marker(queue, true, 1, &marker->event);
-    record_release(marker);
-    return copy;
-}
-
-/* The lead becomes ready at the same moment as the command. */
-static struct event_record *enqueue_lead(const struct launch *launch, enum command_class kind)
-{
-    struct queue *queue = launch->queue;
-    bool as_copy = marker_is_copy(queue, kind);
-    if (queue->out_of_order && !launch->wait_count && as_copy != class_does_work(kind))
-        return as_copy ? enqueue_final_copy(queue) : enqueue_ready_marker(queue);
-    return enqueue_marker(queue, as_copy, launch->wait_count, launch->wait_list);
-}
 
 /* Out of order, nothing else would keep the command from running first. */
 static void wait_for_lead(struct launch *launch, struct timing_state *timing)
@@ -136,45 +49,10 @@ cl_int launch_begin_slow(struct launch *launch, enum command_class kind, unsigne
     if (!method)
         return CL_SUCCESS;
 
-    struct timing_state *timing = launch->record->timing;
-    if (method & METHOD_LEAD) {
-        launch->enqueues_mark = queue->enqueues;
-        launch->flushes_mark = completion_flushes;
-        launch->began = host_now();
-        timing->lead = enqueue_lead(launch, kind);
-        if (timing->lead && queue->out_of_order && class_does_work(kind))
-            wait_for_lead(launch, timing);
-    }
-    before_enqueue(launch->record);
+    markers_before(&launch->bracket, launch->record, launch->wait_count, launch->wait_list);
+    if (launch->record->timing->lead && queue->out_of_order && class_does_work(kind))
+        wait_for_lead(launch, launch->record->timing);
     return CL_SUCCESS;
-}
-
-/* Another thread's flush may have sent one of the three to the device without the others, which
- * would then run much later. */
-static bool keep_together(const struct launch *launch, bool flush_anyway)
-{
-    bool parted = activity_overlapped(&completion_flushes, launch->flushes_mark, 0);
-    if (parted || flush_anyway)
-        (void)completion_flush(launch->queue->handle);
-    return parted;
-}
-
-static void enqueue_trail(const struct launch *launch, struct event_record *record)
-{
-    struct queue *queue = launch->queue;
-    struct timing_state *timing = record->timing;
-    bool shares_turn = !queue->out_of_order;
-    bool disturbed = shares_turn && activity_overlapped(&queue->enqueues, launch->enqueues_mark, 1);
-    if (disturbed || (record->method & METHOD_TRAIL)) {
-        timing->trail = enqueue_marker(queue, marker_is_copy(queue, record->kind),
-                                       shares_turn ? 0 : 1, shares_turn ? NULL : &record->event);
-
-        disturbed = shares_turn && activity_overlapped(&queue->enqueues, launch->enqueues_mark, 1);
-    }
-    timing->disturbed = disturbed;
-    /* After a blocking command, the program has no reason to flush the trail. */
-    (void)keep_together(launch, launch->blocking && timing->trail);
-    timing->gap_ns = DISPATCH_NS + (launch->blocking ? WAKE_UP_NS : host_now() - launch->began);
 }
 
 cl_int launch_end_slow(struct launch *launch, cl_int status)
@@ -183,13 +61,7 @@ cl_int launch_end_slow(struct launch *launch, cl_int status)
     struct event_record *record = launch->record;
     unsigned method = record && status == CL_SUCCESS ? record->method : 0;
     if (method)
-        after_enqueue(record);
-    if (method & METHOD_LEAD) {
-        if (!(method & METHOD_HOST))
-            enqueue_trail(launch, record);
-        else if (keep_together(launch, !(queue->device->quirks & QUIRK_SYNCHRONOUS)))
-            record->timing->gap_ns = host_now() - launch->began;
-    }
+        markers_after(&launch->bracket, record, launch->blocking);
     activity_leave(&queue->enqueues);
     if (launch->is_ordered)
         mutex_unlock(&queue->order_lock);

@@ -3,8 +3,7 @@
 #ifndef CLTICK_RUNTIME_EVENT_LAUNCH_H
 #define CLTICK_RUNTIME_EVENT_LAUNCH_H
 
-#include "runtime/time/completion.h"
-#include "runtime/time/user_events.h"
+#include "runtime/time/markers.h"
 
 enum need {
     NEED_NOTHING,
@@ -30,38 +29,22 @@ struct launch {
     bool is_split;
     cl_event spare_event;
     cl_event *joined_list;
-    uint64_t enqueues_mark;
-    uint64_t flushes_mark;
-    cl_ulong began;
+    struct bracket bracket;
 };
 
 cl_int launch_begin_slow(struct launch *launch, enum command_class kind, unsigned method,
                          enum need need);
 cl_int launch_end_slow(struct launch *launch, cl_int status);
 
-/* The method for a command or timing marker that is being enqueued now. */
-static inline unsigned launch_method(const struct timed_device *device, enum command_class kind,
-                                     cl_uint wait_count)
-{
-    unsigned method = atomic_load_explicit(&device->methods[kind], memory_order_relaxed);
-    if ((device->quirks & QUIRK_DEFERS_ENQUEUES) && user_events_open > 0)
-        method |= METHOD_QUEUED_MAY_BE_LATE;
-    if (kind == COMMAND_MARKER && wait_count && (device->quirks & QUIRK_WAITING_MARKERS_UNTIMED))
-        method |= METHOD_LEAD;
-    return method;
-}
-
 /* Fails only when memory has run out, and has then done nothing. */
 static inline cl_int launch_begin(struct launch *launch, struct queue *queue,
                                   enum command_class kind, enum need need)
 {
     unsigned method =
-        need == NEED_TIMES ? launch_method(queue->device, kind, launch->wait_count) : 0;
+        need == NEED_TIMES ? markers_method(queue->device, kind, launch->wait_count) : 0;
     launch->queue = queue;
     launch->record = NULL;
-    launch->is_slow = (method & ~(unsigned)(METHOD_CHECK | METHOD_QUEUED_MAY_BE_LATE)) ||
-                      ((queue->device->quirks & QUIRK_ANSWERS_UNPROFILED) &&
-                       (launch->blocking || queue_is_host_timed(queue)));
+    launch->is_slow = markers_need_slow_path(queue, method, launch->blocking);
     if (launch->is_slow)
         return launch_begin_slow(launch, kind, method, need);
     if (need != NEED_NOTHING) {

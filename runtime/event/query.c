@@ -1,20 +1,7 @@
-#include "runtime/event/query.h"
-
+/* What the program may ask about an event's times. */
 #include "runtime/driver.h"
 #include "runtime/error.h"
 #include "runtime/event/resolve.h"
-#include "runtime/event/span_set.h"
-
-cl_int query_explain(const struct event_record *record, const char *field, cl_int status)
-{
-    enum outcome outcome = record->outcome;
-    return error_set(status, "%s: %s", field,
-                     record->is_hidden ? "its queue was created without CL_QUEUE_PROFILING_ENABLE"
-                     : status == CL_OUT_OF_RESOURCES ? "the driver would not give its times"
-                     : outcome == OUTCOME_FAILED     ? "its command failed or was cancelled"
-                     : outcome == OUTCOME_UNTIMED ? "the driver has no true times for its command"
-                                                  : "its command has not completed");
-}
 
 /* An event that no door saw enqueued has times only if the table trusts its driver with them. */
 static cl_int read_unseen_event(cl_event event, struct times *times)
@@ -34,8 +21,7 @@ static cl_int read_unseen_event(cl_event event, struct times *times)
     (void)driver.clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof ids, ids, NULL);
     (void)driver.clGetEventInfo(event, CL_EVENT_COMMAND_TYPE, sizeof type, &type, NULL);
     bool trusted = device_find(ids[0], &device) == CL_SUCCESS &&
-                   !(device->quirks & QUIRK_ANSWERS_UNPROFILED) &&
-                   !device->methods[class_of_type(type)];
+                   !device_answers_unprofiled(device) && !device->methods[class_of_type(type)];
     cl_int progress = CL_QUEUED;
     if (trusted)
         (void)driver_event_progress(event, &progress);
@@ -56,9 +42,9 @@ static cl_int find_times(cl_event event, struct event_record **record, struct ti
     *record = record_find(event);
     if (!*record)
         return read_unseen_event(event, times);
-    cl_int status = query_times(*record);
+    cl_int status = record_times(*record);
     if (status != CL_SUCCESS)
-        return query_explain(*record, "event", status);
+        return record_explain(*record, "event", status);
     *times = (*record)->times;
     return CL_SUCCESS;
 }
@@ -77,7 +63,7 @@ cl_int cltickGetEventTimes(cl_event event, cltick_event_times *times)
                                   .start = found.at[TIME_START],
                                   .end = found.at[TIME_END],
                                   .complete = found.at[TIME_COMPLETE]};
-    times->busy_ns = record && record->spans ? span_set_busy_ns(record->spans)
+    times->busy_ns = record && record->spans ? record->spans->busy.total
                                              : time_minus(times->end.ns, times->start.ns);
     return CL_SUCCESS;
 }
@@ -100,7 +86,7 @@ cl_int cltickGetEventSpans(cl_event event, size_t capacity, cltick_span *spans, 
 
     size_t found = 0;
     if (record && record->spans) {
-        for (const struct member *span = span_set_first(record->spans); span; span = span->next) {
+        for (const struct member *span = record->spans->members; span; span = span->next) {
             if (found < capacity)
                 spans[found] = span_of(&span->times, span->label);
             found++;

@@ -2,12 +2,20 @@
 
 #include "runtime/driver.h"
 #include "runtime/event/tables.h"
+#include "runtime/os/thread.h"
 #include "runtime/recorder/recorder.h"
 
 #include <stdlib.h>
 
 _Atomic(struct queue_slot *) queue_buckets[1 << QUEUE_BUCKET_BITS];
 static _Atomic cltick_door last_door;
+struct lock tables_guard;
+
+/* A forked child may release objects on its way out, and must find the lock free. */
+static void guard_against_fork(void)
+{
+    (void)threads_at_fork(tables_lock, tables_unlock, tables_unlock);
+}
 
 static cl_int ask(cl_command_queue handle, cl_command_queue_info name, size_t size, void *value)
 {
@@ -16,7 +24,8 @@ static cl_int ask(cl_command_queue handle, cl_command_queue_info name, size_t si
 
 cl_int queue_describe(cl_command_queue handle, struct queue **queue)
 {
-    tables_guard_against_fork();
+    static os_once once = ONCE_INITIALIZER;
+    once_run(&once, guard_against_fork);
     struct context_device target = {0};
     struct timed_device *device = NULL;
     cl_command_queue_properties properties = 0;
@@ -61,7 +70,7 @@ void queue_update_interception(struct queue *queue)
     if (recorder_enabled || queue_is_host_timed(queue) ||
         (queue->innermost_range && queue_shows_times(queue)))
         interception = INTERCEPT_ALL;
-    else if (queue->profiles || (queue->device->quirks & QUIRK_ANSWERS_UNPROFILED))
+    else if (queue->profiles || device_answers_unprofiled(queue->device))
         interception = INTERCEPT_EVENTS;
     queue->interception = (unsigned char)interception;
 }
@@ -79,7 +88,8 @@ bool queue_track(struct queue *queue)
     queue_update_interception(queue);
     queue->program_references = 1;
     tables_lock();
-    /* A slot that already has this handle is left from a release that went round the doors. */
+    /* The handle is already listed if an earlier queue with it was released behind cltick's back.
+     */
     struct queue_slot *slot = find_slot(queue->handle, queue->handle);
     if (!slot)
         slot = find_slot(queue->handle, NULL);

@@ -3,7 +3,7 @@
 #include "runtime/driver.h"
 #include "runtime/error.h"
 #include "runtime/event/launch.h"
-#include "runtime/event/span_set.h"
+#include "runtime/event/resolve.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,12 +22,14 @@ void range_add_command(struct queue *queue, struct event_record *record, cl_kern
     mutex_lock(&queue->range_lock);
     struct range *range = queue->innermost_range;
     if (range) {
-        char *label = kernel && span_set_has_room(range->spans) ? driver_kernel_name(kernel) : NULL;
-        span_set_add(range->spans, record, MEMBER_COUNTS | MEMBER_IS_SPAN,
-                     label && *label ? label : name);
+        char *label = kernel && range->spans->span_count < CLTICK_MAX_SPANS
+                          ? driver_kernel_name(kernel)
+                          : NULL;
+        record_add_to_set(range->spans, record, MEMBER_COUNTS | MEMBER_IS_SPAN,
+                          label && *label ? label : name);
         free(label);
         for (range = range->outer; range; range = range->outer)
-            span_set_add(range->spans, record, MEMBER_COUNTS, NULL);
+            record_add_to_set(range->spans, record, MEMBER_COUNTS, NULL);
     }
     mutex_unlock(&queue->range_lock);
 }
@@ -35,7 +37,7 @@ void range_add_command(struct queue *queue, struct event_record *record, cl_kern
 static void destroy(struct range *range)
 {
     if (range->spans)
-        span_set_destroy(range->spans);
+        record_release_set(range->spans);
     free(range);
 }
 
@@ -104,7 +106,7 @@ static bool close_innermost(struct queue *queue, struct event_record *marker, cl
         if (event)
             *event = record_hand_out(record_retain(marker));
         if (range->outer && !marker->is_hidden)
-            span_set_add(range->outer->spans, marker, MEMBER_IS_SPAN, range->name);
+            record_add_to_set(range->outer->spans, marker, MEMBER_IS_SPAN, range->name);
     }
     if (range) {
         queue->innermost_range = range->outer;

@@ -1,12 +1,11 @@
 #include "runtime/event/record.h"
 
 #include "runtime/driver.h"
-#include "runtime/event/span_set.h"
 #include "runtime/event/tables.h"
-#include "runtime/time/completion.h"
 #include "runtime/time/user_events.h"
 
 #include <stdlib.h>
+#include <utlist.h>
 
 /* Freed records are kept for reuse, but not where that would blind a sanitizer. */
 #ifdef __SANITIZE_ADDRESS__
@@ -60,7 +59,7 @@ struct event_record *record_create(struct queue *queue, enum command_class kind,
     return record;
 }
 
-__attribute__((always_inline)) static inline void list(struct event_record *record)
+__attribute__((always_inline)) inline void record_list(struct event_record *record)
 {
     /* The command is in the queue by now, so this must not fail. If the table cannot grow, the
      * record goes into it as it is. */
@@ -71,27 +70,17 @@ __attribute__((always_inline)) static inline void list(struct event_record *reco
     }
 }
 
-void record_list(struct event_record *record)
-{
-    list(record);
-}
-
-static inline struct event_record *find(cl_event event)
+__attribute__((always_inline)) inline struct event_record *record_find_locked(cl_event event)
 {
     struct event_record *record = NULL;
     HASH_FIND(hh, records, &event, sizeof event, record);
     return record == &keeper ? NULL : record;
 }
 
-struct event_record *record_find_locked(cl_event event)
-{
-    return find(event);
-}
-
 struct event_record *record_find(cl_event event)
 {
     tables_lock();
-    struct event_record *record = find(event);
+    struct event_record *record = record_find_locked(event);
     tables_unlock();
     return record;
 }
@@ -101,7 +90,7 @@ cl_event record_hand_out(struct event_record *record)
     cl_event event = record->event;
     tables_lock();
     record->program_references = 1;
-    list(record);
+    record_list(record);
     tables_unlock();
     return event;
 }
@@ -114,17 +103,34 @@ static inline bool keep_as_spare(struct event_record *record)
     return true;
 }
 
+inline void record_leave_unseen(struct event_record *record)
+{
+    struct timing_state *timing = record->timing;
+    if (timing->number)
+        DL_DELETE2(timing->queue->unseen, record, timing->previous, timing->next);
+    timing->number = 0;
+}
+
+void record_release_set(struct span_set *set)
+{
+    for (struct member *member = set->first_unfolded; member; member = member->next) {
+        if (member->record)
+            record_release(member->record);
+    }
+    span_set_free(set);
+}
+
 /* Call under the tables' lock, which it releases. */
 __attribute__((noinline)) static cl_int dismantle(struct event_record *record)
 {
     if (record->method)
-        completion_cancel(record);
+        record_leave_unseen(record);
     tables_unlock();
     cl_event event = record->event;
     bool may_be_cancelled =
         user_events_endanger(record->device) && record->outcome != OUTCOME_TIMED;
     if (record->spans)
-        span_set_destroy(record->spans);
+        record_release_set(record->spans);
     if (record->method) {
         if (record->timing->lead)
             record_release(record->timing->lead);
@@ -168,7 +174,7 @@ void record_release(struct event_record *record)
 cl_int record_retain_event(cl_event event)
 {
     tables_lock();
-    struct event_record *record = find(event);
+    struct event_record *record = record_find_locked(event);
     /* A callback may retain an event that the program had already let go of. */
     bool revived = record && record->program_references++ == 0;
     if (revived)
@@ -189,7 +195,7 @@ cl_int record_retain_event(cl_event event)
 cl_int record_release_event(cl_event event)
 {
     tables_lock();
-    struct event_record *record = find(event);
+    struct event_record *record = record_find_locked(event);
     if (record && record->program_references == 0) {
         tables_unlock();
         return CL_INVALID_EVENT;
@@ -204,7 +210,7 @@ cl_int record_release_event(cl_event event)
 uint64_t record_recorder_id(cl_event event)
 {
     tables_lock();
-    const struct event_record *record = find(event);
+    const struct event_record *record = record_find_locked(event);
     uint64_t id = record ? record->recorder_id : 0;
     tables_unlock();
     return id;

@@ -6,26 +6,14 @@
 #define CLTICK_RUNTIME_EVENT_RECORD_H
 
 #include "runtime/event/queue.h"
+#include "runtime/event/span_set.h"
+#include "runtime/os/thread.h"
 #include "runtime/recorder/recorder.h"
 
 #define HASH_NONFATAL_OOM 1
 #define HASH_FUNCTION(key, length, hash) ((hash) = handle_hash(*(const cl_event *)(key)))
 #define HASH_KEYCMP(a, b, length) (*(const cl_event *)(a) != *(const cl_event *)(b))
 #include <uthash.h>
-
-enum outcome {
-    OUTCOME_PENDING,
-    /* The command has ended, but one of its timing markers or callbacks is still to come. */
-    OUTCOME_AWAITED,
-    /* A call to the driver failed. Asking again may work. */
-    OUTCOME_REFUSED,
-    /* A thread is writing one of those that follow, which are final. */
-    OUTCOME_BEING_WRITTEN,
-    OUTCOME_TIMED,
-    OUTCOME_FAILED,
-    /* It ran, but has no true times. */
-    OUTCOME_UNTIMED
-};
 
 /* What is gathered about a command whose times are not simply the driver's. */
 struct timing_state {
@@ -84,6 +72,28 @@ static inline struct event_record *record_retain(struct event_record *record)
 
 void record_release(struct event_record *record);
 
+/* Releases the members of a set that no record has taken over, and frees it. */
+void record_release_set(struct span_set *set);
+
+/* Makes a final outcome the record's, unless another thread came first. Gives the one that holds.
+ */
+static inline enum outcome record_settle(struct event_record *record, enum outcome outcome,
+                                         const struct times *times)
+{
+    if (outcome < OUTCOME_TIMED)
+        return outcome;
+    unsigned char known = OUTCOME_PENDING;
+    if (atomic_compare_exchange_strong(&record->outcome, &known, OUTCOME_BEING_WRITTEN)) {
+        if (outcome == OUTCOME_TIMED)
+            record->times = *times;
+        atomic_store_explicit(&record->outcome, (unsigned char)outcome, memory_order_release);
+        return outcome;
+    }
+    for (; known == OUTCOME_BEING_WRITTEN; known = record->outcome)
+        thread_yield();
+    return known;
+}
+
 /* Turns a reference of the caller's into the program's, and gives the event. */
 cl_event record_hand_out(struct event_record *record);
 
@@ -93,7 +103,8 @@ struct event_record *record_find(cl_event event);
 /* The recorder's id for an event that the program holds; 0 for any other, valid or not. */
 uint64_t record_recorder_id(cl_event event);
 
-/* Call the next two under the tables' lock. */
+/* Call the next three under the tables' lock. */
+void record_leave_unseen(struct event_record *record);
 void record_list(struct event_record *record);
 struct event_record *record_find_locked(cl_event event);
 

@@ -2,7 +2,7 @@
 #ifndef CLTICK_RUNTIME_EVENT_RESOLVE_H
 #define CLTICK_RUNTIME_EVENT_RESOLVE_H
 
-#include "runtime/event/record.h"
+#include "runtime/time/judge.h"
 
 /* Never waits, unless `may_probe` lets it read the clock of an unknown driver again. */
 enum outcome record_resolve(struct event_record *record, bool may_probe);
@@ -11,10 +11,24 @@ enum outcome record_resolve(struct event_record *record, bool may_probe);
  * that has ended, but never for the command. */
 enum outcome record_await(struct event_record *record);
 
-/* Never waits, and needs no profiling queue. */
-bool record_has_failed(struct event_record *record);
+/* Takes a reference of its own. NULL stands for the command of the set's own event. */
+void record_add_to_set(struct span_set *set, struct event_record *record, unsigned roles,
+                       const char *label);
 
-/* The error code for OUTCOME_FAILED, or CL_PROFILING_INFO_NOT_AVAILABLE for OUTCOME_UNTIMED. */
-cl_int record_error(const struct event_record *record);
+/* CL_SUCCESS once `record->times` is there for the program to see. It leaves no message. */
+static inline cl_int record_times(struct event_record *record)
+{
+    if (record->is_hidden)
+        return CL_PROFILING_INFO_NOT_AVAILABLE;
+    enum outcome outcome = atomic_load_explicit(&record->outcome, memory_order_acquire);
+    if (outcome != OUTCOME_TIMED)
+        outcome = record_await(record);
+    return outcome == OUTCOME_TIMED     ? CL_SUCCESS
+           : outcome == OUTCOME_REFUSED ? CL_OUT_OF_RESOURCES
+                                        : CL_PROFILING_INFO_NOT_AVAILABLE;
+}
+
+/* Leaves the message for a failure of record_times, and returns `status`. */
+cl_int record_explain(const struct event_record *record, const char *field, cl_int status);
 
 #endif

@@ -3,7 +3,9 @@
 #ifndef CLTICK_RUNTIME_EVENT_SPAN_SET_H
 #define CLTICK_RUNTIME_EVENT_SPAN_SET_H
 
-#include "runtime/event/record.h"
+#include "runtime/os/lock.h"
+#include "runtime/time/coverage.h"
+#include "runtime/time/times.h"
 
 /* A member's roles. An inner range is only a span, since its commands count for themselves. */
 enum { MEMBER_COUNTS = 1, MEMBER_IS_SPAN = 2 };
@@ -18,22 +20,33 @@ struct member {
     char label[];
 };
 
+struct span_set {
+    os_mutex lock;          /* guards the rest until the span set is resolved */
+    struct member *members; /* once the set is resolved, only its spans */
+    struct member *first_unfolded;
+    size_t additions;
+    size_t span_count;
+
+    /* OUTCOME_TIMED for as long as every member has been. */
+    enum outcome outcome;
+    bool may_overlap;
+    bool has_times;
+    struct times whole;
+    struct coverage busy;
+};
+
 struct span_set *span_set_create(bool may_overlap);
-void span_set_destroy(struct span_set *set);
 
-/* Whether one more member could be a span, and so needs a label. */
-bool span_set_has_room(struct span_set *set);
+/* The members' records must have been released: see record_release_set. */
+void span_set_free(struct span_set *set);
 
-/* Takes a reference of its own. If memory has run out the span set will have no times. */
-void span_set_add(struct span_set *set, struct event_record *record, unsigned roles,
-                  const char *label);
+/* Call the next two under the set's lock. If memory has run out, the first gives false and the set
+ * will have no times. */
+bool span_set_append(struct span_set *set, struct event_record *record, unsigned roles,
+                     const char *label);
 
-/* `times` holds those of the span set's own event, which has completed, and receives the whole's.
- */
-enum outcome span_set_resolve(struct span_set *set, bool may_probe, struct times *times);
-
-/* These two need the outcome to have been OUTCOME_TIMED. Only spans are left by then. */
-const struct member *span_set_first(const struct span_set *set);
-cl_ulong span_set_busy_ns(const struct span_set *set);
+/* Adds the first unfolded member to the totals. `steps` is that member's own set, or NULL. */
+void span_set_fold(struct span_set *set, enum outcome outcome, const struct times *times,
+                   const struct span_set *steps);
 
 #endif

@@ -18,7 +18,4 @@ static inline void tables_unlock(void)
     lock_drop(&tables_guard);
 }
 
-/* Sees to it that a forked child, which may release objects on its way out, finds the lock free. */
-void tables_guard_against_fork(void);
-
 #endif

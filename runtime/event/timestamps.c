@@ -68,12 +68,9 @@ static cl_int flush_queues(cltick_timestamps set)
         struct unflushed *entry = set->unflushed;
         struct queue *queue = entry->queue;
         set->unflushed = entry->next;
-        cl_int flushed = completion_flush(queue->handle);
+        cl_int flushed = completion_flush_unasked(queue);
         if (flushed != CL_SUCCESS)
             status = error_set(flushed, "set: a queue could not be flushed (error %d)", flushed);
-        /* With no door to mend the program's next clFinish, it needs something left to flush. */
-        if (!queue->door && (queue->device->quirks & QUIRK_FINISH_SKIPS_FLUSHED))
-            (void)driver.clEnqueueMarkerWithWaitList(queue->handle, 0, NULL, NULL);
         driver.clReleaseCommandQueue(queue->handle);
         queue_release(queue);
         free(entry);

@@ -1,7 +1,7 @@
 /* Reading a timestamp set. A read works on its own copy of the slots, so that the set stays free
  * for others while it waits. */
 #include "runtime/error.h"
-#include "runtime/event/query.h"
+#include "runtime/event/resolve.h"
 #include "runtime/event/timestamps.h"
 #include "runtime/os/thread.h"
 #include "runtime/time/completion.h"
@@ -36,7 +36,7 @@ static cl_int wait_for_slot(struct slot *slot, size_t index)
     cl_int waited = CL_SUCCESS;
     if (record_resolve(marker, false) == OUTCOME_PENDING)
         waited = completion_wait(1, &marker->event);
-    cl_int status = query_times(marker);
+    cl_int status = record_times(marker);
     if (status == CL_SUCCESS) {
         slot->ns = marker->times.at[TIME_END].ns;
         return status;
@@ -44,7 +44,7 @@ static cl_int wait_for_slot(struct slot *slot, size_t index)
     char field[sizeof "slot 18446744073709551615"];
     (void)snprintf(field, sizeof field, "slot %zu", index);
     bool cancelled = waited == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
-    return query_explain(marker, field, waited == CL_SUCCESS || cancelled ? status : waited);
+    return record_explain(marker, field, waited == CL_SUCCESS || cancelled ? status : waited);
 }
 
 static cl_int finish_read(struct read *read)

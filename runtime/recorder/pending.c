@@ -61,7 +61,7 @@ static void store_steps(const struct recorder_entry *entry)
         store_times(entry->step_times, &record->times);
         return;
     }
-    const struct member *step = span_set_first(record->spans);
+    const struct member *step = record->spans->members;
     for (size_t i = 0; step && i < entry->step_count; i++, step = step->next)
         store_times(entry->step_times + i * TRACE_TIMES_SIZE, &step->times);
 }

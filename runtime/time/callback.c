@@ -1,9 +1,9 @@
 #include "runtime/time/callback.h"
 
 #include "runtime/driver.h"
-#include "runtime/event/resolve.h"
 #include "runtime/event/tables.h"
 #include "runtime/time/completion.h"
+#include "runtime/time/judge.h"
 #include "runtime/time/user_events.h"
 
 #include <stdlib.h>
@@ -23,19 +23,6 @@ struct callback {
 /* Guarded by the tables' lock. */
 static struct callback *droppable;
 static size_t droppable_count;
-
-static _Thread_local const struct event_record *current;
-static _Thread_local cl_int current_status;
-
-bool callback_is_running(void)
-{
-    return current != NULL;
-}
-
-bool callback_says_complete(const struct event_record *record)
-{
-    return current == record && current_status == CL_COMPLETE;
-}
 
 static void let_go(struct callback *callback, int holders, bool may_be_dropped)
 {
@@ -62,13 +49,10 @@ static void CL_CALLBACK run(cl_event event, cl_int status, void *data)
     /* OpenCL runs an event's callbacks in no set order, so ours may be still to come. */
     if (status == CL_COMPLETE && (callback->record->method & METHOD_HOST))
         completion_note_end(callback->record);
-    const struct event_record *outer = current;
-    cl_int outer_status = current_status;
-    current = callback->record;
-    current_status = status;
+    struct running_callback outer = completion_callback;
+    completion_callback = (struct running_callback){callback->record, status};
     callback->function(event, status, callback->user_data);
-    current = outer;
-    current_status = outer_status;
+    completion_callback = outer;
     let_go(callback, 1, false);
 }
 

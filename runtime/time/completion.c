@@ -8,23 +8,16 @@
 #include <utlist.h>
 
 activity completion_flushes;
+_Thread_local struct running_callback completion_callback;
 
 /* On a trusted driver this stays false, and a wait costs no look-ups. */
 static atomic_bool is_needed;
-
-void completion_cancel(struct event_record *record)
-{
-    struct timing_state *timing = record->timing;
-    if (timing->number)
-        DL_DELETE2(timing->queue->unseen, record, timing->previous, timing->next);
-    timing->number = 0;
-}
 
 static void note_seen(struct event_record *record, cl_ulong now)
 {
     if (!record->timing->seen)
         record->timing->seen = now;
-    completion_cancel(record);
+    record_leave_unseen(record);
 }
 
 static void note_drained(struct queue *queue, uint64_t horizon, cl_ulong now)
@@ -63,7 +56,7 @@ void completion_note_end(struct event_record *record)
     tables_unlock();
 }
 
-/* It finds the record by its event and holds no reference, since it may never be called. */
+/* The driver may never run this callback, so it holds no reference and looks the record up. */
 static void CL_CALLBACK on_end(cl_event event, cl_int status, void *unused)
 {
     (void)unused;
@@ -107,6 +100,15 @@ cl_int completion_flush(cl_command_queue handle)
     activity_enter(&completion_flushes);
     cl_int status = driver.clFlush(handle);
     activity_leave(&completion_flushes);
+    return status;
+}
+
+cl_int completion_flush_unasked(const struct queue *queue)
+{
+    cl_int status = completion_flush(queue->handle);
+    /* With no door to mend the program's next clFinish, it needs something left to flush. */
+    if (!queue->door && (queue->device->quirks & QUIRK_FINISH_SKIPS_FLUSHED))
+        (void)driver.clEnqueueMarkerWithWaitList(queue->handle, 0, NULL, NULL);
     return status;
 }
 

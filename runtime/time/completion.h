@@ -9,6 +9,13 @@
 /* Counts the calls that may flush a queue. */
 extern INTERNAL activity completion_flushes;
 
+/* The program's completion callback that this thread is in; `record` is NULL outside one. Some
+ * drivers update the event's status only after it has returned. */
+extern INTERNAL _Thread_local struct running_callback {
+    const struct event_record *record;
+    cl_int status;
+} completion_callback;
+
 /* Call just before the command is enqueued. */
 static inline void completion_note_enqueue(struct event_record *record)
 {
@@ -18,9 +25,6 @@ static inline void completion_note_enqueue(struct event_record *record)
 
 /* Starts to look out for the end of a command that has just been enqueued. */
 void completion_expect(struct event_record *record);
-
-/* Stops. Call under the tables' lock. */
-void completion_cancel(struct event_record *record);
 
 /* The command is ending now, and a callback says so. */
 void completion_note_end(struct event_record *record);
@@ -32,5 +36,8 @@ void completion_note_over(cl_uint count, const cl_event *events, bool all_ran);
 cl_int completion_flush(cl_command_queue handle);
 cl_int completion_finish(cl_command_queue handle, struct queue *queue);
 cl_int completion_wait(cl_uint count, const cl_event *events);
+
+/* A flush that the program did not ask for, and must not be able to notice. */
+cl_int completion_flush_unasked(const struct queue *queue);
 
 #endif

@@ -33,6 +33,12 @@ struct timed_device {
     _Atomic(cl_context) spare_context;
 };
 
+/* Whether the driver gives times on queues that do not profile, which cltick then has to refuse. */
+static inline bool device_answers_unprofiled(const struct timed_device *device)
+{
+    return device->quirks & QUIRK_ANSWERS_UNPROFILED;
+}
+
 /* The result lives as long as the process. */
 cl_int device_find(cl_device_id id, struct timed_device **device);
 

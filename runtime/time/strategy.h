@@ -70,8 +70,8 @@ static inline bool class_does_work(enum command_class kind)
     return kind < COMMAND_MARKER;
 }
 
-/* A method is a set of these. With none, the driver is trusted. A timing marker is a marker, or a
- * tiny copy, that is enqueued next to a command for the sake of its timestamp. */
+/* A method is a set of these. With none, the driver is trusted. markers.h explains timing markers.
+ */
 enum {
     METHOD_CHECK = 1 << 0,           /* apply the causal check */
     METHOD_LEAD = 1 << 1,            /* a timing marker goes before the command */

@@ -12,6 +12,20 @@ struct times {
     cltick_time at[TIME_COUNT];
 };
 
+enum outcome {
+    OUTCOME_PENDING,
+    /* The command has ended, but one of its timing markers or callbacks is still to come. */
+    OUTCOME_AWAITED,
+    /* A call to the driver failed. Asking again may work. */
+    OUTCOME_REFUSED,
+    /* A thread is writing one of those that follow, which are final. */
+    OUTCOME_BEING_WRITTEN,
+    OUTCOME_TIMED,
+    OUTCOME_FAILED,
+    /* It ran, but has no true times. */
+    OUTCOME_UNTIMED
+};
+
 struct estimate {
     cl_ulong ns;
     cl_ulong error_ns;

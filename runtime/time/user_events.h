@@ -9,7 +9,8 @@
 #include "runtime/internal.h"
 #include "runtime/time/device.h"
 
-/* User events that are still to be set. It starts at 1, for those that no door would see. */
+/* User events that are still to be set. Without a door there may always be one, so this starts at 1
+ * until user_events_trust_door. */
 extern INTERNAL atomic_size_t user_events_open;
 
 /* Whether any has failed. */
