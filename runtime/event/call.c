@@ -2,6 +2,7 @@
 
 #include "runtime/driver.h"
 #include "runtime/error.h"
+#include "runtime/event/doorless.h"
 #include "runtime/event/resolve.h"
 #include "runtime/event/submit.h"
 #include "runtime/time/user_events.h"
@@ -33,6 +34,7 @@ bool call_queue_is_tracked(cl_command_queue queue)
 
 void call_release_finished(void)
 {
+    doorless_release_finished();
     user_events_release_parked();
 }
 
@@ -66,18 +68,6 @@ static cl_int check_wait_list(const struct call *call, const struct queue *queue
                              "event_wait_list[%u]: belongs to another context than the queue", i);
     }
     return CL_SUCCESS;
-}
-
-static cl_int check(const struct call *call, const struct queue *queue)
-{
-    if (!queue && call->event && call->step_count > 1 &&
-        (call->queue_properties & CL_QUEUE_PROFILING_ENABLE))
-        return error_set(CL_INVALID_OPERATION,
-                         "event: would time only the last of the call's %u kernels, since cltick "
-                         "did not see the queue created; link with -lcltick before -lOpenCL, or "
-                         "set OPENCL_LAYERS=libcltick.so",
-                         call->step_count);
-    return check_wait_list(call, queue);
 }
 
 static bool may_be_cancelled(const struct call *call, const struct queue *queue)
@@ -199,9 +189,27 @@ static cl_int launch_steps(struct run *run)
     return status;
 }
 
+static cl_int submit_doorless(struct run *run)
+{
+    cl_int status = queue_describe(run->call->queue, &run->queue);
+    if (status != CL_SUCCESS)
+        return error_set(status, "queue: cannot be queried (error %d)", status);
+    run->need = NEED_TIMES;
+    status = launch_steps(run);
+    if (status == CL_SUCCESS) {
+        status = doorless_hand_out(run->queue, run->record, run->call->event);
+        if (status != CL_SUCCESS)
+            error_describe("event: could not be made (error %d)", status);
+    }
+    queue_release(run->queue);
+    return status;
+}
+
 static cl_int submit(struct run *run)
 {
     const struct call *call = run->call;
+    if (!run->queue && call->event && (call->queue_properties & CL_QUEUE_PROFILING_ENABLE))
+        return submit_doorless(run);
     if (queue_interception(run->queue) == INTERCEPT_NONE)
         return launch_steps(run);
     struct command command;
@@ -221,7 +229,7 @@ __attribute__((noinline)) static cl_int submit_with_events(const struct call *ca
                                                            struct queue *queue)
 {
     struct run run = {.call = call, .queue = queue};
-    cl_int status = check(call, run.queue);
+    cl_int status = check_wait_list(call, run.queue);
     if (status != CL_SUCCESS)
         return status;
     run.may_be_cancelled = may_be_cancelled(call, run.queue);

@@ -36,8 +36,7 @@ struct call {
 };
 
 /* Enqueues the steps in order, also on an out-of-order queue, each behind the whole wait list.
- * Checks the wait list, and refuses an event that could not time the whole call, before it enqueues
- * anything. Every failure leaves a message. */
+ * Checks the wait list before it enqueues anything. Every failure leaves a message. */
 cl_int call_submit(const struct call *call);
 
 /* Whether a door saw this queue created, and so will see it released. */

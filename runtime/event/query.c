@@ -1,6 +1,7 @@
 /* What the program may ask about an event's times. */
 #include "runtime/driver.h"
 #include "runtime/error.h"
+#include "runtime/event/doorless.h"
 #include "runtime/event/resolve.h"
 
 /* An event that no door saw enqueued has times only if the table trusts its driver with them. */
@@ -40,6 +41,8 @@ static cl_int find_times(cl_event event, struct event_record **record, struct ti
     if (!event)
         return error_set(CL_INVALID_EVENT, "event: is NULL");
     *record = record_find(event);
+    if (!*record)
+        *record = doorless_find(event);
     if (!*record)
         return read_unseen_event(event, times);
     cl_int status = record_times(*record);

@@ -36,6 +36,12 @@ cltick_add_test(core.linked pocl COMMAND test_core_linked LABELS core)
 cltick_add_test(core.layer rusticl COMMAND test_core_layer ENVIRONMENT OPENCL_LAYERS=${library}
                 LABELS core nosan)
 
+add_executable(test_core_doorless doorless.c)
+target_link_libraries(test_core_doorless PRIVATE core_rig OpenCL::OpenCL cltick)
+target_link_options(test_core_doorless PRIVATE LINKER:--no-as-needed ${OpenCL_LIBRARY})
+cltick_add_test(core.doorless pocl COMMAND test_core_doorless LABELS core nosan)
+cltick_add_test(core.doorless rusticl COMMAND test_core_doorless LABELS core nosan)
+
 add_executable(test_core_doors doors.c)
 target_link_libraries(test_core_doors PRIVATE core_rig OpenCL::OpenCL fake_driver)
 add_executable(test_core_doors_linked doors.c)

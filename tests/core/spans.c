@@ -63,10 +63,6 @@ START_TEST(a_queue_that_no_door_saw_gets_no_wrong_time)
     ck_assert_refused(cltickBeginRange(queue, "name"), CL_INVALID_OPERATION, "-lcltick");
 
     cl_event event = NULL;
-    long before = fake.commands;
-    ck_assert_refused(scan(queue, ITEMS, NULL, &event), CL_INVALID_OPERATION, "OPENCL_LAYERS");
-    ck_assert_int_eq(fake.commands, before);
-    ck_assert_cl(scan(queue, ITEMS, NULL, NULL));
 
     /* Timestamps need no door. */
     cltick_timestamps set = NULL;
