@@ -25,8 +25,10 @@ START_TEST(totals_equal_the_programs_own_events)
     ck_assert_int_eq(integer(named(member(report, "host"), "clWaitForEvents"), "count"), 5);
     ck_assert_int_eq(integer(named(member(report, "host"), "clBuildProgram"), "count"), 1);
     ck_assert_int_eq(integer(named(member(report, "host"), "blocking enqueues"), "count"), 1);
-    ck_assert_int_eq(integer(report, "commands.repaired"), on_rusticl() ? 6 : 0);
-    ck_assert_int_eq(strstr(run.err, "were repaired") != NULL, on_rusticl());
+    /* Older versions of rusticl say that every command takes a nanosecond. */
+    bool driver_lies = integer(parse_json(shell_ok("subject timed 1").out), "slow") <= 1;
+    ck_assert_int_eq(integer(report, "commands.repaired"), driver_lies ? 6 : 0);
+    ck_assert_int_eq(strstr(run.err, "were repaired") != NULL, driver_lies);
     ck_assert_contains(run.err, "6 enqueued = 6 timed + 0 failed + 0 unfinished");
     (void)trace_of("r");
 }
