@@ -19,7 +19,8 @@ HOOK(cl_context, clCreateContext,
       context_callback notify, void *user_data, cl_int *errcode_ret),
      (properties, count, devices, notify, user_data, errcode_ret))
 {
-    return track(driver.clCreateContext(properties, count, devices, notify, user_data, errcode_ret),
+    const cl_icd_dispatch *below = driver_for_context(properties);
+    return track(below->clCreateContext(properties, count, devices, notify, user_data, errcode_ret),
                  errcode_ret);
 }
 
@@ -28,7 +29,8 @@ HOOK(cl_context, clCreateContextFromType,
       void *user_data, cl_int *errcode_ret),
      (properties, type, notify, user_data, errcode_ret))
 {
-    return track(driver.clCreateContextFromType(properties, type, notify, user_data, errcode_ret),
+    const cl_icd_dispatch *below = driver_for_context(properties);
+    return track(below->clCreateContextFromType(properties, type, notify, user_data, errcode_ret),
                  errcode_ret);
 }
 

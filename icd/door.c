@@ -1,14 +1,11 @@
 /* The two ways in: as a layer of the loader, and through this library's own exports. */
 #include "icd/hooks.h"
+#include "runtime/os/library.h"
+#include "runtime/os/lock.h"
 #include "runtime/recorder/recorder.h"
 #include "runtime/settings.h"
 
 #include <CL/cl_layer.h>
-#include <dlfcn.h>
-#include <limits.h>
-#include <link.h>
-#include <pthread.h>
-#include <stdio.h>
 #include <string.h>
 
 enum { TABLE_ENTRIES = sizeof(cl_icd_dispatch) / sizeof(void *) };
@@ -43,40 +40,19 @@ static void override(cl_icd_dispatch *table)
     recorder_init(settings_get()->recording);
 }
 
-struct object_search {
-    size_t to_skip;
-    char path[PATH_MAX];
-};
-
-static int copy_object_path(struct dl_phdr_info *object, size_t size, void *data)
+static bool is_copy(void *library, void *unused)
 {
-    (void)size;
-    struct object_search *search = data;
-    if (search->to_skip-- > 0)
-        return 0;
-    (void)snprintf(search->path, sizeof search->path, "%s", object->dlpi_name);
-    return 1;
+    (void)unused;
+    return library_function(library, "cltickGetDoor");
 }
 
 /* Of several copies of this library in a process, the first loaded does the work of all. Gives its
- * clInitLayer, or NULL if that is this copy. Objects are opened outside the walk, which holds a
- * lock that dlopen takes in the other order. */
+ * clInitLayer, or NULL if that is this copy. No copy is ever unloaded. */
 static pfn_clInitLayer find_first_copy(void)
 {
-    pfn_clInitLayer init = NULL;
-    for (size_t index = 0; !init; index++) {
-        struct object_search search = {.to_skip = index};
-        if (!dl_iterate_phdr(copy_object_path, &search))
-            break;
-        void *object = search.path[0] ? dlopen(search.path, RTLD_LAZY | RTLD_NOLOAD) : NULL;
-        if (object && dlsym(object, "cltickGetDoor")) {
-            void *symbol = dlsym(object, "clInitLayer");
-            memcpy(&init, &symbol, sizeof init);
-        }
-        if (object)
-            dlclose(object);
-    }
-    (void)dlerror();
+    void *first = library_find("", is_copy, NULL);
+    pfn_clInitLayer init = first ? LIBRARY_FUNCTION(first, clInitLayer) : NULL;
+    library_close(first);
     return init == clInitLayer ? NULL : init;
 }
 
@@ -93,6 +69,13 @@ EXPORT cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_size, 
     return CL_INVALID_VALUE;
 }
 
+static cl_icd_dispatch layer_hooks;
+
+static void hook_layer(void)
+{
+    override(&layer_hooks);
+}
+
 EXPORT cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
                           cl_uint *num_entries_ret, const cl_icd_dispatch **layer_dispatch_ret)
 {
@@ -102,18 +85,18 @@ EXPORT cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dis
     if (first_copy)
         return first_copy(num_entries, target_dispatch, num_entries_ret, layer_dispatch_ret);
 
-    if (atomic_exchange(&is_layer, true)) {
-        /* Named twice: the second time it is no layer at all. */
+    *num_entries_ret = num_entries < TABLE_ENTRIES ? num_entries : TABLE_ENTRIES;
+    if (atomic_exchange(&is_layer, true) &&
+        target_dispatch->clGetPlatformIDs == driver.clGetPlatformIDs) {
+        /* Named twice to one loader: the second time it is no layer at all. */
         *layer_dispatch_ret = target_dispatch;
-        *num_entries_ret = num_entries;
         return CL_SUCCESS;
     }
-    static cl_icd_dispatch table;
-    *num_entries_ret = num_entries < TABLE_ENTRIES ? num_entries : TABLE_ENTRIES;
-    memcpy(&table, target_dispatch, *num_entries_ret * sizeof(void *));
     driver_adopt(target_dispatch, num_entries);
-    override(&table);
-    *layer_dispatch_ret = &table;
+    /* Each loader fills the null entries from its own target, so one table serves them all. */
+    static os_once once = ONCE_INITIALIZER;
+    once_run(&once, hook_layer);
+    *layer_dispatch_ret = &layer_hooks;
     return CL_SUCCESS;
 }
 
@@ -160,8 +143,8 @@ const cl_icd_dispatch *door_open_link(void)
                      table->clGetExtensionFunctionAddressForPlatform(platform, "cltickGetDoor"));
     }
     if (has_driver && !met_below) {
-        static pthread_once_t once = PTHREAD_ONCE_INIT;
-        pthread_once(&once, hook_link);
+        static os_once once = ONCE_INITIALIZER;
+        once_run(&once, hook_link);
         table = &link_hooks;
     }
     opening = false;

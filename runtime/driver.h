@@ -15,11 +15,15 @@ extern INTERNAL cl_icd_dispatch driver;
 /* Fails, with a message, when there is no loader to call. */
 cl_int driver_init(void);
 
-/* The loader's own entry points, or NULL when there is no loader. */
+/* The entry points of the program's loader, else of the system's, or NULL when there is neither. */
 const cl_icd_dispatch *driver_loader(void);
 
 /* Makes the first `count` entries of a layer's target the way down, unless there already is one. */
 void driver_adopt(const cl_icd_dispatch *target, size_t count);
+
+/* The way down for making a context. A process may have two loaders. Either passes on calls with
+ * the other's objects, but refuses to make a context on a platform that it does not list. */
+const cl_icd_dispatch *driver_for_context(const cl_context_properties *properties);
 
 /* Asks for CL_EVENT_COMMAND_EXECUTION_STATUS. */
 static inline cl_int driver_event_progress(cl_event event, cl_int *progress)

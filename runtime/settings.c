@@ -11,12 +11,12 @@
 #define PREFIX "CLTICK_"
 #define BLANKS " \t\r\n"
 
-enum { KERNELS, CACHE_DIR, TUNING, DUMP_KERNELS, RECORDING, VARIABLE_COUNT };
+enum { KERNELS, CACHE_DIR, TUNING, DUMP_KERNELS, RECORDING, LOADER, VARIABLE_COUNT };
 enum { SHOWN_SIZE = 80 };
 
-static const char *const names[VARIABLE_COUNT] = {"CLTICK_KERNELS", "CLTICK_CACHE_DIR",
-                                                  "CLTICK_TUNING", "CLTICK_DUMP_KERNELS",
-                                                  "CLTICK_RECORDING"};
+static const char *const names[VARIABLE_COUNT] = {"CLTICK_KERNELS",   "CLTICK_CACHE_DIR",
+                                                  "CLTICK_TUNING",    "CLTICK_DUMP_KERNELS",
+                                                  "CLTICK_RECORDING", "CLTICK_LOADER"};
 
 /* Copies, since the program may change its environment. */
 static char values[VARIABLE_COUNT][PATH_MAX];

@@ -1,6 +1,7 @@
 pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
 
 add_library(test_rig OBJECT support/rig.c)
+set_target_properties(test_rig PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(test_rig PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(test_rig SYSTEM PUBLIC ${OpenCL_INCLUDE_DIRS})
 

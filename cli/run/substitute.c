@@ -109,7 +109,7 @@ bool substitute_loader(struct staging *staging, const char *loader)
     char *unversioned = versioned ? staging_link(staging, "libOpenCL.so", loader) : NULL;
     bool done = unversioned != NULL;
     if (done) {
-        environment_add("LD_PRELOAD", versioned, false);
+        environment_set("CLTICK_LOADER", versioned);
         environment_add("LD_LIBRARY_PATH", staging->folder, true);
         /* ocl-icd would put the platform with the most GPUs first. */
         environment_set("OCL_ICD_PLATFORM_SORT", "none");

@@ -16,6 +16,14 @@ add_shipping_test(exports exports.sh $<TARGET_FILE:cltick> ${PROJECT_SOURCE_DIR}
 add_shipping_test(header header.sh ${PROJECT_SOURCE_DIR}/include ${OpenCL_INCLUDE_DIR}
                   ${CMAKE_C_COMPILER} $<$<BOOL:${CLTICK_CLANG}>:${CLTICK_CLANG}>)
 
+add_executable(test_plugin_host plugin/host.c)
+target_link_libraries(test_plugin_host PRIVATE ${CMAKE_DL_LIBS})
+add_library(test_plugin MODULE plugin/plugin.c)
+target_link_libraries(test_plugin PRIVATE test_rig OpenCL::OpenCL ${CMAKE_DL_LIBS})
+add_shipping_test(loaders loaders.sh $<TARGET_FILE:cltick_cli> $<TARGET_FILE:cltick>
+                  ${OpenCL_LIBRARY} $<TARGET_FILE:test_plugin_host> $<TARGET_FILE:test_plugin>
+                  $<TARGET_FILE:fake_driver>)
+
 add_executable(test_layout layout.c)
 target_link_libraries(test_layout PRIVATE test_support cltick)
 add_test(NAME shipping.layout COMMAND test_layout)
