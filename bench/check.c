@@ -1,12 +1,13 @@
 #include "bench/check.h"
 
+#include <err.h>
 #include <stdlib.h>
 #include <string.h>
 
 EMBED_SOURCE(reference_source,
              SOURCE_FILE("items.h") SOURCE_FILE("reference.h") SOURCE_FILE("reference.cl"));
 
-enum { MAX_WORK_ITEMS = 1 << 16, SHORTEST_CHUNK = 256 };
+enum { MAX_WORK_ITEMS = 1 << 16, SHORTEST_CHUNK = 256, MOST_SPOILS = 64 };
 enum { RESULT_BYTES = MAX_WORK_ITEMS * sizeof(struct progress) };
 
 #define SET_ARGUMENT(kernel, index, value)                                                         \
@@ -153,13 +154,25 @@ void checker_solve(const struct checker *checker, struct job *job)
     }
 }
 
+/* Random contents must fail the check. A short output can be right by chance, but not every time.
+ */
+static void spoil(const struct checker *checker, const struct array *output)
+{
+    struct array noise = *output;
+    noise.view.kind = UNSIGNED;
+    for (uint64_t attempt = 0; attempt < MOST_SPOILS; attempt++) {
+        noise.source = (struct source){.seed = UINT64_MAX / 3 + attempt};
+        checker_fill(checker, &noise);
+        if (checker_digest(checker, output) != output->right_digest)
+            return;
+    }
+    errx(1, "results cannot be checked: %s does not run the benchmark's own kernels properly",
+         checker->device->name);
+}
+
 void checker_spoil(const struct checker *checker, const struct job *job)
 {
-    for (enum role role = OUTPUT; role < ROLE_COUNT; role++) {
-        struct array array = job->arrays[role];
-        array.source = (struct source){.seed = ~0UL / 3};
-        array.view.kind = UNSIGNED;
-        if (array.type)
-            checker_fill(checker, &array);
-    }
+    for (enum role role = OUTPUT; role < ROLE_COUNT; role++)
+        if (job->arrays[role].type && job->arrays[role].view.count > 0)
+            spoil(checker, &job->arrays[role]);
 }

@@ -20,7 +20,8 @@ uint64_t checker_digest(const struct checker *checker, const struct array *array
 /* Sets each output's count and right digest. */
 void checker_solve(const struct checker *checker, struct job *job);
 
-/* Overwrites the outputs, so that one contender cannot pass on another's result. */
+/* Overwrites the outputs, so that one contender cannot pass on another's result. Ends the
+ * benchmark if they still pass, since the checks run on the device too and so prove nothing. */
 void checker_spoil(const struct checker *checker, const struct job *job);
 
 #endif

@@ -7,7 +7,7 @@ if(NOT CLTICK_DEVELOPER)
   return()
 endif()
 
-# Each example checks its own results, so running it is its test.
+# An example's test is that it succeeds, and prints a line that matches.
 function(add_example name source)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "PRINTS" "LIBRARIES;LABELS")
   add_executable(example-${name} ${source})

@@ -146,6 +146,13 @@ static bool analyse(const struct example *cl, const struct text *text)
     /* The first run builds the kernels and touches the new memory; the second is timed. */
     cl_event events[STEP_COUNT];
     enqueue_steps(cl->queue, text, &buffers, NULL);
+    /* The second must not pass on the first one's results. */
+    cl_mem results[] = {buffers.ends, buffers.line_numbers, buffers.line_count, buffers.longest};
+    const size_t words[] = {text->size, text->size, 1, 2};
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+        if (words[i])
+            require(clEnqueueFillBuffer(cl->queue, results[i], &(cl_uint){0}, word, 0,
+                                        words[i] * word, 0, NULL, NULL));
     enqueue_steps(cl->queue, text, &buffers, events);
 
     cl_uint *line_count = example_take(cl, buffers.line_count, word);

@@ -1,5 +1,6 @@
 #include "bench/layer/truth.h"
 
+#include <err.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +12,20 @@ static const char usage[] =
 
 bool is_nvidia;
 
+/* Commands that do nothing have perfectly orderly times. */
+static void require_working_kernels(void)
+{
+    cl_uint word = 1;
+    cl_mem buffer = clCreateBuffer(rig.context, CL_MEM_COPY_HOST_PTR, sizeof word, &word, NULL);
+    cl_kernel kernel = rig_build("kernel void work(global uint *x) { *x += 1; }", "work", buffer);
+    must(clReleaseEvent(rig_launch(kernel, 1, 1, NULL)));
+    must(clEnqueueReadBuffer(rig.queue, buffer, CL_TRUE, 0, sizeof word, &word, 0, NULL, NULL));
+    if (word != 2)
+        errx(1, "the driver runs no kernel");
+    must(clReleaseKernel(kernel));
+    must(clReleaseMemObject(buffer));
+}
+
 int main(int argc, char **argv)
 {
     const char *name = argc > 1 ? argv[1] : "";
@@ -20,6 +35,7 @@ int main(int argc, char **argv)
         return 0;
     }
     rig_connect(CL_QUEUE_PROFILING_ENABLE);
+    require_working_kernels();
     char platform[1024] = "";
     must(clGetPlatformInfo(rig.platform, CL_PLATFORM_NAME, sizeof platform, platform, NULL));
     is_nvidia = strstr(platform, "NVIDIA");

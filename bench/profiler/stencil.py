@@ -29,6 +29,8 @@ def main(steps: int) -> None:
         events["relax"].append(relax(queue, grid.shape, None, *buffers))
         buffers.reverse()
     events["read buffer"] = [cl.enqueue_copy(queue, grid, buffers[0])]
+    if steps and not grid[1, 1] > 0:
+        sys.exit("the heat did not spread: the kernel did not run")
     totals = {name: sum(e.profile.end - e.profile.start for e in es) for name, es in events.items()}
     print(json.dumps(totals))
 

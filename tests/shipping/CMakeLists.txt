@@ -40,6 +40,8 @@ cltick_add_test(example.demo rusticl LABELS examples nosan
                 COMMAND cltick-demo ${PROJECT_SOURCE_DIR}/include/cltick.h)
 cltick_add_test(bench pocl LABELS bench COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/bench.sh
                 $<TARGET_FILE:cltick-bench> ${PROJECT_SOURCE_DIR})
+add_shipping_test(no_kernels no_kernels.sh $<TARGET_FILE_DIR:cltick-bench> $<TARGET_FILE:cltick>
+                  $<TARGET_FILE:test_spy>)
 
 set(python_examples ${PROJECT_SOURCE_DIR}/examples/python)
 foreach(script ${python_examples}/orders.py ${CMAKE_CURRENT_SOURCE_DIR}/python_module.py)

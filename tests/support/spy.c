@@ -83,6 +83,8 @@ WATCHED(DEFINE_CALL, DEFINE_MAKE)
 static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                      const size_t *offset, const size_t *global, const size_t *local, WAITS)
 {
+    if (getenv("TEST_SKIP_LAUNCHES"))
+        return below.clEnqueueMarkerWithWaitList(queue, n, list, event);
     cl_ulong needed = 0;
     if (spy.local_memory)
         below.clGetKernelWorkGroupInfo(kernel, NULL, CL_KERNEL_LOCAL_MEM_SIZE, sizeof needed,
