@@ -71,7 +71,9 @@ INLINE carry_t squad_fold(const call_t *c, ulong begin, uint items, uint squad)
 {
 #if CLASS_CPU
     (void)squad;
-    return wide_from(few_fold(c, begin, begin + items, c->word.input_count));
+    /* A map must not see the items behind the segment, which may belong to none. */
+    ulong readable = HAS_MAP ? begin + items : c->word.input_count;
+    return wide_from(few_fold(c, begin, begin + items, readable));
 #else
     enum { AT_ONCE = PTX ? (sizeof(input_item) <= 8 ? 8 : 1) : 1 };
     uint member = (uint)LOCAL_ID & (squad - 1), each = (items + squad - 1) >> (31 - clz(squad));

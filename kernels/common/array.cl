@@ -81,13 +81,19 @@ INLINE void A(store)(const call_t *c, ulong i, A(item) item)
         ((global A(bits) *)A(address)(c, i))[w] = (A(bits))ENCODE(A(TYPE), item.s[w]);
 }
 
-/* Whether two items belong to one run: -0 equals +0, and NaNs equal each other. */
+/* Whether two items belong to one run: -0 equals +0, and NaNs equal each other. Floats are compared
+ * by their bits, as the sort does, since a device may take denormals for zero. */
 INLINE bool A(equal)(A(item) a, A(item) b)
 {
     bool equal = true;
     FOR_COMPONENTS (w) {
 #if IS_FLOAT(A(TYPE))
-        equal &= (a.s[w] == b.s[w]) | ((a.s[w] != a.s[w]) & (b.s[w] != b.s[w]));
+#if A(TYPE) == TYPE_F64
+        ulong x = as_ulong(a.s[w]), y = as_ulong(b.s[w]);
+#else
+        uint x = as_uint(a.s[w]), y = as_uint(b.s[w]);
+#endif
+        equal &= (x == y) | ((x | y) << 1 == 0) | ((a.s[w] != a.s[w]) & (b.s[w] != b.s[w]));
 #else
         equal &= a.s[w] == b.s[w];
 #endif

@@ -7,6 +7,24 @@
 #define MIN_OF(a, b) ((a) < (b) ? (a) : (b))
 #define DIVIDE_UP(a, b) (((a) + (b)-1) / (b))
 
+#if LOSES_COPIED_WRITES
+/* Before 26.1, Mesa does not count the copying of a struct as a read. Once it has unrolled a loop,
+ * it drops what one turn writes to a struct and the next overwrites. This branch keeps the turns
+ * apart until copies have become loads, and only then can Mesa tell that it is never taken. */
+INLINE bool is_false_when_copied(void)
+{
+    struct {
+        uint word;
+    } original, copy;
+    original.word = 0;
+    copy = original;
+    return copy.word;
+}
+/* clang-format off */
+#define for(...) for (__VA_ARGS__) if (is_false_when_copied()) break; else
+/* clang-format on */
+#endif
+
 #define TYPE_F16 9
 #define TYPE_F32 10
 #define TYPE_F64 11

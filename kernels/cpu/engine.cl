@@ -10,7 +10,7 @@
  * from tile to tile, between notes_init and notes_finish. */
 
 #ifndef NOTES_LINGER
-#define notes_init(notes) (void)0
+#define notes_init(c, notes) (void)0
 #define notes_finish(c, notes) (void)0
 #endif
 
@@ -23,7 +23,7 @@ INLINE carry_t tile_emit(const call_t *c, local shared_t *shared, uint tile, car
 {
     (void)shared;
     notes_t notes;
-    notes_init(&notes);
+    notes_init(c, &notes);
     ulong begin = tile_begin(c, tile, TILE), end = tile_begin(c, tile + 1, TILE);
     if (!FOLD_IS_OPTIONAL)
         tile_fold(c, &notes, begin, end);
@@ -39,6 +39,16 @@ INLINE carry_t tile_emit(const call_t *c, local shared_t *shared, uint tile, car
 /* A few times as long as folding a tile takes. */
 #define PATIENCE 1000
 
+/* In place, the owner may be overwriting its tile, and a snippet must never see results. */
+INLINE bool tiles_may_be_refolded(const call_t *c)
+{
+#if defined(input_TYPE) && defined(output_TYPE) && defined(OP)
+    return !(HAS_MAP || OP == OP_CUSTOM) || input_address(c, 0) != output_address(c, 0);
+#else
+    return (void)c, true;
+#endif
+}
+
 /* A block is one tile here. The system may have taken its owner off its core, and then folding the
  * tile a second time is far quicker than waiting. */
 INLINE bool block_await(const call_t *c, uint block, carry_t *carry)
@@ -46,7 +56,7 @@ INLINE bool block_await(const call_t *c, uint block, carry_t *carry)
     const global ulong *slot = chain_slot(c, block, CHAIN_BLOCK);
     for (uint looks = 0; !status_is_current(c, slot); looks++) {
         status_pause();
-        if (looks < PATIENCE)
+        if (looks < PATIENCE || !tiles_may_be_refolded(c))
             continue;
         *carry = carry_combine(carry_identity(), tile_total(c, tile_begin(c, block, TILE),
                                                             tile_begin(c, block + 1, TILE)));
@@ -62,7 +72,7 @@ KERNEL(sweep)
 {
     BEGIN_CALL(c);
     notes_t notes;
-    notes_init(&notes);
+    notes_init(c, &notes);
     uint tiles = tile_count(c, TILE);
     /* Without the first reading, one core is done with a few tiles before a second could help. */
     bool alone = tiles <= (!FOLD_IS_OPTIONAL ? 1 : HAS_MAP ? 2 : 4);

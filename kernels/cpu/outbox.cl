@@ -7,7 +7,7 @@ typedef uint16 line_t;
 typedef line_t loose_line __attribute__((aligned(1)));
 
 typedef struct {
-    unit_t trays[2][TILE + COMPRESS_SLACK];
+    global unit_t *trays[2];
     /* One tray is being filled. */
     uint filling;
     /* The other's items from `sent` up to `posted` have yet to go to `to`. */
@@ -15,18 +15,24 @@ typedef struct {
     global unit_t *to;
 } outbox_t;
 
-INLINE void outbox_init(outbox_t *box)
+/* The trays lie in the work buffer. Some drivers run kernels on the stack of the calling thread,
+ * which may be small. */
+INLINE void outbox_init(const call_t *c, outbox_t *box, uint number)
 {
+    ulong first = 2 * (GROUP_ID * (1 + PARTITIONS) + number);
+    box->trays[0] = (global unit_t *)(c->work + first * c->word.tray_bytes);
+    box->trays[1] = (global unit_t *)(c->work + (first + 1) * c->word.tray_bytes);
     box->filling = box->sent = box->posted = 0;
 }
 
-INLINE unit_t *outbox_tray(outbox_t *box)
+INLINE global unit_t *outbox_tray(outbox_t *box)
 {
     return box->trays[box->filling];
 }
 
 /* Adds the picked ones of up to 64 items at `to`, and gives where they end. */
-INLINE unit_t *tray_add(unit_t *to, const global unit_t *from, ulong picks, bool whole)
+INLINE global unit_t *tray_add(global unit_t *to, const global unit_t *from, ulong picks,
+                               bool whole)
 {
 #if IS_COMPRESSIBLE(input)
     if (whole && compress_pays(picks, UNIT_BYTES)) {
@@ -43,17 +49,17 @@ INLINE unit_t *tray_add(unit_t *to, const global unit_t *from, ulong picks, bool
 /* Sends the whole lines among the first `limit` posted items. */
 INLINE void outbox_send_lines(const call_t *c, outbox_t *box, uint limit)
 {
-    const unit_t *tray = box->trays[box->filling ^ 1];
+    const global unit_t *tray = box->trays[box->filling ^ 1];
     global unit_t *to = box->to;
     size_t sent = box->sent;
     if (c->word.streaming && (size_t)to % UNIT_BYTES == 0) {
         for (; sent + LINE_ITEMS <= limit; sent += LINE_ITEMS) {
-            line_t line = *(const private loose_line *)(tray + sent);
+            line_t line = *(const global loose_line *)(tray + sent);
             STREAM((global line_t *)(to + sent), line);
         }
     } else {
         for (; sent + LINE_ITEMS <= limit; sent += LINE_ITEMS)
-            *(global loose_line *)(to + sent) = *(const private loose_line *)(tray + sent);
+            *(global loose_line *)(to + sent) = *(const global loose_line *)(tray + sent);
     }
     box->sent = (uint)sent;
 }

@@ -40,11 +40,11 @@ typedef struct {
 #endif
 } notes_t;
 
-INLINE void notes_init(notes_t *notes)
+INLINE void notes_init(const call_t *c, notes_t *notes)
 {
-    outbox_init(&notes->picked);
+    outbox_init(c, &notes->picked, 0);
 #if PARTITIONS
-    outbox_init(&notes->rejected);
+    outbox_init(c, &notes->rejected, 1);
 #endif
 }
 
@@ -58,9 +58,9 @@ INLINE void notes_finish(const call_t *c, notes_t *notes)
 
 INLINE carry_t tile_fold(const call_t *c, notes_t *notes, ulong begin, ulong end)
 {
-    unit_t *picked = outbox_tray(&notes->picked);
+    global unit_t *picked = outbox_tray(&notes->picked);
 #if PARTITIONS
-    unit_t *rejected = outbox_tray(&notes->rejected);
+    global unit_t *rejected = outbox_tray(&notes->rejected);
 #endif
     for (ulong block = begin; block < end; block += BLOCK) {
         ulong block_end = min(block + BLOCK, end);

@@ -141,10 +141,10 @@ typedef struct {
 
 #define LINES_STREAM(to, from)                                                                     \
     FOR_UNROLLED (uint k = 0; k < sizeof(from) / (sizeof(uint8)); k++)                             \
-    STREAM((global uint8 *)(to) + k, ((const uint8 *)(from))[k])
+    STREAM((global uint8 *)(to) + k, ((const global uint8 *)(from))[k])
 
 /* Writes the waiting items that belong from `begin` up to `end`. */
-INLINE void line_write(const side_t *to, const line_t *line, ulong begin, ulong end)
+INLINE void line_write(const side_t *to, const global line_t *line, ulong begin, ulong end)
 {
     if (end - begin == LINE_ITEMS) {
         LINES_STREAM(to->keys + begin * input_BYTES, line->keys);
@@ -178,13 +178,14 @@ KERNEL(split)
     if (split.buckets == 1)
         return;
 
-    line_t lines[MAX_BUCKETS];
+    /* Some drivers run kernels on the stack of the calling thread, which may be small. */
+    global line_t *lines = (global line_t *)(c->work + c->word.lines) + GROUP_ID * split.buckets;
     ulong end = share_first(c, GROUP_ID + 1);
 #pragma unroll 4
     for (ulong i = share_first(c, GROUP_ID); i < end; i++) {
         bits_t key = key_get(&from, i);
         uint bucket = key_bucket(c, &split, key), target = cursors[bucket]++;
-        line_t *line = &lines[bucket];
+        global line_t *line = &lines[bucket];
         line->keys[target % LINE_ITEMS] = key;
 #if LOAD_BYTES
         line->loads[target % LINE_ITEMS] = load_get(&from, i);

@@ -7,6 +7,7 @@
 #include "runtime/settings.h"
 
 #include <CL/cl_ext.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { NVIDIA_VENDOR_ID = 0x10de, NAME_SIZE = 1024 };
@@ -17,13 +18,16 @@ enum { VOLTA = 7, HOPPER = 9 };
 /* Every kernel's limit there, whatever the device says. Knowing it saves a second build. */
 enum { LLVMPIPE_GROUP = 32 };
 
+enum { MAX_DIMENSIONS = 64 };
+
 struct facts {
     cl_device_type type;
     cl_platform_id platform;
     cl_uint vendor, units, address_bits;
     cl_bool little_endian;
     cl_ulong local_bytes, cache_bytes, max_buffer_bytes;
-    size_t max_group;
+    size_t max_group, max_items[MAX_DIMENSIONS], max_argument_bytes;
+    char profile[NAME_SIZE];
     struct {
         char device[NAME_SIZE], version[NAME_SIZE], driver[NAME_SIZE];
         char platform[NAME_SIZE], platform_version[NAME_SIZE];
@@ -48,6 +52,9 @@ static cl_int facts_query(struct facts *facts, cl_device_id id)
         QUERY(CL_DEVICE_GLOBAL_MEM_CACHE_SIZE, cache_bytes),
         QUERY(CL_DEVICE_MAX_MEM_ALLOC_SIZE, max_buffer_bytes),
         QUERY(CL_DEVICE_MAX_WORK_GROUP_SIZE, max_group),
+        QUERY(CL_DEVICE_MAX_WORK_ITEM_SIZES, max_items),
+        QUERY(CL_DEVICE_MAX_PARAMETER_SIZE, max_argument_bytes),
+        QUERY(CL_DEVICE_PROFILE, profile),
         QUERY(CL_DEVICE_NAME, names.device),
         QUERY(CL_DEVICE_VERSION, names.version),
         QUERY(CL_DRIVER_VERSION, names.driver),
@@ -80,6 +87,25 @@ static bool runs_native_threads(const struct facts *facts)
     return facts->type & CL_DEVICE_TYPE_CPU && facts->address_bits == 64 &&
            (strstr(facts->names.platform, "Portable Computing Language") ||
             strstr(facts->names.platform, "Intel"));
+}
+
+static bool has_extension(cl_device_id id, const char *name)
+{
+    size_t size = 0;
+    driver.clGetDeviceInfo(id, CL_DEVICE_EXTENSIONS, 0, NULL, &size);
+    char *list = calloc(size + 1, 1);
+    bool found = list && !driver.clGetDeviceInfo(id, CL_DEVICE_EXTENSIONS, size, list, NULL) &&
+                 strstr(list, name);
+    free(list);
+    return found;
+}
+
+static bool is_mesa_before(const struct facts *facts, long major, long minor)
+{
+    char *rest = NULL;
+    long version = 100 * strtol(facts->names.driver, &rest, 10);
+    version += *rest == '.' ? strtol(rest + 1, NULL, 10) : 0;
+    return strstr(facts->names.platform, "rusticl") && version < 100 * major + minor;
 }
 
 static bool is_llvmpipe(const struct facts *facts)
@@ -123,6 +149,11 @@ cl_int device_init(struct device *device, cl_device_id id)
         return status;
     if (!facts.little_endian)
         return error_set(CL_INVALID_DEVICE, "queue: the primitives need a little-endian device");
+    if (strstr(facts.profile, "EMBEDDED") && !has_extension(id, "cles_khr_int64"))
+        return error_set(CL_INVALID_DEVICE,
+                         "queue: the primitives need 64-bit integers (cles_khr_int64), which %s "
+                         "lacks",
+                         facts.names.device);
 
     /* OpenCL 1.1 devices without doubles do not know the query. */
     cl_device_fp_config doubles = 0;
@@ -132,9 +163,13 @@ cl_int device_init(struct device *device, cl_device_id id)
         .id = id,
         .is_cpu = facts.type & CL_DEVICE_TYPE_CPU,
         .is_nvidia = facts.vendor == NVIDIA_VENDOR_ID && strstr(facts.names.platform, "NVIDIA"),
+        .is_mesa = strstr(facts.names.platform, "rusticl"),
+        .loses_copied_writes = is_mesa_before(&facts, 26, 1),
         .has_fp64 = doubles != 0,
+        .max_argument_bytes = facts.max_argument_bytes,
+        .pointer_bytes = facts.address_bits / 8,
         .units = size_max(facts.units, 1),
-        .max_group = size_min(power_of_two_at_most(facts.max_group),
+        .max_group = size_min(power_of_two_at_most(size_min(facts.max_group, facts.max_items[0])),
                               is_llvmpipe(&facts) ? LLVMPIPE_GROUP : SIZE_MAX),
         .local_bytes = (size_t)facts.local_bytes,
         .cache_bytes = (size_t)facts.cache_bytes,

@@ -26,6 +26,9 @@ struct device {
     enum profile profile;
     bool is_cpu;
     bool is_nvidia;
+    bool is_mesa;
+    /* See LOSES_COPIED_WRITES in kernels/common/types.cl. */
+    bool loses_copied_writes;
     bool has_fp64;
     /* PTX can ask the L2 cache for a whole range. */
     bool has_bulk_fetch;
@@ -34,6 +37,7 @@ struct device {
     size_t local_bytes;
     size_t cache_bytes;
     size_t max_buffer_bytes;
+    size_t max_argument_bytes, pointer_bytes;
     /* Differs between devices or drivers whose binaries may differ. */
     cl_ulong identity;
 };

@@ -107,6 +107,17 @@ void job_step(struct job *job, struct job_step step)
         job->steps[job->step_count++] = step;
 }
 
+static void check_argument_size(struct job *job)
+{
+    size_t buffers = 1 + job->has_work + job->view_count;
+    size_t bytes = job->word_count * sizeof *job->words + buffers * job->device->pointer_bytes;
+    if (bytes > job->device->max_argument_bytes)
+        job_fail(job, CL_OUT_OF_RESOURCES,
+                 "%s: its arrays and operands need %zu bytes of kernel arguments, but the device "
+                 "takes %zu (CL_DEVICE_MAX_PARAMETER_SIZE)",
+                 job->label, bytes, job->device->max_argument_bytes);
+}
+
 cl_int job_plan(struct job *job, job_plan_fn *plan, const void *desc)
 {
     job->status = CL_SUCCESS;
@@ -119,7 +130,10 @@ cl_int job_plan(struct job *job, job_plan_fn *plan, const void *desc)
     job_word(job, "pass", 0);
     job_word(job, "count", 0);
 
+    job_define(job, "LOSES_COPIED_WRITES", job->device->loses_copied_writes);
+
     plan(job, desc);
+    check_argument_size(job);
     if (!job->status)
         overlap_check(job);
     return job->status;

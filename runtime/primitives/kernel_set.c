@@ -4,16 +4,25 @@
 #include "runtime/error.h"
 #include "runtime/primitives/sizes.h"
 
-static cl_int inspect_kernel(struct kernel_set *set, cl_uint k, const struct device *device)
+#include <stdio.h>
+
+static const char prefix[] = "cltick_";
+
+static cl_int add_kernel(struct kernel_set *set, cl_program program, const char *name,
+                         const struct device *device)
 {
     size_t max_group = 0;
     cl_ulong local_bytes = 0;
-    cl_int status = driver.clGetKernelInfo(set->kernels[k], CL_KERNEL_FUNCTION_NAME,
-                                           KERNEL_NAME_SIZE, set->names[k], NULL);
-    if (!status)
-        status =
-            driver.clGetKernelWorkGroupInfo(set->kernels[k], device->id, CL_KERNEL_WORK_GROUP_SIZE,
-                                            sizeof max_group, &max_group, NULL);
+    cl_int status = CL_SUCCESS;
+    cl_uint k = set->count;
+    if (k == KERNEL_SET_SIZE)
+        return CL_OUT_OF_RESOURCES;
+    set->kernels[k] = driver.clCreateKernel(program, name, &status);
+    if (status)
+        return status;
+    (void)snprintf(set->names[set->count++], KERNEL_NAME_SIZE, "%s", name + strlen(prefix));
+    status = driver.clGetKernelWorkGroupInfo(set->kernels[k], device->id, CL_KERNEL_WORK_GROUP_SIZE,
+                                             sizeof max_group, &max_group, NULL);
     if (!status)
         status =
             driver.clGetKernelWorkGroupInfo(set->kernels[k], device->id, CL_KERNEL_LOCAL_MEM_SIZE,
@@ -25,6 +34,25 @@ static cl_int inspect_kernel(struct kernel_set *set, cl_uint k, const struct dev
     return status;
 }
 
+/* Intel's CPU runtime refuses clCreateKernelsInProgram unless the program was built for every
+ * device of its context. And a preamble may have kernels of its own. */
+static cl_int add_kernels(struct kernel_set *set, cl_program program, const struct device *device)
+{
+    size_t size = 0;
+    cl_int status = driver.clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, 0, NULL, &size);
+    char *names = calloc(size + 1, 1), *rest = NULL;
+    if (!names)
+        return CL_OUT_OF_HOST_MEMORY;
+    if (!status)
+        status = driver.clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, size, names, NULL);
+    for (char *name = strtok_r(names, ";", &rest); name && !status;
+         name = strtok_r(NULL, ";", &rest))
+        if (strncmp(name, prefix, strlen(prefix)) == 0)
+            status = add_kernel(set, program, name, device);
+    free(names);
+    return status;
+}
+
 cl_int kernel_set_create(cl_program program, const struct device *device,
                          struct kernel_set **result)
 {
@@ -32,11 +60,7 @@ cl_int kernel_set_create(cl_program program, const struct device *device,
     if (!set)
         return error_set(CL_OUT_OF_HOST_MEMORY, "no memory for the kernels");
     set->max_group = device->max_group;
-    cl_uint count = 0;
-    cl_int status = driver.clCreateKernelsInProgram(program, KERNEL_SET_SIZE, set->kernels, &count);
-    set->count = status ? 0 : count;
-    for (cl_uint k = 0; k < set->count && !status; k++)
-        status = inspect_kernel(set, k, device);
+    cl_int status = add_kernels(set, program, device);
     if (status) {
         kernel_set_destroy(set);
         return error_set(status, "the driver could not create the kernels (%d)", status);
@@ -55,7 +79,7 @@ void kernel_set_destroy(struct kernel_set *set)
 cl_kernel kernel_set_find(const struct kernel_set *set, const char *name)
 {
     for (cl_uint k = 0; k < set->count; k++)
-        if (strcmp(set->names[k] + strlen("cltick_"), name) == 0)
+        if (strcmp(set->names[k], name) == 0)
             return set->kernels[k];
     return NULL;
 }

@@ -1,9 +1,12 @@
 #include "runtime/primitives/program.h"
 
 #include "runtime/driver.h"
+#include "runtime/os/clock.h"
 #include "runtime/primitives/disk_cache.h"
 #include "runtime/primitives/source.h"
 #include "runtime/recorder/recorder.h"
+
+#include <unistd.h>
 
 enum { OPTIONS_SIZE = 128 };
 
@@ -15,13 +18,64 @@ XXH128_hash_t program_key(const struct job *job)
     return key;
 }
 
+/* Whether a variable may change what a driver's compiler makes. Drivers name theirs for themselves
+ * or for OpenCL, and one that is not known by name still shows by the options in it. */
+static bool is_compiler_setting(const char *entry)
+{
+    static const char *const prefixes[] = {
+        "POCL_",    "CL_",  "CLC_", "CLVK_", "RUSTICL_", "MESA_",    "NIR_",  "IGC_",     "NEO",
+        "VOLCANO_", "AMD_", "GPU_", "MALI_", "LP_",      "GALLIVM_", "CPATH", "OCLGRIND_"};
+    /* These only say where files go. */
+    if (memmem(entry, strcspn(entry, "="), "CACHE", strlen("CACHE")))
+        return false;
+    for (size_t p = 0; p < sizeof prefixes / sizeof *prefixes; p++)
+        if (strncmp(entry, prefixes[p], strlen(prefixes[p])) == 0)
+            return true;
+    return strstr(entry, "-cl-") || strstr(entry, "BUILD_OPTIONS") || strstr(entry, "BUILD_FLAGS");
+}
+
+/* The same in whatever order the environment has them. */
+static cl_ulong compiler_settings_hash(void)
+{
+    cl_ulong hash = 0;
+    for (char **entry = environ; entry && *entry; entry++)
+        if (is_compiler_setting(*entry))
+            hash += XXH3_64bits(*entry, strlen(*entry));
+    return hash;
+}
+
+/* Only the driver's compiler knows which files a snippet or a setting makes it read, so such a
+ * program is never kept on disk. */
+static bool depends_on_files(const struct job *job)
+{
+    for (size_t s = 0; s < SNIPPET_COUNT; s++) {
+        const char *text = job->snippets.text[s];
+        const char *directive = text ? strpbrk(text, "#%?") : NULL; /* %: and ??= spell # too */
+        if (directive && (strstr(directive, "include") || strstr(directive, "import")))
+            return true;
+    }
+    for (char **entry = environ; entry && *entry; entry++)
+        if (is_compiler_setting(*entry) &&
+            (strstr(*entry, "-include") || strstr(*entry, "-imacros")))
+            return true;
+    return false;
+}
+
 static void write_options(char options[OPTIONS_SIZE], const struct job *job)
 {
     /* Some compilers print their warnings, about a snippet too, on the program's stderr. */
     (void)snprintf(options, OPTIONS_SIZE, "-w");
+    /* Mesa runs only LLVM's inliner, which hides the types of struct copies. They then stay in
+     * scratch memory. */
+    if (job->device->is_mesa)
+        (void)snprintf(options, OPTIONS_SIZE, "-w -disable-llvm-passes");
     for (size_t f = 0; f < job->fact_count; f++)
         if (job->facts[f].kind == FACT_REGISTERS)
             (void)snprintf(options, OPTIONS_SIZE, "-w -cl-nv-maxrregcount=%u", job->facts[f].value);
+    /* Drivers have caches too, and some look only at the text and the options. */
+    if (depends_on_files(job))
+        (void)snprintf(options + strlen(options), OPTIONS_SIZE - strlen(options),
+                       " -Dcltick_built_at=%llu", (unsigned long long)host_read(CLOCK_REALTIME));
 }
 
 static cl_int build_recorded(const struct job *job, cl_program program, const char *options)
@@ -118,7 +172,8 @@ static cl_int program_compile(const struct job *job, const char *source, const c
         return status;
     }
     size_t size = 0;
-    unsigned char *binary = disk_cache_is_writable() ? program_binary(job, program, &size) : NULL;
+    bool keeps = !depends_on_files(job) && disk_cache_is_writable();
+    unsigned char *binary = keeps ? program_binary(job, program, &size) : NULL;
     if (binary)
         disk_cache_store(key, binary, size);
     free(binary);
@@ -135,11 +190,12 @@ cl_int program_build(const struct job *job, cl_program *program)
     write_options(options, job);
     XXH128_hash_t key = XXH3_128bits_withSeed(
         source, strlen(source),
-        XXH3_64bits_withSeed(options, strlen(options), job->device->identity));
+        XXH3_64bits_withSeed(options, strlen(options),
+                             job->device->identity ^ compiler_settings_hash()));
     disk_cache_dump_source(key, source);
 
     size_t size = 0;
-    unsigned char *binary = disk_cache_load(key, &size);
+    unsigned char *binary = depends_on_files(job) ? NULL : disk_cache_load(key, &size);
     *program = binary ? program_from_binary(job, options, binary, size) : NULL;
     free(binary);
     cl_int status = *program ? CL_SUCCESS : program_compile(job, source, options, key, program);

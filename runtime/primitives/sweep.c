@@ -210,10 +210,10 @@ static void plan_chain(struct job *job, const struct sweep *sweep, const struct 
     job_step(job, (struct job_step){sweep->label, "sweep", groups, tiling->shape.group, 0});
 }
 
-void sweep_plan(struct job *job, const struct sweep *sweep)
+size_t sweep_plan(struct job *job, const struct sweep *sweep)
 {
     if (job->status)
-        return;
+        return 0;
     struct tiling tiling = sweep_tile(job, sweep);
     bool chained = sweep->mode == SWEEP_EMIT && job->device->kernel_class != CLASS_PORTABLE;
     job_define(job, "EMITS", sweep->mode != SWEEP_FOLD);
@@ -229,4 +229,5 @@ void sweep_plan(struct job *job, const struct sweep *sweep)
         plan_chain(job, sweep, &tiling);
     else
         plan_partials(job, sweep, &tiling);
+    return tiling.items;
 }

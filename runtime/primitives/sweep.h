@@ -39,8 +39,8 @@ struct tiling {
 /* Chooses the tiles and tells the kernels. For plans that bring their own launches. */
 struct tiling sweep_tile(struct job *job, const struct sweep *sweep);
 
-/* Chooses the tiles, the launches and the scratch. */
-void sweep_plan(struct job *job, const struct sweep *sweep);
+/* Chooses the tiles, the launches and the scratch. Gives the items in a tile. */
+size_t sweep_plan(struct job *job, const struct sweep *sweep);
 
 /* How many tiles of `tile_items` cover the job. An empty one has one. */
 size_t sweep_tile_count(const struct job *job, const struct tiling *tiling, size_t tile_items);

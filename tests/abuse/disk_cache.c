@@ -158,6 +158,25 @@ START_TEST(another_drivers_entry_is_not_loaded)
 }
 END_TEST
 
+START_TEST(an_edited_header_is_read_again)
+{
+    set_place("TEST_HEADER", "factor.h");
+    const char *call = "TEST_PREAMBLE=\"#include \\\"$TEST_HEADER\\\"\" TEST_MAP='x * FACTOR' "
+                       "test_first_call";
+    shell_ok("echo '#define FACTOR 1' >factor.h; %s", call);
+    ck_assert_contains(shell("echo '#define FACTOR 7' >factor.h; %s", call).out, "the sum is 42");
+}
+END_TEST
+
+START_TEST(the_compilers_settings_are_part_of_the_key)
+{
+    const char *call = "TEST_MAP='x * FACTOR' test_first_call";
+    shell_ok("POCL_EXTRA_BUILD_FLAGS=-DFACTOR=1 %s", call);
+    ck_assert_contains(shell("POCL_EXTRA_BUILD_FLAGS=-DFACTOR=7 %s", call).out, "the sum is 42");
+    ck_assert_str_eq(shell_ok("POCL_EXTRA_BUILD_FLAGS=-DFACTOR=1 %s", call).out, loaded);
+}
+END_TEST
+
 START_TEST(processes_that_start_together_leave_one_good_entry)
 {
     enum { PROCESSES = 6 };
@@ -208,6 +227,8 @@ Suite *disk_cache_suite(void)
     tcase_add_test(tests, a_limit_on_file_sizes_only_costs_time);
     tcase_add_test(tests, a_damaged_entry_never_reaches_the_driver_and_is_replaced);
     tcase_add_test(tests, another_drivers_entry_is_not_loaded);
+    tcase_add_test(tests, an_edited_header_is_read_again);
+    tcase_add_test(tests, the_compilers_settings_are_part_of_the_key);
     tcase_add_test(tests, processes_that_start_together_leave_one_good_entry);
     tcase_add_test(tests, a_read_only_or_missing_home_only_costs_time);
     return suite;

@@ -27,7 +27,9 @@ int main(int argc, char **argv)
     cl_uint sum = 0;
     cltick_reduce_desc desc = {.count = 3,
                                .input = {.host = (cl_uint[]){1, 2, 3}, .type = CLTICK_U32},
-                               .output = {.host = &sum}};
+                               .output = {.host = &sum},
+                               .preamble = getenv("TEST_PREAMBLE"),
+                               .map = getenv("TEST_MAP")};
     if (cltickReduce(NULL, &desc) != CL_SUCCESS || sum != 6) {
         printf("the sum is %u: %s\n", sum, cltickGetLastError());
         return EXIT_FAILURE;

@@ -98,6 +98,10 @@ static cl_int get_device_info(cl_device_id device, cl_device_info name, QUESTION
         return ANSWER(cl_uint, 1);
     case CL_DEVICE_ADDRESS_BITS:
         return ANSWER(cl_uint, 64);
+    case CL_DEVICE_PROFILE:
+        return ANSWER_TEXT("FULL_PROFILE");
+    case CL_DEVICE_MAX_WORK_ITEM_SIZES:
+    case CL_DEVICE_MAX_PARAMETER_SIZE:
     case CL_DEVICE_MAX_WORK_GROUP_SIZE:
         return ANSWER(size_t, 1024);
     case CL_DEVICE_DOUBLE_FP_CONFIG:

@@ -60,35 +60,6 @@ static cl_int build(cl_program program, cl_uint count, const cl_device_id *devic
     return must_fail() ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
 }
 
-static cl_int get_program_info(cl_program program, cl_program_info name, QUESTION)
-{
-    size_t size = strlen(text_of(program));
-    switch (name) {
-    case CL_PROGRAM_NUM_DEVICES:
-        return ANSWER(cl_uint, 1);
-    case CL_PROGRAM_DEVICES:
-        return ANSWER(cl_device_id, &the_device);
-    case CL_PROGRAM_BINARY_SIZES:
-        return ANSWER(size_t, size);
-    case CL_PROGRAM_BINARIES:
-        return answer((struct question){size, *(void **)value, NULL}, text_of(program), size);
-    default:
-        return CL_INVALID_VALUE;
-    }
-}
-
-static cl_int get_build_info(cl_program program, cl_device_id device, cl_program_build_info name,
-                             QUESTION)
-{
-    (void)program, (void)device;
-    return name == CL_PROGRAM_BUILD_LOG ? ANSWER_TEXT("") : CL_INVALID_VALUE;
-}
-
-static cl_kernel create_kernel(cl_program program, const char *name, cl_int *errcode_ret)
-{
-    return create_with_text(KERNEL, program, strdup(name), errcode_ret);
-}
-
 /* There is no preprocessor here, so this finds the primitives' kernels by their macro: a line that
  * starts with KERNEL and has the name first in its brackets. */
 static const char *next_kernel(const char *source, char name[NAME_SIZE])
@@ -111,26 +82,46 @@ static bool is_named_again(const char *rest, const char *name)
     return false;
 }
 
-static cl_int create_all_kernels(cl_program program, cl_uint capacity, cl_kernel *kernels,
-                                 cl_uint *count_ret)
+static cl_int answer_kernel_names(struct question question, const char *source)
 {
-    cl_uint count = 0;
-    cl_int status = CL_SUCCESS;
-    char name[NAME_SIZE];
-    for (const char *at = text_of(program); !status && (at = next_kernel(at, name));) {
-        if (is_named_again(at, name))
-            continue;
-        if (kernels && count == capacity)
-            status = CL_INVALID_VALUE;
-        else if (kernels)
-            kernels[count] = create_kernel(program, name, &status);
-        count += !status;
+    char names[16 * NAME_SIZE] = "", name[NAME_SIZE];
+    for (const char *at = source; (at = next_kernel(at, name));) {
+        size_t length = strlen(names);
+        if (!is_named_again(at, name))
+            (void)snprintf(names + length, sizeof names - length, "%s%s", length ? ";" : "", name);
     }
-    while (status && count > 0)
-        object_release(kernels[--count]);
-    if (count_ret)
-        *count_ret = count;
-    return status;
+    return answer(question, names, strlen(names) + 1);
+}
+
+static cl_int get_program_info(cl_program program, cl_program_info name, QUESTION)
+{
+    size_t size = strlen(text_of(program));
+    switch (name) {
+    case CL_PROGRAM_NUM_DEVICES:
+        return ANSWER(cl_uint, 1);
+    case CL_PROGRAM_DEVICES:
+        return ANSWER(cl_device_id, &the_device);
+    case CL_PROGRAM_BINARY_SIZES:
+        return ANSWER(size_t, size);
+    case CL_PROGRAM_KERNEL_NAMES:
+        return answer_kernel_names((struct question){capacity, value, size_ret}, text_of(program));
+    case CL_PROGRAM_BINARIES:
+        return answer((struct question){size, *(void **)value, NULL}, text_of(program), size);
+    default:
+        return CL_INVALID_VALUE;
+    }
+}
+
+static cl_int get_build_info(cl_program program, cl_device_id device, cl_program_build_info name,
+                             QUESTION)
+{
+    (void)program, (void)device;
+    return name == CL_PROGRAM_BUILD_LOG ? ANSWER_TEXT("") : CL_INVALID_VALUE;
+}
+
+static cl_kernel create_kernel(cl_program program, const char *name, cl_int *errcode_ret)
+{
+    return create_with_text(KERNEL, program, strdup(name), errcode_ret);
 }
 
 static cl_int get_kernel_info(cl_kernel kernel, cl_kernel_info name, QUESTION)
@@ -163,7 +154,6 @@ void install_programs(void)
     dispatch.clGetProgramInfo = get_program_info;
     dispatch.clGetProgramBuildInfo = get_build_info;
     dispatch.clCreateKernel = create_kernel;
-    dispatch.clCreateKernelsInProgram = create_all_kernels;
     dispatch.clGetKernelInfo = get_kernel_info;
     dispatch.clGetKernelWorkGroupInfo = get_group_info;
     dispatch.clSetKernelArg = set_argument;

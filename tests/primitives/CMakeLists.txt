@@ -33,6 +33,12 @@ add_primitives_test(cpu pocl "plain contract" ENVIRONMENT CLTICK_KERNELS=cpu)
 add_primitives_test(gpu pocl "plain contract" ENVIRONMENT CLTICK_KERNELS=gpu LABELS nosan)
 add_primitives_test(portable pocl "plain contract" ENVIRONMENT CLTICK_KERNELS=portable)
 add_primitives_test(default rusticl "plain contract refusal" LABELS nosan)
+add_primitives_test(crowded pocl crowded LABELS nosan
+                    ENVIRONMENT POCL_MAX_PTHREAD_COUNT=16 POCL_CPU_MAX_CU_COUNT=16)
+add_primitives_test(denormals pocl contract LABELS nosan
+                    ENVIRONMENT POCL_EXTRA_BUILD_FLAGS=-cl-denorms-are-zero
+                                CK_RUN_CASE=sorting_and_runs_agree_on_denormals)
+add_primitives_test(stack pocl stack LABELS nosan ENVIRONMENT POCL_DEVICES=basic)
 add_primitives_test(huge pocl huge LABELS nosan)
 add_primitives_test(threads pocl threads ENVIRONMENT CLTICK_KERNELS=portable LABELS threads nosan)
 

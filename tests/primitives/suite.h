@@ -18,6 +18,8 @@
  *   refusal   Tests that build nothing.
  *   staging   Large host arrays, which the GPU class moves in pieces.
  *   threads   Tests for ThreadSanitizer.
+ *   crowded   Tests for more of the driver's threads than there are cores.
+ *   stack     Tests for a driver that runs kernels on the calling thread.
  *   huge      More than 2^32 items. */
 #ifndef CLTICK_TESTS_PRIMITIVES_SUITE_H
 #define CLTICK_TESTS_PRIMITIVES_SUITE_H

@@ -89,7 +89,8 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
     if (spy.local_memory)
         below.clGetKernelWorkGroupInfo(kernel, NULL, CL_KERNEL_LOCAL_MEM_SIZE, sizeof needed,
                                        &needed, NULL);
-    if (needed > spy.local_memory || must_fail())
+    if (needed > spy.local_memory || (spy.max_items && local && *local > spy.max_items) ||
+        must_fail())
         return CL_OUT_OF_RESOURCES;
     cl_int status = below.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local,
                                                  n, list, event);
@@ -119,6 +120,12 @@ static cl_int describe_device(cl_device_id device, cl_device_info name, size_t r
         return answer(&spy.local_memory, sizeof spy.local_memory, room, value, size_out);
     if (name == CL_DRIVER_VERSION && spy.driver_version)
         return answer(spy.driver_version, strlen(spy.driver_version) + 1, room, value, size_out);
+    if (name == CL_DEVICE_PROFILE && spy.profile)
+        return answer(spy.profile, strlen(spy.profile) + 1, room, value, size_out);
+    if (name == CL_DEVICE_MAX_WORK_ITEM_SIZES && spy.max_items)
+        return answer((size_t[]){spy.max_items, 1, 1}, 3 * sizeof(size_t), room, value, size_out);
+    if (name == CL_DEVICE_MAX_PARAMETER_SIZE && spy.max_argument_bytes)
+        return answer(&spy.max_argument_bytes, sizeof(size_t), room, value, size_out);
     cl_int status = below.clGetDeviceInfo(device, name, room, value, size_out);
     if (status == CL_SUCCESS && name == CL_DEVICE_EXTENSIONS && value && spy.hide_fp64) {
         char *extension = strstr(value, "cl_khr_fp64");

@@ -27,6 +27,9 @@ extern struct spy {
     bool hide_fp64;
     cl_ulong local_memory; /* launches that need more then fail */
     const char *driver_version;
+    const char *profile;
+    size_t max_items; /* in a group's first dimension; larger launches then fail */
+    size_t max_argument_bytes;
 } spy;
 
 /* Asks the loader for the spy, below any other layers. Call before the first OpenCL call. */

@@ -94,6 +94,17 @@ static enum algorithm emitting_algorithm(const struct job *job, const struct sel
     return picks_runs ? ALGORITHM_unique : ALGORITHM_select;
 }
 
+/* Each core has two trays for each output: see kernels/cpu/outbox.cl. */
+static void plan_trays(struct job *job, const struct selection *selection, size_t tile_items)
+{
+    enum { LINE_BYTES = 64 };
+    size_t bytes = size_min(job->count, tile_items) * selection->input->item_bytes;
+    /* One more line takes what compressing writes too many. */
+    bytes = (divide_up(bytes, LINE_BYTES) + 1) * LINE_BYTES;
+    job_word(job, "tray_bytes", bytes);
+    job_work(job, job->steps[0].groups * 2 * (1 + selection->partitions) * bytes);
+}
+
 static void selection_plan(struct job *job, const struct selection *selection)
 {
     if (job->status)
@@ -114,7 +125,7 @@ static void selection_plan(struct job *job, const struct selection *selection)
     job_define(job, "PARTITIONS", selection->partitions);
     job_word(job, "capacity", selection->capacity);
     job_source(job, "select.cl");
-    sweep_plan(
+    size_t tile_items = sweep_plan(
         job,
         &(struct sweep){
             .algorithm = emits ? emitting_algorithm(job, selection, staged) : ALGORITHM_reduce,
@@ -129,6 +140,8 @@ static void selection_plan(struct job *job, const struct selection *selection)
                            : staged ? unit
                                     : sizeof(cl_ushort),
         });
+    if (staged && job->device->kernel_class == CLASS_CPU && !job->status)
+        plan_trays(job, selection, tile_items);
 }
 
 /* Takes the outputs that compaction and unique share. */

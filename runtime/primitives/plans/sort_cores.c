@@ -6,9 +6,10 @@ enum {
     LEAST_BITS = 8,
     MOST_DIGIT_BITS = 12,
     MOST_SPLIT_BITS = 10,
-    /* The most that all buckets' lines take of a core's stack and cache. */
+    /* The most that all buckets' lines take of a core's cache. */
     LINES_BYTES = 256 * 1024,
     SHARE_HEADER_BYTES = 128,
+    CACHE_LINE_BYTES = 64,
 };
 
 void sort_plan_cores(struct job *job, struct sort *sort)
@@ -36,6 +37,13 @@ void sort_plan_cores(struct job *job, struct sort *sort)
     job_word(job, "groups", small ? 1 : groups);
     sort_region(job, sort, "counts",
                 small ? 0 : (groups + 1) * (SHARE_HEADER_BYTES + (sizeof(cl_uint) << split_bits)));
+    /* As many as split_from in kernels/sort/cores.cl may choose. */
+    size_t buckets = size_min(
+        size_max(2 * power_of_two_at_most(job->count * item_bytes / range_bytes), 1 << LEAST_BITS),
+        (size_t)1 << split_bits);
+    size_t line_bytes = divide_up(line_items * item_bytes, CACHE_LINE_BYTES) * CACHE_LINE_BYTES;
+    sort_region(job, sort, "lines",
+                small || sort->counts_suffice ? 0 : groups * buckets * line_bytes);
     if (small) {
         job_step(job, (struct job_step){"sort", "sort", 1, 1, .pass = 1});
     } else if (sort->counts_suffice) {

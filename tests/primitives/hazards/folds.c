@@ -201,6 +201,46 @@ START_TEST(disordered_offsets_touch_nothing_outside)
 }
 END_TEST
 
+/* Whatever is not a real item indexes far outside the table. */
+static cltick_operand table_of_one(cl_uint entry)
+{
+    return (cltick_operand){.name = "table", .array = ARRAY(BUFFER_OF(cl_uint, entry), U32)};
+}
+
+START_TEST(a_map_sees_nothing_outside_the_segments)
+{
+    cl_uint items[64];
+    for (size_t i = 0; i < 64; i++)
+        items[i] = i >= 2 && i < 11 ? 0 : 0x7fffffff;
+    cl_mem sums = BUFFER_FILLED(cl_uint, 77, 3);
+    cltick_operand table = table_of_one(5);
+    ENQUEUE(SegmentedReduce, cltick_segmented_reduce_desc, .count = 3, .map = "table[x]",
+            .input = ARRAY(buffer_copy_of(items, sizeof items), U32), .output = {sums},
+            .offsets = {BUFFER_OF(cl_uint, 2, 6, 6, 11)}, .operands = &table, .operand_count = 1);
+    ck_assert_buffer(sums, cl_uint, 20, 0, 25);
+}
+END_TEST
+
+/* It needs more threads than cores, so that owners of tiles are kept waiting. */
+START_TEST(a_map_in_place_sees_no_results)
+{
+    enum { COUNT = 4000000, ENTRY = 0x10000001 };
+    cltick_operand table = table_of_one(ENTRY);
+    cltick_array keys = ARRAY(BUFFER_FILLED(cl_uchar, 0, COUNT), U8);
+    for (int round = 0; round < 20; round++) {
+        cltick_array items = ARRAY(BUFFER_FILLED(cl_uint, 0, COUNT), U32);
+        if (_i)
+            ENQUEUE(ScanByKey, cltick_scan_by_key_desc, .count = COUNT, .keys = keys,
+                    .input = items, .output = items, .map = "table[x]", .operands = &table,
+                    .operand_count = 1);
+        else
+            ENQUEUE(Scan, cltick_scan_desc, .count = COUNT, .input = items, .output = items,
+                    .map = "table[x]", .operands = &table, .operand_count = 1);
+        ck_assert_uint_eq(BUFFER_ITEM(cl_uint, items.buffer, COUNT - 1), (cl_uint)COUNT * ENTRY);
+    }
+}
+END_TEST
+
 Suite *fold_hazards_suite(void)
 {
     Suite *suite = suite_create("FoldHazards");
@@ -216,5 +256,7 @@ Suite *fold_hazards_suite(void)
     suite_add(suite, "contract", an_operator_sees_no_padding);
     suite_add(suite, "contract", matrices_multiply_left_to_right);
     suite_add(suite, "contract", disordered_offsets_touch_nothing_outside);
+    suite_add(suite, "contract", a_map_sees_nothing_outside_the_segments);
+    suite_add_loop(suite, "crowded", a_map_in_place_sees_no_results, 2);
     return suite;
 }

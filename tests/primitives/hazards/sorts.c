@@ -1,5 +1,6 @@
 /* Inputs that are known to break sorts, with their right results written out. */
 #include "tests/primitives/buffers.h"
+#include "tests/primitives/properties/properties.h"
 #include "tests/support/random.h"
 #include "tests/support/spy.h"
 
@@ -75,6 +76,24 @@ START_TEST(nans_and_zeros_keep_their_order_and_bits)
 }
 END_TEST
 
+START_TEST(sorting_and_runs_agree_on_denormals)
+{
+    cltick_array keys = ARRAY(BUFFER_OF(cl_uint, 2, 0, 0x80000001, 1, 0x80000000, 2), F32);
+    cl_mem distinct = BUFFER_FILLED(cl_uint, 77, 6);
+    ENQUEUE(Sort, cltick_sort_desc, .count = 6, .input = keys, .output = keys);
+    ENQUEUE(Unique, cltick_unique_desc, .count = 6, .input = keys, .output = {distinct});
+    ck_assert_buffer(distinct, cl_uint, 0x80000001, 0, 1, 2, 77);
+}
+END_TEST
+
+START_TEST(wide_values_follow_wide_indices)
+{
+    struct trial trial = plain_trial(PRIMITIVE_Sort, shared.context, shared.queue, 594);
+    trial.variant = variant_parse("input=u32,output=u32,indices=u64,values=u32x5,extra=u32x5");
+    ck_assert_msg(property_holds(&trial), "%s", trial.failure);
+}
+END_TEST
+
 START_TEST(records_sort_in_place_by_a_field)
 {
     struct record {
@@ -144,5 +163,7 @@ Suite *sort_hazards_suite(void)
     suite_add(suite, "once", a_key_may_be_written_into_its_own_record);
     suite_add(suite, "once", one_item_in_place_is_launched_only_for_an_event);
     suite_add(suite, "once", the_most_columns_move_together);
+    suite_add(suite, "contract", sorting_and_runs_agree_on_denormals);
+    suite_add(suite, "contract", wide_values_follow_wide_indices);
     return suite;
 }
