@@ -29,6 +29,9 @@ find_package(PkgConfig REQUIRED)
 # command buffers only on request.
 set_directory_properties(PROPERTIES COMPILE_DEFINITIONS
                          "_GNU_SOURCE;CL_TARGET_OPENCL_VERSION=300;CL_ENABLE_BETA_EXTENSIONS")
+if(CMAKE_SIZEOF_VOID_P EQUAL 4)
+  add_compile_definitions(_FILE_OFFSET_BITS=64)
+endif()
 add_compile_options(
   "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra>"
   "$<$<COMPILE_LANGUAGE:C>:-Wshadow;-Wconversion;-Wformat=2;-Wundef;-Wvla>"

@@ -173,7 +173,9 @@ cl_int device_init(struct device *device, cl_device_id id)
                               is_llvmpipe(&facts) ? LLVMPIPE_GROUP : SIZE_MAX),
         .local_bytes = (size_t)facts.local_bytes,
         .cache_bytes = (size_t)facts.cache_bytes,
-        .max_buffer_bytes = (size_t)facts.max_buffer_bytes,
+        /* A driver may offer a 32-bit host more than a size can hold. */
+        .max_buffer_bytes =
+            facts.max_buffer_bytes < SIZE_MAX / 2 ? (size_t)facts.max_buffer_bytes : SIZE_MAX / 2,
         .identity = XXH3_64bits(&facts.names, sizeof facts.names),
     };
     return choose_class(device, &facts);

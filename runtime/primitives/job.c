@@ -21,7 +21,8 @@ void job_fact(struct job *job, enum fact_kind kind, const char *name, size_t val
 void job_cover(struct job *job, size_t count, const cltick_array *device_count, const char *label)
 {
     if (count > JOB_MAX_COUNT)
-        job_fail(job, CL_INVALID_VALUE, "count: %zu is over the limit of 2^40", count);
+        job_fail(job, CL_INVALID_VALUE, "count: %zu is over the limit of 2^%d", count,
+                 JOB_COUNT_BITS);
     job->label = label;
     job->count = count;
     job->words[WORD_COUNT] = count;

@@ -23,8 +23,9 @@ enum {
     JOB_MAX_FACTS = JOB_MAX_VIEWS + JOB_MAX_WORDS + 48,
 };
 
-/* Far above any device's memory, and low enough that sizes in bits never overflow. */
-#define JOB_MAX_COUNT ((cl_ulong)1 << 40)
+/* Above real use, and low enough that sums of counts never overflow a size_t. */
+enum { JOB_COUNT_BITS = SIZE_MAX > UINT32_MAX ? 40 : 30 };
+#define JOB_MAX_COUNT ((size_t)1 << JOB_COUNT_BITS)
 
 /* The start of the status buffer holds 32-bit counters, which every kernel leaves at zero. The rest
  * holds 64-bit words whose high half is 2 * epoch or 2 * epoch + 1; see kernels/common/status.cl.

@@ -3,6 +3,7 @@
 #define CLTICK_RUNTIME_PRIMITIVES_SIZES_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 static inline size_t divide_up(size_t value, size_t divisor)
 {
@@ -17,6 +18,13 @@ static inline size_t size_min(size_t a, size_t b)
 static inline size_t size_max(size_t a, size_t b)
 {
     return a > b ? a : b;
+}
+
+/* SIZE_MAX if it is more. */
+static inline size_t size_product(size_t a, size_t b)
+{
+    size_t product = 0;
+    return __builtin_mul_overflow(a, b, &product) ? SIZE_MAX : product;
 }
 
 /* 1 for 0. */

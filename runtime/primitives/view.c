@@ -5,6 +5,9 @@
 
 enum { GPU_ACCESS_BYTES = 16, CPU_ACCESS_BYTES = 8 };
 
+/* Positions in bits must fit 64 bits, and a 32-bit host must be able to give 2 GiB. */
+#define MAX_HOST_BYTES (SIZE_MAX > UINT32_MAX ? SIZE_MAX / 16 : SIZE_MAX / 2)
+
 const struct view view_absent;
 
 static void view_take_type(struct job *job, struct view *view, const cltick_array *array,
@@ -114,10 +117,10 @@ static size_t view_take_buffer(struct job *job, struct view *view)
 
 static void view_take_range(struct job *job, struct view *view, size_t size)
 {
-    size_t room = 0;
-    bool starts_inside = view->start <= (view->item_bytes ? size : size * 8);
+    size_t room = 0, bits = size_product(size, 8);
+    bool starts_inside = view->start <= (view->item_bytes ? size : bits);
     if (starts_inside && !view->item_bytes)
-        room = size * 8 - view->start;
+        room = bits - view->start;
     else if (starts_inside && size - view->start >= view->item_bytes)
         room = (size - view->start - view->item_bytes) / view->stride + 1;
 
@@ -145,7 +148,7 @@ static void view_take_memory(struct job *job, struct view *view)
         job_fail(job, CL_INVALID_VALUE, "%s: give buffer or host, not both", view->field);
     } else if (view->host) {
         view->origin = (uintptr_t)view->host;
-        view_take_range(job, view, SIZE_MAX / 16);
+        view_take_range(job, view, MAX_HOST_BYTES);
     } else if (view->buffer) {
         size_t size = view_take_buffer(job, view);
         if (!job->status)
@@ -207,8 +210,10 @@ const struct view *job_array(struct job *job, const cltick_array *array,
 
 size_t job_limit(struct job *job, const char *field, cltick_limit limit, size_t fallback)
 {
+    /* A 32-bit size must neither wrap nor come out as ITEMS_TO_END. */
+    cl_ulong items = limit.bits & ~CLTICK_LIMIT_GIVEN;
     if (limit.bits & CLTICK_LIMIT_GIVEN)
-        return limit.bits & ~CLTICK_LIMIT_GIVEN;
+        return items < ITEMS_TO_END ? (size_t)items : ITEMS_TO_END - 1;
     /* If bare numbers worked, one that came out as zero would be taken for no limit. */
     if (limit.bits)
         job_fail(job, CL_INVALID_VALUE,

@@ -16,6 +16,8 @@ add_shipping_test(exports exports.sh $<TARGET_FILE:cltick> ${PROJECT_SOURCE_DIR}
 add_shipping_test(header header.sh ${PROJECT_SOURCE_DIR}/include ${OpenCL_INCLUDE_DIR}
                   ${CMAKE_C_COMPILER} $<$<BOOL:${CLTICK_CLANG}>:${CLTICK_CLANG}>)
 
+add_shipping_test(32_bits 32_bits.sh ${PROJECT_SOURCE_DIR} ${OpenCL_INCLUDE_DIR})
+
 add_executable(test_plugin_host plugin/host.c)
 target_link_libraries(test_plugin_host PRIVATE ${CMAKE_DL_LIBS})
 add_library(test_plugin MODULE plugin/plugin.c)

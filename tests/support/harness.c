@@ -7,7 +7,7 @@
 size_t harness_setting(const char *name, size_t fallback)
 {
     const char *text = getenv(name);
-    return text && *text ? strtoull(text, NULL, 0) : fallback;
+    return text && *text ? strtoul(text, NULL, 0) : fallback;
 }
 
 void harness_note_skip(const char *what, const char *why)

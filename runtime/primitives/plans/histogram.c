@@ -4,9 +4,6 @@
 #include <float.h>
 #include <math.h>
 
-__extension__ typedef __int128 int128;
-__extension__ typedef unsigned __int128 uint128;
-
 enum {
     MAX_BINS = 1 << 30,
     /* The most counters that a group keeps in local memory. */
@@ -15,6 +12,13 @@ enum {
     MAX_SHARE_BITS = 31,
 };
 
+/* A whole number within 2^64 of zero, modulo 2^64. */
+static cl_ulong wrap(double whole)
+{
+    cl_ulong magnitude = fabs(whole) < 0x1p64 ? (cl_ulong)fabs(whole) : 0;
+    return whole < 0 ? 0 - magnitude : magnitude;
+}
+
 static void require_bound(struct job *job, const char *name, double bound, cltick_type type)
 {
     bool is_float = type_in(type, TYPES_FLOAT);
@@ -22,37 +26,62 @@ static void require_bound(struct job *job, const char *name, double bound, cltic
     if (!(fabs(bound) <= largest))
         job_fail(job, CL_INVALID_VALUE, "%s: must be a number within %g of zero, not %g", name,
                  largest, bound);
-    else if (!is_float && bound != (double)(int128)bound)
+    else if (!is_float && fabs(bound) < 0x1p53 && bound != (double)(cl_long)bound)
         job_fail(job, CL_INVALID_VALUE, "%s: must be whole for an integer input, not %g", name,
                  bound);
 }
 
-/* kernels/histogram/bins.cl explains the words of this function and the next. */
-static void describe_integer_bins(struct job *job, cltick_type type, size_t bins, int128 lower,
-                                  int128 upper)
+/* Long division: gives the next 32 or 64 binary places of *rest / (last + 1), which is below 1, and
+ * leaves the remainder in *rest. The divisor may be 2^64. */
+static cl_ulong next_places(cl_ulong *rest, cl_ulong last, unsigned places)
 {
-    uint128 span = (uint128)(upper - lower);
-    if ((span - 1) >> 64) {
+    cl_ulong quotient = 0;
+    if (last <= CL_UINT_MAX) {
+        for (; places; places -= 32) {
+            quotient = quotient << 32 | (*rest << 32) / (last + 1);
+            *rest = (*rest << 32) % (last + 1);
+        }
+    }
+    for (; places; places--) {
+        bool is_one = *rest > last - *rest;
+        quotient = quotient << 1 | is_one;
+        *rest = 2 * *rest - (is_one ? last + 1 : 0);
+    }
+    return quotient;
+}
+
+/* kernels/histogram/bins.cl explains the words of this function and the next. The bounds are whole.
+ * Their difference may need 65 bits, so it is taken modulo 2^64. */
+static void describe_integer_bins(struct job *job, cltick_type type, size_t bins, double lower,
+                                  double upper)
+{
+    cl_ulong last = wrap(upper) - wrap(lower) - 1;
+    /* The doubles' own difference is rounded, but near enough to show whether `last` wrapped. */
+    if (upper - lower > (double)last + 0x1p63) {
         job_fail(job, CL_INVALID_VALUE, "upper: must be at most 2^64 above lower");
         return;
     }
     unsigned type_bits = 8 * type_info[type].bytes;
     bool is_signed = (type - CLTICK_U8) % 2;
-    int128 least = is_signed ? -((int128)1 << (type_bits - 1)) : 0;
-    int128 first = lower > least ? lower : least;
-    int128 end = least + ((int128)1 << type_bits);
+    double half_range = (double)((cl_ulong)1 << (type_bits - 1));
+    double least = is_signed ? -half_range : 0;
+    double first = lower > least ? lower : least;
+    double end = least + 2 * half_range;
     end = upper < end ? upper : end;
 
-    unsigned bits = type_bits > 32 || (span - 1) >> 32 ? 64 : 32;
-    uint128 rest = (uint128)(bins % span) << bits;
+    unsigned bits = type_bits > 32 || last > CL_UINT_MAX ? 64 : 32;
+    cl_ulong whole = last < bins ? bins / (last + 1) : 0;
+    cl_ulong rest = bins - whole * (last + 1);
+    cl_ulong fraction_high = next_places(&rest, last, bits);
+    cl_ulong fraction_low = next_places(&rest, last, bits);
     job_define(job, "BIN_MATH_BYTES", bits / 8);
     job_word(job, "reachable", first < end);
-    job_word(job, "first", (cl_ulong)first);
-    job_word(job, "extent", (cl_ulong)(end - 1 - first));
-    job_word(job, "lower", (cl_ulong)lower);
-    job_word(job, "whole", (cl_ulong)(bins / span));
-    job_word(job, "fraction_high", (cl_ulong)(rest / span));
-    job_word(job, "fraction_low", (cl_ulong)(((rest % span << bits) + span - 1) / span));
+    job_word(job, "first", wrap(first));
+    job_word(job, "extent", wrap(end) - 1 - wrap(first));
+    job_word(job, "lower", wrap(lower));
+    job_word(job, "whole", whole);
+    job_word(job, "fraction_high", fraction_high);
+    job_word(job, "fraction_low", fraction_low + (rest != 0));
 }
 
 static void pass_real(struct job *job, const char *name, bool doubles, double value)
@@ -106,7 +135,7 @@ static void describe_bins(struct job *job, const cltick_histogram_desc *desc, cl
     if (type_in(type, TYPES_FLOAT))
         describe_float_bins(job, type == CLTICK_F64, desc->bin_count, lower, upper);
     else
-        describe_integer_bins(job, type, desc->bin_count, (int128)lower, (int128)upper);
+        describe_integer_bins(job, type, desc->bin_count, lower, upper);
 }
 
 /* Each core counts in a table of its own, and a second launch adds the tables up. */
@@ -116,7 +145,7 @@ static void plan_cores(struct job *job, size_t bins, size_t groups, size_t least
     /* A table is worth its memory only to a core that has more items than bins. */
     groups = size_max(size_min(groups, job->count / bins), least_groups);
     size_t table = divide_up(bins, LINE_COUNTERS) * LINE_COUNTERS;
-    job_work(job, groups * table * sizeof(cl_uint));
+    job_work(job, size_product(groups * table, sizeof(cl_uint)));
     job_word(job, "table", table);
     job_word(job, "groups", groups);
     job_step(job, (struct job_step){"histogram", "count", groups, 1, 0});

@@ -63,7 +63,8 @@ void plan_SegmentedReduce(struct job *job, const cltick_segmented_reduce_desc *d
     if (view_present(input))
         items = input->items;
     if (items > JOB_MAX_COUNT)
-        job_fail(job, CL_INVALID_VALUE, "input_limit: must be given, and at most 2^40");
+        job_fail(job, CL_INVALID_VALUE, "input_limit: must be given, and at most 2^%d",
+                 JOB_COUNT_BITS);
     if (job->status)
         return;
 

@@ -130,6 +130,10 @@ void plan_Sort(struct job *job, const cltick_sort_desc *desc)
 
     size_t key_bytes = arrays.input->item_bytes;
     size_t value_bytes = arrays.has_values ? arrays.values_input->item_bytes : 0;
+    /* Scratch is at most two copies of each key, value and index, and some tables. */
+    if (size_product(job->count, 3 * (key_bytes + value_bytes + sizeof(cl_uint))) == SIZE_MAX)
+        job_fail(job, CL_MEM_OBJECT_ALLOCATION_FAILURE,
+                 "count: %zu items need more scratch than this host can address", job->count);
     bool has_indices = view_present(arrays.indices);
     bool carries_indices = has_indices || value_bytes > MAX_LOAD_BYTES;
     bool carries_values = arrays.has_values && !carries_indices;
