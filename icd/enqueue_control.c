@@ -26,8 +26,23 @@ ENQUEUE(clEnqueueNativeKernel,
 ENQUEUE(clEnqueueMarkerWithWaitList, (cl_command_queue queue, WAITS), (queue, WAITS_ON),
         CL_COMMAND_MARKER, .bytes = 0)
 
-ENQUEUE(clEnqueueBarrierWithWaitList, (cl_command_queue queue, WAITS), (queue, WAITS_ON),
-        CL_COMMAND_BARRIER, .bytes = 0)
+/* Primitives on the two sides of a barrier share scratch. */
+static void count_barrier(cl_command_queue handle)
+{
+    struct queue *queue = queue_find(handle);
+    if (queue)
+        queue->barriers++;
+}
+
+HOOK(cl_int, clEnqueueBarrierWithWaitList, (cl_command_queue queue, WAITS), (queue, WAITS_ON))
+{
+    NEVER_BLOCKS;
+    if (!wait_count)
+        count_barrier(queue);
+    return SUBMIT(queue_find(queue), "clEnqueueBarrierWithWaitList",
+                  driver.clEnqueueBarrierWithWaitList(queue, WAITS_ON), CL_COMMAND_BARRIER,
+                  .bytes = 0);
+}
 
 HOOK(cl_int, clEnqueueMarker, (cl_command_queue queue, cl_event *event), (queue, event))
 {
@@ -50,6 +65,7 @@ HOOK(cl_int, clEnqueueBarrier, (cl_command_queue queue), (queue))
 {
     if (is_recorded(queue))
         return hook_clEnqueueBarrierWithWaitList(queue, 0, NULL, NULL);
+    count_barrier(queue);
     return driver.clEnqueueBarrier(queue);
 }
 

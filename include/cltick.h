@@ -333,7 +333,8 @@ typedef struct cltick_operand {
  *                   would need, so that such a call, or a shorter one, compiles and allocates
  *                   nothing. `scratch_bytes`, if not NULL, receives the call's need.
  *   cltickX         Runs it and waits. Arrays may give `host` in place of `buffer`. With a NULL
- *                   queue it uses one of its own, on the first GPU or else the first device.
+ *                   queue it uses one of its own, on the first GPU or else the first device. If the
+ * driver cancels it along with an earlier command, it gives an error.
  *
  * Every descriptor begins with:
  *

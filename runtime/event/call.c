@@ -5,6 +5,7 @@
 #include "runtime/event/doorless.h"
 #include "runtime/event/resolve.h"
 #include "runtime/event/submit.h"
+#include "runtime/time/completion.h"
 #include "runtime/time/user_events.h"
 
 #include <stdlib.h>
@@ -18,8 +19,9 @@ struct run {
     struct queue *queue; /* NULL if it is not tracked */
     enum need need;
     bool may_be_cancelled;
-    /* On an out-of-order queue: the caller's wait list, with room for the step before. */
-    cl_event *chain;
+    /* The caller's wait list, and its `after`. */
+    cl_uint wait_count;
+    const cl_event *wait_list;
     struct span_set *spans;
 
     /* The latest step. Its event belongs to the record, if there is one. */
@@ -30,6 +32,35 @@ struct run {
 bool call_queue_is_tracked(cl_command_queue queue)
 {
     return queue_find(queue) != NULL;
+}
+
+struct call_outlook call_outlook(cl_command_queue queue)
+{
+    const struct queue *state = queue_find(queue);
+    if (!state)
+        return (struct call_outlook){.risk = CALL_RISK_PRESENT};
+    enum call_risk risk = !user_events_were_used()                          ? CALL_RISK_NONE
+                          : user_events_open > 0 || user_events_have_failed ? CALL_RISK_PRESENT
+                                                                            : CALL_RISK_LATENT;
+    return (struct call_outlook){risk, state->barriers};
+}
+
+static bool has_failed(cl_event event)
+{
+    cl_int progress = CL_COMPLETE;
+    return driver_event_progress(event, &progress) == CL_SUCCESS && progress < CL_COMPLETE;
+}
+
+/* Intel's CPU runtime gives a cancelled command the status CL_COMPLETE, and only the wait fails. */
+cl_int call_wait(cl_event event)
+{
+    cl_int status = completion_wait(1, &event);
+    if (status == CL_SUCCESS && has_failed(event))
+        status = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+    /* The thread that cancels it may not be done with it. */
+    if (status != CL_SUCCESS && driver.clRetainEvent(event) == CL_SUCCESS)
+        (void)user_events_park(event);
+    return status;
 }
 
 void call_release_finished(void)
@@ -124,17 +155,19 @@ static cl_int launch_step(struct run *run, cl_uint index)
         return status;
 
     cl_event event = NULL;
-    bool needs_event = call->step_events || run->may_be_cancelled ||
-                       (last ? call->event != NULL : run->chain != NULL);
+    bool chains = call->queue_properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+    bool needs_event =
+        call->step_events || run->may_be_cancelled || (last ? call->event != NULL : chains);
     struct launch launch;
     launch.blocking = CL_FALSE;
-    launch.wait_count = call->wait_count;
-    launch.wait_list = call->wait_list;
+    launch.wait_count = run->wait_count;
+    launch.wait_list = run->wait_list;
     launch.event = needs_event ? &event : NULL;
     launch.record = NULL;
-    if (run->chain && index > 0) {
-        run->chain[launch.wait_count++] = run->event;
-        launch.wait_list = run->chain;
+    /* Nothing else: Intel's CPU runtime crashes when two events of a kernel's wait list fail. */
+    if (chains && index > 0) {
+        launch.wait_count = 1;
+        launch.wait_list = &run->event;
     }
     if (run->queue)
         status = launch_begin(&launch, run->queue, COMMAND_KERNEL,
@@ -174,6 +207,12 @@ static cl_int launch_steps(struct run *run)
     }
     for (cl_uint i = 0; i < call->step_count && status == CL_SUCCESS; i++)
         status = launch_step(run, i);
+    /* PoCL cancels only what is enqueued at that moment, and runs the steps that come later. */
+    if (status == CL_SUCCESS && call->step_events && call->step_count > 1 &&
+        call_outlook(call->queue).risk == CALL_RISK_PRESENT && has_failed(call->step_events[0]) &&
+        !has_failed(run->event))
+        status = error_set(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
+                           "queue: a failed event cancelled the call while it was being enqueued");
 
     if (status == CL_SUCCESS && run->record) {
         run->record->spans = run->spans;
@@ -225,28 +264,39 @@ static cl_int submit(struct run *run)
     return command_close(&command, status, run->record);
 }
 
+static bool waits_for(const struct call *call, cl_event event)
+{
+    for (cl_uint i = 0; i < call->wait_count; i++)
+        if (call->wait_list[i] == event)
+            return true;
+    return false;
+}
+
 __attribute__((noinline)) static cl_int submit_with_events(const struct call *call,
                                                            struct queue *queue)
 {
-    struct run run = {.call = call, .queue = queue};
+    struct run run = {
+        .call = call, .queue = queue, .wait_count = call->wait_count, .wait_list = call->wait_list};
     cl_int status = check_wait_list(call, run.queue);
     if (status != CL_SUCCESS)
         return status;
     run.may_be_cancelled = may_be_cancelled(call, run.queue);
-    if (call->step_count == 1 || !(call->queue_properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE))
+    if (!call->after || waits_for(call, call->after))
         return submit(&run);
 
-    cl_event short_chain[SHORT_WAIT_LIST];
-    run.chain = call->wait_count < SHORT_WAIT_LIST
-                    ? short_chain
-                    : reallocarray(NULL, (size_t)call->wait_count + 1, sizeof(cl_event));
-    if (!run.chain)
+    cl_event short_list[SHORT_WAIT_LIST];
+    cl_event *list = call->wait_count < SHORT_WAIT_LIST
+                         ? short_list
+                         : reallocarray(NULL, (size_t)call->wait_count + 1, sizeof(cl_event));
+    if (!list)
         return error_set(CL_OUT_OF_HOST_MEMORY, "event_wait_list: no memory for a copy");
     if (call->wait_count)
-        memcpy(run.chain, call->wait_list, call->wait_count * sizeof(cl_event));
+        memcpy(list, call->wait_list, call->wait_count * sizeof(cl_event));
+    list[run.wait_count++] = call->after;
+    run.wait_list = list;
     status = submit(&run);
-    if (run.chain != short_chain)
-        free(run.chain);
+    if (list != short_list)
+        free(list);
     return status;
 }
 

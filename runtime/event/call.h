@@ -23,6 +23,8 @@ struct call {
     cl_uint wait_count;
     const cl_event *wait_list;
     cl_event *event; /* the program's; may be NULL */
+    /* If not NULL, one more event to wait for. It needs `step_events`. */
+    cl_event after;
 
     cl_uint step_count; /* at least 1 */
     const struct call_step *steps;
@@ -35,12 +37,34 @@ struct call {
     cl_event *step_events;
 };
 
-/* Enqueues the steps in order, also on an out-of-order queue, each behind the whole wait list.
- * Checks the wait list before it enqueues anything. Every failure leaves a message. */
+/* Enqueues the steps in order, also on an out-of-order queue, and so that a failure in the wait
+ * list cancels them all. Checks the wait list before it enqueues anything. Every failure leaves a
+ * message. */
 cl_int call_submit(const struct call *call);
 
 /* Whether a door saw this queue created, and so will see it released. */
 bool call_queue_is_tracked(cl_command_queue queue);
+
+/* What the program's user events may do to a queue's commands. With no door, they are unseen. */
+enum call_risk {
+    /* There has never been one. */
+    CALL_RISK_NONE,
+    /* So far all have completed, but another may come at any time. */
+    CALL_RISK_LATENT,
+    /* One may be holding commands back, or may have cancelled some. */
+    CALL_RISK_PRESENT
+};
+
+struct call_outlook {
+    enum call_risk risk;
+    /* Changes when the program enqueues a barrier that waits for all earlier commands. */
+    unsigned barriers;
+};
+
+struct call_outlook call_outlook(cl_command_queue queue);
+
+/* Waits for a command, and gives an error if it was cancelled. */
+cl_int call_wait(cl_event event);
 
 /* Lets go of the events of ended calls that were held for a driver's sake, and which would keep
  * their contexts alive. */

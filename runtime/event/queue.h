@@ -16,6 +16,8 @@ enum interception { INTERCEPT_NONE, INTERCEPT_EVENTS, INTERCEPT_ALL };
 struct queue {
     atomic_uchar interception;
     activity enqueues;
+    /* How many barriers without a wait list the program has enqueued. */
+    atomic_uint barriers;
     atomic_size_t references;
 
     /* Constant once the queue is tracked. */

@@ -167,9 +167,12 @@ static bool is_in_context(const struct queue_cache *cache, const void *context)
 static bool is_abandoned(const struct queue_cache *cache, const void *unused)
 {
     (void)unused;
+    if (!cache->retains_queue || cache->references != 1)
+        return false;
+    /* Events refer to their queue. */
+    scratch_forget_ended(cache->scratch.slots);
     cl_uint references = 0;
-    return cache->retains_queue && cache->references == 1 &&
-           !driver.clGetCommandQueueInfo(cache->queue, CL_QUEUE_REFERENCE_COUNT, sizeof references,
+    return !driver.clGetCommandQueueInfo(cache->queue, CL_QUEUE_REFERENCE_COUNT, sizeof references,
                                          &references, NULL) &&
            references == 1;
 }

@@ -27,7 +27,7 @@ struct queue_cache {
     /* Held for a whole call, which keeps its launches together on an in-order queue. */
     pthread_mutex_t lock;
     struct kernel_set *kernel_sets;
-    struct scratch *scratch;
+    struct scratch_pool scratch;
     /* NULL until a blocking call leaves one, and while another has taken it. */
     struct loan_store *loan_store;
 };

@@ -178,5 +178,7 @@ cl_int device_init(struct device *device, cl_device_id id)
             facts.max_buffer_bytes < SIZE_MAX / 2 ? (size_t)facts.max_buffer_bytes : SIZE_MAX / 2,
         .identity = XXH3_64bits(&facts.names, sizeof facts.names),
     };
+    device->keeps_order = device->is_nvidia || strstr(facts.names.platform, "rusticl") ||
+                          (device->is_cpu && strstr(facts.names.platform, "Intel"));
     return choose_class(device, &facts);
 }

@@ -30,6 +30,8 @@ struct device {
     /* See LOSES_COPIED_WRITES in kernels/common/types.cl. */
     bool loses_copied_writes;
     bool has_fp64;
+    /* An in-order queue stays in order when one of its commands is cancelled. */
+    bool keeps_order;
     /* PTX can ask the L2 cache for a whole range. */
     bool has_bulk_fetch;
     size_t units;

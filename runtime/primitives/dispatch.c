@@ -4,10 +4,17 @@
 #include "runtime/primitives/caches.h"
 #include "runtime/primitives/rehearsal.h"
 
+#include <string.h>
+
 struct dispatch {
     struct queue_cache *cache;
     const struct kernel_set *kernels;
     struct scratch *scratch; /* NULL when the job needs none */
+    struct scratch_order order;
+    /* The launch that must end before the job may use its scratch; may be NULL. */
+    cl_event after;
+    /* The events of the launches, if they were needed, and then NULL. */
+    cl_event launches[CALL_MAX_STEPS + 1];
     struct call_step steps[CALL_MAX_STEPS];
     struct job job;
 };
@@ -50,14 +57,24 @@ static cl_int dispatch_plan(struct dispatch *dispatch, const struct request *req
     return CL_SUCCESS;
 }
 
+static bool is_out_of_order(const struct queue_cache *cache)
+{
+    return cache->properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+}
+
 /* The slot is the job's only while the cache stays locked. */
-static cl_int dispatch_take_scratch(struct dispatch *dispatch)
+static cl_int dispatch_take_scratch(struct dispatch *dispatch, const struct request *request)
 {
     const struct job *job = &dispatch->job;
+    dispatch->order =
+        (struct scratch_order){is_out_of_order(dispatch->cache), call_outlook(request->queue),
+                               request->wait_count, request->wait_list};
     dispatch->scratch = NULL;
+    dispatch->after = NULL;
     if (!job->status_bytes && !job->work_bytes)
         return CL_SUCCESS;
-    return scratch_take(&dispatch->cache->scratch, job, &dispatch->scratch);
+    return scratch_take(&dispatch->cache->scratch, job, &dispatch->order, &dispatch->scratch,
+                        &dispatch->after);
 }
 
 static cl_int dispatch_bind(void *binder, cl_uint step)
@@ -72,17 +89,12 @@ static cl_int dispatch_bind(void *binder, cl_uint step)
                     scratch && job->work_bytes ? scratch_use(&scratch->work) : NULL);
 }
 
-static bool is_out_of_order(const struct queue_cache *cache)
-{
-    return cache->properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
-}
-
 static cl_int dispatch_submit(struct dispatch *dispatch, const struct request *request)
 {
     const struct job *job = &dispatch->job;
     if (job->changes_nothing && !request->event && !request->wait_count && !request->wait_list)
         return CL_SUCCESS;
-    cl_int status = dispatch_take_scratch(dispatch);
+    cl_int status = dispatch_take_scratch(dispatch, request);
     if (status)
         return status;
     for (size_t s = 0; s < job->step_count; s++) {
@@ -97,29 +109,54 @@ static cl_int dispatch_submit(struct dispatch *dispatch, const struct request *r
             return error_set(CL_INVALID_KERNEL_NAME, "%s: the program lacks the kernel %s",
                              job->label, step->kernel);
     }
-    bool out_of_order = is_out_of_order(dispatch->cache);
-    return call_submit(&(struct call){
+    bool needs_events = (dispatch->scratch && scratch_needs_events(job, &dispatch->order)) ||
+                        (request->blocking && dispatch->order.outlook.risk == CALL_RISK_PRESENT);
+    cl_event *launches =
+        needs_events ? memset(dispatch->launches, 0, sizeof dispatch->launches) : NULL;
+    status = call_submit(&(struct call){
         .queue = request->queue,
         .queue_properties = dispatch->cache->properties,
         .label = job->label,
         .wait_count = request->wait_count,
         .wait_list = request->wait_list,
         .event = request->event,
+        .after = dispatch->after,
         .step_count = (cl_uint)job->step_count,
         .steps = dispatch->steps,
         .bind = dispatch_bind,
         .binder = dispatch,
-        .step_events = out_of_order && dispatch->scratch ? dispatch->scratch->events : NULL,
+        .step_events = launches,
     });
+    scratch_note_call(&dispatch->cache->scratch, &dispatch->order, dispatch->scratch, launches,
+                      !status && request->event ? *request->event : NULL);
+    return status;
 }
 
-/* On success the caller closes the cache. */
+static cl_int dispatch_wait(const struct dispatch *dispatch)
+{
+    cl_int status = CL_SUCCESS;
+    for (const cl_event *launch = dispatch->launches; *launch && !status; launch++)
+        status = call_wait(*launch);
+    return status ? error_set(status, "queue: the call's kernels failed or were cancelled (%d)",
+                              status)
+                  : status;
+}
+
+static void dispatch_close(struct dispatch *dispatch)
+{
+    queue_cache_close(dispatch->cache);
+    for (const cl_event *launch = dispatch->launches; *launch; launch++)
+        driver.clReleaseEvent(*launch);
+}
+
+/* On success, dispatch_close must follow. */
 static cl_int dispatch_prepare(struct dispatch *dispatch, const struct request *request)
 {
     if (!request->queue)
         return error_set(CL_INVALID_COMMAND_QUEUE, "queue: is NULL");
     if (!request->desc)
         return error_set(CL_INVALID_VALUE, "desc: is NULL");
+    dispatch->launches[0] = NULL;
     cl_int status = driver_init();
     if (!status)
         status = queue_cache_open(request->queue, &dispatch->cache);
@@ -138,7 +175,7 @@ cl_int dispatch_enqueue(const struct request *request)
     if (status)
         return status;
     status = dispatch_submit(&dispatch, request);
-    queue_cache_close(dispatch.cache);
+    dispatch_close(&dispatch);
     return status;
 }
 
@@ -164,14 +201,14 @@ cl_int dispatch_run(const struct request *request)
     if (!status)
         status = dispatch_submit(&dispatch, request);
     pthread_mutex_unlock(&cache->lock);
-    status = loans_close(&loans, status);
+    status = loans_close(&loans, status ? status : dispatch_wait(&dispatch));
     pthread_mutex_lock(&cache->lock);
 
     if (cache->loan_store)
         loan_store_destroy(loans.store);
     else
         cache->loan_store = loans.store;
-    queue_cache_close(cache);
+    dispatch_close(&dispatch);
     return status;
 }
 
@@ -181,11 +218,11 @@ cl_int dispatch_reserve(const struct request *request, size_t *scratch_bytes)
     cl_int status = dispatch_prepare(&dispatch, request);
     if (status)
         return status;
-    status = dispatch_take_scratch(&dispatch);
+    status = dispatch_take_scratch(&dispatch, request);
     if (!status)
         status = rehearse(&dispatch.job, dispatch.kernels, dispatch.scratch);
     if (!status && scratch_bytes)
         *scratch_bytes = dispatch.job.status_bytes + dispatch.job.work_bytes;
-    queue_cache_close(dispatch.cache);
+    dispatch_close(&dispatch);
     return status;
 }

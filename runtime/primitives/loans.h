@@ -1,5 +1,6 @@
 /* Host arrays, lent to the device for one blocking call. The CPU class works on the memory itself;
- * for the others it is copied to buffers, and back. */
+ * for the others it is copied to buffers, and back. Only the result's bytes are ever written, since
+ * other threads may be writing those between and behind them. */
 #ifndef CLTICK_RUNTIME_PRIMITIVES_LOANS_H
 #define CLTICK_RUNTIME_PRIMITIVES_LOANS_H
 
@@ -11,15 +12,23 @@ struct loan {
     uintptr_t first, end;
     size_t alignment;
     bool read, written;
-    /* If not 0, only so many items of this size as the count says are brought back. */
-    size_t counted_bytes;
+    /* The host cannot tell which bytes an output writes. */
+    bool has_gaps;
+    /* The smallest component of its arrays. */
+    size_t unit_bytes;
+
+    bool is_copy;
     cl_mem buffer;
+    /* For a copy with gaps: see struct transfer. */
+    char *snapshot;
 };
 
 /* What a queue keeps from one blocking call to the next. Loan l is copied to copies[l]. */
 struct loan_store {
     struct scratch_buffer copies[JOB_MAX_VIEWS];
     struct staging staging;
+    /* Whether the device works on the very memory of a CL_MEM_USE_HOST_PTR buffer, once probed. */
+    bool is_probed, shares_memory;
 };
 
 /* Takes NULL too. */
@@ -32,12 +41,14 @@ struct loans {
     struct job *job;
     struct loan_store *store;
 
+    /* The earlier commands were not cancelled, so the call may have enqueued its own. */
+    bool has_turn;
     size_t count;
     struct loan list[JOB_MAX_VIEWS];
 };
 
-/* Gives the job's host arrays buffers, with their contents. It may wait for the queue. Whatever it
- * returns, loans_close must follow. */
+/* Gives the job's host arrays buffers, with their contents. It may wait for the queue, and fails if
+ * a command that it waits for is cancelled. Whatever it returns, loans_close must follow. */
 cl_int loans_open(struct loans *loans);
 
 /* Waits for the queue and, if `status` is success, brings the results back. Gives the outcome. */

@@ -11,6 +11,15 @@ enum { SLOTS_TRIED = 4 };
 
 enum { MIN_BUFFER_BYTES = 16384 };
 
+/* Calls with this much scratch between them keep a device busy, so more of them may as well queue.
+ */
+enum { CROWD_SLOTS = 2, CROWD_BYTES = 16 << 20 };
+
+struct scratch_launch {
+    cl_event event;
+    struct scratch_launch *prev, *next;
+};
+
 /* A status word's tag is twice the epoch, plus a bit. */
 static const cl_uint max_epoch = CL_INT_MAX;
 
@@ -59,64 +68,167 @@ cl_int scratch_grow(struct scratch_buffer *scratch, const struct job *job, size_
     return buffer_grow(scratch, job, needed, 128, false);
 }
 
-static void slot_forget_events(struct scratch *slot)
+static void slot_forget_oldest(struct scratch *slot)
 {
-    for (size_t e = 0; e < CALL_MAX_STEPS && slot->events[e]; e++) {
-        driver.clReleaseEvent(slot->events[e]);
-        slot->events[e] = NULL;
-    }
+    struct scratch_launch *oldest = slot->launches;
+    DL_DELETE(slot->launches, oldest);
+    driver.clReleaseEvent(oldest->event);
+    free(oldest);
 }
 
-static bool slot_is_idle(const struct scratch *slot)
+/* Leaves the slot's memory to whatever still uses it, which is always safe. */
+static void slot_renew(struct scratch *slot)
 {
-    /* Every launch counts: after a failure, a later one can end while an earlier one runs. */
-    for (size_t e = 0; e < CALL_MAX_STEPS && slot->events[e]; e++) {
-        cl_int state = CL_QUEUED;
-        if (driver_event_progress(slot->events[e], &state) || state > CL_COMPLETE)
-            return false;
-    }
-    return true;
+    while (slot->launches)
+        slot_forget_oldest(slot);
+    scratch_release(&slot->status);
+    scratch_release(&slot->work);
+    slot->epoch = 0;
+    slot->has_unseen_launches = false;
 }
 
-static struct scratch *pool_find_idle(struct scratch **pool)
+static cl_int launch_progress(const struct scratch_launch *launch)
 {
-    const struct scratch *first = *pool;
-    for (int tried = 0; *pool && tried < SLOTS_TRIED && (!tried || *pool != first); tried++) {
-        struct scratch *slot = *pool;
-        *pool = slot->next;
-        if (slot_is_idle(slot))
+    cl_int progress = CL_QUEUED;
+    return driver_event_progress(launch->event, &progress) ? CL_QUEUED : progress;
+}
+
+/* Every launch counts: after a failure, a later one can end while an earlier one runs. */
+static bool slot_is_idle(struct scratch *slot)
+{
+    for (cl_int progress;
+         slot->launches && (progress = launch_progress(slot->launches)) <= CL_COMPLETE;) {
+        slot_forget_oldest(slot);
+        /* The launches that did run may have left the counters dirty. */
+        if (progress < CL_COMPLETE)
+            scratch_release(&slot->status);
+    }
+    return !slot->launches;
+}
+
+/* The event behind which the slot is free, or NULL if it is free now. */
+static cl_event slot_free_after(struct scratch *slot)
+{
+    /* Asked first, so that if it has ended in order, so have the others by the time they are. */
+    bool last_has_ended = slot->launches && launch_progress(slot->launches->prev) <= CL_COMPLETE;
+    if (slot->has_unseen_launches || (!slot_is_idle(slot) && last_has_ended))
+        slot_renew(slot);
+    return slot->launches ? slot->launches->prev->event : NULL;
+}
+
+/* Whether a call with this wait list starts only after the present user of the link's slot. */
+static bool link_is_followed(const struct scratch_link *link, const struct scratch_order *order)
+{
+    if (!link->slot || link->slot->user != link->user || !order->wait_list)
+        return false;
+    for (cl_uint w = 0; w < order->wait_count; w++)
+        if (order->wait_list[w] == link->event)
+            return true;
+    return false;
+}
+
+/* NULL if the call should have a new slot. */
+static struct scratch *pool_choose(struct scratch_pool *pool, const struct job *job,
+                                   const struct scratch_order *order)
+{
+    if (!order->out_of_order)
+        return pool->slots;
+    for (size_t l = 0; order->wait_count && l < SCRATCH_LINKS; l++)
+        if (link_is_followed(&pool->links[l], order))
+            return pool->links[l].slot;
+
+    struct scratch *slot = NULL;
+    for (size_t tried = 0; tried < size_min(pool->slot_count, SLOTS_TRIED); tried++) {
+        slot = pool->slots;
+        pool->slots = slot->next;
+        if (slot->barriers != order->outlook.barriers || slot_is_idle(slot))
             return slot;
     }
-    return NULL;
+
+    /* The call may follow the others through commands that are not ours. Even if not, it can wait
+     * for one of them, unless a user event may hold that back or cancel it. */
+    if (order->outlook.risk == CALL_RISK_PRESENT || pool->slot_count < CROWD_SLOTS ||
+        pool->slot_count * (job->status_bytes + job->work_bytes) < CROWD_BYTES)
+        return NULL;
+    slot = pool->slots;
+    pool->slots = slot->next;
+    return slot;
 }
 
-cl_int scratch_take(struct scratch **pool, const struct job *job, struct scratch **result)
+cl_int scratch_take(struct scratch_pool *pool, const struct job *job,
+                    const struct scratch_order *order, struct scratch **result, cl_event *after)
 {
-    struct scratch *slot = pool_find_idle(pool);
+    struct scratch *slot = pool_choose(pool, job, order);
     if (!slot) {
         slot = calloc(1, sizeof *slot);
         if (!slot)
             return error_set(CL_OUT_OF_HOST_MEMORY, "%s: no memory for scratch", job->label);
-        CDL_APPEND(*pool, slot);
+        CDL_APPEND(pool->slots, slot);
+        pool->slot_count++;
     }
-    slot_forget_events(slot);
-    if (slot->epoch > max_epoch - CALL_MAX_STEPS) {
-        scratch_release(&slot->status);
-        slot->epoch = 0;
-    }
+    if (slot->epoch > max_epoch - CALL_MAX_STEPS)
+        slot_renew(slot);
+    *after = scratch_needs_events(job, order) ? slot_free_after(slot) : NULL;
     *result = slot;
     cl_int status = buffer_grow(&slot->status, job, job->status_bytes, 8, true);
     return status ? status : scratch_grow(&slot->work, job, job->work_bytes);
 }
 
-void scratch_release_all(struct scratch **pool)
+static void slot_note_launch(struct scratch *slot, cl_event event)
 {
-    while (*pool) {
-        struct scratch *slot = *pool;
-        CDL_DELETE(*pool, slot);
-        slot_forget_events(slot);
-        scratch_release(&slot->status);
-        scratch_release(&slot->work);
+    struct scratch_launch *launch = malloc(sizeof *launch);
+    if (!launch || driver.clRetainEvent(event)) {
+        free(launch);
+        slot_renew(slot);
+        return;
+    }
+    launch->event = event;
+    DL_APPEND(slot->launches, launch);
+}
+
+static void pool_link(struct scratch_pool *pool, struct scratch *slot, cl_event event)
+{
+    if (slot->follower != pool->call_count)
+        pool->links[pool->link_count++ % SCRATCH_LINKS] =
+            (struct scratch_link){event, slot, slot->user};
+    slot->follower = pool->call_count;
+}
+
+void scratch_note_call(struct scratch_pool *pool, const struct scratch_order *order,
+                       struct scratch *slot, const cl_event *launches, cl_event event)
+{
+    pool->call_count++;
+    if (slot) {
+        slot->user = pool->call_count;
+        slot->barriers = order->outlook.barriers;
+        slot->has_unseen_launches |= !launches;
+        for (; launches && *launches; launches++)
+            slot_note_launch(slot, *launches);
+    }
+    if (!event || !order->out_of_order)
+        return;
+    if (slot)
+        pool_link(pool, slot, event);
+    for (size_t l = 0; order->wait_count && l < SCRATCH_LINKS; l++)
+        if (link_is_followed(&pool->links[l], order))
+            pool_link(pool, pool->links[l].slot, event);
+}
+
+void scratch_forget_ended(struct scratch *slots)
+{
+    struct scratch *slot = NULL;
+    CDL_FOREACH(slots, slot)
+    {
+        (void)slot_is_idle(slot);
+    }
+}
+
+void scratch_release_all(struct scratch_pool *pool)
+{
+    while (pool->slots) {
+        struct scratch *slot = pool->slots;
+        CDL_DELETE(pool->slots, slot);
+        slot_renew(slot);
         free(slot);
     }
 }

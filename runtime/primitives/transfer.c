@@ -7,11 +7,14 @@
 #include "runtime/primitives/transfer.h"
 
 #include "runtime/driver.h"
+#include "runtime/event/call.h"
 #include "runtime/os/thread.h"
 #include "runtime/primitives/sizes.h"
 
 #include <sched.h>
 #include <stdatomic.h>
+#include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Smaller chunks, or fewer of them, do not repay their commands and threads. */
@@ -25,13 +28,74 @@ struct carrier {
     cl_int status;
 };
 
-static cl_int range_copy(const struct transfer *transfer, size_t offset, size_t bytes, char *memory)
+cl_int transfer_settle(cl_event event)
 {
-    if (transfer->to_host)
-        return clEnqueueReadBuffer(transfer->queue, transfer->buffer, CL_TRUE, offset, bytes,
-                                   memory, 0, NULL, NULL);
-    return clEnqueueWriteBuffer(transfer->queue, transfer->buffer, CL_TRUE, offset, bytes, memory,
-                                0, NULL, NULL);
+    if (!event)
+        return CL_SUCCESS;
+    cl_int status = call_wait(event);
+    clReleaseEvent(event);
+    return status;
+}
+
+static cl_int range_copy(const struct transfer *transfer, size_t offset, size_t bytes, char *memory,
+                         cl_bool blocking)
+{
+    /* PoCL reports success for a blocking copy that was cancelled. */
+    cl_event event = NULL;
+    cl_event *wanted = call_outlook(transfer->queue).risk == CALL_RISK_PRESENT ? &event : NULL;
+    offset += transfer->offset;
+    cl_int status = transfer->to_host
+                        ? clEnqueueReadBuffer(transfer->queue, transfer->buffer, blocking, offset,
+                                              bytes, memory, 0, NULL, wanted)
+                        : clEnqueueWriteBuffer(transfer->queue, transfer->buffer, blocking, offset,
+                                               bytes, memory, 0, NULL, wanted);
+    return status ? status : transfer_settle(event);
+}
+
+/* Reading a buffer into the memory that it uses is allowed for this purpose. */
+cl_int transfer_refresh(const struct transfer *transfer)
+{
+    return range_copy(transfer, 0, transfer->bytes, transfer->host, CL_FALSE);
+}
+
+/* Whether a unit has changed is often unpredictable, so its address is chosen, not a branch. */
+#define WRITE_CHANGES(unit)                                                                        \
+    for (size_t at = 0; at < bytes; at += sizeof(unit)) {                                          \
+        char *place = memcmp(now + at, before + at, sizeof(unit)) != 0 ? host : before;            \
+        memcpy(place + at, now + at, sizeof(unit));                                                \
+    }
+
+static void write_changes(char *host, const char *now, char *before, size_t bytes,
+                          size_t unit_bytes)
+{
+    if (unit_bytes == sizeof(uint64_t))
+        WRITE_CHANGES(uint64_t)
+    else if (unit_bytes == sizeof(uint32_t))
+        WRITE_CHANGES(uint32_t)
+    else if (unit_bytes == sizeof(uint16_t))
+        WRITE_CHANGES(uint16_t)
+    else
+        WRITE_CHANGES(uint8_t)
+}
+
+/* Moves one chunk by way of `slot`. */
+static cl_int chunk_copy(const struct transfer *transfer, size_t offset, size_t bytes, char *slot)
+{
+    char *host = transfer->host + offset;
+    char *snapshot = transfer->snapshot ? transfer->snapshot + offset : NULL;
+    if (!transfer->to_host) {
+        memcpy(slot, host, bytes);
+        if (snapshot)
+            memcpy(snapshot, slot, bytes);
+    }
+    cl_int status = range_copy(transfer, offset, bytes, slot, CL_TRUE);
+    if (status || !transfer->to_host)
+        return status;
+    if (snapshot)
+        write_changes(host, slot, snapshot, bytes, transfer->unit_bytes);
+    else
+        memcpy(host, slot, bytes);
+    return CL_SUCCESS;
 }
 
 static void *carrier_run(void *data)
@@ -43,11 +107,7 @@ static void *carrier_run(void *data)
         if (offset >= transfer->bytes)
             break;
         size_t bytes = size_min(transfer->bytes - offset, CHUNK_BYTES);
-        if (!transfer->to_host)
-            memcpy(carrier->slot, transfer->host + offset, bytes);
-        carrier->status = range_copy(transfer, offset, bytes, carrier->slot);
-        if (transfer->to_host && !carrier->status)
-            memcpy(transfer->host + offset, carrier->slot, bytes);
+        carrier->status = chunk_copy(transfer, offset, bytes, carrier->slot);
     }
     return NULL;
 }
@@ -120,5 +180,10 @@ cl_int transfer_run(const struct transfer *transfer, struct staging *staging)
         staging_create(staging, transfer);
     if (staged && staging->memory)
         return carriers_run(transfer, staging);
-    return range_copy(transfer, 0, transfer->bytes, transfer->host);
+    if (!transfer->snapshot)
+        return range_copy(transfer, 0, transfer->bytes, transfer->host, CL_TRUE);
+    struct staging plain = {.memory = malloc(size_min(transfer->bytes, CHUNK_BYTES)), .slots = 1};
+    cl_int status = plain.memory ? carriers_run(transfer, &plain) : CL_OUT_OF_HOST_MEMORY;
+    free(plain.memory);
+    return status;
 }

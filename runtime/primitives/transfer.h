@@ -18,10 +18,22 @@ struct transfer {
     cl_context context;
     const struct device *device;
     cl_mem buffer;
+    size_t offset; /* in the buffer */
     char *host;
     size_t bytes;
     bool to_host;
+    /* If not NULL, a copy to the device leaves here what it sent. The copy back then writes only
+     * the units that differ from that, so the host's other bytes may change meanwhile. */
+    char *snapshot;
+    size_t unit_bytes; /* 1, 2, 4 or 8; it divides `host` and `bytes` */
 };
+
+/* Makes a CL_MEM_USE_HOST_PTR buffer's memory current, at the latest when the queue is finished. */
+cl_int transfer_refresh(const struct transfer *transfer);
+
+/* Waits for the event, if there is one, and releases it. Gives an error if its command was
+ * cancelled. */
+cl_int transfer_settle(cl_event event);
 
 cl_int transfer_run(const struct transfer *transfer, struct staging *staging);
 

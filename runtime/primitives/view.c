@@ -222,19 +222,34 @@ size_t job_limit(struct job *job, const char *field, cltick_limit limit, size_t 
     return fallback;
 }
 
-const struct view *job_index_output(struct job *job, const cltick_array *array, const char *name,
-                                    size_t items, size_t largest)
+static const struct view *take_index_output(struct job *job, const cltick_array *array,
+                                            const char *name, size_t items, size_t largest,
+                                            bool counted)
 {
     const struct view *view = job_array(job, array,
                                         &(struct array_rule){.name = name,
                                                              .items = items,
                                                              .optional = true,
                                                              .written = true,
+                                                             .filled = !counted,
+                                                             .counted = counted,
                                                              .types = TYPES_INDEX,
                                                              .default_type = CLTICK_U32,
                                                              .max_width = 1});
     view_must_hold(job, view, largest);
     return view;
+}
+
+const struct view *job_index_output(struct job *job, const cltick_array *array, const char *name,
+                                    size_t items, size_t largest)
+{
+    return take_index_output(job, array, name, items, largest, false);
+}
+
+const struct view *job_picked_indices(struct job *job, const cltick_array *array, size_t items)
+{
+    return take_index_output(job, array, "output_indices", items, job->count - (job->count != 0),
+                             true);
 }
 
 const struct view *job_output_count(struct job *job, const cltick_array *array)

@@ -78,9 +78,13 @@ const struct view *job_array(struct job *job, const cltick_array *array,
 /* The number of items in the descriptor's limit `field`, or `fallback` if it was left out. */
 size_t job_limit(struct job *job, const char *field, cltick_limit limit, size_t fallback);
 
-/* An optional output of counts or indices, which must be able to hold `largest`. */
+/* An optional output of counts or indices, all of them written, which must be able to hold
+ * `largest`. */
 const struct view *job_index_output(struct job *job, const cltick_array *array, const char *name,
                                     size_t items, size_t largest);
+
+/* The optional output of a selection's indices, which is `counted`. */
+const struct view *job_picked_indices(struct job *job, const cltick_array *array, size_t items);
 
 /* Fails the job if an array of counts or indices cannot hold `largest`. */
 void view_must_hold(struct job *job, const struct view *view, size_t largest);

@@ -9,7 +9,7 @@ add_executable(
   test_primitives
   main.c buffers.c properties/suite.c contract/bad_arrays.c contract/bad_calls.c
   contract/commands.c contract/concurrency.c contract/host_arrays.c contract/lifetimes.c
-  contract/limits.c contract/overlap.c contract/sample.c contract/snippets.c
+  contract/limits.c contract/overlap.c contract/sample.c contract/scratch.c contract/snippets.c
   hazards/folds.c hazards/histograms.c
   hazards/huge.c hazards/lesser_devices.c hazards/shortcuts.c hazards/sorts.c)
 target_link_libraries(test_primitives PRIVATE primitive_trials cltick test_spy Threads::Threads)
@@ -39,6 +39,8 @@ add_primitives_test(denormals pocl contract LABELS nosan
                     ENVIRONMENT POCL_EXTRA_BUILD_FLAGS=-cl-denorms-are-zero
                                 CK_RUN_CASE=sorting_and_runs_agree_on_denormals)
 add_primitives_test(stack pocl stack LABELS nosan ENVIRONMENT POCL_DEVICES=basic)
+add_primitives_test(scratch pocl fresh)
+add_primitives_test(cancelled_copies pocl cancel ENVIRONMENT CLTICK_KERNELS=portable)
 add_primitives_test(huge pocl huge LABELS nosan)
 add_primitives_test(threads pocl threads ENVIRONMENT CLTICK_KERNELS=portable LABELS threads nosan)
 

@@ -9,14 +9,15 @@ enum { MAX_HELD = 4096 };
 static struct held {
     cl_mem buffer;
     cl_command_queue queue;
-    cl_event gate;
+    cl_event gate, event;
     void *memory;
 } held[MAX_HELD];
 static size_t held_count;
 
 static void hold(struct held thing)
 {
-    ck_assert(held_count < MAX_HELD && (thing.buffer || thing.queue || thing.gate || thing.memory));
+    ck_assert(held_count < MAX_HELD &&
+              (thing.buffer || thing.queue || thing.gate || thing.event || thing.memory));
     held[held_count++] = thing;
 }
 
@@ -33,11 +34,21 @@ void *scratch_memory(size_t size)
     return memory;
 }
 
-cl_command_queue suite_new_queue(cl_command_queue_properties properties)
+cl_command_queue suite_keep_queue(cl_command_queue queue)
 {
-    cl_command_queue queue = harness_queue(shared.context, properties);
     hold((struct held){.queue = queue});
     return queue;
+}
+
+cl_event suite_keep_event(cl_event event)
+{
+    hold((struct held){.event = event});
+    return event;
+}
+
+cl_command_queue suite_new_queue(cl_command_queue_properties properties)
+{
+    return suite_keep_queue(harness_queue(shared.context, properties));
 }
 
 cl_event suite_new_gate(cl_context context)
@@ -102,6 +113,8 @@ void buffers_release_all(void)
             clReleaseMemObject(held[held_count].buffer);
         if (held[held_count].queue)
             clReleaseCommandQueue(held[held_count].queue);
+        if (held[held_count].event)
+            clReleaseEvent(held[held_count].event);
         free(held[held_count].memory);
     }
 }

@@ -4,8 +4,10 @@
 
 #include "tests/primitives/suite.h"
 
-/* Takes over a reference. */
+/* These take over a reference. */
 cl_mem buffer_adopt(cl_mem buffer);
+cl_command_queue suite_keep_queue(cl_command_queue queue);
+cl_event suite_keep_event(cl_event event);
 
 cl_mem buffer_copy_of(const void *data, size_t size);
 cl_mem buffer_repeating(const void *item, size_t item_size, size_t count);

@@ -20,6 +20,8 @@
  *   threads   Tests for ThreadSanitizer.
  *   crowded   Tests for more of the driver's threads than there are cores.
  *   stack     Tests for a driver that runs kernels on the calling thread.
+ *   fresh     Tests that need a process that has had no user event.
+ *   cancel    Those of them that cancel blocking calls.
  *   huge      More than 2^32 items. */
 #ifndef CLTICK_TESTS_PRIMITIVES_SUITE_H
 #define CLTICK_TESTS_PRIMITIVES_SUITE_H
@@ -64,6 +66,7 @@ Suite *property_suite(enum primitive_id primitive);
     X(bad_arrays)                                                                                  \
     X(bad_calls)                                                                                   \
     X(limits)                                                                                      \
+    X(scratch)                                                                                     \
     X(overlap)                                                                                     \
     X(fold_hazards)                                                                                \
     X(shortcut_hazards)                                                                            \

@@ -11,6 +11,8 @@ struct selection {
     /* Picking reads the input. */
     bool inspects_input;
     bool partitions;
+    /* Every item goes to `output`. */
+    bool keeps_all;
     size_t capacity;
 };
 
@@ -29,15 +31,18 @@ static const struct view *take_input(struct job *job, const cltick_array *array,
 static const struct view *take_output(struct job *job, const cltick_array *array, const char *name,
                                       const struct selection *selection, bool optional)
 {
-    const struct view *output = job_array(job, array,
-                                          &(struct array_rule){.name = name,
-                                                               .items = selection->capacity,
-                                                               .optional = optional,
-                                                               .written = true,
-                                                               .counted = !selection->partitions,
-                                                               .moved = true,
-                                                               .like = selection->input,
-                                                               .must_match = true});
+    const struct view *output =
+        job_array(job, array,
+                  &(struct array_rule){.name = name,
+                                       .items = selection->capacity,
+                                       .optional = optional,
+                                       .written = true,
+                                       .filled = selection->keeps_all,
+                                       .counted = !selection->keeps_all &&
+                                                  !(selection->partitions && optional),
+                                       .moved = true,
+                                       .like = selection->input,
+                                       .must_match = true});
     if (view_present(output) && !view_present(selection->input) && job->count)
         job_fail(job, CL_INVALID_MEM_OBJECT, "input.buffer: is NULL, but %s needs items", name);
     return output;
@@ -151,8 +156,7 @@ static void compaction_plan(struct job *job, struct selection *selection,
 {
     selection->capacity = size_min(job_limit(job, "output_limit", limit, job->count), job->count);
     selection->output = take_output(job, output, "output", selection, true);
-    selection->indices = job_index_output(job, indices, "output_indices", selection->capacity,
-                                          job->count - (job->count != 0));
+    selection->indices = job_picked_indices(job, indices, selection->capacity);
     const struct view *total = job_output_count(job, count);
     if (!view_present(selection->output) && !view_present(selection->indices) &&
         !view_present(total) && job->count)
@@ -190,6 +194,8 @@ void plan_Partition(struct job *job, const cltick_partition_desc *desc)
                                   .indices = &view_absent,
                                   .inspects_input = desc->predicate,
                                   .partitions = true,
+                                  .keeps_all =
+                                      !desc->output_rejected.buffer && !desc->output_rejected.host,
                                   .capacity = desc->count};
     selection.mask = take_mask(job, &desc->mask, desc->predicate);
     selection.input = take_input(job, &desc->input, desc->predicate, false);

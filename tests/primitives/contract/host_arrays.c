@@ -1,6 +1,7 @@
 /* The blocking calls on host memory. */
 #include "tests/primitives/buffers.h"
 #include "tests/primitives/properties/properties.h"
+#include "tests/support/spy.h"
 
 #include <string.h>
 
@@ -50,6 +51,76 @@ START_TEST(host_arrays_may_be_neighbours_and_constants)
 }
 END_TEST
 
+/* Plays another thread, which counts in some words of an array at each of a call's driver calls. */
+static struct {
+    cl_uint *words;
+    size_t first, step, end;
+    atomic_uint turns;
+} neighbour;
+
+static bool neighbour_count(void)
+{
+    for (size_t w = neighbour.first; w < neighbour.end; w += neighbour.step)
+        __atomic_fetch_add(&neighbour.words[w], 1, __ATOMIC_RELAXED);
+    neighbour.turns++;
+    return false;
+}
+
+/* The words from `first` on, `step` apart, hold zeros and are not part of the result. */
+static void run_beside_a_neighbour(enum primitive_id primitive, const void *desc, cl_uint *words,
+                                   size_t first, size_t step, size_t end)
+{
+    neighbour.words = words;
+    neighbour.first = first;
+    neighbour.step = step;
+    neighbour.end = end;
+    neighbour.turns = 0;
+    spy.must_fail = neighbour_count;
+    cl_int status = primitives[primitive].run(shared.queue, desc);
+    spy.must_fail = NULL;
+    ck_assert_cltick(status);
+    ck_assert_all(k, (end - first + step - 1) / step, words[first + k * step] == neighbour.turns);
+}
+
+START_TEST(only_the_results_bytes_are_written)
+{
+    if (!suite_has_spy())
+        return;
+    cltick_array items = {.host = (cl_uint[]){4, 0, 2}, .type = CLTICK_U32};
+
+    /* One field from another, beside a third. */
+    cl_uint records[] = {1, 77, 0, 2, 77, 0, 3, 77, 0};
+    cltick_scan_desc fields = {3, .input = {.host = records, .type = CLTICK_U32, .stride = 12},
+                               .output = {.host = records + 1, .stride = 12}};
+    run_beside_a_neighbour(PRIMITIVE_Scan, &fields, records, 2, 3, 9);
+    ck_assert(records[1] == 1 && records[4] == 3 && records[7] == 6);
+
+    cl_uint scattered[] = {77, 0, 77, 0, 77};
+    cltick_scatter_desc scatter = {3, .indices = items, .indexed_limit = CLTICK_LIMIT(5),
+                                   .columns = &(cltick_column){items, {.host = scattered}},
+                                   .column_count = 1};
+    run_beside_a_neighbour(PRIMITIVE_Scatter, &scatter, scattered, 1, 2, 5);
+    ck_assert(scattered[0] == 0 && scattered[2] == 2 && scattered[4] == 4);
+
+    cl_uint sums[] = {77, 77, 0};
+    cltick_scan_desc shortened = {3, .device_count = {.host = &(cl_uint){2}}, .input = items,
+                                  .output = {.host = sums}};
+    run_beside_a_neighbour(PRIMITIVE_Scan, &shortened, sums, 2, 1, 3);
+    ck_assert(sums[0] == 4 && sums[1] == 4);
+
+    /* With the count in host memory, and where the host does not see it. */
+    const cltick_array counts[] = {{.host = &(cl_uint){0}}, {BUFFER_OF(cl_uint, 0)}};
+    for (size_t c = 0; c < 2; c++) {
+        cl_uint kept[] = {77, 0, 0};
+        cltick_compact_desc compact = {3, .input = items, .output = {.host = kept},
+                                       .output_count = counts[c],
+                                       .mask = {.host = (cl_uchar[]){0, 0, 1}, .type = CLTICK_U8}};
+        run_beside_a_neighbour(PRIMITIVE_Compact, &compact, kept, 1, 1, 3);
+        ck_assert_uint_eq(kept[0], 2);
+    }
+}
+END_TEST
+
 /* Large arrays travel in pieces. The trial also checks the bytes around each array, and those that
  * a compaction leaves unwritten. */
 START_TEST(large_host_arrays_arrive_whole)
@@ -59,7 +130,8 @@ START_TEST(large_host_arrays_arrive_whole)
         const char *variant;
     } calls[] = {{PRIMITIVE_Scan, "input=u32,output=u32"},
                  {PRIMITIVE_Scan, "input=u32,output=u32,in_place"},
-                 {PRIMITIVE_Compact, "input=u32,output=u32,mask=u8,count=u32"}};
+                 {PRIMITIVE_Compact, "input=u32,output=u32,mask=u8,count=u32"},
+                 {PRIMITIVE_Scan, "input=u32,output=u32,device_count=u32"}};
     /* The last meets what a longer one left behind, on the other kind of queue. */
     static const size_t mebibytes[] = {1, 23, 17};
     size_t seed = harness_setting("TEST_SEED", 1);
@@ -104,7 +176,8 @@ Suite *host_arrays_suite(void)
     Suite *suite = suite_create("HostArrays");
     suite_add(suite, "once", host_arrays_need_no_set_up);
     suite_add(suite, "once", host_arrays_may_be_neighbours_and_constants);
-    suite_add_loop(suite, "staging", large_host_arrays_arrive_whole, 3);
+    suite_add(suite, "contract", only_the_results_bytes_are_written);
+    suite_add_loop(suite, "staging", large_host_arrays_arrive_whole, 4);
     suite_add_loop(suite, "staging", a_long_selection_comes_back_and_no_more, 2);
     return suite;
 }
