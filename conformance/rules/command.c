@@ -144,9 +144,10 @@ static void prepare(struct props *p, const struct command *command)
                                                SIZE, 0, NULL, NULL, &p->status)));
     if (needs == SVM || needs == SVM_MAPPED)
         p->shared = clSVMAlloc(rig.context, CL_MEM_READ_WRITE, 2 * SIZE, 0);
+    /* PoCL 6 skips a map that has no event, and then crashes in an unmap that has one. */
     if (needs == SVM_MAPPED)
-        REQUIRE_SUCCESS(
-            clEnqueueSVMMap(p->queue, CL_TRUE, CL_MAP_WRITE, p->shared, SIZE, 0, NULL, NULL));
+        REQUIRE_SUCCESS(clEnqueueSVMMap(p->queue, CL_TRUE, CL_MAP_WRITE, p->shared, SIZE, 0, NULL,
+                                        rig_event_slot()));
     if (needs == USM)
         p->shared =
             LOOK_UP(clDeviceMemAllocINTEL)(rig.context, rig.device, NULL, 2 * SIZE, 0, NULL);

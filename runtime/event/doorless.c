@@ -25,10 +25,16 @@ static os_mutex lock = RECURSIVE_MUTEX_INITIALIZER;
 static struct entry *entries;
 static size_t survivor_count;
 
+static void release_event(const struct entry *entry, cl_event event)
+{
+    (void)(user_events_endanger(entry->record->device) ? user_events_park(event)
+                                                       : driver.clReleaseEvent(event));
+}
+
 static void destroy(struct entry *entry)
 {
     if (entry->twin && entry->event)
-        (void)user_events_park(entry->event);
+        release_event(entry, entry->event);
     if (entry->twin)
         driver.clReleaseCommandQueue(entry->twin);
     record_release(entry->record);
@@ -90,7 +96,7 @@ static cl_int enqueue_on_twin(const struct queue *queue, struct entry *entry)
     if (status == CL_SUCCESS)
         status = driver.clEnqueueMarkerWithWaitList(queue->handle, 1, &entry->event, &join);
     if (join)
-        (void)user_events_park(join);
+        release_event(entry, join);
     return status;
 }
 

@@ -20,10 +20,8 @@ static const struct {
     cl_device_type device_type;
     struct strategy strategy;
 } known_drivers[] = {
-    {"Portable Computing Language", "3.1*", "*", CL_DEVICE_TYPE_CPU,
-     POCL(QUIRK_CANCEL_NEEDS_EVENT | QUIRK_CANCEL_DROPS_CALLBACKS)},
     {"Portable Computing Language", "[1-6].*", "*", CL_DEVICE_TYPE_CPU,
-     POCL(QUIRK_CANCEL_NEEDS_EVENT)},
+     POCL(QUIRK_CANCEL_NEEDS_EVENT | QUIRK_CANCEL_DROPS_CALLBACKS)},
     {"Portable Computing Language", "7.*", "cpu*", CL_DEVICE_TYPE_CPU, POCL(0)},
 
     {"Intel(R) OpenCL",

@@ -40,9 +40,29 @@ struct visit {
     cl_command_queue_properties properties;
 };
 
+/* PoCL 6 locks a queue after it has dropped its last command's reference to it, and aborts if the
+ * program has released the queue meanwhile. There, replaced queues live until the phase ends. */
+static bool keeps_old_queues;
+static cl_command_queue old_queues[1 << 14];
+static atomic_size_t old_queue_count;
+
+static void release_old_queues(void)
+{
+    if (old_queue_count)
+        nanosleep(&(struct timespec){.tv_nsec = 200000000}, NULL);
+    while (old_queue_count)
+        expect(clReleaseCommandQueue(old_queues[--old_queue_count]) == CL_SUCCESS);
+}
+
 static void renew_queue(struct site *site, size_t index)
 {
     cl_command_queue old = site->queues[index];
+    if (old && keeps_old_queues) {
+        size_t place = old_queue_count++;
+        expect(place < sizeof old_queues / sizeof *old_queues);
+        old_queues[place] = old;
+        old = NULL;
+    }
     site->queues[index] = harness_queue(site->context, properties[index]);
     expect(!old || clReleaseCommandQueue(old) == CL_SUCCESS);
 }
@@ -189,6 +209,12 @@ START_TEST(results_stay_right_and_memory_stays_flat)
     ck_assert_cl(clGetDeviceInfo(harness_device(), CL_DEVICE_QUEUE_ON_HOST_PROPERTIES,
                                  sizeof offered, &offered, NULL));
     properties[QUEUES - 1] |= offered & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+    char version[256] = "";
+    ck_assert_cl(
+        clGetDeviceInfo(harness_device(), CL_DRIVER_VERSION, sizeof version, version, NULL));
+    keeps_old_queues = strncmp(version, "6.", 2) == 0;
+    if (keeps_old_queues)
+        puts("skipped on PoCL 6, which can abort there: the last release of a busy queue");
     for (size_t i = 0; i < SITES; i++) {
         pthread_mutex_init(&sites[i].lock, NULL);
         renew_site(&sites[i]);
@@ -207,6 +233,7 @@ START_TEST(results_stay_right_and_memory_stays_flat)
             ck_assert_int_eq(pthread_create(&threads[i], NULL, soak, &dice[i]), 0);
         for (size_t i = 0; i < THREADS; i++)
             pthread_join(threads[i], NULL);
+        release_old_queues();
         heap[phase] = heap_in_use();
         printf("%zu commands: %zu KiB of heap\n", commands, heap[phase] >> 10);
         (void)fflush(stdout);

@@ -16,7 +16,6 @@ static const char *doctor(const char *option, int expected_status)
 
 START_TEST(it_grades_a_real_driver)
 {
-    bool has_clock = strcmp(driver, "pocl") == 0;
     json_t *report = json_loads(doctor("--format=json", 0), 0, NULL);
     int honours_layers = 0;
     json_t *commands = NULL;
@@ -32,6 +31,9 @@ START_TEST(it_grades_a_real_driver)
                       "value", &figures[3], "rank", &rank) == 0,
                   "%s", error.text);
     ck_assert(honours_layers);
+    const char *version = json_string_value(
+        json_object_get(json_array_get(json_object_get(report, "devices"), 0), "driver_version"));
+    bool has_clock = strcmp(driver, "pocl") == 0 || strverscmp(version, "23.2") >= 0;
     ck_assert_str_eq(source, has_clock ? "device" : "host");
     ck_assert_int_eq(rank, 1);
     for (int i = 0; i < 4; i++)
