@@ -345,7 +345,8 @@ typedef struct cltick_operand {
  *
  * Those that take snippets also have:
  *
- *   preamble      OpenCL C placed before the snippets: functions and constants that they use.
+ *   preamble      OpenCL C placed before the snippets: what they use. It may take any name but
+ *                 result_t and those that start with cltick_.
  *   operands      `operand_count` run-time values for `map` or `predicate`.
  *
  * Arithmetic is done in the output's type (F16 in F32), and integers wrap. Float MIN and MAX

@@ -1,7 +1,9 @@
 #include "runtime/primitives/snippets.h"
 
+#include "runtime/primitives/build_log.h"
 #include "runtime/primitives/hash.h"
 #include "runtime/primitives/job.h"
+#include "runtime/primitives/names.h"
 
 #include <string.h>
 
@@ -9,6 +11,8 @@ enum { MAX_SNIPPET_BYTES = 1 << 20, MAX_NAME_BYTES = 255 };
 
 static const char *const snippet_fields[SNIPPET_COUNT] = {
     "preamble", "map", "predicate", "custom_op.combine", "custom_op.identity"};
+
+static const char operands_field[] = "operands";
 
 static const struct {
     const char *name, *field, *array_field, *limit_field;
@@ -20,16 +24,6 @@ static const struct {
     OPERAND(0), OPERAND(1), OPERAND(2), OPERAND(3), OPERAND(4), OPERAND(5), OPERAND(6), OPERAND(7),
 #undef OPERAND
 };
-
-/* strspn would build a table of these for every call. */
-static size_t name_length(const char *text)
-{
-    size_t length = 0;
-    for (char c; (c = text[length]) == '_' || (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') ||
-                 (c >= 'A' && c <= 'Z');)
-        length++;
-    return length;
-}
 
 static void check_operand_name(struct job *job, const cltick_operand *operands, size_t k)
 {
@@ -144,17 +138,41 @@ static void write_typedef(FILE *source, struct item_type item, const char *name)
         (void)fprintf(source, "typedef struct { %s s[%zu]; } %s;\n", component, item.width, name);
 }
 
-static void write_item_parameters(FILE *source, const struct snippets *snippets)
+/* A snippet's function names its types by cltick's own words, which no macro of a preamble touches.
+ */
+struct signature {
+    const char *result, *name;
+    size_t count;
+    struct parameter {
+        const char *type, *name;
+    } parameters[2 + CLTICK_MAX_OPERANDS];
+};
+
+static struct signature signature_of(const struct snippets *snippets, enum snippet snippet)
 {
-    (void)fputs(snippets->item.type ? "cltick_item x, ulong i" : "ulong i", source);
-    for (size_t k = 0; k < snippets->operand_count; k++) {
-        const cltick_operand *operand = &snippets->operands[k];
-        const struct type_info *type = &type_info[operand_type(operand)];
-        if (operand->value)
-            (void)fprintf(source, ", %s %s", type->component, operand->name);
-        else
-            (void)fprintf(source, ", global const %s *%s", type->stored, operand->name);
-    }
+    if (snippet == SNIPPET_IDENTITY)
+        return (struct signature){.result = "result", .name = "identity"};
+    if (snippet == SNIPPET_COMBINE)
+        return (struct signature){"result", "combine", 2, {{"result", "a"}, {"result", "b"}}};
+    struct signature signature = {.result = snippet == SNIPPET_MAP ? "result" : "bool",
+                                  .name = snippet_fields[snippet]};
+    if (snippets->item.type)
+        signature.parameters[signature.count++] = (struct parameter){"item", "x"};
+    signature.parameters[signature.count++] = (struct parameter){"index", "i"};
+    for (size_t k = 0; k < snippets->operand_count; k++)
+        signature.parameters[signature.count++] =
+            (struct parameter){operand_names[k].name, snippets->operands[k].name};
+    return signature;
+}
+
+static void write_head(FILE *source, const struct signature *signature, bool with_names)
+{
+    (void)fprintf(source, "cltick_%s cltick_%s(%s", signature->result, signature->name,
+                  signature->count ? "" : "void");
+    for (size_t p = 0; p < signature->count; p++)
+        (void)fprintf(source, "%scltick_%s %s", p ? ", " : "", signature->parameters[p].type,
+                      with_names ? signature->parameters[p].name : "");
+    (void)fputs(")", source);
 }
 
 /* The text stands on lines of its own, so that a trailing comment ends there and the compiler's
@@ -168,19 +186,17 @@ static void write_text(FILE *source, const struct snippets *snippets, enum snipp
     (void)fprintf(source, "\n#line 1 \"%s\"\n%s\n\n", snippet_fields[snippet], text);
 }
 
+/* Within the function, its parameters take the place of macros that have their names. */
 static void write_function(FILE *source, const struct snippets *snippets, enum snippet snippet)
 {
-    static const char *const heads[SNIPPET_COUNT] = {
-        [SNIPPET_MAP] = "result_t cltick_map(",
-        [SNIPPET_PREDICATE] = "bool cltick_predicate(",
-        [SNIPPET_COMBINE] = "result_t cltick_combine(result_t a, result_t b",
-        [SNIPPET_IDENTITY] = "result_t cltick_identity(void",
-    };
-    (void)fprintf(source, "#line 1 \"operands\"\nstatic inline __attribute__((always_inline)) %s",
-                  heads[snippet]);
-    if (snippet == SNIPPET_MAP || snippet == SNIPPET_PREDICATE)
-        write_item_parameters(source, snippets);
-    (void)fputs(") { return ", source);
+    struct signature signature = signature_of(snippets, snippet);
+    const struct parameter *end = signature.parameters + signature.count;
+    (void)fprintf(source, "#line 1 \"%s\"\n", operands_field);
+    for (const struct parameter *parameter = signature.parameters; parameter < end; parameter++)
+        (void)fprintf(source, "#pragma push_macro(\"%s\")\n#undef %s\n", parameter->name,
+                      parameter->name);
+    write_head(source, &signature, true);
+    (void)fprintf(source, "\n#line 1 \"%s\"\n{ return ", snippet_fields[snippet]);
     /* OpenCL C converts scalars by itself, but not vectors. */
     if (snippet == SNIPPET_MAP && is_vector(snippets->result))
         (void)fprintf(source, "convert_%s%zu", type_info[snippets->result.type].component,
@@ -188,21 +204,8 @@ static void write_function(FILE *source, const struct snippets *snippets, enum s
     (void)fputs("((", source);
     write_text(source, snippets, snippet);
     (void)fputs(")); }\n", source);
-}
-
-/* Keeps the preamble's macros away from the kernels that follow. */
-static void write_undefines(FILE *source, const char *preamble)
-{
-    for (const char *at = strchr(preamble, '#'); at; at = strchr(at + 1, '#')) {
-        const char *word = at + 1 + strspn(at + 1, " \t");
-        if (strncmp(word, "define", strlen("define")) != 0)
-            continue;
-        const char *name = word + strlen("define");
-        name += strspn(name, " \t");
-        int length = (int)name_length(name);
-        if (length && (*name < '0' || *name > '9'))
-            (void)fprintf(source, "#undef %.*s\n", length, name);
-    }
+    for (const struct parameter *parameter = signature.parameters; parameter < end; parameter++)
+        (void)fprintf(source, "#pragma pop_macro(\"%s\")\n", parameter->name);
 }
 
 static void write_operand_arguments(FILE *source, const struct snippets *snippets)
@@ -219,7 +222,7 @@ static void write_operand_arguments(FILE *source, const struct snippets *snippet
     (void)fputs("\n", source);
 }
 
-static bool snippets_any(const struct snippets *snippets)
+bool snippets_any(const struct snippets *snippets)
 {
     for (size_t s = 0; s < SNIPPET_COUNT; s++)
         if (snippets->text[s])
@@ -227,64 +230,69 @@ static bool snippets_any(const struct snippets *snippets)
     return false;
 }
 
-void snippets_write(const struct snippets *snippets, FILE *source)
+void snippets_declare(const struct snippets *snippets, FILE *source)
+{
+    (void)fputs("#line 1 \"definitions\"\ntypedef bool cltick_bool;\ntypedef ulong cltick_index;\n",
+                source);
+    if (snippets->item.type)
+        write_typedef(source, snippets->item, "cltick_item");
+    if (snippets->result.type) {
+        write_typedef(source, snippets->result, "result_t");
+        (void)fputs("typedef result_t cltick_result;\n", source);
+    }
+    for (size_t k = 0; k < snippets->operand_count; k++) {
+        const struct type_info *type = &type_info[operand_type(&snippets->operands[k])];
+        if (snippets->operands[k].value)
+            (void)fprintf(source, "typedef %s cltick_%s;\n", type->component,
+                          operand_names[k].name);
+        else
+            (void)fprintf(source, "typedef global const %s *cltick_%s;\n", type->stored,
+                          operand_names[k].name);
+    }
+    for (enum snippet snippet = SNIPPET_MAP; snippet < SNIPPET_COUNT; snippet++) {
+        if (!snippets->text[snippet])
+            continue;
+        struct signature signature = signature_of(snippets, snippet);
+        (void)fputs("static inline __attribute__((always_inline)) ", source);
+        write_head(source, &signature, false);
+        (void)fputs(";\n", source);
+    }
+}
+
+void snippets_write_macros(const struct snippets *snippets, FILE *source)
 {
     if (!snippets_any(snippets))
         return;
-    if (snippets->item.type)
-        write_typedef(source, snippets->item, "cltick_item");
-    if (snippets->result.type)
-        write_typedef(source, snippets->result, "result_t");
-    if (snippets->text[SNIPPET_PREAMBLE])
-        write_text(source, snippets, SNIPPET_PREAMBLE);
-    for (enum snippet snippet = SNIPPET_MAP; snippet < SNIPPET_COUNT; snippet++)
-        if (snippets->text[snippet])
-            write_function(source, snippets, snippet);
-    (void)fputs("#line 1 \"definitions\"\n", source);
-    if (snippets->text[SNIPPET_PREAMBLE])
-        write_undefines(source, snippets->text[SNIPPET_PREAMBLE]);
     write_operand_arguments(source, snippets);
     (void)fprintf(source, "#define HAS_MAP %d\n#define HAS_PREDICATE %d\n",
                   !!snippets->text[SNIPPET_MAP], !!snippets->text[SNIPPET_PREDICATE]);
 }
 
-/* What the #line directive in force at line `number` of the source names, up to its closing quote.
- */
-static const char *file_at_line(const char *source, unsigned long number)
+void snippets_define(const struct snippets *snippets, FILE *source)
 {
-    static const char directive[] = "#line 1 \"";
-    const char *file = "";
-    for (const char *line = source; line && number > 1; number--) {
-        if (strncmp(line, directive, strlen(directive)) == 0)
-            file = line + strlen(directive);
-        line = strchr(line, '\n');
-        line += line != NULL;
+    if (snippets->text[SNIPPET_PREAMBLE]) {
+        write_text(source, snippets, SNIPPET_PREAMBLE);
+        /* A brace or semicolon that the preamble lacks is missed here, under its own name. */
+        (void)fputs(
+            "cltick_bool cltick_preamble_ends(cltick_bool cltick_yes) { return cltick_yes; }\n",
+            source);
     }
-    return file;
+    for (enum snippet snippet = SNIPPET_MAP; snippet < SNIPPET_COUNT; snippet++)
+        if (snippets->text[snippet])
+            write_function(source, snippets, snippet);
 }
 
 const char *snippets_blame(const struct snippets *snippets, const char *source, const char *log)
 {
-    /* NVIDIA's compiler ignores #line, and counts the lines of the whole text. */
-    static const char whole_text[] = "<kernel>:";
-    const char *position = strstr(log, whole_text);
-    const char *file =
-        position ? file_at_line(source, strtoul(position + strlen(whole_text), NULL, 10)) : "";
-
-    const char *blamed = NULL;
-    const char *first_mention = NULL;
-    for (size_t s = 0; s < SNIPPET_COUNT; s++) {
-        if (!snippets->text[s])
-            continue;
-        if (strncmp(file, snippet_fields[s], strlen(snippet_fields[s])) == 0)
+    struct error_place place = build_log_first_error(source, log);
+    if (token_is(place.file, operands_field))
+        return operands_field;
+    for (size_t s = 0; s < SNIPPET_COUNT; s++)
+        if (token_is(place.file, snippet_fields[s]))
             return snippet_fields[s];
-        char name[32];
-        (void)snprintf(name, sizeof name, "%s:", snippet_fields[s]);
-        const char *mention = strstr(log, name);
-        if (!first_mention || (mention && mention < first_mention)) {
-            blamed = snippet_fields[s];
-            first_mention = mention;
-        }
-    }
-    return blamed;
+    /* A header, the linker or a log of another form: the preamble, if any, is the likeliest. */
+    for (size_t s = 0; s < SNIPPET_COUNT && !place.is_in_source; s++)
+        if (snippets->text[s])
+            return snippet_fields[s];
+    return NULL;
 }

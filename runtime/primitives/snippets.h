@@ -37,11 +37,17 @@ void job_snippets(struct job *job, const struct snippets *snippets);
 /* Folds the text of the snippets into a program's key. */
 cl_ulong snippets_hash(const struct snippets *snippets);
 
-/* Writes the functions that kernels/common/call.cl describes. */
-void snippets_write(const struct snippets *snippets, FILE *source);
+bool snippets_any(const struct snippets *snippets);
 
-/* The descriptor's field that a compiler's log most likely complains of, or NULL if there are no
- * snippets. */
+/* A program has these three parts of the snippets, in this order. The kernels stand before the
+ * last, so that nothing of the caller's can change them: types and prototypes; the macros that tell
+ * the kernels of those; and the caller's text. */
+void snippets_declare(const struct snippets *snippets, FILE *source);
+void snippets_write_macros(const struct snippets *snippets, FILE *source);
+void snippets_define(const struct snippets *snippets, FILE *source);
+
+/* The descriptor's field that a compiler's log complains of, or NULL if that is cltick's own text.
+ */
 const char *snippets_blame(const struct snippets *snippets, const char *source, const char *log);
 
 #endif

@@ -1,5 +1,7 @@
 #include "runtime/primitives/source.h"
 
+#include "runtime/primitives/names.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -83,16 +85,12 @@ static void write_parameter_lists(FILE *source, const struct job *job)
     (void)fputs("\n", source);
 }
 
-static void write_program(FILE *source, const struct job *job)
+static bool write_kernels(FILE *source, const struct job *job)
 {
     const struct device *device = job->device;
     const struct fact *end = job->facts + job->fact_count;
 
-    /* A snippet that is evaluated twice must give the same answer twice. */
-    (void)fputs("#pragma OPENCL FP_CONTRACT OFF\n", source);
-    if (device->has_fp64)
-        (void)fputs("#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n", source);
-    snippets_write(&job->snippets, source);
+    snippets_write_macros(&job->snippets, source);
 
     (void)fprintf(source,
                   "#define CLASS_GPU %d\n#define CLASS_CPU %d\n#define CLASS_PORTABLE %d\n"
@@ -119,20 +117,45 @@ static void write_program(FILE *source, const struct job *job)
     for (const struct fact *fact = job->facts; fact < end; fact++)
         if (fact->kind == FACT_SOURCE)
             write_include(source, fact->name);
+    return true;
 }
 
-char *source_assemble(const struct job *job)
+/* The text that `write` writes, or NULL. */
+static char *text_of(bool (*write)(FILE *, const struct job *), const struct job *job)
 {
     char *text = NULL;
     size_t size = 0;
     FILE *source = open_memstream(&text, &size);
     if (!source)
         return NULL;
-    write_program(source, job);
-    bool failed = ferror(source);
+    bool failed = !write(source, job) || ferror(source);
     if (fclose(source) != 0 || failed) {
         free(text);
         return NULL;
     }
     return text;
+}
+
+static bool write_program(FILE *source, const struct job *job)
+{
+    const struct snippets *snippets = &job->snippets;
+    /* A snippet that is evaluated twice must give the same answer twice. */
+    (void)fputs("#pragma OPENCL FP_CONTRACT OFF\n", source);
+    if (job->device->has_fp64)
+        (void)fputs("#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n", source);
+    if (!snippets_any(snippets))
+        return write_kernels(source, job);
+
+    snippets_declare(snippets, source);
+    char *kernels = text_of(write_kernels, job);
+    /* Only a preamble declares anything at file scope. */
+    bool good = kernels && names_write_enclosed(source, kernels, snippets->text[SNIPPET_PREAMBLE]);
+    free(kernels);
+    snippets_define(snippets, source);
+    return good;
+}
+
+char *source_assemble(const struct job *job)
+{
+    return text_of(write_program, job);
 }

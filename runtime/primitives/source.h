@@ -11,7 +11,7 @@ struct kernel_file {
 };
 extern const struct kernel_file kernel_files[];
 
-/* The snippets, the job's facts as macros, and the kernel files with their includes resolved. The
+/* The job's facts as macros, the kernel files with their includes resolved, and the snippets. The
  * caller frees it. NULL when memory runs out. */
 char *source_assemble(const struct job *job);
 

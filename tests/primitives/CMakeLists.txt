@@ -11,7 +11,8 @@ add_executable(
   contract/commands.c contract/concurrency.c contract/host_arrays.c contract/lifetimes.c
   contract/limits.c contract/overlap.c contract/sample.c contract/scratch.c contract/snippets.c
   hazards/folds.c hazards/histograms.c
-  hazards/huge.c hazards/lesser_devices.c hazards/shortcuts.c hazards/sorts.c)
+  hazards/huge.c hazards/lesser_devices.c hazards/shortcuts.c hazards/sorts.c
+  ${PROJECT_SOURCE_DIR}/runtime/primitives/build_log.c)
 target_link_libraries(test_primitives PRIVATE primitive_trials cltick test_spy Threads::Threads)
 
 # Descriptors are written as {buffer, type}, leaving the rest at its default of zero.
@@ -90,6 +91,9 @@ add_primitives_test(last_branch.runs pocl plain LABELS nosan
 if(CLTICK_CLANG)
   cltick_add_test(primitives.kernel_warnings pocl LABELS primitives nosan
                   COMMAND ${PROJECT_SOURCE_DIR}/kernels/check-warnings $<TARGET_FILE:test_primitives>)
+  cltick_add_test(primitives.kernel_names pocl LABELS primitives nosan
+                  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/contract/names.sh $<TARGET_FILE:test_primitives>)
 else()
   cltick_add_skipped_test(primitives.kernel_warnings.pocl "clang is not installed")
+  cltick_add_skipped_test(primitives.kernel_names.pocl "clang is not installed")
 endif()

@@ -1,8 +1,12 @@
 /* The caller's own OpenCL C. */
+#include "runtime/primitives/build_log.h"
 #include "tests/primitives/contract/sample.h"
 #include "tests/support/spy.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static cl_uint sum_of(cltick_reduce_desc desc)
 {
@@ -34,6 +38,68 @@ START_TEST(a_broken_snippet_is_named_with_the_compilers_words)
     desc->custom_op.identity = _i == 3 ? "misspelt" : "0";
     expect_blame(&sample, fields[_i]);
     expect_property(PRIMITIVE_Scan, shared.context, shared.queue, 1000);
+}
+END_TEST
+
+/* A line that includes a new file with this text. The caller removes the file at `path`. */
+static const char *include_of(const char *text, char *path)
+{
+    enum { LINE_SIZE = 100 };
+    int file = mkstemp(path);
+    ck_assert(file >= 0 && write(file, text, strlen(text)) == (ssize_t)strlen(text) &&
+              close(file) == 0);
+    char *line = scratch_memory(LINE_SIZE);
+    (void)snprintf(line, LINE_SIZE, "#include \"%s\"", path);
+    return line;
+}
+
+START_TEST(the_field_at_fault_is_blamed)
+{
+    char path[] = "/tmp/cltick-header-XXXXXX";
+    const struct {
+        const char *blamed, *preamble, *map, *operand;
+    } faults[] = {{"preamble:", include_of("uint heap_map = misspelt;", path), "x", "k"},
+                  {"preamble:", "uint twice(uint n) { return 2 * n;", "x", "k"},
+                  {"preamble:", "typedef uint number", "x", "k"},
+                  {"map:", "typedef struct { uint n; } pair; pair wrap(uint n);", "wrap(x)", "k"},
+                  {"map:", "", "(x", "k"},
+                  {"operands:", "", "x", "while"}};
+    for (size_t f = 0; f < sizeof faults / sizeof *faults; f++) {
+        struct sample sample;
+        sample_init(&sample, PRIMITIVE_Reduce, 1, false);
+        sample.desc.Reduce.preamble = faults[f].preamble;
+        sample.desc.Reduce.map = faults[f].map;
+        sample.desc.Reduce.operands =
+            &(cltick_operand){faults[f].operand, &(cl_uint){1}, CLTICK_U32};
+        sample.desc.Reduce.operand_count = 1;
+        cl_int status = sample_enqueue(&sample, shared.queue, 0, NULL, NULL);
+        (void)unlink(path);
+        ck_assert_int_eq(status, CL_BUILD_PROGRAM_FAILURE);
+        const char *message = cltickGetLastError();
+        ck_assert_msg(strstr(message, faults[f].blamed) == message, "fault %zu: %s", f, message);
+    }
+}
+END_TEST
+
+START_TEST(logs_that_count_the_whole_text_are_understood)
+{
+    static const char source[] =
+        "#line 7 \"scan.cl\"\n2\n#line 1 \"preamble\"\n4\n5\n#line 1 \"map\"\n7\n";
+    static const struct {
+        const char *log, *file;
+        bool is_in_source;
+    } logs[] = {
+        {"<kernel>:2:1: error: wrong", "scan.cl", true},
+        {"<kernel>:5:9: error: wrong\n<kernel>:7:1: error: so is this", "preamble", true},
+        {"<kernel>:4:1: warning: odd\n:7:3: error: wrong\n<kernel>:4:1: note: see", "map", true},
+        {"In file included from <kernel>:4:\n/my/map:1:1: error: wrong", "/my/map", false},
+        {"ptxas fatal   : Unresolved extern function 'f'", "", false}};
+    for (size_t l = 0; l < sizeof logs / sizeof *logs; l++) {
+        struct error_place place = build_log_first_error(source, logs[l].log);
+        ck_assert_msg(token_is(place.file, logs[l].file) &&
+                          place.is_in_source == logs[l].is_in_source,
+                      "%.*s for %s", place.file.length, place.file.start, logs[l].log);
+    }
 }
 END_TEST
 
@@ -73,6 +139,35 @@ START_TEST(snippets_may_be_written_as_people_write)
         .operands = operands,
         .operand_count = 3};
     ck_assert_uint_eq(sum_of(desc), 2 * 1 + 2 * 2 + 3 * 3 + 3 * (100 - 1 + 2));
+}
+END_TEST
+
+/* names.sh shows that the kernels leave every name free. This shows that drivers agree. */
+START_TEST(a_header_may_use_any_name)
+{
+    char path[] = "/tmp/cltick-header-XXXXXX";
+    const char *preamble =
+        include_of("#ifndef INFINITY\n#define INFINITY 1e30f\n#endif\n"
+                   "// #define UINT_MAX 7\n/* #define clamp */\n"
+                   "#ifndef GROUP\n#define GROUP 1000\n#endif\n"
+                   "#undef min\n#define min(p, q) 20000\n#define count 300000\n"
+                   "#define a 4000000\n#define x oops\n#define inline\n#define bool oops\n"
+                   "typedef struct { uint n; } value_t, sum_t, call_t;\n"
+                   "enum { PACK = 50000000, INLINE };\n"
+                   "uint input_load(value_t item) { return item.n; }\n"
+                   "uint finish(uint n) { sum_t sum = {n}; return input_load(sum); }\n"
+                   "kernel void mine(global uint *out) { *out = finish(1); }\n",
+                   path);
+    cltick_operand operands[] = {{.name = "OP", .value = &(cl_uint){10}, .type = CLTICK_U32},
+                                 {.name = "length", .array = ARRAY(BUFFER_OF(cl_uint, 100), U32)}};
+    cl_uint sum = sum_of((cltick_reduce_desc){
+        .preamble = preamble,
+        .operands = operands,
+        .operand_count = 2,
+        .map = "finish(x) + (i ? 0 : OP + *length + GROUP + min(0, 0) + count + a + PACK)",
+        .custom_op = {.combine = "a + b", .identity = "isinf(INFINITY) ? UINT_MAX + 1 : 7"}});
+    ck_assert_int_eq(unlink(path), 0);
+    ck_assert_uint_eq(sum, 54321116);
 }
 END_TEST
 
@@ -132,6 +227,9 @@ Suite *snippets_suite(void)
     suite_add_loop(suite, "once", a_broken_snippet_is_named_with_the_compilers_words, 4);
     suite_add(suite, "once", a_broken_predicate_is_named);
     suite_add(suite, "contract", snippets_may_be_written_as_people_write);
+    suite_add(suite, "once", the_field_at_fault_is_blamed);
+    suite_add(suite, "refusal", logs_that_count_the_whole_text_are_understood);
+    suite_add(suite, "contract", a_header_may_use_any_name);
     suite_add(suite, "once", snippets_are_known_by_their_text);
     suite_add(suite, "contract", operands_are_copied_and_compile_nothing);
     suite_add(suite, "once", a_map_may_change_the_width);

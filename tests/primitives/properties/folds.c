@@ -65,6 +65,7 @@ static void choose_map(struct fold *fold, struct trial *trial)
     fold->operands[1] =
         (cltick_operand){.name = "factor", .value = &fold->stored_factor, .type = type};
     fold->operand_count = 2;
+    fold->preamble = "";
     fold->map = fold->input->layout.type ? "(result_t)x * factor + table[i % 7]" : "table[i % 7]";
 }
 

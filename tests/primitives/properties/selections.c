@@ -7,14 +7,14 @@ struct picker {
     struct array *input;
     struct array *flags;
     cltick_array mask;
-    const char *predicate;
+    const char *predicate, *preamble;
     union value limit;
     cl_ulong stored_limit;
     cltick_operand operand;
 };
 
 #define PREDICATE_FIELDS(picker)                                                                   \
-    .input = (picker).input->view, .predicate = (picker).predicate,                                \
+    .input = (picker).input->view, .predicate = (picker).predicate, .preamble = (picker).preamble, \
     .operands = (picker).predicate ? &(picker).operand : NULL,                                     \
     .operand_count = (picker).predicate ? 1 : 0
 
@@ -24,6 +24,9 @@ static void picker_init(struct picker *picker, struct trial *trial)
     *picker = (struct picker){.input = trial_input(trial, "input", variant->input, trial->count)};
     picker->flags = trial_input(trial, "mask", variant->mask, trial->count + 1);
     pattern_mask(picker->flags, &trial->random);
+    /* With a preamble, the kernels' names are changed. */
+    if (variant->predicate && variant->device_count.type)
+        picker->preamble = "";
     if (!variant->predicate) {
         picker->mask = picker->flags->view;
     } else if (variant->mask.type) {
