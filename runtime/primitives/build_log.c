@@ -18,17 +18,21 @@ static const char *next_line(const char *line)
     return line + (*line != '\0');
 }
 
+/* NVIDIA's compiler and Oclgrind ignore #line, and count the lines of the whole text. So the line
+ * of a file that no directive names is looked up there, though it may be a header's. */
 static struct error_place place_in(const char *source, struct token file, unsigned long number)
 {
-    /* NVIDIA's compiler ignores #line, and counts the lines of the whole text. */
-    bool is_whole_text = token_is(file, "<kernel>") || !file.length;
-    struct error_place place = {file, false};
-    for (const char *line = source; *line && (!is_whole_text || number-- > 1);
-         line = next_line(line)) {
+    struct error_place place = {{"", 0}, token_is(file, "<kernel>") || !file.length};
+    unsigned long line_number = 1;
+    for (const char *line = source; *line; line = next_line(line), line_number++) {
         struct token named = directive_file(line);
-        if (named.length && (is_whole_text || tokens_equal(named, file)))
-            place = (struct error_place){named, true};
+        if (named.length && tokens_equal(named, file))
+            return (struct error_place){named, true};
+        if (named.length && line_number < number)
+            place.file = named;
     }
+    if (number > line_number)
+        place.file.length = 0;
     return place;
 }
 

@@ -5,10 +5,10 @@
 #include "runtime/primitives/outline.h"
 
 struct error_place {
-    /* Empty if the log gives no place. */
+    /* The part of the source, as its #line directive names it. Empty if the log gives no place. */
     struct token file;
-    /* The file is a part of the source, named by a #line directive, and not a header. */
-    bool is_in_source;
+    /* If not, the error may really lie in a header. */
+    bool is_certain;
 };
 
 struct error_place build_log_first_error(const char *source, const char *log);

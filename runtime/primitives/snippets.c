@@ -291,7 +291,7 @@ const char *snippets_blame(const struct snippets *snippets, const char *source, 
         if (token_is(place.file, snippet_fields[s]))
             return snippet_fields[s];
     /* A header, the linker or a log of another form: the preamble, if any, is the likeliest. */
-    for (size_t s = 0; s < SNIPPET_COUNT && !place.is_in_source; s++)
+    for (size_t s = 0; s < SNIPPET_COUNT && !place.is_certain; s++)
         if (snippets->text[s])
             return snippet_fields[s];
     return NULL;

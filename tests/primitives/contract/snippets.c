@@ -87,17 +87,17 @@ START_TEST(logs_that_count_the_whole_text_are_understood)
         "#line 7 \"scan.cl\"\n2\n#line 1 \"preamble\"\n4\n5\n#line 1 \"map\"\n7\n";
     static const struct {
         const char *log, *file;
-        bool is_in_source;
+        bool is_certain;
     } logs[] = {
         {"<kernel>:2:1: error: wrong", "scan.cl", true},
         {"<kernel>:5:9: error: wrong\n<kernel>:7:1: error: so is this", "preamble", true},
         {"<kernel>:4:1: warning: odd\n:7:3: error: wrong\n<kernel>:4:1: note: see", "map", true},
-        {"In file included from <kernel>:4:\n/my/map:1:1: error: wrong", "/my/map", false},
+        {"In file included from <kernel>:4:\n/my/map:1:1: error: wrong", "", false},
+        {"input.cl:7:5: error: wrong", "map", false},
         {"ptxas fatal   : Unresolved extern function 'f'", "", false}};
     for (size_t l = 0; l < sizeof logs / sizeof *logs; l++) {
         struct error_place place = build_log_first_error(source, logs[l].log);
-        ck_assert_msg(token_is(place.file, logs[l].file) &&
-                          place.is_in_source == logs[l].is_in_source,
+        ck_assert_msg(token_is(place.file, logs[l].file) && place.is_certain == logs[l].is_certain,
                       "%.*s for %s", place.file.length, place.file.start, logs[l].log);
     }
 }
