@@ -3,7 +3,8 @@ project(cltick VERSION 0.2.0 LANGUAGES C
         DESCRIPTION "True OpenCL event times, and parallel primitives timed by them")
 
 include(CMakeDependentOption)
-option(CLTICK_COMMAND "Build the cltick command, which needs Jansson" ${PROJECT_IS_TOP_LEVEL})
+option(CLTICK_COMMAND "Build the cltick command, which needs Jansson, libdw and libiberty"
+       ${PROJECT_IS_TOP_LEVEL})
 option(CLTICK_INSTALL "Add the install and package rules" ${PROJECT_IS_TOP_LEVEL})
 cmake_dependent_option(CLTICK_DEVELOPER "Build the tests, examples and benchmarks"
                        ${PROJECT_IS_TOP_LEVEL} "CLTICK_COMMAND;CLTICK_INSTALL" OFF)

@@ -38,6 +38,20 @@ static inline void array_sort(UT_array *array, int (*compare)(const void *, cons
         utarray_sort(array, compare);
 }
 
+/* Sets `found` to the element with the `key` of `wanted`, which is a copy of that if there was
+ * none. A key must have no padding. */
+#define TABLE_FIND_OR_ADD(table, wanted, found)                                                    \
+    do {                                                                                           \
+        HASH_FIND(hh, table, &(wanted).key, sizeof(wanted).key, found);                            \
+        if (!(found)) {                                                                            \
+            (found) = memcpy(checked(malloc(sizeof(wanted))), &(wanted), sizeof(wanted));          \
+            HASH_ADD(hh, table, key, sizeof(wanted).key, found);                                   \
+        }                                                                                          \
+    } while (0)
+
+#define TABLE_FOR_EACH(type, element, table)                                                       \
+    for (type *element = (table); element; element = element->hh.next)
+
 /* Frees a table whose elements were each allocated, after `finish` on each `element`. */
 #define TABLE_FREE(table, finish)                                                                  \
     do {                                                                                           \
@@ -55,6 +69,12 @@ static inline void array_free(UT_array *array)
 {
     free(array->d);
     *array = (UT_array){.icd = array->icd};
+}
+
+static inline void array_truncate(UT_array *array, unsigned length)
+{
+    while (utarray_len(array) > length)
+        utarray_pop_back(array);
 }
 
 #define ORDER_OF(a, b) (((a) > (b)) - ((a) < (b)))

@@ -13,13 +13,13 @@
 
 static const char help[] =
     "Usage: cltick run [-o FILE] [--sample N] [--paused] -- PROGRAM [ARGUMENT...]\n"
-    "       cltick report FILE... [--format table|json|csv|chrome]\n"
+    "       cltick report FILE... [--format table|html|json|csv|chrome|folded]\n"
     "       cltick diff OLD NEW [--fail-above PERCENT]\n"
     "       cltick doctor [--format table|json]\n"
     "\n"
-    "  run      record every OpenCL command of an unmodified program, and sum up\n"
-    "  report   explain one or more recordings, or export them\n"
-    "  diff     compare two recordings kernel by kernel\n"
+    "  run      record every OpenCL call of an unmodified program, and sum up\n"
+    "  report   say where a run's time went, and which lines to change\n"
+    "  diff     compare two recordings\n"
     "  doctor   grade each device's timestamps\n"
     "\n"
     "'cltick COMMAND --help' lists a command's options; 'cltick --version' gives the version.\n";

@@ -140,6 +140,13 @@ int option_error(const char *subcommand, int result, char **argv)
     return usage_error(subcommand, "unknown option '%s'", word);
 }
 
+unsigned parse_count(const char *text, long most)
+{
+    char *end = NULL;
+    long count = strtol(text, &end, 10);
+    return !end[strspn(end, " \r")] && count >= 1 && count <= most ? (unsigned)count : 0;
+}
+
 struct short_text duration_text(double nanoseconds)
 {
     static const char *const units[] = {"ns", "us", "ms", "s"};
@@ -164,5 +171,16 @@ struct short_text count_text(unsigned long long count)
             *end++ = ',';
         *end++ = digits[i];
     }
+    return result;
+}
+
+struct short_text bytes_text(double bytes)
+{
+    static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB"};
+    size_t unit = 0;
+    for (; bytes >= 999.5 && unit < 4; unit++)
+        bytes /= 1024;
+    struct short_text result;
+    (void)snprintf(result.text, sizeof result.text, "%.3g %s", bytes, units[unit]);
     return result;
 }

@@ -23,6 +23,9 @@ __attribute__((format(printf, 2, 3))) int usage_error(const char *subcommand, co
 /* The usage_error for getopt_long's result '?' or ':'. The option string must start with ':'. */
 int option_error(const char *subcommand, int result, char **argv);
 
+/* 0 unless the text is a whole number from 1 to `most`. */
+unsigned parse_count(const char *text, long most);
+
 /* Says that memory ran out, and exits with the status last given to set_out_of_memory_status. */
 _Noreturn void out_of_memory(void);
 void set_out_of_memory_status(int status);
@@ -44,11 +47,14 @@ void json_print(json_t *value);
 
 /* Lets a formatted quantity be passed straight to printf: duration_text(ns).text */
 struct short_text {
-    char text[32];
+    char text[48];
 };
 
 /* Three digits and a unit: "12.3 ms". */
 struct short_text duration_text(double nanoseconds);
+
+/* "12.3 MiB" */
+struct short_text bytes_text(double bytes);
 
 /* "1,234,567" */
 struct short_text count_text(unsigned long long count);

@@ -4,7 +4,10 @@
 
 #include <stdio.h>
 
-/* Start one as {.alignment = "lrr"}: a letter for each column, left or right. */
+enum { SCREEN_WIDTH = 80 };
+
+/* Start one as {.alignment = "lrr"}: a letter for each column, left or right. To fit SCREEN_WIDTH,
+ * a left column may instead be 'm' or 'e', whose cells are cut in the middle or at the end. */
 struct table {
     const char *alignment;
     const char *indent; /* goes before each row; may be NULL */
@@ -21,5 +24,11 @@ void table_titles(struct table *table, const char *titles);
 
 /* Prints the table and frees its cells. */
 void table_print(struct table *table, FILE *stream);
+
+/* Frees its cells. */
+void table_clear(struct table *table);
+
+/* Prints a paragraph, made safe for a terminal and broken at spaces to fit the screen. */
+void print_wrapped(FILE *stream, const char *first_indent, const char *indent, const char *text);
 
 #endif

@@ -38,6 +38,8 @@ static void override(cl_icd_dispatch *table)
     table->clGetDeviceAndHostTimer = hook_clGetDeviceAndHostTimer;
     table->clGetHostTimer = hook_clGetHostTimer;
     recorder_init(settings_get()->recording);
+    if (recorder_enabled)
+        meter_install(table);
 }
 
 static bool is_copy(void *library, void *unused)
@@ -120,6 +122,7 @@ static cl_icd_dispatch link_hooks;
 static void hook_link(void)
 {
     link_has_hooks = true;
+    link_hooks = driver;
     override(&link_hooks);
 }
 

@@ -5,6 +5,7 @@
 #define CL_USE_DEPRECATED_OPENCL_1_0_APIS
 #define CL_USE_DEPRECATED_OPENCL_1_1_APIS
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#define CL_USE_DEPRECATED_OPENCL_2_2_APIS
 #include "runtime/driver.h"
 
 #include <cltick.h>
@@ -60,16 +61,19 @@ const cl_icd_dispatch *door_open_link(void);
 /* The door that the hooks are behind. */
 cltick_door door_in_use(void);
 
-/* Defines the link door's export of `name`, and begins the definition of its hook. The export is a
- * bare jump, to a place that its first call works out. */
-#define HOOK(result, name, parameters, arguments)                                                  \
+/* Puts a timer around each call in `table` that the hooks do not record themselves. */
+void meter_install(cl_icd_dispatch *table);
+
+/* Defines the link door's export of `name`: a bare jump, to a place that its first call works out.
+ * It gives `failure` if there is no such place. */
+#define ROUTE(result, name, parameters, arguments, failure)                                        \
     static result first_##name parameters;                                                         \
     static __typeof__(name) *_Atomic route_##name = first_##name;                                  \
     static result first_##name parameters                                                          \
     {                                                                                              \
         const cl_icd_dispatch *table = door_open_link();                                           \
         if (!table || !table->name)                                                                \
-            return _Generic((result)0, cl_int : CL_INVALID_OPERATION, default : NULL);             \
+            return failure;                                                                        \
         if (table == door_link_table)                                                              \
             route_##name = table->name;                                                            \
         return table->name arguments;                                                              \
@@ -77,7 +81,12 @@ cltick_door door_in_use(void);
     EXPORT result name parameters                                                                  \
     {                                                                                              \
         return atomic_load_explicit(&route_##name, memory_order_acquire) arguments;                \
-    }                                                                                              \
+    }
+#define FAILURE_OF(result) _Generic((result)0, cl_int : CL_INVALID_OPERATION, default : NULL)
+
+/* Defines the export of `name`, and begins the definition of its hook. */
+#define HOOK(result, name, parameters, arguments)                                                  \
+    ROUTE(result, name, parameters, arguments, FAILURE_OF(result))                                 \
     result hook_##name parameters
 
 /* Stores a status where the program asked for it, if it did. */

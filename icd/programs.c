@@ -22,10 +22,14 @@ static struct recorder_entry *begin_build(enum trace_call kind, cl_program progr
     return recorder_call_begin(kind, NULL);
 }
 
-static cl_int end_build(struct recorder_entry *entry, cl_int status)
+/* Kernels are not asked for where there is a callback: a query could wait for the build. */
+static cl_int end_build(struct recorder_entry *entry, cl_int status, cl_program program,
+                        cl_uint count, const cl_device_id *devices, bool has_kernels)
 {
-    if (recorder_enabled)
+    if (entry) {
         recorder_call_end(entry, status);
+        recorder_program_built(program, count, devices, status, has_kernels);
+    }
     return status;
 }
 
@@ -62,7 +66,8 @@ HOOK(cl_int, clBuildProgram,
 {
     struct recorder_entry *entry = begin_build(TRACE_BUILD_PROGRAM, program, options);
     return end_build(entry,
-                     driver.clBuildProgram(program, count, devices, options, notify, user_data));
+                     driver.clBuildProgram(program, count, devices, options, notify, user_data),
+                     program, count, devices, !notify);
 }
 
 HOOK(cl_int, clCompileProgram,
@@ -72,8 +77,10 @@ HOOK(cl_int, clCompileProgram,
      (program, count, devices, options, header_count, headers, header_names, notify, user_data))
 {
     struct recorder_entry *entry = begin_build(TRACE_COMPILE_PROGRAM, program, options);
-    return end_build(entry, driver.clCompileProgram(program, count, devices, options, header_count,
-                                                    headers, header_names, notify, user_data));
+    return end_build(entry,
+                     driver.clCompileProgram(program, count, devices, options, header_count,
+                                             headers, header_names, notify, user_data),
+                     program, count, devices, false);
 }
 
 HOOK(cl_program, clLinkProgram,
@@ -86,9 +93,9 @@ HOOK(cl_program, clLinkProgram,
     struct recorder_entry *entry = begin_build(TRACE_LINK_PROGRAM, NULL, NULL);
     cl_program program = driver.clLinkProgram(context, count, devices, options, input_count, inputs,
                                               notify, user_data, &status);
-    report(errcode_ret, end_build(entry, status));
     if (program && recorder_enabled)
         recorder_program_linked(program, options, input_count, inputs);
+    report(errcode_ret, end_build(entry, status, program, count, devices, !notify));
     return program;
 }
 

@@ -36,7 +36,12 @@
     X(clEnqueueSVMMigrateMem) X(clGetDeviceAndHostTimer) X(clGetHostTimer) \
     X(clGetKernelSubGroupInfo) X(clSetDefaultDeviceCommandQueue) X(clSetProgramReleaseCallback) \
     X(clSetProgramSpecializationConstant) X(clCreateBufferWithProperties) \
-    X(clCreateImageWithProperties) X(clSetContextDestructorCallback)
+    X(clCreateImageWithProperties) X(clSetContextDestructorCallback) X(clCreateImage2D) \
+    X(clCreateImage3D) X(clCreatePipe) X(clGetPipeInfo) X(clCreateSampler) \
+    X(clCreateSamplerWithProperties) X(clRetainSampler) X(clReleaseSampler) X(clGetSamplerInfo) \
+    X(clCreateFromGLBuffer) X(clCreateFromGLRenderbuffer) X(clCreateFromGLTexture) \
+    X(clCreateFromGLTexture2D) X(clCreateFromGLTexture3D) X(clGetGLObjectInfo) \
+    X(clGetGLTextureInfo)
 /* clang-format on */
 
 #endif

@@ -86,11 +86,13 @@ def count_instructions(bench: Bench, prefix: list[str], style: str, batch: int) 
 
 
 def measure_instructions(bench: Bench) -> None:
-    """Instructions added to a launch. Targets: 1,250 on its thread, 2,500 in the process."""
+    """Instructions added to a launch. Targets: 1,250 on its thread (1,500 with a wait after 100),
+    and 2,500 in the process."""
     profilers = bench.profilers()
     print_titles("Program (thread / process)", "Alone", *profilers)
     for title, style, batch in [
         ("waits after 1,000 launches", "plain", 1000),
+        ("waits after 100", "plain", 100),
         ("100,000 launches pending", "held", 100_000),
         ("asks for events", "events", 1000),
         ("waits after each launch", "plain", 1),

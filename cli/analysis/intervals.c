@@ -43,31 +43,13 @@ bool interval_heap_pop(struct interval_heap *heap, int64_t now, struct interval 
     return true;
 }
 
-bool coverage_pop(struct coverage *coverage, int64_t now, struct interval *part,
-                  struct interval *before)
-{
-    while (interval_heap_pop(&coverage->heap, now, part)) {
-        if (!coverage->started) {
-            coverage->started = true;
-            coverage->start = part->start;
-            *before = *part;
-        } else if (part->end > coverage->last.end) {
-            *before = coverage->last;
-            part->start = MAX_OF(part->start, before->end);
-        } else {
-            continue;
-        }
-        coverage->last = *part;
-        coverage->busy += part->end - part->start;
-        return true;
-    }
-    return false;
-}
-
 void coverage_advance(struct coverage *coverage, int64_t now)
 {
-    struct interval part;
-    struct interval before;
-    while (coverage_pop(coverage, now, &part, &before))
-        continue;
+    for (struct interval next; interval_heap_pop(&coverage->heap, now, &next);) {
+        if (!coverage->started)
+            coverage->start = coverage->end = next.start;
+        coverage->started = true;
+        coverage->busy += MAX_OF(next.end - MAX_OF(next.start, coverage->end), 0);
+        coverage->end = MAX_OF(coverage->end, next.end);
+    }
 }

@@ -10,6 +10,9 @@ struct interval {
     int64_t start;
     int64_t end;
     void *data;
+    const struct queue *queue;
+    /* For a first launch, how long it waited once it was ready. */
+    int64_t wait_ns;
     unsigned flags;
 };
 
@@ -37,17 +40,11 @@ struct coverage {
     struct interval_heap heap;
     bool started;
     int64_t start;
+    int64_t end;
     int64_t busy;
-    /* The interval that reaches furthest so far. */
-    struct interval last;
 };
 
-/* As interval_heap_pop, but gives only the part of an interval that earlier ones did not cover.
- * `before` receives the last of those, or the interval itself if it is the first. */
-bool coverage_pop(struct coverage *coverage, int64_t now, struct interval *part,
-                  struct interval *before);
-
-/* Pops all that it can. */
+/* Adds all that can be taken from the heap. */
 void coverage_advance(struct coverage *coverage, int64_t now);
 
 #endif

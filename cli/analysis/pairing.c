@@ -1,14 +1,21 @@
 #include "cli/analysis/pairing.h"
 
-/* What two rows must share besides their name. Each round pairs what the earlier ones left. */
-enum { SAME_PROGRAM = 1, SAME_OPTIONS = 2, SAME_DEVICE = 4 };
-static const unsigned rounds[] = {SAME_PROGRAM | SAME_DEVICE, SAME_PROGRAM, SAME_OPTIONS, 0};
+/* What two rows must share besides their name and global size. Each round pairs what the earlier
+ * ones left. */
+enum { SAME_PROGRAM = 1, SAME_OPTIONS = 2, SAME_DEVICE = 4, SAME_LOCAL_SIZE = 8 };
+static const unsigned rounds[] = {SAME_PROGRAM | SAME_DEVICE | SAME_LOCAL_SIZE,
+                                  SAME_PROGRAM | SAME_LOCAL_SIZE, SAME_OPTIONS | SAME_LOCAL_SIZE,
+                                  SAME_LOCAL_SIZE, 0};
 
 static int compare_in_round(const struct row *a, const struct row *b, unsigned round)
 {
     int order = ORDER_OF(a->key.class, b->key.class);
     if (!order)
         order = strcmp(a->key.name, b->key.name);
+    if (!order)
+        order = memcmp(a->key.size.global, b->key.size.global, sizeof a->key.size.global);
+    if (!order && round & SAME_LOCAL_SIZE)
+        order = memcmp(a->key.size.local, b->key.size.local, sizeof a->key.size.local);
     if (!order && round & SAME_PROGRAM)
         order = ORDER_OF(a->key.identity, b->key.identity);
     if (!order && round & SAME_OPTIONS)
@@ -35,10 +42,10 @@ struct side {
     size_t kept;
 };
 
-static struct side side_of(const struct summary *summary)
+static struct side side_of(const UT_array *rows)
 {
-    struct side side = {.rows = ZEROED(struct row *, utarray_len(&summary->rows))};
-    ARRAY_FOR_EACH (struct row *, row, &summary->rows)
+    struct side side = {.rows = ZEROED(struct row *, utarray_len(rows))};
+    ARRAY_FOR_EACH (struct row *, row, rows)
         side.rows[side.count++] = *row;
     return side;
 }
@@ -63,7 +70,7 @@ static void pair_round(UT_array *pairs, struct side *old, struct side *new, unsi
     *new = (struct side){.rows = new->rows, .count = new->kept};
 }
 
-UT_array pair_rows(const struct summary *old, const struct summary *new)
+UT_array pair_rows(const UT_array *old, const UT_array *new)
 {
     UT_array pairs = ARRAY_OF(struct pair);
     struct side old_side = side_of(old);

@@ -10,8 +10,8 @@ struct pair {
     const struct row *new;
 };
 
-/* Gives an array of struct pair that holds every row once. A kernel whose source was edited, or
- * that moved to another device, still finds its namesake. */
-UT_array pair_rows(const struct summary *old, const struct summary *new);
+/* Gives an array of struct pair that holds each row of two arrays once. A kernel whose source was
+ * edited, or that moved to another device, still finds its namesake. */
+UT_array pair_rows(const UT_array *old, const UT_array *new);
 
 #endif

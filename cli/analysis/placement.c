@@ -41,19 +41,25 @@ void place_command(struct item *item)
     if (!command->has_times) {
         /* Sampling skipped it: assume that it ran as soon as it could, as long as the last did. */
         item->start = MAX_OF(item->time + item->call_ns, queue->out_of_order ? 0 : queue->last_end);
-        item->end = item->start + (int64_t)item->row->latest_ns;
+        item->ready = item->start;
+        item->end =
+            item->start +
+            (int64_t)(item->size && item->size->latest_ns ? item->size : item->row)->latest_ns;
         queue->last_end = MIN_OF(item->end, LATEST_TIME);
         queue->last_was_measured = false;
         return;
     }
     const uint64_t *time = command->times.time;
-    item->start =
-        place_queued(queue->device, item) + (int64_t)(time[TRACE_START] - time[TRACE_QUEUED]);
+    int64_t queued = place_queued(queue->device, item);
+    item->ready = MAX_OF(queued, queue->out_of_order ? 0 : queue->last_end);
+    item->start = queued + (int64_t)(time[TRACE_START] - time[TRACE_QUEUED]);
     /* A move of the offset must not make commands overlap that did not. */
     if (!queue->out_of_order && queue->last_was_measured &&
         time[TRACE_START] >= queue->last_device_end)
         item->start = MAX_OF(item->start, queue->last_end);
     item->row->latest_ns = time[TRACE_END] - time[TRACE_START];
+    if (item->size)
+        item->size->latest_ns = item->row->latest_ns;
     item->end = item->start + (int64_t)item->row->latest_ns;
     queue->last_end = MIN_OF(item->end, LATEST_TIME);
     queue->last_device_end = time[TRACE_END];

@@ -1,11 +1,15 @@
 #include "cli/analysis/profile.h"
 
+#include "cli/recording/ranks.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
 
 /* Recordings further apart than this, which is 36 years, are put this far apart. */
 #define MAX_ORIGIN (INT64_C(1) << 60)
+
+enum { MAX_SIZES = 256 };
 
 struct interned_text {
     UT_hash_handle hh;
@@ -17,20 +21,36 @@ void profile_init(struct profile *profile)
     *profile = (struct profile){.recordings = ARRAY_OF(struct recording *),
                                 .processes = ARRAY_OF(struct process *),
                                 .queues = ARRAY_OF(struct queue *)};
+    profile->enqueues = profile_function(profile, "enqueues", TRACE_FOR_LAUNCHING);
+    profile->blocking_enqueues = profile_function(profile, "blocking enqueues", TRACE_FOR_WAITING);
+    profile->pauses = profile_function(profile, "paused", TRACE_FOR_OTHER);
 }
 
 static void free_process(struct process *process)
 {
-    TABLE_FREE(process->devices, array_free(&element->coverage.heap.items));
+    TABLE_FREE(process->devices, (void)0);
     ARRAY_FOR_EACH (struct queue *, queue, &process->queues) {
         array_free(&(*queue)->open_ranges);
-        array_free(&(*queue)->coverage.heap.items);
         free(*queue);
     }
+    ARRAY_FOR_EACH (struct stack *, stack, &process->stacks) {
+        if (*stack) {
+            array_free(&(*stack)->native);
+            array_free(&(*stack)->python);
+        }
+        free(*stack);
+    }
+    array_free(&process->stacks);
+    array_free(&process->modules);
     array_free(&process->threads);
     array_free(&process->queues);
     array_free(&process->operations);
     free(process);
+}
+
+static void free_addresses(struct module *module)
+{
+    TABLE_FREE(module->addresses, array_free(&element->frames));
 }
 
 void profile_finish(struct profile *profile)
@@ -43,7 +63,10 @@ void profile_finish(struct profile *profile)
     }
     ARRAY_FOR_EACH (struct process *, process, &profile->processes)
         free_process(*process);
-    TABLE_FREE(profile->rows, (array_free(&element->durations), array_free(&element->steps)));
+    TABLE_FREE(profile->rows, (array_free(&element->durations), array_free(&element->parts)));
+    TABLE_FREE(profile->functions, (void)0);
+    TABLE_FREE(profile->modules, free_addresses(element));
+    TABLE_FREE(profile->places, (void)0);
     TABLE_FREE(profile->texts, (void)0);
     array_free(&profile->recordings);
     array_free(&profile->processes);
@@ -83,7 +106,7 @@ static bool is_new(const struct profile *profile, const struct recording *record
 bool profile_adopt(struct profile *profile, const char *path, int file)
 {
     struct recording *recording = checked(calloc(1, sizeof *recording));
-    recording->path = path;
+    recording->path = profile_format(profile, "%s", path);
     bool readable = trace_reader_init(&recording->reader, file);
     if (!readable)
         complain("%s %s", path, recording->reader.problem);
@@ -100,13 +123,26 @@ bool profile_adopt(struct profile *profile, const char *path, int file)
     return true;
 }
 
-bool profile_open(struct profile *profile, const char *path)
+static bool open_one(struct profile *profile, const char *path)
 {
     /* Without O_NONBLOCK, opening a named pipe would wait for a writer. */
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (file < 0)
         complain("cannot open %s: %s", path, strerror(errno));
     return file >= 0 && profile_adopt(profile, path, file);
+}
+
+bool profile_open(struct profile *profile, const char *path)
+{
+    UT_array ranks = access(path, F_OK) == 0 ? ARRAY_OF(long) : ranks_recorded(path);
+    bool opened = utarray_len(&ranks) || open_one(profile, path);
+    ARRAY_FOR_EACH (long, rank, &ranks) {
+        char *name = rank_file_name(path, *rank);
+        opened &= open_one(profile, name);
+        free(name);
+    }
+    array_free(&ranks);
+    return opened;
 }
 
 enum trace_condition profile_check(const struct profile *profile)
@@ -135,6 +171,74 @@ const char *profile_intern(struct profile *profile, const char *bytes, size_t si
     return entry->text;
 }
 
+const char *profile_format(struct profile *profile, const char *format, ...)
+{
+    va_list list;
+    va_start(list, format);
+    char *text = text_format_list(format, list);
+    va_end(list);
+    const char *interned = profile_intern(profile, text, strlen(text));
+    free(text);
+    return interned;
+}
+
+struct function *profile_function(struct profile *profile, const char *name, uint64_t purpose)
+{
+    struct function *function = NULL;
+    HASH_FIND_STR(profile->functions, name, function);
+    if (!function) {
+        function = ZEROED(struct function, 0);
+        function->name = name;
+        function->purpose =
+            purpose < TRACE_PURPOSE_COUNT ? (enum trace_purpose)purpose : TRACE_FOR_OTHER;
+        HASH_ADD_KEYPTR(hh, profile->functions, name, strlen(name), function);
+    }
+    return function;
+}
+
+static struct row *find_row(const struct profile *profile, const struct row_key *key)
+{
+    struct row *row = NULL;
+    HASH_FIND(hh, profile->rows, key, sizeof *key, row);
+    return row;
+}
+
+static struct row *add_row(struct profile *profile, const struct row_key *key)
+{
+    struct row *row = ZEROED(struct row, 0);
+    memcpy(&row->key, key, sizeof *key);
+    row->kind = kind_of_operation((enum trace_class)key->class, key->identity);
+    row->label = key->name;
+    row->options = "";
+    row->index = HASH_COUNT(profile->rows);
+    row->durations = ARRAY_OF(uint64_t);
+    row->parts = ARRAY_OF(struct row *);
+    HASH_ADD(hh, profile->rows, key, sizeof *key, row);
+    if (key->parent)
+        array_push_pointer(&key->parent->parts, row);
+    return row;
+}
+
+struct row *profile_size_row(struct profile *profile, struct row *kernel,
+                             const struct trace_command *launch)
+{
+    struct launch_size size;
+    memcpy(size.global, launch->global_size, sizeof size.global);
+    memcpy(size.local, launch->local_size, sizeof size.local);
+    if (kernel->latest_part && memcmp(&kernel->latest_part->key.size, &size, sizeof size) == 0)
+        return kernel->latest_part;
+    struct row_key key;
+    memcpy(&key, &kernel->key, sizeof key);
+    key.parent = kernel;
+    key.size = size;
+    struct row *row = find_row(profile, &key);
+    if (!row && utarray_len(&kernel->parts) >= MAX_SIZES) {
+        key.size = (struct launch_size){0};
+        row = find_row(profile, &key);
+    }
+    return kernel->latest_part = row ? row : add_row(profile, &key);
+}
+
 struct row *profile_row(struct profile *profile, struct operation *operation,
                         const struct device *device, struct row *parent)
 {
@@ -148,17 +252,12 @@ struct row *profile_row(struct profile *profile, struct operation *operation,
     key.name = operation->name;
     key.device = device->name;
     key.parent = parent;
-    HASH_FIND(hh, profile->rows, &key, sizeof key, row);
+    row = find_row(profile, &key);
     if (!row) {
-        row = checked(calloc(1, sizeof *row));
-        memcpy(&row->key, &key, sizeof key);
+        row = add_row(profile, &key);
         row->options = operation->options;
-        row->index = HASH_COUNT(profile->rows);
-        row->durations = ARRAY_OF(uint64_t);
-        row->steps = ARRAY_OF(struct row *);
-        HASH_ADD(hh, profile->rows, key, sizeof key, row);
-        if (parent)
-            array_push_pointer(&parent->steps, row);
+        row->resources = operation->resources;
+        row->compute_units = device->compute_units;
     }
     return operation->latest_row = row;
 }

@@ -3,7 +3,9 @@
 #ifndef CLTICK_CLI_ANALYSIS_PROFILE_H
 #define CLTICK_CLI_ANALYSIS_PROFILE_H
 
+#include "cli/analysis/frames.h"
 #include "cli/analysis/intervals.h"
+#include "cli/analysis/names.h"
 #include "cli/recording/reader.h"
 
 struct counts {
@@ -21,11 +23,39 @@ struct counts {
 struct first_launches {
     uint64_t count;
     uint64_t call_ns;
+    /* In all, and while the device had nothing else to run. */
     uint64_t wait_ns;
+    uint64_t own_wait_ns;
     uint64_t run_ns;
 };
 
-enum { PHASE_COUNT = 8 };
+enum { PHASE_COUNT = 8, HISTOGRAM_BINS = 40 };
+
+/* What statistics.c finds. All but the total leave out first launches, unless there is no other. */
+struct figures {
+    uint64_t measured;
+    uint64_t total_ns;
+    uint64_t min_ns;
+    uint64_t p10_ns;
+    uint64_t median_ns;
+    uint64_t p99_ns;
+    uint64_t max_ns;
+    /* The median's 99% confidence interval. */
+    uint64_t median_low_ns;
+    uint64_t median_high_ns;
+    /* The root of the sum of squared distances from the median. */
+    double scatter_ns;
+    /* The medians of its launches, taken in turn in this many equal phases; all 0 for too few. */
+    uint64_t phase_median_ns[PHASE_COUNT];
+    /* From the minimum to the maximum, in steps of equal ratio. */
+    uint32_t histogram[HISTOGRAM_BINS];
+};
+
+/* Unused dimensions are 0, and so is a local size that was left to the driver. */
+struct launch_size {
+    uint64_t global[COMMAND_DIMENSIONS];
+    uint64_t local[COMMAND_DIMENSIONS];
+};
 
 /* Texts are interned, so that they compare by address. */
 struct row_key {
@@ -33,41 +63,55 @@ struct row_key {
     uint64_t identity;
     const char *name;
     const char *device;
-    /* A step's primitive. */
+    /* A step's primitive, or the kernel of which this row has the launches of one size. */
     struct row *parent;
+    struct launch_size size;
 };
 
 /* One kernel, primitive, step, range or type of command, on one kind of device. */
 struct row {
     struct row_key key;
+    enum row_kind kind;
     const char *options;
+    struct trace_resources resources;
+    uint64_t compute_units;
     /* In order of first appearance. */
     unsigned index;
+    /* Of struct row *: its steps, or a kernel's sizes. */
+    UT_array parts;
+    struct row *latest_part;
+    uint64_t latest_ns;
+    bool launched;
+    /* The rest is what the analyses find. The label is short, and has the variant. */
+    const char *label;
     /* From 1 among rows that share a name; 0 if it has none to be told from. */
     unsigned variant;
-    /* What summary.c finds. */
+    /* Another of those. */
+    const struct row *namesake;
     struct counts counts;
     struct first_launches first;
+    struct figures figures;
     bool holds_estimates;
     int32_t error;
-    uint64_t total_ns;
-    uint64_t median_ns;
-    uint64_t p99_ns;
-    /* The median's 99% confidence interval, and how many measurements it rests on. */
-    uint64_t median_low_ns;
-    uint64_t median_high_ns;
-    uint64_t measured;
-    /* The medians of its launches, taken in turn in this many equal phases; all 0 for too few. */
-    uint64_t phase_median_ns[PHASE_COUNT];
-    uint64_t mean_wait_ns;
     uint64_t bytes;
     uint64_t busy_ns;
     uint64_t error_ns;
-    /* Its working state. */
-    UT_array durations;
+    /* Its part of the wall time. */
+    uint64_t wall_ns;
+    /* Of all but first launches. */
     uint64_t wait_ns;
-    uint64_t latest_ns;
-    UT_array steps;
+    UT_array durations;
+    bool shares_durations;
+    UT_hash_handle hh;
+};
+
+/* An OpenCL function, or one of the profile's three stand-ins for others. */
+struct function {
+    const char *name;
+    enum trace_purpose purpose;
+    uint64_t count;
+    uint64_t total_ns;
+    uint64_t longest_ns;
     UT_hash_handle hh;
 };
 
@@ -76,6 +120,8 @@ struct operation {
     uint64_t identity;
     const char *name;
     const char *options;
+    struct trace_resources resources;
+    struct function *function;
     struct row *latest_row;
     bool launched;
 };
@@ -98,7 +144,8 @@ struct device {
     uint64_t commands_placed;
     bool has_offset;
     bool has_own_clock;
-    struct coverage coverage;
+    uint64_t compute_units;
+    unsigned index;
     UT_hash_handle hh;
 };
 
@@ -124,7 +171,6 @@ struct queue {
     struct counts counts;
     uint64_t wait_ns;
     uint64_t waits;
-    struct coverage coverage;
 };
 
 struct process {
@@ -136,7 +182,8 @@ struct process {
     int64_t rank;
     const char *name;
     bool exited;
-    /* The latest time that its records speak of. */
+    /* When it joined the recording, and the latest time that its records speak of. */
+    int64_t first_time;
     int64_t last_time;
     struct recording *recording;
     /* Later walks stop where the first did, though a running program may have added more. */
@@ -145,13 +192,14 @@ struct process {
     UT_array threads;
     UT_array queues;
     UT_array operations;
+    /* Of struct module *, and of struct stack * or NULL. */
+    UT_array modules;
+    UT_array stacks;
+    unsigned stacks_defined;
     struct device *devices;
     /* How far the current walk has come. */
     struct process_progress {
         uint64_t records;
-        unsigned threads;
-        unsigned queues;
-        unsigned operations;
         uint64_t commands;
         bool paused;
         int64_t paused_since;
@@ -174,24 +222,40 @@ struct profile {
     UT_array processes;
     UT_array queues;
     unsigned thread_count;
+    unsigned device_count;
     bool was_walked;
     struct row *rows;
+    struct function *functions;
+    struct function *enqueues, *blocking_enqueues, *pauses;
+    struct module *modules;
+    struct place *places;
     struct interned_text *texts;
 };
 
 void profile_init(struct profile *profile);
 void profile_finish(struct profile *profile);
 
-/* Adds a recording and keeps `path`. Complains and gives false if nothing can be read from it. */
+/* Adds a recording, or if there is no such file, those that MPI ranks wrote in its place. Complains
+ * and gives false if nothing can be read. */
 bool profile_open(struct profile *profile, const char *path);
 
-/* The same for an open file, which the profile now owns. */
+/* The same for one open file, which the profile now owns. */
 bool profile_adopt(struct profile *profile, const char *path, int file);
 
 /* After a walk: complains of each recording that is not whole, and gives the worst condition. */
 enum trace_condition profile_check(const struct profile *profile);
 
 const char *profile_intern(struct profile *profile, const char *bytes, size_t size);
+
+/* The same for a formatted text. */
+__attribute__((format(printf, 2, 3))) const char *profile_format(struct profile *profile,
+                                                                 const char *format, ...);
+
+struct function *profile_function(struct profile *profile, const char *name, uint64_t purpose);
+
+/* A kernel's row for one size. Past a limit, new sizes share a row whose size is all zeros. */
+struct row *profile_size_row(struct profile *profile, struct row *kernel,
+                             const struct trace_command *launch);
 
 struct row *profile_row(struct profile *profile, struct operation *operation,
                         const struct device *device, struct row *parent);

@@ -11,7 +11,10 @@ void statistics_add(struct row *row, uint64_t duration_ns, bool in_sample);
 /* Sets the row's figures, and frees its durations. */
 void statistics_settle(struct row *row);
 
-/* How large a change of the median, between two measured rows, chance could explain. */
-double statistics_noise_percent(const struct row *old, const struct row *new);
+/* From QUEUED to START. For a kernel that was launched only once, the part that was its own. */
+uint64_t row_mean_wait_ns(const struct row *row);
+
+/* By what fraction the median could change by chance, between two measured rows. */
+double statistics_noise(const struct figures *old, const struct figures *new);
 
 #endif

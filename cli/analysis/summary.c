@@ -1,7 +1,8 @@
 #include "cli/analysis/summary.h"
 
-#include "cli/analysis/names.h"
 #include "cli/analysis/statistics.h"
+
+#include <inttypes.h>
 
 enum { IN_FLIGHT_PER_QUEUE = 5, MAX_LOOSE_ENDS = 1000 };
 
@@ -10,32 +11,21 @@ struct collector {
     struct profile *profile;
 };
 
-unsigned host_activity_of(const struct item *item)
+char *process_label(const struct process *process)
 {
-    if (item->kind == ITEM_PAUSE)
-        return HOST_PAUSED;
-    if (item->kind == ITEM_HOST_CALL)
-        return item->record->call;
-    return item->record->command.flags & COMMAND_BLOCKS ? HOST_BLOCKING_ENQUEUE : HOST_ENQUEUE;
-}
-
-const char *host_activity_name(unsigned activity)
-{
-    static const char *const names[] = {"blocking enqueues", "enqueues", "paused",
-                                        "outside OpenCL"};
-    return activity < TRACE_CALL_COUNT ? host_call_name(activity)
-                                       : names[activity - TRACE_CALL_COUNT];
+    return process->rank >= 0 ? text_format("%s rank %" PRId64, process->name, process->rank)
+                              : text_format("%s %" PRIu64, process->name, process->system_id);
 }
 
 double row_gigabytes_per_second(const struct row *row)
 {
-    bool has_rate = row_kind(row) == KIND_TRANSFER && row->total_ns;
-    return has_rate ? (double)row->bytes / (double)row->total_ns : 0;
+    bool has_rate = row->kind == KIND_TRANSFER && row->figures.total_ns;
+    return has_rate ? (double)row->bytes / (double)row->figures.total_ns : 0;
 }
 
 double row_share(const struct row *row, const struct summary *summary)
 {
-    return summary->total_ns ? (double)row->total_ns / (double)summary->total_ns : 0;
+    return summary->total_ns ? (double)row->figures.total_ns / (double)summary->total_ns : 0;
 }
 
 static void count(struct counts *counts, enum trace_state state, bool estimated, bool repaired)
@@ -55,7 +45,8 @@ static void note_loose_end(UT_array *list, const struct item *item)
             (struct loose_end){.process = item->process,
                                .queue = item->queue,
                                .row = item->row,
-                               .call = item->record->call,
+                               .function = item->function,
+                               .stack = item->stack,
                                .id = item->id,
                                .thread_id = item->thread->system_id,
                                .time = item->time,
@@ -82,6 +73,23 @@ static void measure(struct row *row, const struct item *item, const struct trace
     }
 }
 
+/* Most kernels have one size, whose durations are the kernel's. So a kernel's first size keeps none
+ * of its own until a second one comes. */
+static void add_size(const struct item *item)
+{
+    const struct row *kernel = item->row;
+    struct row *first = ARRAY_ITEMS(struct row *, &kernel->parts)[0];
+    bool is_alone = utarray_len(&kernel->parts) == 1;
+    if (!is_alone && first->shares_durations) {
+        utarray_concat(&first->durations, &kernel->durations);
+        first->first = kernel->first;
+    }
+    first->shares_durations = is_alone;
+    count(&item->size->counts, item->record->state, item->estimated, item->repaired);
+    if (!is_alone && item->record->command.has_times)
+        measure(item->size, item, &item->record->command.times);
+}
+
 static void collect_command(struct collector *collector, struct item *item)
 {
     struct summary *summary = collector->summary;
@@ -91,19 +99,18 @@ static void collect_command(struct collector *collector, struct item *item)
         summary->rejected++;
         return;
     }
-    if (summary->counts.enqueued == 0 || item->time < summary->first_time)
-        summary->first_time = item->time;
-    summary->last_time = MAX_OF(summary->last_time, MAX_OF(item->time, item->end));
     count(&summary->counts, state, item->estimated, item->repaired);
     count(&item->queue->counts, state, item->estimated, item->repaired);
     count(&item->row->counts, state, item->estimated, item->repaired);
 
     if (state == TRACE_FAILED)
-        item->row->error = command->error;
+        item->row->error = item->record->error;
     else if (state == TRACE_DONE)
         item->row->bytes += command->bytes;
     else if (item->queue->counts.unfinished <= IN_FLIGHT_PER_QUEUE)
         note_loose_end(&summary->in_flight, item);
+    if (item->size)
+        add_size(item);
     if (command->has_times)
         measure(item->row, item, &command->times);
 
@@ -118,6 +125,8 @@ static void collect_command(struct collector *collector, struct item *item)
 static void collect(struct item *item, void *context)
 {
     struct collector *collector = context;
+    if (item->kind == ITEM_BUILD || !window_holds(collector->summary->window, item->time))
+        return;
     if (item->kind == ITEM_RANGE) {
         count(&item->row->counts, TRACE_DONE, false, item->repaired);
         item->row->holds_estimates |= item->estimated;
@@ -125,23 +134,23 @@ static void collect(struct item *item, void *context)
         statistics_add(item->row, (uint64_t)(item->end - item->start), false);
         return;
     }
-    struct host_total *host = &collector->summary->host[host_activity_of(item)];
-    uint64_t duration =
-        (uint64_t)(item->kind == ITEM_PAUSE ? item->end - item->start : item->call_ns);
-    host->count++;
-    host->total_ns += duration;
-    host->longest_ns = MAX_OF(host->longest_ns, duration);
+    struct function *function = item->function;
+    bool is_totals = item->kind == ITEM_TOTALS;
+    function->count += is_totals ? item->record->count : 1;
+    function->total_ns += (uint64_t)item->call_ns;
+    function->longest_ns = MAX_OF(function->longest_ns,
+                                  is_totals ? item->record->longest_ns : (uint64_t)item->call_ns);
     if (item->kind == ITEM_COMMAND)
         collect_command(collector, item);
     else if (item->kind == ITEM_HOST_CALL && item->record->state == TRACE_IN_CALL)
         note_loose_end(&collector->summary->unreturned, item);
 }
 
-static int compare_by_name(const void *a, const void *b)
+static int compare_by_label(const void *a, const void *b)
 {
     const struct row *left = *(struct row *const *)a;
     const struct row *right = *(struct row *const *)b;
-    int order = strcmp(left->key.name, right->key.name);
+    int order = strcmp(left->label, right->label);
     return order ? order : ORDER_OF(left->index, right->index);
 }
 
@@ -149,49 +158,114 @@ static int compare_by_cost(const void *a, const void *b)
 {
     const struct row *left = *(struct row *const *)a;
     const struct row *right = *(struct row *const *)b;
-    int order = ORDER_OF(right->total_ns, left->total_ns);
+    int order = ORDER_OF(right->figures.total_ns, left->figures.total_ns);
     return order ? order : ORDER_OF(left->index, right->index);
 }
 
-static void number_and_rank(UT_array *list)
+static int compare_functions(const void *a, const void *b)
 {
-    array_sort(list, compare_by_name);
+    const struct function *left = *(struct function *const *)a;
+    const struct function *right = *(struct function *const *)b;
+    int order = ORDER_OF(right->total_ns, left->total_ns);
+    return order ? order : strcmp(left->name, right->name);
+}
+
+static void number_and_rank(struct profile *profile, UT_array *list)
+{
+    array_sort(list, compare_by_label);
     struct row **rows = ARRAY_ITEMS(struct row *, list);
     for (unsigned i = 1; i < utarray_len(list); i++) {
-        if (rows[i]->key.name == rows[i - 1]->key.name) {
+        if (rows[i]->label == rows[i - 1]->label) {
             rows[i - 1]->variant = MAX_OF(rows[i - 1]->variant, 1);
             rows[i]->variant = rows[i - 1]->variant + 1;
+            rows[i - 1]->namesake = rows[i];
+            rows[i]->namesake = rows[i - 1];
         }
+    }
+    ARRAY_FOR_EACH (struct row *, row, list) {
+        if ((*row)->variant)
+            (*row)->label = profile_format(profile, "%s #%u", (*row)->label, (*row)->variant);
+        if ((*row)->key.class == TRACE_KERNEL)
+            array_sort(&(*row)->parts, compare_by_cost);
     }
     array_sort(list, compare_by_cost);
 }
 
-void summary_init(struct summary *summary, struct profile *profile)
+/* "1920x1080 / 16x16" */
+static const char *size_label(struct profile *profile, const struct launch_size *size)
 {
-    *summary = (struct summary){.rows = ARRAY_OF(struct row *),
+    char text[COMMAND_DIMENSIONS * 2 * sizeof " / 18446744073709551615"] = "other";
+    char *end = text;
+    for (size_t i = 0; i < COMMAND_DIMENSIONS && size->global[i]; i++)
+        end += sprintf(end, "%s%" PRIu64, i ? "x" : "", size->global[i]);
+    for (size_t i = 0; i < COMMAND_DIMENSIONS && size->local[i]; i++)
+        end += sprintf(end, "%s%" PRIu64, i ? "x" : " / ", size->local[i]);
+    return profile_format(profile, "%s", text);
+}
+
+static void settle_row(struct profile *profile, struct row *row)
+{
+    if (row->shares_durations) {
+        row->figures = row->key.parent->figures;
+        row->first = row->key.parent->first;
+    } else {
+        statistics_settle(row);
+    }
+    row->holds_estimates |= row->counts.estimated > 0;
+    if (row->key.class != TRACE_KERNEL)
+        return;
+    char *name = name_shortened(row->key.name);
+    row->label =
+        row->key.parent ? size_label(profile, &row->key.size) : profile_format(profile, "%s", name);
+    free(name);
+}
+
+static int64_t length_of_run(const struct profile *profile)
+{
+    int64_t end = 1;
+    ARRAY_FOR_EACH (struct recording *, recording, &profile->recordings) {
+        const struct trace_header *header = &(*recording)->reader.header;
+        if (header->ending != TRACE_NOT_ENDED)
+            end = MAX_OF(end, (*recording)->origin + (int64_t)(header->end - header->start));
+    }
+    ARRAY_FOR_EACH (struct process *, process, &profile->processes)
+        end = MAX_OF(end, (*process)->last_time);
+    return end;
+}
+
+void summary_init(struct summary *summary, struct profile *profile, struct window window)
+{
+    *summary = (struct summary){.window = window,
+                                .rows = ARRAY_OF(struct row *),
                                 .ranges = ARRAY_OF(struct row *),
+                                .functions = ARRAY_OF(struct function *),
                                 .in_flight = ARRAY_OF(struct loose_end),
                                 .unreturned = ARRAY_OF(struct loose_end)};
     profile_walk(profile, "adding up", collect, &(struct collector){summary, profile});
+    summary->run_ns = length_of_run(profile);
+    summary->window.to = MAX_OF(MIN_OF(window.to, summary->run_ns), window.from + 1);
     ARRAY_FOR_EACH (struct recording *, recording, &profile->recordings)
         summary->unrecorded += (*recording)->reader.header.unrecorded;
-    for (struct row *row = profile->rows; row; row = row->hh.next) {
-        statistics_settle(row);
-        row->holds_estimates |= row->counts.estimated > 0;
+    TABLE_FOR_EACH (struct row, row, profile->rows) {
+        settle_row(profile, row);
         if (row->key.parent || row->counts.enqueued == 0)
             continue;
-        bool is_range = row->key.class == TRACE_RANGE;
-        array_push_pointer(is_range ? &summary->ranges : &summary->rows, row);
-        summary->total_ns += is_range ? 0 : row->total_ns;
+        array_push_pointer(row->kind == KIND_RANGE ? &summary->ranges : &summary->rows, row);
+        summary->total_ns += row->kind == KIND_RANGE ? 0 : row->figures.total_ns;
     }
-    number_and_rank(&summary->rows);
-    number_and_rank(&summary->ranges);
+    number_and_rank(profile, &summary->rows);
+    number_and_rank(profile, &summary->ranges);
+    TABLE_FOR_EACH (struct function, function, profile->functions)
+        if (function->count)
+            array_push_pointer(&summary->functions, function);
+    array_sort(&summary->functions, compare_functions);
 }
 
 void summary_finish(struct summary *summary)
 {
     array_free(&summary->rows);
     array_free(&summary->ranges);
+    array_free(&summary->functions);
     array_free(&summary->in_flight);
     array_free(&summary->unreturned);
 }

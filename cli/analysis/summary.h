@@ -1,23 +1,16 @@
-/* What a profile's commands add up to. */
+/* What a profile's commands and calls add up to. */
 #ifndef CLTICK_CLI_ANALYSIS_SUMMARY_H
 #define CLTICK_CLI_ANALYSIS_SUMMARY_H
 
 #include "cli/analysis/walk.h"
 
-/* Where the host's time in OpenCL goes: an enum trace_call, or one of these. */
-enum {
-    HOST_BLOCKING_ENQUEUE = TRACE_CALL_COUNT,
-    HOST_ENQUEUE,
-    HOST_PAUSED,
-    HOST_OUTSIDE,
-    HOST_ACTIVITY_COUNT
+/* The part of the run that is reported. */
+struct window {
+    int64_t from;
+    int64_t to;
 };
 
-struct host_total {
-    uint64_t count;
-    uint64_t total_ns;
-    uint64_t longest_ns;
-};
+#define WHOLE_RUN ((struct window){0, END_OF_TIME})
 
 /* A command that was not seen to end, or a host call that did not return. */
 struct loose_end {
@@ -25,7 +18,8 @@ struct loose_end {
     const struct queue *queue;
     /* NULL for a host call. */
     const struct row *row;
-    enum trace_call call;
+    const struct function *function;
+    const struct stack *stack;
     uint64_t id;
     uint64_t thread_id;
     int64_t time;
@@ -33,33 +27,49 @@ struct loose_end {
 };
 
 struct summary {
+    /* Within the run, and at least 1 ns long. */
+    struct window window;
+    int64_t run_ns;
     struct counts counts;
     /* Enqueues that the driver refused, and ones made while recording was paused or had stopped. */
     uint64_t rejected;
     uint64_t unrecorded;
     uint64_t total_ns;
-    /* From the first enqueue to the last end. */
-    int64_t first_time;
-    int64_t last_time;
-    /* Of struct row *, by falling total. Steps hang off their primitives. */
+    /* Of struct row *, by falling total. Steps and sizes hang off their rows. */
     UT_array rows;
     UT_array ranges;
-    struct host_total host[HOST_ACTIVITY_COUNT];
+    /* Of struct function *, by falling total. */
+    UT_array functions;
     /* Of struct loose_end: the oldest few of each queue, and the host calls. */
     UT_array in_flight;
     UT_array unreturned;
 };
 
-/* Walks the profile, and fills in its rows and its queues' counts. */
-void summary_init(struct summary *summary, struct profile *profile);
+/* Makes the profile's first walk, and fills in its rows, functions and queues' counts with what was
+ * called within the window. */
+void summary_init(struct summary *summary, struct profile *profile, struct window window);
 void summary_finish(struct summary *summary);
 
-/* For an item that is not a range. */
-unsigned host_activity_of(const struct item *item);
-const char *host_activity_name(unsigned activity);
+static inline bool window_holds(struct window window, int64_t time)
+{
+    return time >= window.from && time <= window.to;
+}
+
+static inline int64_t window_length(struct window window)
+{
+    return window.to - window.from;
+}
+
+static inline bool row_moves_data(const struct row *row)
+{
+    return row->kind == KIND_TRANSFER || row->kind == KIND_MAP || row->kind == KIND_OTHER;
+}
 
 /* 0 for a row that is not a transfer. */
 double row_gigabytes_per_second(const struct row *row);
 double row_share(const struct row *row, const struct summary *summary);
+
+/* The caller frees it. */
+char *process_label(const struct process *process);
 
 #endif

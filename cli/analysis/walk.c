@@ -1,7 +1,6 @@
 #include "cli/analysis/walk.h"
 
 #include "cli/analysis/definitions.h"
-#include "cli/analysis/names.h"
 #include "cli/analysis/placement.h"
 #include "cli/progress.h"
 
@@ -24,7 +23,7 @@ bool times_were_repaired(const struct trace_times *times)
 bool item_is_work(const struct item *item)
 {
     return item->kind == ITEM_COMMAND && item->record->state == TRACE_DONE &&
-           row_kind(item->row) != KIND_SYNCHRONIZATION;
+           item->row->kind != KIND_SYNCHRONIZATION;
 }
 
 static bool is_class(const struct operation *operation, enum trace_class class)
@@ -35,7 +34,7 @@ static bool is_class(const struct operation *operation, enum trace_class class)
 bool walk_next_step(struct profile *profile, struct item *item, struct step *step)
 {
     struct trace_command *command = &item->record->command;
-    if (command->step_count == 0)
+    if (command->step_count == 0 || item->row->kind != KIND_PRIMITIVE)
         return false;
     trace_next_step(command, &step->record);
     struct operation *operation = find_operation(item->process, step->record.operation);
@@ -76,8 +75,9 @@ static void close_range(struct walk *walk, struct queue *queue)
                         .process = queue->process,
                         .queue = queue,
                         .row = range->row,
+                        .time = range->coverage.start,
                         .start = range->coverage.start,
-                        .end = range->coverage.last.end,
+                        .end = range->coverage.end,
                         .busy = range->coverage.busy,
                         .is_empty = !range->coverage.started,
                         .estimated = range->estimated,
@@ -103,6 +103,9 @@ static void resume(struct walk *walk, struct process *process, int64_t time)
 {
     struct item item = {.kind = ITEM_PAUSE,
                         .process = process,
+                        .function = walk->profile->pauses,
+                        .time = process->walked.paused_since,
+                        .call_ns = MAX_OF(time - process->walked.paused_since, 0),
                         .start = process->walked.paused_since,
                         .end = MAX_OF(time, process->walked.paused_since)};
     if (process->walked.paused)
@@ -110,78 +113,98 @@ static void resume(struct walk *walk, struct process *process, int64_t time)
     process->walked.paused = false;
 }
 
-static bool visit_call(struct walk *walk, struct trace_record *record)
+static bool complete_command(struct walk *walk, struct item *item)
+{
+    const struct trace_record *record = item->record;
+    struct profile *profile = walk->profile;
+    struct operation *operation = find_operation(item->process, record->operation);
+    if (!item->queue || !operation || operation->class > TRACE_PRIMITIVE)
+        return false;
+    item->function =
+        record->command.flags & COMMAND_BLOCKS ? profile->blocking_enqueues : profile->enqueues;
+    item->row = profile_row(profile, operation, item->queue->device, NULL);
+    if (operation->class == TRACE_KERNEL)
+        item->size = profile_size_row(profile, item->row, &record->command);
+    item->id = ++item->process->walked.commands;
+    if (record->state == TRACE_DONE) {
+        item->estimated = !record->command.has_times;
+        item->repaired = !item->estimated && times_were_repaired(&record->command.times);
+        item->first_launch =
+            !operation->launched && !item->estimated && operation->class != TRACE_OTHER_COMMAND;
+        operation->launched = true;
+        item->may_compile = item->first_launch || (item->size && !item->size->launched);
+        if (item->size)
+            item->size->launched = true;
+        place_command(item);
+    }
+    if (utarray_len(&item->queue->open_ranges) && item_is_work(item))
+        add_to_ranges(item);
+    return true;
+}
+
+static struct function *function_of(struct walk *walk, const struct trace_record *record)
+{
+    if (walk->recording->reader.header.version == 1) {
+        struct trace_function function = trace_call_function(record->call.number);
+        return profile_function(walk->profile, function.name, function.purpose);
+    }
+    const struct operation *operation = find_operation(walk->process, record->operation);
+    return operation ? operation->function : NULL;
+}
+
+static bool visit_call(struct walk *walk, struct trace_record *record, enum item_kind kind)
 {
     struct process *process = walk->process;
-    struct item item = {.kind = record->kind == TRACE_HOST_CALL ? ITEM_HOST_CALL : ITEM_COMMAND,
+    struct item item = {.kind = kind,
                         .process = process,
                         .record = record,
                         .thread = find_thread(process, record->thread),
                         .time = process->walked.time,
-                        .call_ns = (int64_t)record->call_ns,
-                        .queue = find_queue(process, record->queue)};
-    if (!item.thread || (record->queue && !item.queue))
-        return false;
-    if (item.kind == ITEM_COMMAND) {
-        struct operation *operation = find_operation(process, record->operation);
-        if (!item.queue || !operation || operation->class > TRACE_PRIMITIVE)
+                        .call_ns = kind == ITEM_BUILD ? 0 : (int64_t)record->call_ns};
+    if (kind == ITEM_COMMAND || kind == ITEM_HOST_CALL) {
+        item.stack = find_stack(process, record->stack);
+        item.queue = find_queue(process, record->queue);
+        if (record->queue && !item.queue)
             return false;
-        item.row = profile_row(walk->profile, operation, item.queue->device, NULL);
-        item.id = ++process->walked.commands;
-        if (record->state == TRACE_DONE) {
-            item.estimated = !record->command.has_times;
-            item.repaired = !item.estimated && times_were_repaired(&record->command.times);
-            item.first_launch =
-                !operation->launched && !item.estimated && operation->class != TRACE_OTHER_COMMAND;
-            operation->launched = true;
-            place_command(&item);
-        }
-        if (utarray_len(&item.queue->open_ranges) && item_is_work(&item))
-            add_to_ranges(&item);
     }
-    process->last_time = MAX_OF(process->last_time, MAX_OF(item.time + item.call_ns, item.end));
+    if (kind == ITEM_HOST_CALL)
+        item.time -= (int64_t)MIN_OF(record->call.lead_ns, (uint64_t)item.time);
+    if ((kind == ITEM_HOST_CALL || kind == ITEM_TOTALS) &&
+        !(item.function = function_of(walk, record)))
+        return false;
+    if ((kind != ITEM_TOTALS && !item.thread) ||
+        (kind == ITEM_COMMAND && !complete_command(walk, &item)))
+        return false;
+    /* A call that never returned lasted to the end of the run. */
+    const struct trace_header *header = &walk->recording->reader.header;
+    if (kind <= ITEM_HOST_CALL && record->state == TRACE_IN_CALL &&
+        header->ending != TRACE_NOT_ENDED)
+        process->last_time = MAX_OF(process->last_time, walk->recording->origin +
+                                                            (int64_t)(header->end - header->start));
+    if (kind != ITEM_TOTALS)
+        process->last_time = MAX_OF(process->last_time, MAX_OF(item.time + item.call_ns, item.end));
     walk->visit(&item, walk->context);
     return true;
 }
 
 /* Gives false if the record refers to something that was never defined. */
-static bool visit_record(struct walk *walk, struct trace_record *record)
+static bool visit_event(struct walk *walk, struct trace_record *record)
 {
     struct process *process = walk->process;
-    bool is_first_walk = !walk->profile->was_walked;
-    if (!process || process->number != record->process)
-        HASH_FIND(hh, walk->recording->processes, &record->process, sizeof record->process,
-                  process);
-    if (is_first_walk && !process != (record->kind == TRACE_PROCESS))
-        return false;
-    if (is_first_walk && !process)
-        process = define_process(walk->profile, walk->recording, record);
-    walk->process = process;
-    if (!process || ++process->walked.records > (process->record_count += is_first_walk))
-        return true;
-    if (record->kind >= TRACE_COMMAND)
-        process->walked.time = walk->recording->origin +
-                               (int64_t)(record->time - walk->recording->reader.header.start);
-    struct queue *queue = NULL;
+    struct queue *queue = find_queue(process, record->queue);
     switch (record->kind) {
-    case TRACE_THREAD:
-        define_thread(walk->profile, process, record);
-        return true;
-    case TRACE_QUEUE:
-        define_queue(walk->profile, process, record);
-        return true;
-    case TRACE_OPERATION:
-        define_operation(walk->profile, process, record);
-        return true;
     case TRACE_COMMAND:
     case TRACE_SKIPPED_COMMAND:
+        return visit_call(walk, record, ITEM_COMMAND);
     case TRACE_HOST_CALL:
-        return visit_call(walk, record);
+        return visit_call(walk, record, ITEM_HOST_CALL);
+    case TRACE_TOTALS:
+        return visit_call(walk, record, ITEM_TOTALS);
+    case TRACE_BUILD:
+        return visit_call(walk, record, ITEM_BUILD);
     case TRACE_RANGE_BEGIN:
-        queue = find_queue(process, record->queue);
         return queue && open_range(walk, queue, record);
     case TRACE_RANGE_END:
-        queue = find_queue(process, record->queue);
         if (queue)
             close_range(walk, queue);
         return queue != NULL;
@@ -194,12 +217,44 @@ static bool visit_record(struct walk *walk, struct trace_record *record)
         return true;
     default:
         process->exited |= record->kind == TRACE_EXIT;
-        return true;
+        return walk->profile->was_walked || define(walk->profile, process, record);
     }
+}
+
+static int64_t time_of(const struct walk *walk, const struct trace_record *record)
+{
+    uint64_t since_start = record->time - walk->recording->reader.header.start;
+    return walk->recording->origin + (since_start < LATEST_TIME / 4 ? (int64_t)since_start : 0);
+}
+
+static bool visit_record(struct walk *walk, struct trace_record *record)
+{
+    struct process *process = walk->process;
+    bool is_first_walk = !walk->profile->was_walked;
+    if (record->process == TRACE_NO_PROCESS)
+        return !is_first_walk || record->kind != TRACE_SYMBOL ||
+               define_symbol(walk->profile, record);
+    if (!process || process->number != record->process)
+        HASH_FIND(hh, walk->recording->processes, &record->process, sizeof record->process,
+                  process);
+    if (is_first_walk && !process != (record->kind == TRACE_PROCESS))
+        return false;
+    if (is_first_walk && !process) {
+        process = define_process(walk->profile, walk->recording, record);
+        process->first_time = time_of(walk, record);
+    }
+    walk->process = process;
+    if (!process || ++process->walked.records > (process->record_count += is_first_walk))
+        return true;
+    process->walked.time = time_of(walk, record);
+    process->last_time = MAX_OF(process->last_time, process->walked.time);
+    return visit_event(walk, record);
 }
 
 static void restart(struct profile *profile)
 {
+    TABLE_FOR_EACH (struct row, row, profile->rows)
+        row->launched = false;
     ARRAY_FOR_EACH (struct process *, process, &profile->processes) {
         (*process)->walked = (struct process_progress){0};
         ARRAY_FOR_EACH (struct operation, operation, &(*process)->operations)
@@ -212,9 +267,15 @@ static void restart(struct profile *profile)
     }
 }
 
+static void ignore(struct item *item, void *context)
+{
+    (void)item;
+    (void)context;
+}
+
 void profile_walk(struct profile *profile, const char *activity, item_visitor *visit, void *context)
 {
-    struct walk walk = {.profile = profile, .visit = visit, .context = context};
+    struct walk walk = {.profile = profile, .visit = visit ? visit : ignore, .context = context};
     struct progress progress = {.activity = activity};
     ARRAY_FOR_EACH (struct recording *, recording, &profile->recordings)
         progress.total += (*recording)->reader.limit;

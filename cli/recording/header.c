@@ -67,12 +67,12 @@ static int seal_chunks(int file, uint64_t *count)
     return error;
 }
 
-int trace_end(int file, enum trace_ending ending, uint32_t code, bool *still_open)
+int trace_end(int file, uint64_t time, enum trace_ending ending, uint32_t code, bool *still_open)
 {
     uint8_t header[TRACE_BLOCK_SIZE];
     if (pread(file, header, sizeof header, 0) != sizeof header)
         return EBADMSG;
-    trace_store(header + HEADER_END, 8, host_now());
+    trace_store(header + HEADER_END, 8, time);
     trace_store(header + HEADER_ENDING, 4, ending);
     trace_store(header + HEADER_ENDING_CODE, 4, code);
 

@@ -57,7 +57,8 @@ static bool read_bytes(struct trace_reader *reader, uint8_t *bytes, size_t size,
 static void load_header(struct trace_header *header, const uint8_t *bytes)
 {
     *header =
-        (struct trace_header){.length = trace_load(bytes + HEADER_LENGTH, 8),
+        (struct trace_header){.version = (unsigned)trace_load(bytes + HEADER_VERSION, 4),
+                              .length = trace_load(bytes + HEADER_LENGTH, 8),
                               .process_count = trace_load(bytes + HEADER_PROCESS_COUNT, 8),
                               .unrecorded = trace_load(bytes + HEADER_UNRECORDED, 8),
                               .stop_error = (int)trace_load(bytes + HEADER_STOP_ERROR, 4),
@@ -216,7 +217,7 @@ struct trace_record *trace_reader_next(struct trace_reader *reader)
     while (cursor->at == cursor->end || *cursor->at == TRACE_END_OF_CHUNK)
         if (!trace_reader_next_chunk(reader))
             return NULL;
-    bool valid = trace_decode(cursor, record);
+    bool valid = trace_decode(cursor, reader->header.version, record);
     if (cursor->overrun && reader->offset == reader->file_size &&
         reader->file_size < reader->header.length) {
         (void)reach_end(reader);
@@ -224,7 +225,7 @@ struct trace_record *trace_reader_next(struct trace_reader *reader)
     }
     if (!valid || cursor->overrun)
         trace_reader_reject(reader, "a record is malformed");
-    else if (record->kind >= TRACE_COMMAND && record->time - reader->header.start > MAX_RUN_NS)
+    else if (trace_has_time(record->kind) && record->time - reader->header.start > MAX_RUN_NS)
         trace_reader_reject(reader, "a time lies outside the run");
     return reader->stopped ? NULL : record;
 }

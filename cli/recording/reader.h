@@ -5,6 +5,7 @@
 #include "cli/recording/decode.h"
 
 struct trace_header {
+    unsigned version;
     uint64_t length;
     uint64_t process_count;
     uint64_t unrecorded;

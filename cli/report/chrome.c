@@ -1,6 +1,6 @@
 /* Every command and host call in Chrome's trace event format, which Perfetto opens. It is printed
  * as it is read, since it can be far larger than memory. */
-#include "cli/analysis/names.h"
+#include "cli/analysis/places.h"
 #include "cli/report/report.h"
 
 #include <inttypes.h>
@@ -23,6 +23,7 @@ struct lanes {
 };
 
 struct chrome {
+    const struct report *report;
     struct profile *profile;
     /* By the index of a row, a thread and a queue. */
     const char **quoted_labels;
@@ -113,11 +114,9 @@ static unsigned lane_track(struct lanes *all, int64_t start, int64_t end)
 static const char *quoted_name(struct chrome *chrome, struct row *row)
 {
     if (!chrome->quoted_labels[row->index]) {
-        char *label = row_label(row);
-        char *quoted = chrome_quote(label);
+        char *quoted = chrome_quote(row->label);
         chrome->quoted_labels[row->index] = profile_intern(chrome->profile, quoted, strlen(quoted));
         free(quoted);
-        free(label);
     }
     return chrome->quoted_labels[row->index];
 }
@@ -206,7 +205,7 @@ static void draft_command(struct chrome *chrome, struct item *item, uint64_t arr
 {
     FILE *draft = chrome->draft;
     rewind(draft);
-    begin_slice(draft, row_kind_name(item->row), quoted_name(chrome, item->row), item->start,
+    begin_slice(draft, row_kind_name(item->row->kind), quoted_name(chrome, item->row), item->start,
                 item->end);
     print_request(draft, item);
     (void)fputs(item->first_launch ? ",\"first_launch\":true," : ",", draft);
@@ -243,6 +242,15 @@ static int64_t call_end(const struct item *item)
                                                 : item->time + item->call_ns;
 }
 
+static void print_place(const struct item *item)
+{
+    const struct place *place = place_of(item->stack);
+    char *quoted = place ? chrome_quote(place->key.text) : NULL;
+    if (quoted)
+        printf(",\"at\":%s", quoted);
+    free(quoted);
+}
+
 static void print_command(struct chrome *chrome, struct item *item)
 {
     static const char *const states[TRACE_STATE_COUNT] = {
@@ -260,7 +268,8 @@ static void print_command(struct chrome *chrome, struct item *item)
         printf(",\"state\":\"%s\"", states[record->state]);
     }
     if (record->state >= TRACE_FAILED)
-        printf(",\"status\":%" PRId32, record->command.error);
+        printf(",\"status\":%" PRId32, record->error);
+    print_place(item);
     printf("%s}", record->command.flags & COMMAND_BLOCKS ? ",\"blocking\":true" : "");
     end_event(item->process, track);
     if (!record->command.has_times)
@@ -273,14 +282,15 @@ static void print_command(struct chrome *chrome, struct item *item)
 static void print_host_call(struct chrome *chrome, struct item *item)
 {
     unsigned track = thread_track(chrome->thread_tracks, item);
-    struct short_text name;
-    (void)snprintf(name.text, sizeof name.text, "\"%s\"", host_call_name(item->record->call));
-    begin_slice(stdout, "host", name.text, item->time, call_end(item));
+    char *name = chrome_quote(item->function->name);
+    begin_slice(stdout, "host", name, item->time, call_end(item));
+    free(name);
     printf("\"state\":\"%s\"", item->record->state == TRACE_IN_CALL ? "never returned"
                                : item->record->state == TRACE_DONE  ? "succeeded"
                                                                     : "failed");
     if (item->queue)
         printf(",\"queue\":%u", item->queue->number);
+    print_place(item);
     (void)putchar('}');
     end_event(item->process, track);
 }
@@ -305,6 +315,12 @@ static void print_span(struct chrome *chrome, const struct item *item)
 
 static void print_item(struct item *item, void *context)
 {
+    const struct report *report = ((struct chrome *)context)->report;
+    if (item->kind == ITEM_TOTALS || item->kind == ITEM_BUILD ||
+        !window_holds(report->analysis.summary.window, item->time) ||
+        !(item->row ? report_lists_row(report, item->row)
+                    : report_lists_name(report, item->function->name)))
+        return;
     if (item->kind == ITEM_COMMAND)
         print_command(context, item);
     else if (item->kind == ITEM_HOST_CALL)
@@ -313,9 +329,11 @@ static void print_item(struct item *item, void *context)
         print_span(context, item);
 }
 
-void report_chrome(struct profile *profile)
+void report_chrome(const struct report *report)
 {
-    struct chrome chrome = {.profile = profile,
+    struct profile *profile = report->analysis.profile;
+    struct chrome chrome = {.report = report,
+                            .profile = profile,
                             .quoted_labels = ZEROED(const char *, HASH_COUNT(profile->rows)),
                             .thread_tracks = ZEROED(unsigned, profile->thread_count),
                             .lanes = ZEROED(struct lanes, utarray_len(&profile->queues))};

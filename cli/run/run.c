@@ -1,5 +1,6 @@
 #include "cli/run/run.h"
 
+#include "cli/analysis/symbols.h"
 #include "cli/recording/header.h"
 #include "cli/report/report.h"
 #include "cli/run/child.h"
@@ -18,7 +19,8 @@ static const char help[] =
     "stderr. The program's output, signals and exit status are its own.\n"
     "\n"
     "  -o, --output FILE   record to FILE, replacing it. The default is a new file here:\n"
-    "                      PROGRAM.cltick, then PROGRAM.2.cltick and so on\n"
+    "                      PROGRAM.cltick, then PROGRAM.2.cltick and so on. An MPI rank adds\n"
+    "                      its number to either: out.rank3.cltick\n"
     "      --sample N      time one launch in N of each kernel, after its first 32. Counts stay\n"
     "                      exact, and estimates are marked ~\n"
     "      --paused        record nothing until the program calls cltickResumeRecording\n"
@@ -28,7 +30,7 @@ static const char help[] =
     "If the program was not run, the exit status is 125 (cltick failed), 126 (it cannot be\n"
     "executed) or 127 (it was not found).\n";
 
-enum { MAX_SAMPLE = 1000000, SUMMARY_ROWS = 20 };
+enum { MAX_SAMPLE = 1000000 };
 
 struct request {
     const char *output;
@@ -50,30 +52,46 @@ static char *join_arguments(char **argv)
     return line;
 }
 
-static void sum_up(const struct request *request, struct target *target,
+/* Addresses mean something only while their files are here and unchanged. */
+static void add_symbols(const struct target *target)
+{
+    struct profile profile;
+    profile_init(&profile);
+    if (profile_adopt(&profile, target->name, dup(target->file))) {
+        profile_walk(&profile, "finding call sites", NULL, NULL);
+        symbols_look_up(&profile);
+        symbols_store(&profile, target->path);
+    }
+    profile_finish(&profile);
+}
+
+static void print_summary(struct profile *profile, const struct target *target)
+{
+    struct report report = {0};
+    report_init(&report, profile, WHOLE_RUN);
+    report_brief(stderr, &report);
+    const struct summary *summary = &report.analysis.summary;
+    if (summary->counts.enqueued + summary->rejected + summary->unrecorded == 0)
+        complain("OpenCL was started, but no command was enqueued%s",
+                 utarray_len(&profile->queues)
+                     ? ""
+                     : " and no queue created; 'cltick doctor' lists the devices");
+    report_finish(&report);
+    (void)profile_check(profile);
+    complain("recorded to %s; 'cltick report' says more", target->name);
+}
+
+static void sum_up(const struct request *request, const struct target *target,
                    const struct injection *injection)
 {
     struct profile profile;
     profile_init(&profile);
     if (profile_adopt(&profile, target->name, dup(target->file))) {
-        const struct trace_header *header =
-            &ARRAY_ITEMS(struct recording *, &profile.recordings)[0]->reader.header;
-        if (header->process_count == 0) {
+        if (ARRAY_ITEMS(struct recording *, &profile.recordings)[0]->reader.header.process_count ==
+            0)
             injection_explain_silence(injection, request->argv[0]);
-        } else if (!request->quiet) {
-            struct summary summary;
-            summary_init(&summary, &profile);
-            report_table(stderr, &profile, &summary, SUMMARY_ROWS);
-            (void)fputc('\n', stderr);
-            if (summary.counts.enqueued + summary.rejected + summary.unrecorded == 0)
-                complain("OpenCL was started, but no command was enqueued%s",
-                         utarray_len(&profile.queues)
-                             ? ""
-                             : " and no queue created; 'cltick doctor' lists the devices");
-            summary_finish(&summary);
-            (void)profile_check(&profile);
-            complain("recorded to %s", target->name);
-        }
+        else if (!request->quiet)
+            print_summary(&profile, target);
     }
     profile_finish(&profile);
 }
@@ -81,10 +99,12 @@ static void sum_up(const struct request *request, struct target *target,
 static void end_recording(const struct request *request, struct target *target,
                           const struct injection *injection, int status)
 {
+    uint64_t time = host_now();
     bool signalled = WIFSIGNALED(status);
     bool still_open = false;
+    add_symbols(target);
     int error =
-        trace_end(target->file, signalled ? TRACE_SIGNALLED : TRACE_EXITED,
+        trace_end(target->file, time, signalled ? TRACE_SIGNALLED : TRACE_EXITED,
                   (uint32_t)(signalled ? WTERMSIG(status) : WEXITSTATUS(status)), &still_open);
     if (error)
         complain("cannot finish %s: %s", target->name, strerror(error));
@@ -140,14 +160,6 @@ static int run(const struct request *request, struct target *target,
     return status;
 }
 
-/* 0 unless the text is a whole number in range. */
-static uint32_t parse_sample(const char *text)
-{
-    char *end = NULL;
-    long sample = strtol(text, &end, 10);
-    return !end[strspn(end, " \r")] && sample >= 1 && sample <= MAX_SAMPLE ? (uint32_t)sample : 0;
-}
-
 /* Gives false, having complained, for bad usage. Leaves `argv` NULL for --help. */
 static bool parse(struct request *request, int argc, char **argv)
 {
@@ -161,7 +173,7 @@ static bool parse(struct request *request, int argc, char **argv)
             request->output = optarg;
             break;
         case 'S':
-            request->sample = parse_sample(optarg);
+            request->sample = parse_count(optarg, MAX_SAMPLE);
             if (!request->sample)
                 return !usage_error("run", "--sample takes a whole number from 1 to %d, not '%s'",
                                     MAX_SAMPLE, optarg);

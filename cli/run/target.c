@@ -1,10 +1,12 @@
 #include "cli/run/target.h"
 
-#include "cli/output.h"
+#include "cli/recording/ranks.h"
 #include "runtime/os/process.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -63,13 +65,62 @@ static int replace(struct target *target)
     return error;
 }
 
+/* As the launcher says; LONG_MAX if it does not. A batch script is not one of the ranks. */
+static long rank_count(void)
+{
+    static const char *const names[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        const char *text = getenv(names[i]);
+        if (text && parse_count(text, INT32_MAX))
+            return parse_count(text, INT32_MAX);
+    }
+    return process_rank() < 0 || (getenv("SLURM_PROCID") && !getenv("SLURM_STEP_ID") &&
+                                  !getenv("PMI_RANK") && !getenv("PMIX_RANK"))
+               ? 1
+               : LONG_MAX;
+}
+
+/* Whether the user has already put the rank in the file's name. */
+static bool holds_number(const char *name, long number)
+{
+    for (char *at = (char *)name; *at;) {
+        if (!isdigit((unsigned char)*at))
+            at++;
+        else if (strtol(at, &at, 10) == number)
+            return true;
+    }
+    return false;
+}
+
 int target_init(struct target *target, const char *requested, const char *program)
 {
-    *target = (struct target){.file = -1, .name = requested ? checked(strdup(requested)) : NULL};
+    *target = (struct target){.file = -1};
+    long rank = process_rank();
+    if (requested && rank >= 0 && rank_count() > 1 && !holds_number(basename(requested), rank))
+        target->shared_name = requested;
+    if (requested)
+        target->name =
+            target->shared_name ? rank_file_name(requested, rank) : checked(strdup(requested));
     int error = requested ? replace(target) : create_new(target, program);
     if (!error && !target->path && !(target->path = realpath(target->name, NULL)))
         error = errno;
     return error;
+}
+
+/* `cltick report` on the shared name must find this run, and no part of an earlier one. */
+static void remove_earlier_run(const char *shared_name)
+{
+    struct stat status;
+    if (lstat(shared_name, &status) == 0 && S_ISREG(status.st_mode))
+        (void)unlink(shared_name);
+    UT_array ranks = ranks_recorded(shared_name);
+    ARRAY_FOR_EACH (long, rank, &ranks) {
+        char *name = rank_file_name(shared_name, *rank);
+        if (*rank >= rank_count())
+            (void)unlink(name);
+        free(name);
+    }
+    array_free(&ranks);
 }
 
 void target_keep(struct target *target)
@@ -78,6 +129,8 @@ void target_keep(struct target *target)
         (void)unlink(target->replaced);
     free(target->replaced);
     target->replaced = NULL;
+    if (target->shared_name && process_rank() == 0)
+        remove_earlier_run(target->shared_name);
 }
 
 void target_discard(struct target *target)

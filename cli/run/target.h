@@ -11,6 +11,8 @@ struct target {
     /* Where the file that it replaces waits until the program has started, or NULL. */
     char *replaced;
     int file;
+    /* The name that was asked for, if MPI ranks share it and so add their numbers. */
+    const char *shared_name;
 };
 
 /* Creates an empty file: `requested`, or if that is NULL a new one named after the program. Gives

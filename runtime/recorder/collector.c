@@ -16,9 +16,12 @@ enum {
     MISSES_AFTER_WAIT = 4,
     MISSES_IN_BACKGROUND = COLLECTION_INTERVAL / 4,
     /* With this many collections overdue the thread is not keeping up, and the program's threads
-     * help.
-     */
+     * help. */
     MAX_OVERDUE_COLLECTIONS = 16,
+    /* After a wait the device is idle until the program goes on. Releasing the events is half of a
+     * collection, so it is left to the recorder's thread where there are enough to wake it for. */
+    LEAST_HANDED_OVER = 32,
+    MOST_HANDED_OVER = 4096,
     TIMER_NS = 20 * 1000 * 1000,
     /* How many periods of the timer another thread's collection may stall before it is given up on.
      */
@@ -31,11 +34,14 @@ static struct collector {
     os_mutex lock;
     /* The process that the thread runs in; 0 before it starts, and EXITING in the end. */
     _Atomic pid_t process;
+    atomic_bool takes_events;
     os_semaphore due;
     os_semaphore finished;
 } collector = {.lock = CHECKED_MUTEX_INITIALIZER};
 
 enum { EXITING = -1 };
+
+enum urgency { OPTIONAL, AFTER_WAIT, THOROUGH };
 
 static int try_lock(void)
 {
@@ -65,17 +71,29 @@ static bool await_collection(int (*attempt)(void))
     return false;
 }
 
-static void collect(size_t misses, bool is_optional)
+static void collect(size_t misses, enum urgency urgency)
 {
-    if (mutex_try_lock(&collector.lock) != 0 && (is_optional || !await_collection(try_lock)))
+    if (mutex_try_lock(&collector.lock) != 0 &&
+        (urgency == OPTIONAL || !await_collection(try_lock)))
         return;
-    recorder_settle(misses);
+    size_t spent = recorder_settle(misses);
+    bool hands_over = urgency == AFTER_WAIT && spent >= LEAST_HANDED_OVER &&
+                      spent <= MOST_HANDED_OVER && collector.takes_events && collector.process > 0;
+    if (spent && !hands_over)
+        recorder_release_spent();
     mutex_unlock(&collector.lock);
+    if (hands_over)
+        semaphore_post(&collector.due);
 }
 
 void recorder_catch_up(void)
 {
-    collect(MISSES_AFTER_WAIT, false);
+    collect(MISSES_AFTER_WAIT, AFTER_WAIT);
+}
+
+void recorder_let_go(void)
+{
+    collect(MISSES_AFTER_WAIT, THOROUGH);
 }
 
 void recorder_collect_soon(void)
@@ -86,7 +104,7 @@ void recorder_collect_soon(void)
     if (overdue < MAX_OVERDUE_COLLECTIONS)
         semaphore_post(&collector.due);
     else
-        collect(MISSES_IN_BACKGROUND, true);
+        collect(MISSES_IN_BACKGROUND, OPTIONAL);
 }
 
 /* This thread reads times so that the threads that enqueue need not. Without its timer, a program
@@ -105,9 +123,9 @@ static void *collect_until_exit(void *unused)
         size_t misses = due ? recorder.collection_interval / 4 : MISSES_IN_BACKGROUND;
         lock_drop(&recorder.lock);
         if (due || is_calm)
-            collect(misses, true);
+            collect(misses, OPTIONAL);
     }
-    collect(EVERY_ENTRY, false);
+    collect(EVERY_ENTRY, THOROUGH);
     lock_take(&recorder.lock);
     recorder_write_moment(TRACE_EXIT);
     lock_drop(&recorder.lock);
@@ -144,6 +162,7 @@ void recorder_collector_add_queue(const struct recorder_queue *queue)
         recorder.collection_interval = NVIDIA_COLLECTION_INTERVAL;
     else if (!recorder.collection_interval)
         recorder.collection_interval = COLLECTION_INTERVAL;
+    collector.takes_events = recorder.collection_interval != NVIDIA_COLLECTION_INTERVAL;
     if (!collector.process)
         start_thread();
 }

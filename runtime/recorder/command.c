@@ -21,10 +21,8 @@ static enum choice choose(struct recorder_operation *kernel)
 {
     if (++kernel->launches <= LAUNCHES_BEFORE_SAMPLING)
         return ALWAYS_TIMED;
-    if (kernel->place_in_block == 0) {
-        recorder.random = recorder.random * 6364136223846793005U + 1442695040888963407U;
-        kernel->chosen_place = (uint32_t)(recorder.random >> 32) % recorder.sample;
-    }
+    if (kernel->place_in_block == 0)
+        kernel->chosen_place = recorder_random() % recorder.sample;
     bool chosen = kernel->place_in_block == kernel->chosen_place;
     if (++kernel->place_in_block == recorder.sample)
         kernel->place_in_block = 0;
@@ -43,11 +41,11 @@ operation_of(const struct recorder_command *command)
 {
     const struct call *call = command->call;
     if (!call)
-        return recorder_type_operation(command->type);
+        return recorder_operation(TRACE_OTHER_COMMAND, command->type, "");
     /* The steps' names must be in the recording before the command that uses them. */
     for (cl_uint i = 0; i < call->step_count; i++)
-        (void)recorder_label_operation(TRACE_STEP, call->steps[i].label);
-    return recorder_label_operation(TRACE_PRIMITIVE, call->label);
+        (void)recorder_operation(TRACE_STEP, 0, call->steps[i].label);
+    return recorder_operation(TRACE_PRIMITIVE, 0, call->label);
 }
 
 static uint8_t *put_sizes(uint8_t *at, const struct recorder_command *command, unsigned *flags)
@@ -86,7 +84,7 @@ __attribute__((noinline)) static uint8_t *put_steps(uint8_t *at, const struct ca
     at = trace_put(at, call->step_count);
     for (cl_uint i = 0; i < call->step_count; i++) {
         const struct call_step *step = &call->steps[i];
-        at = trace_put(at, recorder_label_operation(TRACE_STEP, step->label)->number);
+        at = trace_put(at, recorder_operation(TRACE_STEP, 0, step->label)->number);
         at = trace_put(at, step->global_size);
         at = trace_put(at, step->local_size);
     }
@@ -102,9 +100,11 @@ static bool write_command(struct recorder_queue *queue, const struct recorder_co
     if (!thread || !queue)
         return false;
     struct recorder_operation *operation =
-        command->kernel ? recorder_kernel_operation(command->kernel) : operation_of(command);
+        command->kernel ? recorder_kernel_operation(command->kernel, queue->device)
+                        : operation_of(command);
     if (!operation)
         return false;
+    uint32_t stack = recorder_stack(operation, 0);
     size_t wait_count = command->wait_list ? command->wait_count : 0;
     size_t step_count = command->call ? command->call->step_count : 0;
     uint8_t *bytes = trace_writer_reserve(
@@ -115,6 +115,8 @@ static bool write_command(struct recorder_queue *queue, const struct recorder_co
 
     enum choice choice = recorder.sample > 1 && command->kernel ? choose(operation) : ALWAYS_TIMED;
     recorder_entry_append(queue, entry);
+    trace_store(bytes + RECORD_STACK, TRACE_STACK_SIZE, stack);
+    entry->operation = operation;
     entry->blocks = command->blocking;
     entry->step_count = (uint16_t)step_count;
     entry->collection_due = ++recorder.commands_since_collection >=
@@ -143,6 +145,8 @@ static bool write_command(struct recorder_queue *queue, const struct recorder_co
         flags |= COMMAND_HAS_STEPS;
         at = put_steps(at, command->call, entry);
     }
+    if (command->wants_event)
+        at = trace_put(at, COMMAND_GAVE_EVENT);
     *flags_at = (uint8_t)flags;
     trace_writer_commit(writer, choice == SKIPPED ? TRACE_SKIPPED_COMMAND : TRACE_COMMAND, at);
     return true;

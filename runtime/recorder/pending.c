@@ -29,6 +29,14 @@ bool recorder_add_free_entries(void)
     return true;
 }
 
+void recorder_entry_was_slow(struct recorder_entry *entry, uint64_t length_ns)
+{
+    lock_take(&recorder.lock);
+    uint32_t stack = recorder_stack(entry->operation, length_ns);
+    trace_store(entry->bytes + RECORD_STACK, TRACE_STACK_SIZE, stack);
+    lock_drop(&recorder.lock);
+}
+
 /* Moves all of `back` to the end of `front`. */
 static void entry_list_join(struct entry_list *front, struct entry_list *back)
 {
@@ -82,7 +90,6 @@ static cl_int poll_entry(struct recorder_entry *entry)
     if (status == CL_COMPLETE && entry->step_count)
         store_steps(entry);
     trace_publish(entry->bytes + RECORD_STATE, status == CL_COMPLETE ? TRACE_DONE : TRACE_FAILED);
-    record_release(record);
     return status;
 }
 
@@ -92,6 +99,9 @@ struct collection {
     struct entry_list followers;
     struct entry_list missed;
     struct entry_list settled;
+    /* Settled too, but each still holds an event. */
+    struct entry_list spent;
+    size_t spent_count;
     bool saw_failure;
 };
 
@@ -116,7 +126,9 @@ static void collect_entries(struct collection *collection, size_t misses_left)
             misses_left--;
             continue;
         }
-        entry_list_append(&collection->settled, entry);
+        entry_list_append(phase == ENTRY_WATCHED ? &collection->spent : &collection->settled,
+                          entry);
+        collection->spent_count += phase == ENTRY_WATCHED;
         /* A failure may have cancelled the followers, so they stay unfinished. */
         collection->saw_failure |= status < 0 && status != CL_PROFILING_INFO_NOT_AVAILABLE;
         if (phase == ENTRY_SETTLED || !collection->followers.first)
@@ -141,6 +153,14 @@ static void put_back(struct recorder_queue *queue, struct collection *collection
     queue->pending = pending;
 }
 
+static void destroy_all(const struct entry_list *list)
+{
+    for (struct recorder_entry *entry = list->first, *after = NULL; entry; entry = after) {
+        after = entry->next;
+        recorder_entry_destroy(entry);
+    }
+}
+
 /* Needs the lock, and drops it while it asks the driver. Gives the next busy queue. */
 static struct recorder_queue *collect_queue(struct recorder_queue *queue, size_t misses)
 {
@@ -153,11 +173,9 @@ static struct recorder_queue *collect_queue(struct recorder_queue *queue, size_t
     queue->saw_failure = collection.saw_failure;
     if (collection.missed.first)
         put_back(queue, &collection);
-    for (struct recorder_entry *entry = collection.settled.first, *after = NULL; entry;
-         entry = after) {
-        after = entry->next;
-        recorder_entry_destroy(entry);
-    }
+    destroy_all(&collection.settled);
+    entry_list_join(&recorder.spent, &collection.spent);
+    recorder.spent_count += collection.spent_count;
 
     struct recorder_queue *next = queue->next;
     if (!queue->pending.first) {
@@ -170,11 +188,25 @@ static struct recorder_queue *collect_queue(struct recorder_queue *queue, size_t
     return next;
 }
 
-void recorder_settle(size_t misses)
+size_t recorder_settle(size_t misses)
 {
     lock_take(&recorder.lock);
     recorder.commands_since_collection = 0;
     for (struct recorder_queue *queue = recorder.busy_queues; queue;)
         queue = collect_queue(queue, misses);
     lock_drop(&recorder.lock);
+    return recorder.spent_count;
+}
+
+void recorder_release_spent(void)
+{
+    for (struct recorder_entry *entry = recorder.spent.first; entry; entry = entry->next) {
+        atomic_store_explicit(&recorder.collection_position, entry, memory_order_relaxed);
+        record_release(entry->record);
+    }
+    lock_take(&recorder.lock);
+    destroy_all(&recorder.spent);
+    lock_drop(&recorder.lock);
+    recorder.spent.first = NULL;
+    recorder.spent_count = 0;
 }

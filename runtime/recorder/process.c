@@ -5,16 +5,9 @@
 struct recorder recorder = {.generation = 1};
 _Thread_local struct recorder_thread recorder_thread;
 
-uint8_t *recorder_begin_record(const char *text)
-{
-    uint8_t *record =
-        trace_writer_reserve(&recorder.writer, 8 * TRACE_MAX_NUMBER_SIZE + trace_text_size(text));
-    return record ? record + 1 : NULL;
-}
-
 void recorder_write_moment(enum trace_kind kind)
 {
-    uint8_t *at = recorder_begin_record("");
+    uint8_t *at = trace_writer_begin(&recorder.writer, 1, 0);
     if (at)
         trace_writer_commit(&recorder.writer, kind,
                             trace_writer_put_time(&recorder.writer, at, host_now()));
@@ -24,13 +17,13 @@ void recorder_join(void)
 {
     struct trace_writer *writer = &recorder.writer;
     recorder.joined = true;
-    trace_writer_init(writer, recorder.path);
+    trace_writer_init(writer, recorder.path, true);
     if (writer->header) {
         recorder.sample = (uint32_t)trace_load(writer->header + HEADER_SAMPLE, 4);
         if (recorder.generation == 1)
             recorder.paused = trace_load(writer->header + HEADER_STARTS_PAUSED, 4) != 0;
     }
-    uint8_t *at = recorder_begin_record(process_name);
+    uint8_t *at = trace_writer_begin(writer, 4, trace_text_size(process_name));
     if (!at)
         return;
     at = trace_put(at, (uint64_t)process_id());
@@ -49,7 +42,7 @@ void recorder_define_thread(void)
     recorder_thread.number = ++recorder.thread_count;
     char name[16] = "";
     (void)thread_get_name(name);
-    uint8_t *at = recorder_begin_record(name);
+    uint8_t *at = trace_writer_begin(&recorder.writer, 2, sizeof name);
     if (at)
         trace_writer_commit(&recorder.writer, TRACE_THREAD,
                             trace_put_text(trace_put(at, (uint64_t)thread_id()), name));

@@ -1,6 +1,7 @@
 /* Starts the recorder, and writes queues, ranges and pauses. */
 #include "runtime/driver.h"
 #include "runtime/os/thread.h"
+#include "runtime/recorder/python.h"
 #include "runtime/recorder/state.h"
 #include "runtime/settings.h"
 
@@ -21,7 +22,6 @@ static void reset_in_child(void)
         abandoned = recorder;
     recorder = (struct recorder){
         .generation = recorder.generation + 1, .paused = recorder.paused, .path = recorder.path};
-    recorder_names_forget();
     recorder_collector_forget();
 }
 
@@ -29,6 +29,8 @@ void recorder_init(const char *path)
 {
     if (!path)
         return;
+    static os_once once = ONCE_INITIALIZER;
+    once_run(&once, python_init);
     lock_take(&recorder.lock);
     if (!recorder.path) {
         recorder.path = path;
@@ -47,12 +49,13 @@ void recorder_define_queue(struct recorder_queue *queue)
     queue->number = ++recorder.queue_count;
     queue->busy = false;
     queue->pending.first = NULL;
-    uint8_t *at = recorder_begin_record(queue->device_name);
+    uint8_t *at = trace_writer_begin(&recorder.writer, 4, DEVICE_NAME_SIZE);
     if (!at)
         return;
     at = trace_put(at, queue->device_number);
     at = trace_put(at, queue->out_of_order);
-    trace_writer_commit(&recorder.writer, TRACE_QUEUE, trace_put_text(at, queue->device_name));
+    trace_writer_commit(&recorder.writer, TRACE_QUEUE,
+                        trace_put(trace_put_text(at, queue->device_name), queue->compute_units));
     recorder_collector_add_queue(queue);
 }
 
@@ -62,6 +65,8 @@ struct recorder_queue *recorder_queue_created(cl_device_id device, bool out_of_o
     (void)driver.clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof name - 1, name, NULL);
     cl_uint vendor = 0;
     (void)driver.clGetDeviceInfo(device, CL_DEVICE_VENDOR_ID, sizeof vendor, &vendor, NULL);
+    cl_uint units = 0;
+    (void)driver.clGetDeviceInfo(device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, NULL);
     size_t name_size = strlen(name) + 1;
     struct recorder_queue *queue = calloc(1, sizeof *queue + name_size);
 
@@ -69,7 +74,9 @@ struct recorder_queue *recorder_queue_created(cl_device_id device, bool out_of_o
     (void)recorder_prepare_thread();
     if (queue) {
         queue->out_of_order = out_of_order;
+        queue->device = device;
         queue->vendor = vendor;
+        queue->compute_units = units;
         queue->device_number = recorder_device_number(device);
         memcpy(queue->device_name, name, name_size);
         recorder_define_queue(queue);
@@ -89,9 +96,8 @@ void recorder_queue_released(struct recorder_queue *queue)
     queue->released = true;
     lock_drop(&recorder.lock);
     /* The events that the recorder holds keep the queue and its context alive in the driver. */
-    if (busy)
-        recorder_catch_up();
-    else
+    recorder_let_go();
+    if (!busy)
         free(queue);
 }
 
@@ -102,8 +108,8 @@ static void write_range(struct recorder_queue *queue, enum trace_kind kind, cons
         return;
     lock_take(&recorder.lock);
     (void)recorder_prepare(queue);
-    struct recorder_operation *range = name ? recorder_label_operation(TRACE_RANGE, name) : NULL;
-    uint8_t *at = recorder_begin_record("");
+    struct recorder_operation *range = name ? recorder_operation(TRACE_RANGE, 0, name) : NULL;
+    uint8_t *at = trace_writer_begin(&recorder.writer, 3, 0);
     if (at) {
         at = trace_writer_put_time(&recorder.writer, at, host_now());
         at = trace_put(at, queue->number);

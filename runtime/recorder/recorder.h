@@ -1,4 +1,4 @@
-/* The recorder: writes what the program enqueues, waits for and builds to the recording that
+/* The recorder: writes the program's commands and calls to the recording that
  * `cltick run` opened for it.
  *
  * No hook fails or changes what the program sees: when the recorder runs out of memory or disk it
@@ -16,7 +16,9 @@
 struct call;
 struct event_record;
 struct recorder_entry;
+struct recorder_operation;
 struct recorder_queue;
+struct trace_chunk;
 
 /* Set by recorder_init and constant from then on. While it is set, every queue must profile. */
 extern INTERNAL bool recorder_enabled;
@@ -85,7 +87,44 @@ void recorder_call_end(struct recorder_entry *entry, cl_int status);
  * them unfinished. Waits do this; so must a status query that tells the program of an end. */
 void recorder_catch_up(void);
 
-/* ---- What tells kernels of one name apart ---------------------------------------------------- */
+/* ---- Every other call ------------------------------------------------------------------------ */
+
+/* One for each OpenCL function, in static storage. Set only `what`. */
+struct recorder_function {
+    struct trace_function what;
+    /* Guarded by the recorder's lock, and valid while `generation` is the recorder's. */
+    unsigned generation;
+    struct recorder_operation *operation;
+    uint8_t *totals;
+    struct trace_chunk *chunk;
+    uint64_t totals_until;
+};
+
+struct recorder_call {
+    uint64_t began;
+    uint64_t ended;
+    cl_int status;
+};
+
+struct recorder_object {
+    uint64_t bytes;
+    /* The operation and the stack of the call that created it. */
+    uint64_t creator;
+    uint32_t stack;
+    int references;
+};
+
+/* Call one of these three as soon as the function has returned. `handle` is NULL if it failed. */
+void recorder_returned(struct recorder_function *function, uint64_t began, cl_int status);
+void recorder_created(struct recorder_function *function, const struct recorder_call *call,
+                      const void *handle, uint64_t bytes);
+void recorder_released(struct recorder_function *function, uint64_t began, cl_int status,
+                       struct recorder_object freed);
+
+/* Call before a retain or release goes down. Gives the object if that frees it, or else zeros. */
+struct recorder_object recorder_count_reference(const void *handle, int change);
+
+/* ---- Programs and kernels -------------------------------------------------------------------- */
 
 /* After a successful clCreateProgramWith{Source,Binary,IL}. As in clCreateProgramWithSource, a part
  * with no size ends at its NUL. */
@@ -98,6 +137,10 @@ void recorder_program_options(cl_program program, const char *options);
 /* After a clLinkProgram that gave a program. */
 void recorder_program_linked(cl_program program, const char *options, cl_uint input_count,
                              const cl_program *inputs);
+
+/* Right after recorder_call_end for a build. `has_kernels` if it is a finished executable. */
+void recorder_program_built(cl_program program, cl_uint device_count, const cl_device_id *devices,
+                            cl_int status, bool has_kernels);
 
 /* Before every clReleaseKernel, the last or not. */
 void recorder_kernel_released(cl_kernel kernel);

@@ -27,6 +27,7 @@ struct recorder_entry {
     uint8_t *bytes;
     struct trace_chunk *chunk;
     struct event_record *record;
+    struct recorder_operation *operation;
     uint64_t began;
     uint8_t *step_times;
     uint16_t step_count;
@@ -57,14 +58,27 @@ struct recorder_queue {
     struct recorder_queue *previous;
     struct recorder_queue *next;
     struct entry_list pending;
+    cl_device_id device;
     cl_uint vendor;
+    cl_uint compute_units;
     uint64_t device_number;
     char device_name[];
 };
 
-/* A name that commands share. Guarded by recorder.lock. */
+/* Calls that probably come from one line. stacks.c explains. Guarded by recorder.lock. */
+struct recorder_caller {
+    uint64_t calls;
+    uint32_t stack;
+    uint32_t to_skip;
+    /* Goes down from where a stack differed from the one before. */
+    int doubt;
+};
+
+/* A name that commands or calls share. Guarded by recorder.lock. */
 struct recorder_operation {
     uint64_t number;
+    struct recorder_caller *latest_caller;
+    uintptr_t latest_depth;
     /* For sampling. */
     uint64_t launches;
     uint32_t place_in_block;
@@ -92,6 +106,13 @@ struct recorder {
     size_t collection_interval;
     struct recorder_entry *free_entries;
     struct trace_writer writer;
+    struct recorder_operation *calls[TRACE_CALL_COUNT];
+    /* Tables: see table.h. */
+    struct recorder_node *operations, *kernels, *programs, *devices;
+    struct recorder_node *modules, *stacks, *callers, *objects;
+    /* Settled entries that still hold their events. Only the collecting thread uses these two. */
+    struct entry_list spent;
+    size_t spent_count;
     /* Not guarded: changes while a collection makes progress. */
     _Atomic(const void *) collection_position;
 };
@@ -118,8 +139,24 @@ void recorder_join(void);
 void recorder_write_moment(enum trace_kind kind);
 __attribute__((cold)) void recorder_define_thread(void);
 
-/* Reserves a record of a few numbers and `text`. Gives where its fields start, or NULL. */
-uint8_t *recorder_begin_record(const char *text);
+static inline uint32_t recorder_random(void)
+{
+    recorder.random = recorder.random * 6364136223846793005U + 1442695040888963407U;
+    return (uint32_t)(recorder.random >> 32);
+}
+
+enum { HOST_CALL_SIZE = RECORD_RESULT + TRACE_STATUS_SIZE + 9 * TRACE_MAX_NUMBER_SIZE };
+
+/* Writes the fields that every host call has, and gives their end. */
+static inline uint8_t *recorder_put_host_call(uint8_t *bytes, uint32_t stack, uint64_t time,
+                                              uint64_t queue,
+                                              const struct recorder_operation *function)
+{
+    trace_store(bytes + RECORD_STACK, TRACE_STACK_SIZE, stack);
+    uint8_t *at =
+        trace_writer_put_time(&recorder.writer, bytes + RECORD_RESULT + TRACE_STATUS_SIZE, time);
+    return trace_put(trace_put(trace_put(at, recorder_thread.number), queue), function->number);
+}
 
 /* Call before this thread writes a record. Gives its number, or 0 when nothing is recorded. */
 static inline uint64_t recorder_prepare_thread(void)
@@ -131,14 +168,35 @@ static inline uint64_t recorder_prepare_thread(void)
 
 /* ---- names.c: these need the lock, and give NULL once the recorder has stopped --------------- */
 
-struct recorder_operation *recorder_label_operation(enum trace_class class, const char *label);
-struct recorder_operation *recorder_type_operation(cl_command_type type);
+struct recorder_operation *recorder_operation(enum trace_class class, uint64_t identity,
+                                              const char *name);
 
 /* Drops the lock for a while if it has to ask the driver about the kernel. */
-struct recorder_operation *recorder_kernel_operation(cl_kernel kernel);
+struct recorder_operation *recorder_kernel_operation(cl_kernel kernel, cl_device_id device);
 
 uint64_t recorder_device_number(cl_device_id device);
-void recorder_names_forget(void);
+
+/* A hash of its code and options. `*options` holds until the lock is dropped. */
+uint64_t recorder_program_identity(cl_program program, const char **options);
+
+/* ---- stacks.c -------------------------------------------------------------------------------- */
+
+#define SLOW_CALL_NS MILLISECOND
+
+uint32_t recorder_stack_slow(struct recorder_operation *operation, uintptr_t depth);
+
+/* The number of the stack that this call probably has, or 0. Needs the lock, and may drop it for a
+ * while. A slow call is sampled only among those of a like length, so a rare one is unwound. */
+static inline uint32_t recorder_stack(struct recorder_operation *operation, uint64_t length_ns)
+{
+    uintptr_t depth = (uintptr_t)__builtin_frame_address(0);
+    if (length_ns >= SLOW_CALL_NS)
+        depth = ~depth + (uintptr_t)__builtin_clzll(length_ns) / 2;
+    if (depth != operation->latest_depth || !operation->latest_caller->to_skip)
+        return recorder_stack_slow(operation, depth);
+    operation->latest_caller->to_skip--;
+    return operation->latest_caller->stack;
+}
 
 /* ---- pending.c ------------------------------------------------------------------------------- */
 
@@ -178,11 +236,17 @@ static inline void recorder_entry_append(struct recorder_queue *queue, struct re
     }
 }
 
-/* Stores how long the entry's call took, then its state. */
+__attribute__((cold)) void recorder_entry_was_slow(struct recorder_entry *entry,
+                                                   uint64_t length_ns);
+
+/* Without the lock: stores how long the entry's call took, then its state. */
 static inline void recorder_entry_returned(struct recorder_entry *entry, enum trace_state state)
 {
-    trace_store_span(entry->bytes + RECORD_CALL_SPAN, host_now() - entry->began);
+    uint64_t length_ns = host_now() - entry->began;
+    trace_store_span(entry->bytes + RECORD_CALL_SPAN, length_ns);
     trace_publish(entry->bytes + RECORD_STATE, (uint8_t)state);
+    if (length_ns >= SLOW_CALL_NS)
+        recorder_entry_was_slow(entry, length_ns);
 }
 
 #define EVERY_ENTRY SIZE_MAX
@@ -190,12 +254,19 @@ static inline void recorder_entry_returned(struct recorder_entry *entry, enum tr
 /* One collection: fills in the records of commands that have ended. On an out-of-order queue it
  * gives up after `misses` pending ones, and goes on from there next time, so that its cost does not
  * grow with the backlog. Only one thread at a time may call it, without the lock. */
-void recorder_settle(size_t misses);
+size_t recorder_settle(size_t misses);
+
+/* The same holds for this, which lets go of the events of all that were settled. The function above
+ * gives their number. */
+void recorder_release_spent(void);
 
 /* ---- collector.c ----------------------------------------------------------------------------- */
 
 /* Wakes the recorder's thread, or collects here if that thread has fallen behind. */
 void recorder_collect_soon(void);
+
+/* As recorder_catch_up, but no event of a command that has ended is held afterwards. */
+void recorder_let_go(void);
 
 /* Needs the lock. Starts the recorder's thread, and sets its pace. */
 void recorder_collector_add_queue(const struct recorder_queue *queue);

@@ -1,6 +1,6 @@
-/* The recording format, version 1: offsets, codes and the encodings of numbers.
- * docs/recording-format.md describes it. Released recordings must stay readable, so any change
- * here needs a new version, beside this one. */
+/* The recording format, version 2: offsets, codes and the encodings of numbers.
+ * docs/recording-format.md describes it. Released recordings must stay readable: add kinds of
+ * record, and fields at the end of a record, and change nothing else without a new version. */
 #ifndef CLTICK_RUNTIME_TRACE_FORMAT_H
 #define CLTICK_RUNTIME_TRACE_FORMAT_H
 
@@ -16,7 +16,7 @@
 #define TRACE_CHUNK_MAGIC "CHNK"
 
 enum {
-    TRACE_VERSION = 1,
+    TRACE_VERSION = 2,
     /* The header is one block, and every chunk a whole number of them. */
     TRACE_BLOCK_SIZE = 4096,
     TRACE_MAX_CHUNK_SIZE = 64 << 20,
@@ -48,6 +48,9 @@ enum {
 
 enum trace_ending { TRACE_NOT_ENDED, TRACE_EXITED, TRACE_SIGNALLED };
 
+/* The process of the chunks that `cltick run` adds at the end. */
+#define TRACE_NO_PROCESS UINT32_MAX
+
 /* Offsets in a chunk. */
 enum {
     CHUNK_CHECKSUM = 4,
@@ -71,7 +74,13 @@ enum trace_kind {
     TRACE_RANGE_END,
     TRACE_PAUSE,
     TRACE_RESUME,
-    TRACE_EXIT
+    TRACE_EXIT,
+    TRACE_MODULE,
+    TRACE_STACK,
+    TRACE_SYMBOL,
+    TRACE_BUILD,
+    TRACE_TOTALS,
+    TRACE_KIND_COUNT
 };
 
 /* What an operation, the name that commands share, stands for. */
@@ -81,9 +90,27 @@ enum trace_class {
     TRACE_PRIMITIVE,
     TRACE_STEP,
     TRACE_RANGE,
+    TRACE_FUNCTION,
     TRACE_CLASS_COUNT
 };
 
+/* What an OpenCL function is for, which is its operation's identity. */
+enum trace_purpose {
+    TRACE_FOR_OTHER,
+    TRACE_FOR_STARTUP,
+    TRACE_FOR_PROGRAMS,
+    TRACE_FOR_BUILDING,
+    TRACE_FOR_MEMORY,
+    TRACE_FOR_LAUNCHING,
+    TRACE_FOR_WAITING,
+    TRACE_FOR_POLLING,
+    TRACE_PURPOSE_COUNT
+};
+
+/* What a host call did to an object. */
+enum trace_change { TRACE_UNCHANGED, TRACE_CREATED, TRACE_FREED };
+
+/* The calls that are recorded before they return. Version 1 has only these, by number. */
 enum trace_call {
     TRACE_FINISH,
     TRACE_WAIT_FOR_EVENTS,
@@ -93,11 +120,39 @@ enum trace_call {
     TRACE_CALL_COUNT
 };
 
-/* A host call's kind shares one number with its queue. */
-enum { HOST_CALL_KIND_BITS = 3 };
+struct trace_function {
+    const char *name;
+    enum trace_purpose purpose;
+};
 
-/* Commands and host calls begin alike, with the part that is filled in later. */
-enum { RECORD_STATE = 1, RECORD_CALL_SPAN = 2, RECORD_RESULT = 7 };
+static inline struct trace_function trace_call_function(enum trace_call call)
+{
+    static const char *const names[TRACE_CALL_COUNT] = {
+        "clFinish", "clWaitForEvents", "clBuildProgram", "clCompileProgram", "clLinkProgram"};
+    return (struct trace_function){names[call], call <= TRACE_WAIT_FOR_EVENTS ? TRACE_FOR_WAITING
+                                                                              : TRACE_FOR_BUILDING};
+}
+
+/* Offsets in a record. Its kind is followed by the length of its fields. */
+enum {
+    RECORD_LENGTH = 1,
+    RECORD_FIELDS = 4,
+    TRACE_MAX_RECORD_SIZE = 1 << 24,
+    /* Commands and host calls begin alike, with the part that is filled in later. */
+    RECORD_STATE = RECORD_FIELDS,
+    RECORD_CALL_SPAN = 5,
+    RECORD_STACK = 10,
+    RECORD_RESULT = 13,
+    TRACE_STACK_SIZE = RECORD_RESULT - RECORD_STACK,
+    /* Totals begin with the part that grows. */
+    TOTALS_COUNT = RECORD_FIELDS,
+    TOTALS_SUM = 8,
+    TOTALS_LONGEST = 16,
+    TOTALS_TIME = 20
+};
+
+/* A command's second set of flags. */
+enum { COMMAND_GAVE_EVENT = 1 };
 
 enum trace_state {
     TRACE_IN_CALL,
@@ -184,10 +239,27 @@ static inline size_t trace_text_size(const char *text)
     return strnlen(text, TRACE_MAX_TEXT_SIZE);
 }
 
+static inline uint8_t *trace_put_bytes(uint8_t *at, const void *bytes, size_t size)
+{
+    return mempcpy(trace_put(at, size), bytes, size);
+}
+
 static inline uint8_t *trace_put_text(uint8_t *at, const char *text)
 {
-    size_t size = trace_text_size(text);
-    return mempcpy(trace_put(at, size), text, size);
+    return trace_put_bytes(at, text, trace_text_size(text));
+}
+
+struct trace_build_id {
+    char text[41];
+};
+
+/* A module's GNU build id as the format has it: the first 20 bytes, in hexadecimal. */
+static inline struct trace_build_id trace_build_id(const uint8_t *bytes, size_t size)
+{
+    struct trace_build_id id = {""};
+    for (size_t i = 0; i < 2 * size && i < sizeof id.text - 1; i++)
+        id.text[i] = "0123456789abcdef"[i % 2 ? bytes[i / 2] & 15 : bytes[i / 2] >> 4];
+    return id;
 }
 
 /* `times` are in order. */

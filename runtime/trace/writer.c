@@ -44,6 +44,8 @@ void trace_writer_stop(struct trace_writer *writer, int error)
         return;
     writer->error = error;
     writer->room = 0;
+    if (writer->process == TRACE_NO_PROCESS)
+        return;
     if (writer->header)
         atomic_store(shared_field(writer, HEADER_STOP_ERROR), htole64((uint64_t)error));
     (void)fprintf(stderr, "cltick: process %ld runs on, but is no longer recorded: %s\n",
@@ -69,10 +71,12 @@ static int check_header(const uint8_t *header)
 
 /* The header's mapping keeps the file locked for as long as the process lives, which tells `cltick
  * run` that the chunks may still change. */
-void trace_writer_init(struct trace_writer *writer, const char *path)
+void trace_writer_init(struct trace_writer *writer, const char *path, bool as_process)
 {
-    *writer = (struct trace_writer){
-        .next_chunk_size = TRACE_BLOCK_SIZE, .last_time = host_now(), .file.path = path};
+    *writer = (struct trace_writer){.next_chunk_size = TRACE_BLOCK_SIZE,
+                                    .last_time = host_now(),
+                                    .file.path = path,
+                                    .process = as_process ? 0 : TRACE_NO_PROCESS};
     uint8_t *header = NULL;
     int error = shared_file_join(&writer->file, TRACE_BLOCK_SIZE, &header);
     if (!error && (error = check_header(header)))
@@ -82,7 +86,16 @@ void trace_writer_init(struct trace_writer *writer, const char *path)
         return;
     }
     writer->header = header;
-    writer->process = (uint32_t)shared_add(writer, HEADER_PROCESS_COUNT, 1);
+    if (as_process)
+        writer->process = (uint32_t)shared_add(writer, HEADER_PROCESS_COUNT, 1);
+}
+
+void trace_writer_finish(struct trace_writer *writer)
+{
+    if (writer->chunk)
+        trace_chunk_unpin(writer->chunk);
+    if (writer->header)
+        shared_file_unmap(writer->header, TRACE_BLOCK_SIZE);
 }
 
 static int start_chunk(struct trace_writer *writer, size_t size)
@@ -121,9 +134,9 @@ bool trace_writer_grow(struct trace_writer *writer, size_t size)
     size_t chunk_size = writer->next_chunk_size;
     if (chunk_size < FULL_CHUNK_SIZE)
         writer->next_chunk_size *= 2;
-    while (chunk_size - CHUNK_RECORDS < size && chunk_size <= TRACE_MAX_CHUNK_SIZE)
+    while (chunk_size - CHUNK_RECORDS < size && chunk_size <= TRACE_MAX_RECORD_SIZE)
         chunk_size *= 2;
-    int error = chunk_size > TRACE_MAX_CHUNK_SIZE ? E2BIG : start_chunk(writer, chunk_size);
+    int error = chunk_size > TRACE_MAX_RECORD_SIZE ? E2BIG : start_chunk(writer, chunk_size);
     if (error)
         trace_writer_stop(writer, error);
     return !error;

@@ -28,8 +28,12 @@ struct trace_writer {
     struct shared_file file;
 };
 
-/* Joins the recording as a new process. On failure the writer is stopped from the start. */
-void trace_writer_init(struct trace_writer *writer, const char *path);
+/* Joins the recording as a new process, or else as TRACE_NO_PROCESS, whose failures are silent. On
+ * failure the writer is stopped from the start. */
+void trace_writer_init(struct trace_writer *writer, const char *path, bool as_process);
+
+/* Call with no record pinned. */
+void trace_writer_finish(struct trace_writer *writer);
 
 /* Says why on stderr and in the recording's header, once. No room is given out afterwards. */
 void trace_writer_stop(struct trace_writer *writer, int error);
@@ -43,6 +47,15 @@ bool trace_writer_grow(struct trace_writer *writer, size_t size);
 static inline uint8_t *trace_writer_reserve(struct trace_writer *writer, size_t size)
 {
     return size <= writer->room || trace_writer_grow(writer, size) ? writer->next : NULL;
+}
+
+/* The same for a record of `numbers` numbers and `size` more bytes. Gives where its fields start.
+ */
+static inline uint8_t *trace_writer_begin(struct trace_writer *writer, size_t numbers, size_t size)
+{
+    uint8_t *record =
+        trace_writer_reserve(writer, RECORD_FIELDS + numbers * TRACE_MAX_NUMBER_SIZE + size);
+    return record ? record + RECORD_FIELDS : NULL;
 }
 
 /* Appends a host time, which is no earlier than the last one, to the reserved record. */
@@ -65,6 +78,8 @@ static inline void trace_publish(uint8_t *at, uint8_t value)
 static inline void trace_writer_commit(struct trace_writer *writer, enum trace_kind kind,
                                        uint8_t *end)
 {
+    trace_store(writer->next + RECORD_LENGTH, RECORD_FIELDS - RECORD_LENGTH,
+                (size_t)(end - writer->next) - RECORD_FIELDS);
     trace_publish(writer->next, (uint8_t)kind);
     writer->room -= (size_t)(end - writer->next);
     writer->next = end;

@@ -1,6 +1,6 @@
 # The programs that the tests record.
 set(programs ${CMAKE_CURRENT_BINARY_DIR}/programs)
-add_executable(subject subject/subject.c subject/orderly.c subject/unruly.c)
+add_executable(subject subject/subject.c subject/habits.c subject/orderly.c subject/unruly.c)
 target_link_libraries(subject PRIVATE test_rig OpenCL::OpenCL Threads::Threads)
 add_executable(opens_loader subject/opens_loader.c)
 target_link_libraries(opens_loader PRIVATE ${CMAKE_DL_LIBS})
@@ -9,14 +9,20 @@ target_link_libraries(plain_loader PRIVATE ${CMAKE_DL_LIBS})
 target_include_directories(opens_loader PRIVATE ${OpenCL_INCLUDE_DIRS})
 target_include_directories(plain_loader PRIVATE ${OpenCL_INCLUDE_DIRS})
 add_executable(counts_signals subject/counts_signals.c)
+target_compile_options(subject PRIVATE -g)
+if(CMAKE_CXX_COMPILER)
+  add_executable(templated subject/templated.cpp)
+  target_compile_options(templated PRIVATE -g -O2)
+  target_link_libraries(templated PRIVATE test_rig OpenCL::OpenCL)
+  set_target_properties(templated PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${programs})
+  add_dependencies(subject templated)
+endif()
 add_library(failing_malloc MODULE failing_malloc.c)
 set_target_properties(subject opens_loader plain_loader failing_malloc counts_signals PROPERTIES
                       RUNTIME_OUTPUT_DIRECTORY ${programs} LIBRARY_OUTPUT_DIRECTORY ${programs})
 
-add_executable(test_profiler main.c forge.c reading.c diffs.c files.c losses.c memory.c programs.c
-                             recording.c reports.c running.c signals.c
-                             ${PROJECT_SOURCE_DIR}/runtime/trace/writer.c
-                             ${PROJECT_SOURCE_DIR}/runtime/os/shared_file.c)
+add_executable(test_profiler main.c forge.c reading.c budgets.c diffs.c files.c losses.c memory.c programs.c
+                             recording.c reports.c running.c signals.c sites.c)
 target_link_libraries(test_profiler PRIVATE test_support cltick_reports)
 target_compile_definitions(test_profiler PRIVATE PROGRAMS_DIR="${programs}"
                            SOURCE_DIR="${PROJECT_SOURCE_DIR}" PYTHON="${CLTICK_PYTHON}")
@@ -27,7 +33,7 @@ function(add_profiler_test name driver)
                   LABELS profiler ${ARGN})
 endfunction()
 
-foreach(name recording losses running signals programs reports diffs files)
+foreach(name recording losses running signals programs reports budgets diffs files sites)
   add_profiler_test(${name} pocl)
 endforeach()
 add_profiler_test(threads pocl threads)

@@ -7,9 +7,12 @@
 struct kernel {
     const char *name;
     uint64_t program;
-    uint64_t least_ns;
+    uint64_t least_us;
     /* Durations are spread evenly over this much more. */
-    uint64_t spread_ns;
+    uint64_t spread_us;
+    uint64_t size;
+    /* 0 for LAUNCHES. */
+    int launches;
     int32_t error;
 };
 
@@ -24,11 +27,12 @@ static void forge_run(const char *path, const struct kernel *kernels)
     uint64_t time = 0;
     for (const struct kernel *kernel = kernels; kernel->name; kernel++) {
         uint64_t operation = forge_operation(&forge, TRACE_KERNEL, kernel->program, kernel->name);
-        for (int i = 0; i < LAUNCHES; i++)
-            forge_command(
-                &forge, &(struct forged_command){
-                            operation, .at = time += 1000000, .error = kernel->error,
-                            .run_ns = kernel->least_ns + random_below(&random, kernel->spread_ns)});
+        for (int i = 0; i < (kernel->launches ? kernel->launches : LAUNCHES); i++)
+            forge_command(&forge, &(struct forged_command){
+                                      operation, .at = time += 100 * MS, .error = kernel->error,
+                                      .global_size = kernel->size,
+                                      .run_ns = US * (kernel->least_us +
+                                                      random_below(&random, kernel->spread_us))});
     }
     forge_finish(&forge);
 }
@@ -37,13 +41,15 @@ static void forge_run(const char *path, const struct kernel *kernels)
 
 START_TEST(the_gate_fails_on_a_real_slowdown)
 {
-    RUN("old", {.name = "a", .least_ns = 1000}, {.name = "b", .least_ns = 1000}, {.name = "c"});
-    RUN("new", {.name = "a", .least_ns = 1200}, {.name = "b", .least_ns = 500}, {.name = "d"});
+    RUN("old", {.name = "a", .least_us = 1000}, {.name = "b", .least_us = 1000}, {.name = "c"});
+    RUN("new", {.name = "a", .least_us = 1200}, {.name = "b", .least_us = 500}, {.name = "d"});
     const char *table = shell_ok("cltick diff old new | tr -s ' '").out;
-    ck_assert_contains(table, "\na 40 40 1.00 us 1.20 us +20.0% 0.0% +20.0% slower\n");
-    ck_assert_contains(table, "-50.0% faster\n");
-    ck_assert_contains(table, "\nc 40 - 0 ns - - - - gone\n");
-    ck_assert_contains(table, "\nd - 40 - 0 ns - - - new\n");
+    ck_assert_contains(
+        table,
+        "\na 40.0 ms 48.0 ms +20.0% 0.0% slower\n median 1.00 ms 1.20 ms +20.0% 0.0% slower\n");
+    ck_assert_contains(table, "-50.0% 0.0% faster\n");
+    ck_assert_contains(table, "\nc 0 ns - - - gone\n");
+    ck_assert_contains(table, "\nd - 0 ns - - new\n");
     shell_ok("cltick diff old new && cltick diff old new --fail-above 20.5%%");
     struct outcome gate = shell("cltick diff --fail-above=19 old new");
     ck_assert_int_eq(gate.status, 1);
@@ -53,9 +59,9 @@ END_TEST
 
 START_TEST(noise_does_not_fail_the_gate)
 {
-    RUN("old", {.name = "a", .least_ns = 1000, .spread_ns = 9000});
-    RUN("new", {.name = "a", .least_ns = 1800, .spread_ns = 9000});
-    RUN("bad", {.name = "a", .least_ns = 9000, .spread_ns = 9000});
+    RUN("old", {.name = "a", .least_us = 1000, .spread_us = 9000});
+    RUN("new", {.name = "a", .least_us = 1800, .spread_us = 9000});
+    RUN("bad", {.name = "a", .least_us = 9000, .spread_us = 9000});
     ck_assert_contains(shell_ok("cltick diff old new --fail-above 0").out, "within noise");
     ck_assert_int_eq(shell("cltick diff old bad --fail-above 50").status, 1);
 }
@@ -86,24 +92,129 @@ END_TEST
 
 START_TEST(namesakes_pair_by_program_and_then_by_order)
 {
-    RUN("old", {.name = "a", .program = 1, .least_ns = 100},
-        {.name = "a", .program = 2, .least_ns = 900}, {.name = "a", .program = 3, .least_ns = 500});
-    RUN("new", {.name = "a", .program = 4, .least_ns = 500},
-        {.name = "a", .program = 2, .least_ns = 900}, {.name = "a", .program = 1, .least_ns = 100});
-    ck_assert_str_eq(shell_ok("cltick diff old new --fail-above 0 | grep -c 'within noise'").out,
-                     "3\n");
+    RUN("old", {.name = "a", .program = 1, .least_us = 100},
+        {.name = "a", .program = 2, .least_us = 900}, {.name = "a", .program = 3, .least_us = 500});
+    RUN("new", {.name = "a", .program = 4, .least_us = 500},
+        {.name = "a", .program = 2, .least_us = 900}, {.name = "a", .program = 1, .least_us = 100});
+    ck_assert_str_eq(
+        shell_ok("cltick diff old new --fail-above 0 | grep -c '^a.*within noise'").out, "3\n");
 }
 END_TEST
 
 START_TEST(the_gate_never_passes_blind)
 {
-    RUN("old", {.name = "a", .least_ns = 1000});
-    RUN("other", {.name = "b", .least_ns = 1000});
+    RUN("old", {.name = "a", .least_us = 1000});
+    RUN("other", {.name = "b", .least_us = 1000});
     RUN("broken", {.name = "a", .error = CL_OUT_OF_RESOURCES});
     shell_ok("head -c 5000 old >cut");
     ck_assert_int_eq(shell("cltick diff old other --fail-above 5").status, 2);
     ck_assert_int_eq(shell("cltick diff old cut --fail-above 5").status, 2);
     ck_assert_int_eq(shell("cltick diff old broken --fail-above 5").status, 1);
+}
+END_TEST
+
+/* One kernel runs on a large plane and on two small ones. */
+#define PLANES(path, large_us, times)                                                              \
+    RUN(path,                                                                                      \
+        {"a", .size = 4096, .least_us = (large_us), .spread_us = 20, .launches = 40 * (times)},    \
+        {"a", .size = 1024, .least_us = 250, .spread_us = 20, .launches = 80 * (times)})
+
+START_TEST(sizes_and_totals_are_judged)
+{
+    PLANES("old", 1000, 1);
+    PLANES("same", 1000, 1);
+    PLANES("slower", 10000, 1);
+    PLANES("oftener", 1000, 10);
+    shell_ok("cltick diff old same --fail-above 5");
+    struct outcome gate =
+        shell("cltick diff old slower --fail-above 5 | grep 'median of 4096.*FAIL'");
+    ck_assert_int_eq(gate.status, 0);
+    ck_assert_int_eq(shell("cltick diff old slower --fail-above 5").status, 1);
+    ck_assert_int_eq(shell("cltick diff old oftener --fail-above 5").status, 1);
+}
+END_TEST
+
+START_TEST(more_launches_fail_however_noisy_unless_they_are_quicker)
+{
+    RUN("old", {"a", .least_us = 1000, .spread_us = 9000, .launches = 40});
+    RUN("more", {"a", .least_us = 1000, .spread_us = 9000, .launches = 50});
+    RUN("split", {"a", .least_us = 100, .spread_us = 900, .launches = 400});
+    ck_assert_contains(shell("cltick diff old more --fail-above 5").out, "more work: FAIL");
+    shell_ok("cltick diff old split --fail-above 5");
+}
+END_TEST
+
+/* A busy machine holds up a share of the launches, in each run in another phase. */
+static void forge_busy(const char *path, uint64_t least_us, uint64_t first_held_up)
+{
+    struct forge forge;
+    forge_init(&forge, path);
+    uint64_t kernel = KERNEL("a");
+    for (uint64_t i = 0; i < 200; i++)
+        COMMAND(kernel, .at = i * 10 * MS,
+                .run_ns = (least_us + i % 7) * (i - first_held_up < 90 ? 3 : 1) * US);
+    forge_finish(&forge);
+}
+
+START_TEST(the_quickest_launches_tell_on_a_busy_machine)
+{
+    forge_busy("old", 1000, 0);
+    forge_busy("same", 1000, 100);
+    forge_busy("slower", 1250, 100);
+    shell_ok("cltick diff old same --fail-above 5");
+    ck_assert_contains(shell("cltick diff old slower --fail-above 5 | grep FAIL").out, "quickest");
+}
+END_TEST
+
+START_TEST(slow_launches_that_the_median_misses_are_judged)
+{
+    RUN("old", {"a", .least_us = 1000, .launches = 400});
+    RUN("hiccup", {"a", .least_us = 1000, .launches = 399},
+        {"a", .least_us = 900000, .launches = 1});
+    RUN("tail", {"a", .least_us = 1000, .launches = 320}, {"a", .least_us = 20000, .launches = 80});
+    RUN("renamed", {"a", .least_us = 1000, .launches = 400},
+        {"b", .least_us = 1000, .launches = 400});
+    shell_ok("cltick diff old hiccup --fail-above 5");
+    ck_assert_int_eq(shell("cltick diff old tail --fail-above 5").status, 1);
+    ck_assert_int_eq(shell("cltick diff old renamed --fail-above 5").status, 1);
+}
+END_TEST
+
+START_TEST(a_trifle_or_a_lone_launch_does_not_fail_the_gate)
+{
+    RUN("old", {"set_up", .least_us = 3, .launches = 1}, {"once", .least_us = 90000, .launches = 1},
+        {"a", .least_us = 1000});
+    RUN("new", {"set_up", .least_us = 30, .launches = 1},
+        {"once", .least_us = 115000, .launches = 1}, {"a", .least_us = 1000});
+    RUN("bad", {"set_up", .least_us = 3, .launches = 1},
+        {"once", .least_us = 200000, .launches = 1}, {"a", .least_us = 1000});
+    ck_assert_contains(shell_ok("cltick diff old new --fail-above 5").out, "a trifle");
+    ck_assert_int_eq(shell("cltick diff old bad --fail-above 5").status, 1);
+}
+END_TEST
+
+static void forge_writes(const char *path, uint64_t count, uint64_t run_ns)
+{
+    struct forge forge;
+    forge_init(&forge, path);
+    uint64_t write = TRANSFER(CL_COMMAND_WRITE_BUFFER);
+    uint64_t call_ns = 20 * US + run_ns;
+    for (uint64_t i = 0; i < count; i++)
+        COMMAND(write, .at = i * call_ns, .call_ns = call_ns, .run_ns = run_ns,
+                .bytes = 40000 / count, .blocks = true);
+    COMMAND(KERNEL("a"), .at = count * call_ns, .run_ns = 200 * MS);
+    forge_finish(&forge);
+}
+
+START_TEST(one_write_is_faster_than_ten_thousand)
+{
+    forge_writes("many", 10000, 200);
+    forge_writes("one", 1, 5 * US);
+    const char *table = shell_ok("cltick diff many one --fail-above 5 | tr -s ' '").out;
+    ck_assert_contains(table, "\nwall time 402 ms 200 ms -50.2% faster\n");
+    ck_assert_contains(table, "\nhost in OpenCL calls 202 ms 25.0 us -100.0% faster\n");
+    ck_assert_ptr_null(strstr(table, "slower"));
+    ck_assert_int_eq(shell("cltick diff one many --fail-above 5").status, 1);
 }
 END_TEST
 
@@ -115,4 +226,10 @@ void add_diffs(Suite *suite)
     tcase_add_test(tests, a_disturbed_phase_is_noise_but_a_shared_trend_is_not);
     tcase_add_test(tests, namesakes_pair_by_program_and_then_by_order);
     tcase_add_test(tests, the_gate_never_passes_blind);
+    tcase_add_test(tests, sizes_and_totals_are_judged);
+    tcase_add_test(tests, more_launches_fail_however_noisy_unless_they_are_quicker);
+    tcase_add_test(tests, the_quickest_launches_tell_on_a_busy_machine);
+    tcase_add_test(tests, slow_launches_that_the_median_misses_are_judged);
+    tcase_add_test(tests, a_trifle_or_a_lone_launch_does_not_fail_the_gate);
+    tcase_add_test(tests, one_write_is_faster_than_ten_thousand);
 }

@@ -46,6 +46,21 @@ START_TEST(a_version_1_recording_opens)
 }
 END_TEST
 
+START_TEST(records_and_fields_from_later_releases_are_stepped_over)
+{
+    struct forge forge;
+    forge_init(&forge, "r");
+    uint64_t kernel = KERNEL("kernel");
+    uint8_t *at = trace_writer_begin(&forge.writer, 1, 100);
+    trace_writer_commit(&forge.writer, (enum trace_kind)200, trace_put_text(at, "a new kind"));
+    at = trace_put_text(trace_put(trace_writer_begin(&forge.writer, 3, 100), 7), "thread");
+    trace_writer_commit(&forge.writer, TRACE_THREAD, trace_put_text(at, "a new field"));
+    COMMAND(kernel, .run_ns = 10);
+    forge_finish(&forge);
+    ck_assert_counts(report_of("r"), 1, 0, 0);
+}
+END_TEST
+
 START_TEST(what_is_whole_in_a_truncated_file_is_reported)
 {
     off_t size = forge_launches();
@@ -97,7 +112,7 @@ static const struct {
     {"cat whole whole >r", "other data follows"},
     {"cp whole r && dd if=/dev/zero of=r bs=4096 seek=4 count=4 conv=notrunc",
      "2 of 3 sealed chunks"},
-    {"cp whole r && printf '\\2' | dd of=r bs=1 seek=8 conv=notrunc", "version 2, but this cltick"},
+    {"cp whole r && printf '\\3' | dd of=r bs=1 seek=8 conv=notrunc", "version 3, but this cltick"},
 };
 
 START_TEST(a_bad_file_gets_a_clear_message)
@@ -133,6 +148,7 @@ void add_files(Suite *suite)
 {
     TCase *tests = profiler_case(suite, "files");
     tcase_add_test(tests, a_version_1_recording_opens);
+    tcase_add_test(tests, records_and_fields_from_later_releases_are_stepped_over);
     tcase_add_test(tests, what_is_whole_in_a_truncated_file_is_reported);
     tcase_add_test(tests, any_flipped_bit_is_noticed);
     tcase_add_loop_test(tests, a_bad_file_gets_a_clear_message, 0,

@@ -4,7 +4,6 @@
 #include "cli/report/report.h"
 
 #include <getopt.h>
-#include <limits.h>
 #include <locale.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -41,16 +40,19 @@ static void report_in_every_format(const char *path)
     struct profile profile;
     profile_init(&profile);
     if (profile_open(&profile, path)) {
-        struct summary summary;
-        summary_init(&summary, &profile);
-        const struct counts *counts = &summary.counts;
+        struct report report = {0};
+        report_init(&report, &profile, WHOLE_RUN);
+        const struct counts *counts = &report.analysis.summary.counts;
         if (counts->enqueued != counts->timed + counts->failed + counts->unfinished)
             abort();
-        report_table(stdout, &profile, &summary, UINT_MAX);
-        report_json(&profile, &summary);
-        report_csv(&summary);
-        report_chrome(&profile);
-        summary_finish(&summary);
+        report_brief(stdout, &report);
+        report_table(&report);
+        report_html(&report);
+        report_json(&report);
+        report_csv(&report);
+        report_chrome(&report);
+        report_folded(&report);
+        report_finish(&report);
     }
     profile_finish(&profile);
 }

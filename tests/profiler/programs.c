@@ -99,6 +99,22 @@ START_TEST(ranks_are_reported_together)
 }
 END_TEST
 
+START_TEST(ranks_that_share_a_name_are_all_kept)
+{
+    static const char ranks[] = "for rank in $(seq 0 %d); do PMI_RANK=$rank PMI_SIZE=%d cltick run "
+                                "-o %s subject plain 10 & done; wait";
+    shell_ok("cltick run -o out.cltick subject plain 1");
+    shell_ok(ranks, 2, 3, "out.cltick");
+    ck_assert_counts(report_of("out.cltick"), 30, 0, 0);
+    shell_ok(ranks, 1, 2, "out.cltick");
+    ck_assert_counts(report_of("out.cltick"), 20, 0, 0);
+    shell_ok(ranks, 1, 2, "own$rank");
+    shell_ok(ranks, 0, 1, "alone");
+    ck_assert_str_eq(shell_ok("echo alone* out* own*").out,
+                     "alone out.rank0.cltick out.rank1.cltick own0 own1\n");
+}
+END_TEST
+
 START_TEST(mpirun_lands_in_one_recording)
 {
     if (shell("mpirun --version | grep -q 'Open MPI'").status != 0) {
@@ -129,6 +145,7 @@ void add_programs(Suite *suite)
     tcase_add_test(tests, child_processes_share_one_time_line);
     tcase_add_test(tests, a_child_may_outlive_the_program);
     tcase_add_test(tests, ranks_are_reported_together);
+    tcase_add_test(tests, ranks_that_share_a_name_are_all_kept);
     tests = profiler_case(suite, "foreign");
     tcase_add_test(tests, python_is_recorded);
     tcase_add_test(tests, mpirun_lands_in_one_recording);

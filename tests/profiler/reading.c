@@ -79,6 +79,11 @@ json_t *report_of(const char *files)
     for (size_t i = 0; i < json_array_size(rows); i++)
         enqueued -= integer(json_array_get(rows, i), "count");
     ck_assert_int_eq(enqueued, 0);
+    json_int_t wall_ns = integer(report, "wall_ns");
+    json_t *budget = member(report, "budget");
+    for (size_t i = 0; i < json_array_size(budget); i++)
+        wall_ns -= integer(json_array_get(budget, i), "total_ns");
+    ck_assert_int_eq(wall_ns, 0);
     return report;
 }
 

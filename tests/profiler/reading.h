@@ -12,7 +12,7 @@ void reading_end(void);
 
 json_t *parse_json(const char *source);
 
-/* The JSON report of those files, having checked that its counts add up. */
+/* The JSON report of those files, having checked that its counts and its budget add up. */
 json_t *report_of(const char *files);
 
 /* The Chrome trace's events, having checked that slices nest on each track and that each arrow runs

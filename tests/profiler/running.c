@@ -25,6 +25,15 @@ START_TEST(the_program_inherits_what_it_would_have)
 }
 END_TEST
 
+START_TEST(the_summary_fits_one_screen)
+{
+    struct outcome run = shell_ok(
+        "cltick run -- sh -c 'for s in fails leaks \"trickles 9000\" \"rebuilds 9\" namesakes "
+        "\"abandons 5\"; do subject $s; done 2>/dev/null' 2>&1 | awk 'length > 80 || NR > 23'");
+    ck_assert_str_eq(run.out, "");
+}
+END_TEST
+
 START_TEST(only_a_named_recording_is_replaced)
 {
     shell_ok("echo precious >subject.cltick");
@@ -92,6 +101,9 @@ static const struct {
     {"report", 2, "name a recording"},
     {"report missing", 2, "cannot open missing"},
     {"report --format xml r", 2, "not 'xml'"},
+    {"report --from soon r", 2, "--from takes a time"},
+    {"report --from 2 --to 1s r", 2, "later than --from"},
+    {"report --top 0 r", 2, "--top takes"},
     {"diff one", 2, "name two recordings"},
     {"diff a b --fail-above lots", 2, "not 'lots'"},
     {"diff a b --fail-above -1", 2, "not '-1'"},
@@ -122,6 +134,7 @@ void add_running(Suite *suite)
     TCase *tests = profiler_case(suite, "running");
     tcase_add_test(tests, streams_and_status_are_the_programs);
     tcase_add_loop_test(tests, the_program_inherits_what_it_would_have, 0, 2);
+    tcase_add_test(tests, the_summary_fits_one_screen);
     tcase_add_test(tests, only_a_named_recording_is_replaced);
     tcase_add_test(tests, a_full_disk_stops_only_the_recording);
     tcase_add_test(tests, a_moved_tree_finds_its_library);

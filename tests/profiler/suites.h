@@ -12,7 +12,9 @@ TCase *profiler_case(Suite *suite, const char *name);
 
 #define FOR_EACH_SUITE(X)                                                                          \
     X(recording)                                                                                   \
-    X(losses) X(threads) X(running) X(programs) X(reports) X(diffs) X(files) X(memory) X(signals)
+    X(losses)                                                                                      \
+    X(threads)                                                                                     \
+    X(running) X(programs) X(reports) X(diffs) X(files) X(memory) X(budgets) X(sites) X(signals)
 
 #define DECLARE_SUITE(name) void add_##name(Suite *suite);
 FOR_EACH_SUITE(DECLARE_SUITE)

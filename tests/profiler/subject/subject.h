@@ -40,7 +40,15 @@ void launch_many(cl_command_queue queue, cl_kernel kernel, long count);
     X(crashes)                                                                                     \
     X(hangs)                                                                                       \
     X(fills)                                                                                       \
-    X(forks)
+    X(forks)                                                                                       \
+    X(trickles)                                                                                    \
+    X(lockstep)                                                                                    \
+    X(rebuilds)                                                                                    \
+    X(churns)                                                                                      \
+    X(leaks)                                                                                       \
+    X(fails)                                                                                       \
+    X(alternates)                                                                                  \
+    X(killed)
 
 #define DECLARE_SCENARIO(name) void scenario_##name(struct subject *subject);
 FOR_EACH_SCENARIO(DECLARE_SCENARIO)

@@ -1,0 +1,130 @@
+/* The OpenCL functions that a recording times from outside: all but the enqueues, waits and builds,
+ * and the look-ups of platforms and functions, which belong to the loader.
+ *
+ * X(shape, door, purpose, result, name, parameter types...). The shape says what the function does
+ * to objects, and a CREATES function's last parameter, for its status, is left out. The door is
+ * HOOKED if another file defines the function's export. */
+#ifndef CLTICK_ICD_METERED_H
+#define CLTICK_ICD_METERED_H
+
+#define QUERY(handle) handle, cl_uint, size_t, void *, size_t *
+#define DEVICE_QUERY(handle) handle, cl_device_id, cl_uint, size_t, void *, size_t *
+#define IMAGE cl_mem_flags, const cl_image_format *
+#define GL_TEXTURE cl_context, cl_mem_flags, cl_GLenum, cl_GLint, cl_GLuint
+
+typedef void(CL_CALLBACK *on_context_error)(const char *, const void *, size_t, void *);
+typedef void(CL_CALLBACK *on_context)(cl_context, void *);
+typedef void(CL_CALLBACK *on_event)(cl_event, cl_int, void *);
+typedef void(CL_CALLBACK *on_memory)(cl_mem, void *);
+typedef void(CL_CALLBACK *on_program)(cl_program, void *);
+
+/* clang-format off */
+#define FOR_EACH_METERED(X) \
+    X(CALL, OWN, STARTUP, cl_int, clGetDeviceIDs, cl_platform_id, cl_device_type, cl_uint, \
+      cl_device_id *, cl_uint *) \
+    X(CALL, HOOKED, STARTUP, cl_int, clGetPlatformInfo, QUERY(cl_platform_id)) \
+    X(CALL, HOOKED, STARTUP, cl_int, clGetDeviceInfo, QUERY(cl_device_id)) \
+    X(CALL, OWN, STARTUP, cl_int, clCreateSubDevices, cl_device_id, \
+      const cl_device_partition_property *, cl_uint, cl_device_id *, cl_uint *) \
+    X(CALL, OWN, OTHER, cl_int, clRetainDevice, cl_device_id) \
+    X(CALL, OWN, OTHER, cl_int, clReleaseDevice, cl_device_id) \
+    X(CALL, HOOKED, OTHER, cl_int, clGetDeviceAndHostTimer, cl_device_id, cl_ulong *, cl_ulong *) \
+    X(CALL, HOOKED, OTHER, cl_int, clGetHostTimer, cl_device_id, cl_ulong *) \
+    X(CREATES, HOOKED, STARTUP, cl_context, clCreateContext, const cl_context_properties *, \
+      cl_uint, const cl_device_id *, on_context_error, void *) \
+    X(CREATES, HOOKED, STARTUP, cl_context, clCreateContextFromType, \
+      const cl_context_properties *, cl_device_type, on_context_error, void *) \
+    X(RETAINS, HOOKED, OTHER, cl_int, clRetainContext, cl_context) \
+    X(RELEASES, HOOKED, STARTUP, cl_int, clReleaseContext, cl_context) \
+    X(CALL, OWN, OTHER, cl_int, clGetContextInfo, QUERY(cl_context)) \
+    X(CALL, OWN, OTHER, cl_int, clSetContextDestructorCallback, cl_context, on_context, void *) \
+    X(CREATES, HOOKED, STARTUP, cl_command_queue, clCreateCommandQueue, cl_context, \
+      cl_device_id, cl_command_queue_properties) \
+    X(CREATES, HOOKED, STARTUP, cl_command_queue, clCreateCommandQueueWithProperties, \
+      cl_context, cl_device_id, const cl_queue_properties *) \
+    X(RETAINS, HOOKED, OTHER, cl_int, clRetainCommandQueue, cl_command_queue) \
+    X(RELEASES, HOOKED, STARTUP, cl_int, clReleaseCommandQueue, cl_command_queue) \
+    X(CALL, HOOKED, OTHER, cl_int, clGetCommandQueueInfo, QUERY(cl_command_queue)) \
+    X(CALL, HOOKED, OTHER, cl_int, clSetCommandQueueProperty, cl_command_queue, \
+      cl_command_queue_properties, cl_bool, cl_command_queue_properties *) \
+    X(CALL, OWN, OTHER, cl_int, clSetDefaultDeviceCommandQueue, cl_context, cl_device_id, \
+      cl_command_queue) \
+    X(CREATES, OWN, MEMORY, cl_mem, clCreateBuffer, cl_context, cl_mem_flags, size_t, void *) \
+    X(CREATES, OWN, MEMORY, cl_mem, clCreateBufferWithProperties, cl_context, \
+      const cl_mem_properties *, cl_mem_flags, size_t, void *) \
+    X(CREATES, OWN, MEMORY, cl_mem, clCreateSubBuffer, cl_mem, cl_mem_flags, \
+      cl_buffer_create_type, const void *) \
+    X(CREATES, OWN, MEMORY, cl_mem, clCreateImage, cl_context, IMAGE, const cl_image_desc *, \
+      void *) \
+    X(CREATES, OWN, MEMORY, cl_mem, clCreateImageWithProperties, cl_context, \
+      const cl_mem_properties *, IMAGE, const cl_image_desc *, void *) \
+    X(CREATES, OWN, MEMORY, cl_mem, clCreateImage2D, cl_context, IMAGE, size_t, size_t, size_t, \
+      void *) \
+    X(CREATES, OWN, MEMORY, cl_mem, clCreateImage3D, cl_context, IMAGE, size_t, size_t, size_t, \
+      size_t, size_t, void *) \
+    X(CREATES, OWN, MEMORY, cl_mem, clCreatePipe, cl_context, cl_mem_flags, cl_uint, cl_uint, \
+      const cl_pipe_properties *) \
+    X(CREATES, OWN, MEMORY, cl_mem, clCreateFromGLBuffer, cl_context, cl_mem_flags, cl_GLuint) \
+    X(CREATES, OWN, MEMORY, cl_mem, clCreateFromGLRenderbuffer, cl_context, cl_mem_flags, \
+      cl_GLuint) \
+    X(CREATES, OWN, MEMORY, cl_mem, clCreateFromGLTexture, GL_TEXTURE) \
+    X(CREATES, OWN, MEMORY, cl_mem, clCreateFromGLTexture2D, GL_TEXTURE) \
+    X(CREATES, OWN, MEMORY, cl_mem, clCreateFromGLTexture3D, GL_TEXTURE) \
+    X(RETAINS, OWN, OTHER, cl_int, clRetainMemObject, cl_mem) \
+    X(RELEASES, OWN, MEMORY, cl_int, clReleaseMemObject, cl_mem) \
+    X(CALL, OWN, OTHER, cl_int, clGetMemObjectInfo, QUERY(cl_mem)) \
+    X(CALL, OWN, OTHER, cl_int, clGetImageInfo, QUERY(cl_mem)) \
+    X(CALL, OWN, OTHER, cl_int, clGetPipeInfo, QUERY(cl_mem)) \
+    X(CALL, OWN, OTHER, cl_int, clGetGLTextureInfo, QUERY(cl_mem)) \
+    X(CALL, OWN, OTHER, cl_int, clGetGLObjectInfo, cl_mem, cl_gl_object_type *, cl_GLuint *) \
+    X(CALL, OWN, OTHER, cl_int, clGetSupportedImageFormats, cl_context, cl_mem_flags, \
+      cl_mem_object_type, cl_uint, cl_image_format *, cl_uint *) \
+    X(CALL, OWN, OTHER, cl_int, clSetMemObjectDestructorCallback, cl_mem, on_memory, void *) \
+    X(CREATES, OWN, MEMORY, cl_sampler, clCreateSampler, cl_context, cl_bool, \
+      cl_addressing_mode, cl_filter_mode) \
+    X(CREATES, OWN, MEMORY, cl_sampler, clCreateSamplerWithProperties, cl_context, \
+      const cl_sampler_properties *) \
+    X(RETAINS, OWN, OTHER, cl_int, clRetainSampler, cl_sampler) \
+    X(RELEASES, OWN, MEMORY, cl_int, clReleaseSampler, cl_sampler) \
+    X(CALL, OWN, OTHER, cl_int, clGetSamplerInfo, QUERY(cl_sampler)) \
+    X(CREATES, HOOKED, PROGRAMS, cl_program, clCreateProgramWithSource, cl_context, cl_uint, \
+      const char **, const size_t *) \
+    X(CREATES, HOOKED, PROGRAMS, cl_program, clCreateProgramWithBinary, cl_context, cl_uint, \
+      const cl_device_id *, const size_t *, const unsigned char **, cl_int *) \
+    X(CREATES, HOOKED, PROGRAMS, cl_program, clCreateProgramWithIL, cl_context, const void *, \
+      size_t) \
+    X(CREATES, OWN, PROGRAMS, cl_program, clCreateProgramWithBuiltInKernels, cl_context, \
+      cl_uint, const cl_device_id *, const char *) \
+    X(RETAINS, OWN, OTHER, cl_int, clRetainProgram, cl_program) \
+    X(RELEASES, OWN, PROGRAMS, cl_int, clReleaseProgram, cl_program) \
+    X(CALL, OWN, PROGRAMS, cl_int, clGetProgramInfo, QUERY(cl_program)) \
+    X(CALL, OWN, PROGRAMS, cl_int, clGetProgramBuildInfo, DEVICE_QUERY(cl_program)) \
+    X(CALL, OWN, PROGRAMS, cl_int, clSetProgramSpecializationConstant, cl_program, cl_uint, \
+      size_t, const void *) \
+    X(CALL, OWN, OTHER, cl_int, clSetProgramReleaseCallback, cl_program, on_program, void *) \
+    X(CALL, OWN, PROGRAMS, cl_int, clUnloadPlatformCompiler, cl_platform_id) \
+    X(CREATES, OWN, PROGRAMS, cl_kernel, clCreateKernel, cl_program, const char *) \
+    X(CREATES, OWN, PROGRAMS, cl_kernel, clCloneKernel, cl_kernel) \
+    X(CALL, OWN, PROGRAMS, cl_int, clCreateKernelsInProgram, cl_program, cl_uint, cl_kernel *, \
+      cl_uint *) \
+    X(RETAINS, OWN, OTHER, cl_int, clRetainKernel, cl_kernel) \
+    X(RELEASES, HOOKED, PROGRAMS, cl_int, clReleaseKernel, cl_kernel) \
+    X(CALL, OWN, OTHER, cl_int, clGetKernelInfo, QUERY(cl_kernel)) \
+    X(CALL, OWN, OTHER, cl_int, clGetKernelArgInfo, cl_kernel, QUERY(cl_uint)) \
+    X(CALL, OWN, OTHER, cl_int, clGetKernelWorkGroupInfo, DEVICE_QUERY(cl_kernel)) \
+    X(CALL, OWN, OTHER, cl_int, clGetKernelSubGroupInfo, cl_kernel, cl_device_id, cl_uint, \
+      size_t, const void *, size_t, void *, size_t *) \
+    X(CALL, OWN, LAUNCHING, cl_int, clSetKernelArg, cl_kernel, cl_uint, size_t, const void *) \
+    X(CALL, OWN, LAUNCHING, cl_int, clSetKernelArgSVMPointer, cl_kernel, cl_uint, const void *) \
+    X(CALL, OWN, LAUNCHING, cl_int, clSetKernelExecInfo, cl_kernel, cl_uint, size_t, \
+      const void *) \
+    X(CALL, HOOKED, LAUNCHING, cl_int, clFlush, cl_command_queue) \
+    X(CALL, HOOKED, LAUNCHING, cl_int, clRetainEvent, cl_event) \
+    X(CALL, HOOKED, LAUNCHING, cl_int, clReleaseEvent, cl_event) \
+    X(CALL, HOOKED, LAUNCHING, cl_int, clSetEventCallback, cl_event, cl_int, on_event, void *) \
+    X(CALL, HOOKED, LAUNCHING, cl_int, clSetUserEventStatus, cl_event, cl_int) \
+    X(CALL, HOOKED, POLLING, cl_int, clGetEventInfo, QUERY(cl_event)) \
+    X(CALL, HOOKED, OTHER, cl_int, clGetEventProfilingInfo, QUERY(cl_event))
+/* clang-format on */
+
+#endif

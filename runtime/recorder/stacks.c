@@ -1,0 +1,134 @@
+/* Finds where calls come from. Unwinding costs ten launches, so it is done for a sample.
+ *
+ * Calls of one operation, at one depth of the stack and from the same Python frames, very likely
+ * come from one line: they share a struct recorder_caller. Its first few are unwound, then ever
+ * fewer at random intervals, and the rest take the stack of the last one that was. */
+#include "runtime/os/stack.h"
+#include "runtime/recorder/python.h"
+#include "runtime/recorder/table.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+enum {
+    MAX_NATIVE_FRAMES = 64,
+    MAX_PYTHON_FRAMES = 24,
+    /* The longest interval is a part of the calls so far: a smaller part after stacks have
+     * differed.
+     */
+    STEADY_DIVISOR = 2,
+    VARIED_DIVISOR = 32,
+    SAMPLES_OF_DOUBT = 20,
+    MAX_INTERVAL = 2048,
+    /* Past these, callers are told apart by operation alone, and new stacks are not recorded. */
+    MAX_CALLERS = 1 << 16,
+    MAX_STACKS = 1 << 16
+};
+
+struct stack {
+    void *native[MAX_NATIVE_FRAMES];
+    size_t native_count;
+    struct python_frame python[MAX_PYTHON_FRAMES];
+    size_t python_count;
+};
+
+static uint64_t module_number(const struct module *module)
+{
+    struct recorder_node *node =
+        module->name ? table_find_or_add(&recorder.modules, hash_text(module->name, module->bias))
+                     : NULL;
+    if (!node || node->number)
+        return node ? node->number : 0;
+    struct trace_build_id id = trace_build_id(module->build_id, module->build_id_size);
+    char *path = module_path(module);
+    if (!path)
+        trace_writer_stop(&recorder.writer, ENOMEM);
+    uint8_t *at =
+        path ? trace_writer_begin(&recorder.writer, 2, trace_text_size(path) + sizeof id.text)
+             : NULL;
+    if (at)
+        trace_writer_commit(&recorder.writer, TRACE_MODULE,
+                            trace_put_text(trace_put_text(at, path), id.text));
+    free(path);
+    return node->number = HASH_COUNT(recorder.modules);
+}
+
+static void write_stack(const struct stack *stack, const struct module *modules)
+{
+    for (size_t i = 0; i < stack->native_count; i++)
+        (void)module_number(&modules[i]);
+    uint8_t *at = trace_writer_begin(&recorder.writer, 2 + 2 * stack->native_count,
+                                     stack->python_count * PYTHON_FRAME_SIZE);
+    if (!at)
+        return;
+    at = trace_put(at, stack->native_count);
+    /* A return address may already belong to the next line. */
+    for (size_t i = 0; i < stack->native_count; i++)
+        at = trace_put(trace_put(at, module_number(&modules[i])),
+                       (uintptr_t)stack->native[i] - 1 - modules[i].bias);
+    at = trace_put(at, stack->python_count);
+    for (size_t i = 0; i < stack->python_count; i++)
+        at = python_put_frame(at, stack->python[i]);
+    trace_writer_commit(&recorder.writer, TRACE_STACK, at);
+}
+
+/* Drops the lock meanwhile. Gives the stack's number, or 0. */
+static uint32_t unwind(void)
+{
+    struct stack stack;
+    lock_drop(&recorder.lock);
+    stack.native_count = (size_t)stack_unwind(stack.native, MAX_NATIVE_FRAMES);
+    stack.python_count = python_read_frames(stack.python, MAX_PYTHON_FRAMES);
+    uint64_t key = XXH64(stack.native, stack.native_count * sizeof *stack.native,
+                         XXH64(stack.python, stack.python_count * sizeof *stack.python, 0));
+    lock_take(&recorder.lock);
+    struct recorder_node *node = table_find(recorder.stacks, key);
+    if (node || HASH_COUNT(recorder.stacks) >= MAX_STACKS)
+        return node ? (uint32_t)node->number : 0;
+
+    struct module modules[MAX_NATIVE_FRAMES];
+    lock_drop(&recorder.lock);
+    for (size_t i = 0; i < stack.native_count; i++)
+        modules[i] = module_at((char *)stack.native[i] - 1);
+    lock_take(&recorder.lock);
+    node = table_find_or_add(&recorder.stacks, key);
+    if (node && !node->number) {
+        node->number = HASH_COUNT(recorder.stacks);
+        write_stack(&stack, modules);
+    }
+    return node ? (uint32_t)node->number : 0;
+}
+
+static struct recorder_caller *find_caller(struct recorder_operation *operation, uintptr_t depth)
+{
+    struct python_frame frames[MAX_PYTHON_FRAMES];
+    size_t count = python_read_frames(frames, MAX_PYTHON_FRAMES);
+    uint64_t key = XXH64(frames, count * sizeof *frames, depth ^ operation->number << 48);
+    if (HASH_COUNT(recorder.callers) >= MAX_CALLERS && !table_find(recorder.callers, key))
+        key = operation->number;
+    struct recorder_node *node = table_find_or_add(&recorder.callers, key);
+    operation->latest_caller = node ? &node->caller : NULL;
+    operation->latest_depth = node && !python_is_readable ? depth : 0;
+    return operation->latest_caller;
+}
+
+uint32_t recorder_stack_slow(struct recorder_operation *operation, uintptr_t depth)
+{
+    struct recorder_caller *caller = find_caller(operation, depth);
+    if (!caller)
+        return 0;
+    if (caller->to_skip) {
+        caller->to_skip--;
+        return caller->stack;
+    }
+    uint32_t stack = unwind();
+    caller->doubt = caller->calls && stack != caller->stack ? SAMPLES_OF_DOUBT
+                                                            : caller->doubt - (caller->doubt > 0);
+    uint64_t interval = caller->calls / (caller->doubt ? VARIED_DIVISOR : STEADY_DIVISOR);
+    caller->to_skip = caller->calls < 8
+                          ? 0
+                          : recorder_random() %
+                                (uint32_t)(1 + (interval < MAX_INTERVAL ? interval : MAX_INTERVAL));
+    caller->calls += 1 + caller->to_skip;
+    return caller->stack = stack;
+}

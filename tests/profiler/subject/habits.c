@@ -1,0 +1,91 @@
+/* Scenarios with a habit that a report should name. Tests find the lines by their comments. */
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#include "tests/profiler/subject/subject.h"
+
+#include <signal.h>
+
+void scenario_trickles(struct subject *subject)
+{
+    for (long i = 0; i < subject->count; i++)
+        must(clEnqueueWriteBuffer(rig.queue, rig.buffer, CL_TRUE, 0, 4, &i, 0, 0, 0)); /* trickle */
+}
+
+void scenario_lockstep(struct subject *subject)
+{
+    for (long i = 0; i < subject->count; i++) {
+        launch(rig.queue, subject->quick, NULL, NULL);
+        must(clFinish(rig.queue)); /* lockstep */
+    }
+}
+
+static cl_int build(const char *source)
+{
+    cl_program program = clCreateProgramWithSource(rig.context, 1, &source, NULL, NULL);
+    cl_int status = clBuildProgram(program, 0, NULL, NULL, NULL, NULL); /* build */
+    must(clReleaseProgram(program));
+    return status;
+}
+
+void scenario_rebuilds(struct subject *subject)
+{
+    for (long i = 0; i < subject->count; i++)
+        must(build("kernel void again(global int *out) { *out = 1; }"));
+}
+
+void scenario_churns(struct subject *subject)
+{
+    static char bytes[8 * BUFFER_SIZE];
+    const cl_mem_flags copy = CL_MEM_COPY_HOST_PTR;
+    for (long i = 0; i < subject->count; i++) {
+        cl_mem buffer = clCreateBuffer(rig.context, copy, sizeof bytes, bytes, NULL); /* churn */
+        must(clRetainMemObject(buffer));
+        must(clReleaseMemObject(buffer));
+        must(clReleaseMemObject(buffer));
+    }
+}
+
+/* Static, so that a leak checker has nothing to say. */
+void scenario_leaks(struct subject *subject)
+{
+    static cl_mem buffers[200];
+    static cl_event events[2000];
+    for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++)
+        buffers[i] = clCreateBuffer(rig.context, CL_MEM_READ_WRITE, 1024, NULL, NULL); /* leak */
+    for (size_t i = 0; i < sizeof events / sizeof *events; i++)
+        launch(rig.queue, subject->quick, NULL, &events[i]);
+    must(clFinish(rig.queue));
+    for (long i = 0; i < subject->count; i++) {
+        must(clReleaseEvent(events[i]));
+        if (i % 10 == 0)
+            must(clReleaseMemObject(buffers[i / 10]));
+    }
+}
+
+void scenario_fails(struct subject *subject)
+{
+    const size_t size = 1;
+    REQUIRE(build("kernel void broken(void) { no_such_name = 1; }") == CL_BUILD_PROGRAM_FAILURE);
+    REQUIRE(clEnqueueNDRangeKernel(rig.queue, subject->quick, 0, 0, &size, 0, 0, 0, 0)); /* bad */
+    REQUIRE(clSetKernelArg(subject->quick, 7, sizeof size, &size)); /* argument */
+}
+
+/* Two lines that nothing but unwinding tells apart. */
+void scenario_alternates(struct subject *subject)
+{
+    for (long i = 0; i < subject->count; i++) {
+        must(clEnqueueTask(rig.queue, subject->quick, 0, NULL, NULL)); /* often */
+        if (i % 3 == 0)
+            must(clEnqueueTask(rig.queue, subject->quick, 0, NULL, NULL)); /* seldom */
+    }
+    must(clFinish(rig.queue));
+}
+
+void scenario_killed(struct subject *subject)
+{
+    for (long i = 0; i < subject->count; i++) {
+        must(clSetKernelArg(subject->quick, 0, sizeof(cl_mem), &rig.buffer));
+        launch(rig.queue, subject->quick, NULL, NULL);
+    }
+    must(clFinish(rig.queue)); /* last */
+    (void)raise(SIGKILL);
+}
