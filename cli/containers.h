@@ -3,8 +3,10 @@
 #define CLTICK_CLI_CONTAINERS_H
 
 #include "cli/output.h"
+#include "cli/recording/reader.h"
 
 #define uthash_fatal(message) out_of_memory()
+#define HASH_FUNCTION(key, size, hash) ((hash) = trace_checksum((const uint8_t *)(key), size))
 #define utarray_oom() out_of_memory()
 #include <utarray.h>
 #include <uthash.h>

@@ -298,7 +298,7 @@ static void print_host_call(struct chrome *chrome, struct item *item)
 /* Ranges and pauses may overlap anything, so they are what the format calls asynchronous. */
 static void print_span(struct chrome *chrome, const struct item *item)
 {
-    bool is_range = item->kind == ITEM_RANGE;
+    bool is_range = item->row != NULL;
     chrome->next_id++;
     for (int is_end = 0; is_end <= 1; is_end++) {
         printf(",\n{\"ph\":\"%c\",\"cat\":\"%s\",\"name\":%s,\"id\":%" PRIu64
@@ -321,7 +321,7 @@ static void print_item(struct item *item, void *context)
         !(item->row ? report_lists_row(report, item->row)
                     : report_lists_name(report, item->function->name)))
         return;
-    if (item->kind == ITEM_COMMAND)
+    if (item->kind == ITEM_COMMAND && item->row)
         print_command(context, item);
     else if (item->kind == ITEM_HOST_CALL)
         print_host_call(context, item);

@@ -31,7 +31,7 @@ void recorder_program_created(cl_program program, cl_uint part_count, const char
                               const size_t *sizes)
 {
     uint64_t hash = 0;
-    for (cl_uint i = 0; i < part_count; i++)
+    for (cl_uint i = 0; i < part_count && parts[i]; i++)
         hash = sizes && sizes[i] ? XXH64(parts[i], sizes[i], hash) : hash_text(parts[i], hash);
     describe_program(program, &hash, NULL);
 }

@@ -24,7 +24,7 @@ list(TRANSFORM wrapped PREPEND LINKER:--wrap=)
 target_link_options(test_fragile_cltick PRIVATE ${wrapped} LINKER:-Bsymbolic)
 
 add_executable(test_failures failures.c)
-target_link_libraries(test_failures PRIVATE primitive_trials test_fragile_cltick test_spy
+target_link_libraries(test_failures PRIVATE primitive_trials test_support test_fragile_cltick test_spy
                                             OpenCL::OpenCL fake_driver)
 foreach(driver fake pocl)
   cltick_add_test(abuse.failures ${driver} COMMAND test_failures

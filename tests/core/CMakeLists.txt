@@ -9,7 +9,7 @@ cltick_add_test(core.arithmetic host COMMAND test_core_arithmetic LABELS core)
 
 add_executable(test_core_fake main_fake.c clocks.c extensions.c faults.c lifetimes.c spans.c
                               timestamps.c)
-target_link_libraries(test_core_fake PRIVATE core_rig cltick OpenCL::OpenCL fake_driver)
+target_link_libraries(test_core_fake PRIVATE core_rig test_support cltick OpenCL::OpenCL fake_driver)
 if(CLTICK_SANITIZE)
   set(shorter TEST_EVENTS=20000)
 endif()
@@ -21,7 +21,7 @@ endforeach()
 set_property(TEST core.lifetimes.fake core.timestamps.fake APPEND PROPERTY LABELS threads)
 
 add_executable(test_core_failures failures.c)
-target_link_libraries(test_core_failures PRIVATE core_rig test_fragile_cltick OpenCL::OpenCL
+target_link_libraries(test_core_failures PRIVATE core_rig test_support test_fragile_cltick OpenCL::OpenCL
                                                  fake_driver)
 cltick_add_test(core.failures fake COMMAND test_core_failures LABELS core)
 
@@ -45,7 +45,7 @@ cltick_add_test(core.doorless rusticl COMMAND test_core_doorless LABELS core nos
 add_executable(test_core_doors doors.c)
 target_link_libraries(test_core_doors PRIVATE core_rig OpenCL::OpenCL fake_driver)
 add_executable(test_core_doors_linked doors.c)
-target_link_libraries(test_core_doors_linked PRIVATE core_rig cltick OpenCL::OpenCL fake_driver)
+target_link_libraries(test_core_doors_linked PRIVATE core_rig test_support cltick OpenCL::OpenCL fake_driver)
 target_compile_definitions(test_core_doors_linked PRIVATE IS_LINKED)
 set_source_files_properties(doors.c PROPERTIES COMPILE_DEFINITIONS
                                                EXPECTED_VERSION="${PROJECT_VERSION}")

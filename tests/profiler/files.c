@@ -52,8 +52,11 @@ START_TEST(records_and_fields_from_later_releases_are_stepped_over)
     forge_init(&forge, "r");
     uint64_t kernel = KERNEL("kernel");
     uint8_t *at = trace_writer_begin(&forge.writer, 1, 100);
+    ck_assert_ptr_nonnull(at);
     trace_writer_commit(&forge.writer, (enum trace_kind)200, trace_put_text(at, "a new kind"));
-    at = trace_put_text(trace_put(trace_writer_begin(&forge.writer, 3, 100), 7), "thread");
+    at = trace_writer_begin(&forge.writer, 3, 100);
+    ck_assert_ptr_nonnull(at);
+    at = trace_put_text(trace_put(at, 7), "thread");
     trace_writer_commit(&forge.writer, TRACE_THREAD, trace_put_text(at, "a new field"));
     COMMAND(kernel, .run_ns = 10);
     forge_finish(&forge);
