@@ -1,5 +1,5 @@
 target_sources(cltick PRIVATE contexts.c door.c enqueue_buffer.c enqueue_control.c enqueue_image.c
-                              events.c extensions.c lookup.c meter.c platform.c programs.c
+                              events.c extensions.c lookup.c meter.c meter_usm.c platform.c programs.c
                               queues.c)
 
 # -Bsymbolic: each copy of the library calls itself, not another copy or the loader.

@@ -11,4 +11,7 @@ typedef void (*any_function)(void);
 /* Ours for `name`, or `function` if there is none. */
 any_function extensions_wrap(const char *name, any_function function);
 
+/* The same for the functions that only a recording times. */
+any_function meter_wrap(const char *name, any_function function);
+
 #endif

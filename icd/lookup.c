@@ -83,7 +83,7 @@ static void *stand_in(const char *name, void *address)
     any_function function = NULL;
     memcpy(&function, &address, sizeof function);
     any_function hook = strstr(name, "clEnqueue") == name ? find_hook(name) : NULL;
-    return address_of(hook ? hook : extensions_wrap(name, function));
+    return address_of(hook ? hook : meter_wrap(name, extensions_wrap(name, function)));
 }
 
 HOOK(void *, clGetExtensionFunctionAddress, (const char *name), (name))

@@ -88,8 +88,11 @@ static uint64_t group_size(const struct launch_size *size)
 /* Turns the wall time of a launch into the part that is lost if only `used` of the device works. */
 static bool stake_unused(struct usage *usage, double used)
 {
-    double running_ns = fmin(usage->wall_ns - usage->compiling_ns,
-                             (double)usage->device_ns - LAUNCH_FLOOR_NS * (double)usage->count);
+    /* By the median, since a first launch may include compiling. */
+    const struct row *size = usage->key.row;
+    double each_ns =
+        (double)size->figures.median_ns - fmax(LAUNCH_FLOOR_NS, (double)usage_row(usage)->error_ns);
+    double running_ns = fmin(usage->wall_ns - usage->compiling_ns, each_ns * (double)usage->count);
     usage->wall_ns = running_ns * (1 - used);
     return used <= 0.5 && running_ns > 0;
 }
@@ -97,7 +100,8 @@ static bool stake_unused(struct usage *usage, double used)
 static bool has_size(const struct usage *usage)
 {
     const struct row *row = usage->key.row;
-    return row && row->key.size.global[0] && usage_row(usage)->compute_units;
+    return row && row->key.size.global[0] && row->counts.timed > row->first.count &&
+           usage_row(usage)->compute_units;
 }
 
 static bool is_too_small(struct usage *usage)

@@ -23,26 +23,13 @@ static bool is_installed(const char *path)
                    "*/vcpkg_installed/*", "*/.cargo/registry/*", "/rustc/*", "*conda*/lib/lib*");
 }
 
-/* Python's generated code, such as PyOpenCL's launchers, has a file name in angle brackets. */
-static bool is_generated(const struct frame *frame)
-{
-    return *frame->file == '<' &&
-           !MATCHES(frame->file, "<string>", "<stdin>*", "<ipython*", "<python-input*");
-}
-
 /* Header libraries are known by their namespaces, wherever they were copied to. */
-static bool is_users(const struct frame *frame)
+static bool is_library_function(const char *name)
 {
-    if (is_installed(frame->file) || is_generated(frame))
-        return false;
-    if (!frame->address)
-        return true;
-    const char *name = frame->function;
-    if (strncmp(name, "_Z", 2) == 0)
-        name += 2 + strspn(name + 2, "ZNKL");
-    return !is_installed(frame->address->module->key.path) &&
-           !MATCHES(name, "St*", "9__gnu_cxx*", "2cl[0-9A-Z]*", "2cv[0-9A-Z]*", "2af[0-9A-Z]*",
-                    "3vex[0-9A-Z]*", "4sycl*", "5boost*", "7clblast*", "8viennacl*", "_start");
+    return strncmp(name, "_Z", 2) == 0 &&
+           MATCHES(name + 2 + strspn(name + 2, "ZNKL"), "St*", "9__gnu_cxx*", "2cl[0-9A-Z]*",
+                   "2cv[0-9A-Z]*", "2af[0-9A-Z]*", "3vex[0-9A-Z]*", "4sycl*", "5boost*",
+                   "7clblast*", "8viennacl*");
 }
 
 UT_array stack_frames(const struct stack *stack)
@@ -56,7 +43,10 @@ UT_array stack_frames(const struct stack *stack)
         if (!module_is_plumbing(module))
             utarray_concat(&frames, &(*address)->frames);
     }
-    utarray_concat(&frames, &stack->python);
+    /* The interpreter's own frames have no line. */
+    ARRAY_FOR_EACH (struct frame, frame, &stack->python)
+        if (frame->line)
+            utarray_push_back(&frames, frame);
     return frames;
 }
 
@@ -74,25 +64,44 @@ char *frame_text(const struct frame *frame)
     return text;
 }
 
-/* Lower is better: a line of the user's, a function of the user's, then what a library offers. */
-static int rank_of(const struct frame *frame)
+/* Better ones first. */
+enum rank { USERS_LINE, USERS_FUNCTION, PYTHON_LIBRARY, NATIVE_LIBRARY, BINDING };
+
+static enum rank rank_of(const struct frame *frame, const struct frame *outermost)
 {
-    if (is_users(frame))
-        return *frame->file ? 0 : 1;
-    if (frame->address)
-        return 3;
-    return is_generated(frame) || strstr(frame->file, "/pyopencl/") ? 4 : 2;
+    const char *file = frame->file;
+    if (frame->address) {
+        if (is_installed(file) || is_installed(frame->address->module->key.path) ||
+            is_library_function(frame->function) || strcmp(frame->function, "_start") == 0)
+            return NATIVE_LIBRARY;
+        return *file ? USERS_LINE : USERS_FUNCTION;
+    }
+    /* Code that was typed in or generated has a name in angle brackets. */
+    if (*file == '<')
+        return MATCHES(file, "<stdin>*", "<ipython*", "<python-input*")              ? USERS_LINE
+               : strcmp(file, "<string>") == 0 && strcmp(outermost->file, file) == 0 ? USERS_LINE
+                                                                                     : BINDING;
+    size_t folder_length = (size_t)(basename(file) - file);
+    bool is_beside_script = strncmp(file, outermost->file, folder_length) == 0 &&
+                            basename(outermost->file) == outermost->file + folder_length;
+    if (!is_installed(file) && (is_beside_script || !MATCHES(file, "*/pyopencl/*", "*/tinygrad/*")))
+        return USERS_LINE;
+    return strstr(file, "/pyopencl/") ? BINDING : PYTHON_LIBRARY;
 }
 
-/* The innermost of the best rank. */
+/* The innermost of the best rank, which is no worse than `worst`. */
 static const struct frame *best_frame(const struct frame *first, const struct frame *end,
-                                      bool needs_name)
+                                      bool needs_name, enum rank worst)
 {
     const struct frame *best = NULL;
-    for (const struct frame *frame = first; frame < end; frame++)
-        if ((!needs_name || (*frame->function && strcmp(frame->function, "_start") != 0)) &&
-            (!best || rank_of(frame) < rank_of(best)))
+    for (ptrdiff_t i = end - first; i-- > 0;) {
+        const struct frame *frame = first + i;
+        bool has_name = *frame->function && strcmp(frame->function, "_start") != 0;
+        if ((has_name || !needs_name) && rank_of(frame, end - 1) <= worst) {
+            worst = rank_of(frame, end - 1);
             best = frame;
+        }
+    }
     return best;
 }
 
@@ -109,11 +118,10 @@ static void find_place(struct profile *profile, struct stack *stack)
     UT_array frames = stack_frames(stack);
     const struct frame *first = utarray_front(&frames);
     const struct frame *end = first ? first + utarray_len(&frames) : NULL;
-    const struct frame *own = best_frame(first, end, false);
+    const struct frame *own = first ? best_frame(first, end, false, BINDING) : NULL;
     if (own) {
-        const struct frame *caller = best_frame(own + 1, end, true);
-        if (caller && rank_of(caller) > MAX_OF(rank_of(own), 1))
-            caller = NULL;
+        const struct frame *caller =
+            best_frame(own + 1, end, true, MAX_OF(rank_of(own, end - 1), USERS_FUNCTION));
         struct place wanted = {
             {interned_text(profile, own), interned_text(profile, caller), own->file},
             .frame = *own};

@@ -23,8 +23,7 @@ struct counts {
 struct first_launches {
     uint64_t count;
     uint64_t call_ns;
-    /* In all, and while the device had nothing else to run. */
-    uint64_t wait_ns;
+    /* While the device had nothing else to run. */
     uint64_t own_wait_ns;
     uint64_t run_ns;
 };

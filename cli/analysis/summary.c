@@ -61,7 +61,6 @@ static void measure(struct row *row, const struct item *item, const struct trace
     if (item->first_launch) {
         row->first.count++;
         row->first.call_ns += (uint64_t)item->call_ns;
-        row->first.wait_ns += wait_ns;
         row->first.run_ns += run_ns;
         return;
     }
@@ -114,9 +113,13 @@ static void collect_command(struct collector *collector, struct item *item)
     if (command->has_times)
         measure(item->row, item, &command->times);
 
+    int64_t ready = item->ready;
     for (struct step step; walk_next_step(collector->profile, item, &step);) {
         if (!step.record.has_times)
             continue;
+        step.row->first.own_wait_ns +=
+            item->first_launch ? (uint64_t)MAX_OF(step.start - ready, 0) : 0;
+        ready = step.end;
         count(&step.row->counts, TRACE_DONE, false, times_were_repaired(&step.record.times));
         measure(step.row, item, &step.record.times);
     }

@@ -25,7 +25,8 @@ static const char head[] =
     ".key i{display:inline-block;width:.8em;height:.8em;margin-right:.3em}\n"
     ".axis{display:flex;justify-content:space-between;font-size:12px;color:#567}\n"
     ".track{margin-top:.5em;font-size:13px}\n"
-    ".grid{display:grid;grid-template-columns:repeat(auto-fill,minmax(18em,1fr));gap:.5em 2em}\n"
+    ".grid{display:grid;grid-template-columns:repeat(auto-fill,minmax(18em,1fr));gap:.5em "
+    "2em;align-items:end}\n"
     "</style>\n<h1>cltick report</h1>\n";
 
 static const char *const colours[PART_COUNT] = {"#c9ced6", "#8a6d5a", "#9467bd", "#e377c2",
@@ -102,7 +103,8 @@ static void draw_run(const struct timeline *timeline)
     begin_picture("The run", SLICES, true);
     for (size_t part = 0; part < PART_COUNT; part++) {
         for (size_t i = 0; i < SLICES; i++)
-            heights[i] = timeline->pictures[part][i] / fmax(totals[i], 1);
+            heights[i] = part == PART_OWN_CODE ? 1 - floors[i]
+                                               : timeline->pictures[part][i] / fmax(totals[i], 1);
         draw_columns(heights, floors, SLICES, colours[part]);
     }
     printf("</svg>\n");

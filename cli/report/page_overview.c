@@ -176,7 +176,7 @@ static void print_failure(const struct page *page, const struct usage *failure)
                   row->label, error, times);
     if (failure->place)
         print_place(page, failure->place,
-                    row && failure->key.row != row ? failure->key.row->label : "");
+                    row && failure->key.row->key.size.global[0] ? failure->key.row->label : "");
     page_log(page, failure_log(page->analysis, failure),
              page->is_html ? UINT_MAX
              : page->brief ? page->brief / 2

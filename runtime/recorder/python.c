@@ -22,7 +22,8 @@ static const struct layout {
                {13, 72, -1, 8, 0, 56, 0, 112},   {14, 72, -1, 8, 0, 56, 0, 112}};
 
 /* The low bits of a frame's reference to its code are tags from 3.14 on. */
-enum { OBJECT_TYPE = 8, TYPE_BASIC_SIZE = 32, REFERENCE_TAGS = 3, MAX_FRAMES_SEEN = 256 };
+enum { OBJECT_TYPE = 8, TYPE_BASIC_SIZE = 32, REFERENCE_TAGS = 3 };
+enum { MAX_FRAMES_SEEN = 256, MAX_TEXT_LENGTH = 400 };
 
 bool python_is_readable;
 
@@ -100,15 +101,35 @@ size_t python_read_frames(struct python_frame *frames, size_t capacity)
     return count;
 }
 
+static ssize_t length_of(const char *text)
+{
+    return pointer_at(text, OBJECT_TYPE) == python.text_type ? python.text_length(text) : 0;
+}
+
+static const char *file_of(struct python_frame frame)
+{
+    return pointer_at(frame.code, python.layout->file);
+}
+
+static const char *function_of(struct python_frame frame)
+{
+    return pointer_at(frame.code, python.layout->file + (int)sizeof(void *));
+}
+
+size_t python_frame_size(struct python_frame frame)
+{
+    size_t length = (size_t)(length_of(file_of(frame)) + length_of(function_of(frame)));
+    return 3 * TRACE_MAX_NUMBER_SIZE +
+           4 * (length < 2 * MAX_TEXT_LENGTH ? length : 2 * MAX_TEXT_LENGTH);
+}
+
 /* As UTF-8, which Python's own conversion would have to allocate. Of a long text, the end. */
 static uint8_t *put_text(uint8_t *at, const char *text)
 {
-    uint8_t bytes[4 * PYTHON_MAX_TEXT_LENGTH];
+    uint8_t bytes[4 * MAX_TEXT_LENGTH];
     size_t size = 0;
-    ssize_t length =
-        pointer_at(text, OBJECT_TYPE) == python.text_type ? python.text_length(text) : 0;
-    for (ssize_t i = length > PYTHON_MAX_TEXT_LENGTH ? length - PYTHON_MAX_TEXT_LENGTH : 0;
-         i < length; i++) {
+    ssize_t length = length_of(text);
+    for (ssize_t i = length > MAX_TEXT_LENGTH ? length - MAX_TEXT_LENGTH : 0; i < length; i++) {
         uint32_t code = python.text_character(text, i);
         unsigned more = (unsigned)(code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
         bytes[size++] = (uint8_t)((more ? 0xff80U >> more : 0) | code >> 6 * more);
@@ -120,8 +141,7 @@ static uint8_t *put_text(uint8_t *at, const char *text)
 
 uint8_t *python_put_frame(uint8_t *at, struct python_frame frame)
 {
-    at = put_text(at, pointer_at(frame.code, python.layout->file));
-    at = put_text(at, pointer_at(frame.code, python.layout->file + (int)sizeof(void *)));
+    at = put_text(put_text(at, file_of(frame)), function_of(frame));
     int line = python.line_at(frame.code, (int)frame.position);
     return trace_put(at, line > 0 ? (uint64_t)line : 0);
 }

@@ -12,8 +12,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { PYTHON_MAX_TEXT_LENGTH = 400, PYTHON_FRAME_SIZE = 2 * 4 * PYTHON_MAX_TEXT_LENGTH + 32 };
-
 struct python_frame {
     const char *code;
     /* In bytes, from the code's first instruction. */
@@ -27,7 +25,8 @@ void python_init(void);
 /* Gives how many it stored, innermost first. */
 size_t python_read_frames(struct python_frame *frames, size_t capacity);
 
-/* Appends its file, function and line to a record, in at most PYTHON_FRAME_SIZE bytes. */
+/* Appends its file, function and line to a record, in at most python_frame_size bytes. */
+size_t python_frame_size(struct python_frame frame);
 uint8_t *python_put_frame(uint8_t *at, struct python_frame frame);
 
 #endif

@@ -12,7 +12,7 @@
 
 enum {
     MAX_NATIVE_FRAMES = 64,
-    MAX_PYTHON_FRAMES = 24,
+    MAX_PYTHON_FRAMES = 48,
     /* The longest interval is a part of the calls so far: a smaller part after stacks have
      * differed.
      */
@@ -57,8 +57,10 @@ static void write_stack(const struct stack *stack, const struct module *modules)
 {
     for (size_t i = 0; i < stack->native_count; i++)
         (void)module_number(&modules[i]);
-    uint8_t *at = trace_writer_begin(&recorder.writer, 2 + 2 * stack->native_count,
-                                     stack->python_count * PYTHON_FRAME_SIZE);
+    size_t python_size = 0;
+    for (size_t i = 0; i < stack->python_count; i++)
+        python_size += python_frame_size(stack->python[i]);
+    uint8_t *at = trace_writer_begin(&recorder.writer, 2 + 2 * stack->native_count, python_size);
     if (!at)
         return;
     at = trace_put(at, stack->native_count);

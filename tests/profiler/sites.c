@@ -80,6 +80,15 @@ START_TEST(allocation_is_named_and_memory_has_a_peak)
 }
 END_TEST
 
+START_TEST(shared_memory_counts_too)
+{
+    long largest = strtol(shell_ok("cltick run -o r -- subject shares").out, NULL, 10);
+    if (largest < 3 << 20)
+        harness_note_skip(largest ? "USM" : "SVM and USM", "the driver lacks it");
+    ck_assert_int_eq(integer(report_of("r"), "memory.peak_bytes"), (1 << 20) + largest);
+}
+END_TEST
+
 START_TEST(a_failure_has_its_call_error_place_and_log)
 {
     struct outcome run = shell_ok("cltick run -o r -- subject fails");
@@ -166,6 +175,7 @@ void add_sites(Suite *suite)
     tcase_add_loop_test(tests, a_finding_names_its_line, 0, sizeof habits / sizeof *habits);
     tcase_add_test(tests, only_what_is_not_released_is_a_leak);
     tcase_add_test(tests, allocation_is_named_and_memory_has_a_peak);
+    tcase_add_test(tests, shared_memory_counts_too);
     tcase_add_test(tests, a_failure_has_its_call_error_place_and_log);
     tcase_add_test(tests, sampled_stacks_share_the_calls_fairly);
     tcase_add_loop_test(tests, a_killed_program_loses_no_call, 0, 2);

@@ -2,7 +2,10 @@
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include "tests/profiler/subject/subject.h"
 
+#include <CL/cl_ext.h>
 #include <signal.h>
+#include <stdio.h>
+#include <string.h>
 
 void scenario_trickles(struct subject *subject)
 {
@@ -78,6 +81,30 @@ void scenario_alternates(struct subject *subject)
             must(clEnqueueTask(rig.queue, subject->quick, 0, NULL, NULL)); /* seldom */
     }
     must(clFinish(rig.queue));
+}
+
+/* Two allocations in turn of 2 MiB of SVM, then of 3 MiB of USM. Prints the larger that it could
+ * make. */
+void scenario_shares(struct subject *subject)
+{
+    (void)subject;
+    void *found[] = {
+        clGetExtensionFunctionAddressForPlatform(rig.platform, "clDeviceMemAllocINTEL"),
+        clGetExtensionFunctionAddressForPlatform(rig.platform, "clMemFreeINTEL")};
+    clDeviceMemAllocINTEL_fn allocate = NULL;
+    clMemFreeINTEL_fn release = NULL;
+    memcpy(&allocate, &found[0], sizeof allocate);
+    memcpy(&release, &found[1], sizeof release);
+    int largest = 0;
+    for (int i = 0; i < 2; i++) {
+        void *pointer = clSVMAlloc(rig.context, CL_MEM_READ_WRITE, 2 << 20, 0);
+        largest = pointer ? 2 << 20 : 0;
+        clSVMFree(rig.context, pointer);
+        pointer = allocate ? allocate(rig.context, rig.device, NULL, 3 << 20, 0, NULL) : NULL;
+        largest = pointer ? 3 << 20 : largest;
+        must(pointer ? release(rig.context, pointer) : CL_SUCCESS);
+    }
+    printf("%d\n", largest);
 }
 
 void scenario_killed(struct subject *subject)

@@ -48,6 +48,7 @@ void launch_many(cl_command_queue queue, cl_kernel kernel, long count);
     X(leaks)                                                                                       \
     X(fails)                                                                                       \
     X(alternates)                                                                                  \
+    X(shares)                                                                                      \
     X(killed)
 
 #define DECLARE_SCENARIO(name) void scenario_##name(struct subject *subject);
