@@ -200,7 +200,7 @@ static char *shorten(const char **from, char *to, int kept)
         if (skip(&at, "::operator()") || skip(&at, " const") ||
             skip(&at, "(anonymous namespace)::"))
             continue;
-        if (skip(&at, "operator")) {
+        if (to == part && skip(&at, "operator")) {
             size_t length = strncmp(at, "()", 2) == 0 ? 2 : strspn(at, "<>=!+-*/%&|^~[]");
             to = mempcpy(stpcpy(to, "operator"), at, length);
             at += length;

@@ -16,7 +16,7 @@ static bool matches(const char *text, const char *const *patterns)
 
 static bool is_installed(const char *path)
 {
-    return MATCHES(path, "/usr/include/*", "/usr/lib*", "/usr/bin/*", "/lib*",
+    return MATCHES(path, "/usr/include/*", "/usr/lib*", "/usr/bin/*", "/lib/*", "/lib64/*",
                    "/usr/local/include/*", "/usr/local/lib*", "/usr/local/cuda*", "/opt/intel/*",
                    "/opt/rocm*", "/nix/store/*", "*-packages/*", "*/lib/python3*",
                    "*/include/c++/*", "*/CL/*", "*/_deps/*", "*/third_party/*",
