@@ -29,6 +29,7 @@ struct sweep {
     /* The command that ends last so far, and what the host has done since. */
     struct interval latest;
     int64_t own_code_ns;
+    int64_t totalled_ns;
     struct host_time {
         const struct function *function;
         int64_t ns;
@@ -134,7 +135,7 @@ static void rank_gap(struct timeline *timeline, const struct sweep *sweep,
     timeline->gap_count = MIN_OF(timeline->gap_count + 1, MAX_GAPS);
     for (unsigned i = timeline->gap_count - 1; i > rank; i--)
         timeline->gaps[i] = timeline->gaps[i - 1];
-    struct host_time most = {NULL, sweep->own_code_ns};
+    struct host_time most = {NULL, sweep->own_code_ns - sweep->totalled_ns};
     for (size_t i = 0; i < FUNCTIONS_PER_GAP; i++)
         most = sweep->since_latest[i].ns > most.ns ? sweep->since_latest[i] : most;
     timeline->gaps[rank] =
@@ -178,7 +179,7 @@ static void start_command(struct timeline *timeline, struct sweep *sweep,
     close_gap(timeline, sweep, command);
     if (command->end > sweep->latest.end || !sweep->latest.data) {
         sweep->latest = *command;
-        sweep->own_code_ns = 0;
+        sweep->own_code_ns = sweep->totalled_ns = 0;
         memset(sweep->since_latest, 0, sizeof sweep->since_latest);
     }
     stake(&sweep->claims[row_moves_data(row) ? LEVEL_TRANSFER : LEVEL_KERNEL],
@@ -247,9 +248,15 @@ static void add_command(struct timeline *timeline, struct sweep *sweep, const st
 void timeline_add(struct timeline *timeline, const struct item *item, struct usage *usage)
 {
     struct sweep *sweep = &timeline->sweeps[item->process->index];
-    if (item->kind == ITEM_TOTALS)
-        return;
     run_until(timeline, sweep, item->time);
+    if (item->kind == ITEM_TOTALS) {
+        /* Only a long gap can be taken to hold the whole period of the totals. */
+        if (item->time - sweep->latest.end >= (int64_t)TRACE_TOTALS_PERIOD_NS) {
+            note_host_time(sweep, item->function, item->call_ns);
+            sweep->totalled_ns += item->call_ns;
+        }
+        return;
+    }
     if (item_is_work(item))
         add_command(timeline, sweep, item, usage);
 

@@ -4,6 +4,7 @@
 #include <math.h>
 
 enum { RECORDINGS_SHOWN = 8, FAILURES_SHOWN = 10, LOG_LINES_SHOWN = 12, BAR_WIDTH = 40 };
+#define LEAST_NAMED_SHARE 0.1
 
 static void print_run(const struct page *page, const struct trace_header *header)
 {
@@ -91,6 +92,24 @@ static int compare_parts(const void *a, const void *b, void *budget_ns)
     return order ? order : ORDER_OF(*(const size_t *)a, *(const size_t *)b);
 }
 
+static bool is_plain_call(struct usage *usage)
+{
+    const struct function *function = usage->key.function;
+    return !usage->key.row && function->purpose != TRACE_FOR_WAITING &&
+           strncmp(function->name, "cl", 2) == 0;
+}
+
+/* A part such as "builds" does not say that the time is in clGetProgramInfo. */
+static void print_dearest_call(const struct page *page)
+{
+    UT_array calls = usages_by_place(&page->analysis->usages, is_plain_call);
+    const struct usage *call = utarray_front(&calls);
+    if (call && share_of_run(page, call->wall_ns) >= LEAST_NAMED_SHARE)
+        page_line(page, LINE_PLAIN, "%.0f%% is in %s%s%s", 100 * share_of_run(page, call->wall_ns),
+                  usage_name(call), call->place ? " at " : "", place_label(call->place));
+    array_free(&calls);
+}
+
 void print_budget(const struct page *page)
 {
     const int64_t *budget_ns = page->analysis->timeline.budget_ns;
@@ -120,6 +139,7 @@ void print_budget(const struct page *page)
         table_clear(&table);
     }
     page_table(page, NULL, &table, 0);
+    print_dearest_call(page);
 }
 
 static void print_place(const struct page *page, const struct place *place, const char *what)

@@ -3,7 +3,6 @@
 #include "cli/recording/ranks.h"
 #include "runtime/os/process.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -80,23 +79,11 @@ static long rank_count(void)
                : LONG_MAX;
 }
 
-/* Whether the user has already put the rank in the file's name. */
-static bool holds_number(const char *name, long number)
-{
-    for (char *at = (char *)name; *at;) {
-        if (!isdigit((unsigned char)*at))
-            at++;
-        else if (strtol(at, &at, 10) == number)
-            return true;
-    }
-    return false;
-}
-
 int target_init(struct target *target, const char *requested, const char *program)
 {
     *target = (struct target){.file = -1};
     long rank = process_rank();
-    if (requested && rank >= 0 && rank_count() > 1 && !holds_number(basename(requested), rank))
+    if (requested && rank >= 0 && rank_count() > 1)
         target->shared_name = requested;
     if (requested)
         target->name =
@@ -129,7 +116,7 @@ void target_keep(struct target *target)
         (void)unlink(target->replaced);
     free(target->replaced);
     target->replaced = NULL;
-    if (target->shared_name && process_rank() == 0)
+    if (target->shared_name)
         remove_earlier_run(target->shared_name);
 }
 

@@ -11,7 +11,8 @@ struct target {
     /* Where the file that it replaces waits until the program has started, or NULL. */
     char *replaced;
     int file;
-    /* The name that was asked for, if MPI ranks share it and so add their numbers. */
+    /* The name that was asked for, if this is one of several MPI ranks, which may all be given it.
+     */
     const char *shared_name;
 };
 

@@ -4,8 +4,6 @@
 #include "runtime/recorder/table.h"
 
 #define LONGEST_TOTALLED_NS (100 * MICROSECOND)
-/* New totals are started this often, so that a report can be limited to a part of the run. */
-#define TOTALS_PERIOD_NS (20 * MILLISECOND)
 
 static struct recorder_operation *operation_of(struct recorder_function *function)
 {
@@ -30,7 +28,7 @@ __attribute__((noinline)) static bool start_totals(struct recorder_function *fun
         trace_chunk_unpin(function->chunk);
     function->chunk = trace_writer_pin(writer);
     function->totals = bytes;
-    function->totals_until = writer->last_time + TOTALS_PERIOD_NS;
+    function->totals_until = writer->last_time + TRACE_TOTALS_PERIOD_NS;
     return true;
 }
 

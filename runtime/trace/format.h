@@ -151,6 +151,9 @@ enum {
     TOTALS_TIME = 20
 };
 
+/* New totals are started this often, so that a report can be limited to a part of the run. */
+#define TRACE_TOTALS_PERIOD_NS (20 * MILLISECOND)
+
 /* A command's second set of flags. */
 enum { COMMAND_GAVE_EVENT = 1 };
 

@@ -75,12 +75,14 @@ START_TEST(totals_come_out_of_own_code_but_polling_does_not)
     uint64_t kernel = KERNEL("kernel");
     COMMAND(kernel, .run_ns = 100 * MS);
     forge_totals(&forge, FUNCTION(POLLING, "clGetEventInfo"), 0, 100 * MS);
-    forge_totals(&forge, FUNCTION(MEMORY, "clReleaseMemObject"), 100 * MS, 60 * MS);
+    forge_totals(&forge, FUNCTION(MEMORY, "clReleaseMemObject"), 130 * MS, 60 * MS);
     COMMAND(kernel, .at = 200 * MS);
     forge_finish(&forge);
     json_t *report = report_of("r");
     ck_assert_int_eq(part(report, "allocation"), 60 * MS);
     ck_assert_int_eq(part(report, "own code"), 40 * MS);
+    ck_assert_str_eq(text(report, "idle_gaps.0.host"), "clReleaseMemObject");
+    ck_assert_contains(shell_ok("cltick report r").out, "\n30% is in clReleaseMemObject\n");
 }
 END_TEST
 

@@ -46,6 +46,21 @@ START_TEST(a_version_1_recording_opens)
 }
 END_TEST
 
+/* The same holds for this one. The program that it recorded is long gone. */
+START_TEST(a_version_2_recording_opens)
+{
+    json_t *report = report_of("source/tests/profiler/recordings/version-2");
+    ck_assert_counts(report, 20, 0, 0);
+    ck_assert_int_eq(integer(report, "wall_ns"), 258152671);
+    ck_assert_int_eq(integer(report, "rows.0.total_ns"), 6227);
+    ck_assert_int_eq(integer(report, "memory.peak_bytes"), 9 << 20);
+    ck_assert_int_eq(integer(named(member(report, "host"), "clSetKernelArg"), "count"), 7);
+    json_t *failure = named(member(report, "failures"), "clBuildProgram");
+    ck_assert_str_eq(text(failure, "place.text"), "habits.c:27 (build)");
+    ck_assert_contains(text(failure, "log"), "no_such_name");
+}
+END_TEST
+
 START_TEST(records_and_fields_from_later_releases_are_stepped_over)
 {
     struct forge forge;
@@ -151,6 +166,7 @@ void add_files(Suite *suite)
 {
     TCase *tests = profiler_case(suite, "files");
     tcase_add_test(tests, a_version_1_recording_opens);
+    tcase_add_test(tests, a_version_2_recording_opens);
     tcase_add_test(tests, records_and_fields_from_later_releases_are_stepped_over);
     tcase_add_test(tests, what_is_whole_in_a_truncated_file_is_reported);
     tcase_add_test(tests, any_flipped_bit_is_noticed);

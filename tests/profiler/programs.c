@@ -109,9 +109,10 @@ START_TEST(ranks_that_share_a_name_are_all_kept)
     shell_ok(ranks, 1, 2, "out.cltick");
     ck_assert_counts(report_of("out.cltick"), 20, 0, 0);
     shell_ok(ranks, 1, 2, "own$rank");
+    ck_assert_counts(report_of("own0 own1"), 20, 0, 0);
     shell_ok(ranks, 0, 1, "alone");
     ck_assert_str_eq(shell_ok("echo alone* out* own*").out,
-                     "alone out.rank0.cltick out.rank1.cltick own0 own1\n");
+                     "alone out.rank0.cltick out.rank1.cltick own0.rank0 own1.rank1\n");
 }
 END_TEST
 

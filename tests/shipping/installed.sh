@@ -19,7 +19,7 @@ TGZ)
 DEB)
     needs dpkg-deb dpkg-shlibdeps file
     cpack --config "$build/CPackConfig.cmake" -G DEB -B "$scratch/packed"
-    expect 'libopencl1.*libc6.*libjansson' dpkg-deb --field packed/cltick_*.deb Depends
+    expect 'libopencl1.*libc6.*libdw.*libjansson' dpkg-deb --field packed/cltick_*.deb Depends
     expect '^libcltick 0 cltick' dpkg-deb --info packed/cltick_*.deb shlibs
     expect ldconfig dpkg-deb --info packed/cltick_*.deb postinst
     dpkg-deb --extract packed/cltick_*.deb root
