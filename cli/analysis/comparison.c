@@ -135,7 +135,8 @@ struct change compare_totals(const struct totals *totals, double all_ns)
     if (typical.verdict != SLOWER && fabs(fraction - typical_fraction) > real.noise)
         return judge(real, fraction, real.new_ns - real.old_ns, totals->count, all_ns);
     real.least = fmin(typical.least, fraction);
-    real.verdict = fraction * typical_fraction > 0 ? typical.verdict : SAME;
+    real.verdict =
+        fraction * typical_fraction > 0 && fabs(fraction) > typical.noise ? typical.verdict : SAME;
     real.noise = real.verdict == SAME ? fmax(real.noise, fabs(fraction)) : typical.noise;
     return real;
 }
