@@ -16,7 +16,7 @@ struct claim {
 };
 
 /* One process's time, given out from its start up to `position`. */
-struct sweep {
+struct ledger {
     int64_t position;
     struct claim claims[LEVEL_COUNT];
     /* A first launch that is ready but has not started. Drivers compile then. */
@@ -70,10 +70,10 @@ static int64_t paint(float *picture, struct window window, int64_t start, int64_
     return MAX_OF(end - start, 0);
 }
 
-static void note_host_time(struct sweep *sweep, const struct function *function, int64_t ns)
+static void note_host_time(struct ledger *ledger, const struct function *function, int64_t ns)
 {
-    struct host_time *least = sweep->since_latest;
-    for (struct host_time *slot = least; slot < sweep->since_latest + FUNCTIONS_PER_GAP; slot++) {
+    struct host_time *least = ledger->since_latest;
+    for (struct host_time *slot = least; slot < ledger->since_latest + FUNCTIONS_PER_GAP; slot++) {
         if (slot->function == function) {
             slot->ns += ns;
             return;
@@ -83,37 +83,37 @@ static void note_host_time(struct sweep *sweep, const struct function *function,
     *least = (struct host_time){function, ns};
 }
 
-static void advance(struct timeline *timeline, struct sweep *sweep, int64_t to)
+static void advance(struct timeline *timeline, struct ledger *ledger, int64_t to)
 {
-    while (sweep->position < to) {
-        int64_t start = sweep->position;
+    while (ledger->position < to) {
+        int64_t start = ledger->position;
         int64_t end = to;
         enum level strongest = LEVEL_COUNT;
         bool in_call = false;
         for (enum level level = LEVEL_COUNT; level-- > 0;) {
-            if (sweep->claims[level].until > start) {
-                end = MIN_OF(end, sweep->claims[level].until);
+            if (ledger->claims[level].until > start) {
+                end = MIN_OF(end, ledger->claims[level].until);
                 strongest = level;
                 in_call |= level >= LEVEL_PAUSE;
             }
         }
-        const struct claim *claim = strongest < LEVEL_COUNT ? &sweep->claims[strongest] : NULL;
+        const struct claim *claim = strongest < LEVEL_COUNT ? &ledger->claims[strongest] : NULL;
         if (!claim)
-            sweep->own_code_ns += end - start;
+            ledger->own_code_ns += end - start;
         else if (strongest >= LEVEL_PAUSE)
-            note_host_time(sweep, claim->usage->key.function, end - start);
-        if (strongest == LEVEL_WAIT && sweep->compiling.until > start)
-            claim = &sweep->compiling;
+            note_host_time(ledger, claim->usage->key.function, end - start);
+        if (strongest == LEVEL_WAIT && ledger->compiling.until > start)
+            claim = &ledger->compiling;
 
         enum budget_part part = claim ? claim->part : PART_OWN_CODE;
         double ns = (double)paint(timeline->pictures[part], timeline->window, start, end);
-        sweep->budget_ns[part] += ns;
-        if (claim == &sweep->compiling)
+        ledger->budget_ns[part] += ns;
+        if (claim == &ledger->compiling)
             claim->usage->compiling_ns += ns;
         if (claim)
             claim->usage->wall_ns += ns;
-        sweep->overlapped_ns += claim && !in_call ? ns : 0;
-        sweep->position = end;
+        ledger->overlapped_ns += claim && !in_call ? ns : 0;
+        ledger->position = end;
     }
 }
 
@@ -123,10 +123,10 @@ static void stake(struct claim *claim, struct claim rival)
         *claim = rival;
 }
 
-static void rank_gap(struct timeline *timeline, const struct sweep *sweep,
+static void rank_gap(struct timeline *timeline, const struct ledger *ledger,
                      const struct interval *next)
 {
-    int64_t length = next->start - sweep->latest.end;
+    int64_t length = next->start - ledger->latest.end;
     unsigned rank = timeline->gap_count;
     while (rank > 0 && length > timeline->gaps[rank - 1].end - timeline->gaps[rank - 1].start)
         rank--;
@@ -135,32 +135,33 @@ static void rank_gap(struct timeline *timeline, const struct sweep *sweep,
     timeline->gap_count = MIN_OF(timeline->gap_count + 1, MAX_GAPS);
     for (unsigned i = timeline->gap_count - 1; i > rank; i--)
         timeline->gaps[i] = timeline->gaps[i - 1];
-    struct host_time most = {NULL, sweep->own_code_ns - sweep->totalled_ns};
+    struct host_time most = {NULL, ledger->own_code_ns - ledger->totalled_ns};
     for (size_t i = 0; i < FUNCTIONS_PER_GAP; i++)
-        most = sweep->since_latest[i].ns > most.ns ? sweep->since_latest[i] : most;
+        most = ledger->since_latest[i].ns > most.ns ? ledger->since_latest[i] : most;
     timeline->gaps[rank] =
         (struct gap){.queue = next->queue,
-                     .start = sweep->latest.end,
+                     .start = ledger->latest.end,
                      .end = next->start,
-                     .after = sweep->latest.data,
+                     .after = ledger->latest.data,
                      .before = next->data,
                      .before_first_launch = next->flags & IS_FIRST_LAUNCH,
-                     .estimated = (next->flags | sweep->latest.flags) & IS_ESTIMATED,
+                     .estimated = (next->flags | ledger->latest.flags) & IS_ESTIMATED,
                      .host = most.function,
                      .host_share = fmin((double)most.ns / (double)length, 1)};
 }
 
-static void close_gap(struct timeline *timeline, const struct sweep *sweep,
+static void close_gap(struct timeline *timeline, const struct ledger *ledger,
                       const struct interval *next)
 {
-    int64_t length = next->start - sweep->latest.end;
-    if (!sweep->latest.data || length <= 0 || !window_holds(timeline->window, sweep->latest.end) ||
+    int64_t length = next->start - ledger->latest.end;
+    if (!ledger->latest.data || length <= 0 ||
+        !window_holds(timeline->window, ledger->latest.end) ||
         !window_holds(timeline->window, next->start))
         return;
-    rank_gap(timeline, sweep, next);
+    rank_gap(timeline, ledger, next);
     if (length < SHORTEST_GROUPED_GAP_NS)
         return;
-    const struct usage *after = sweep->latest.data;
+    const struct usage *after = ledger->latest.data;
     const struct usage *before = next->data;
     const struct gap_group wanted = {
         .key = {usage_row(after), usage_row(before), after->place, before->place}};
@@ -168,21 +169,21 @@ static void close_gap(struct timeline *timeline, const struct sweep *sweep,
     TABLE_FIND_OR_ADD(timeline->gap_groups, wanted, group);
     group->count++;
     group->total_ns += length;
-    group->own_code_ns += (double)sweep->own_code_ns;
+    group->own_code_ns += (double)ledger->own_code_ns;
 }
 
-static void start_command(struct timeline *timeline, struct sweep *sweep,
+static void start_command(struct timeline *timeline, struct ledger *ledger,
                           const struct interval *command)
 {
     struct usage *usage = command->data;
     struct row *row = usage_row(usage);
-    close_gap(timeline, sweep, command);
-    if (command->end > sweep->latest.end || !sweep->latest.data) {
-        sweep->latest = *command;
-        sweep->own_code_ns = sweep->totalled_ns = 0;
-        memset(sweep->since_latest, 0, sizeof sweep->since_latest);
+    close_gap(timeline, ledger, command);
+    if (command->end > ledger->latest.end || !ledger->latest.data) {
+        ledger->latest = *command;
+        ledger->own_code_ns = ledger->totalled_ns = 0;
+        memset(ledger->since_latest, 0, sizeof ledger->since_latest);
     }
-    stake(&sweep->claims[row_moves_data(row) ? LEVEL_TRANSFER : LEVEL_KERNEL],
+    stake(&ledger->claims[row_moves_data(row) ? LEVEL_TRANSFER : LEVEL_KERNEL],
           (struct claim){command->end, usage, row_moves_data(row) ? PART_TRANSFERS : PART_KERNELS});
 
     int64_t *device_busy_until = &timeline->device_busy_until[command->queue->device->index];
@@ -195,16 +196,16 @@ static void start_command(struct timeline *timeline, struct sweep *sweep,
     queue->busy_until = MAX_OF(queue->busy_until, command->end);
 }
 
-static void run_until(struct timeline *timeline, struct sweep *sweep, int64_t now)
+static void run_until(struct timeline *timeline, struct ledger *ledger, int64_t now)
 {
-    for (struct interval next; interval_heap_pop(&sweep->ahead, now, &next);) {
-        advance(timeline, sweep, next.start);
+    for (struct interval next; interval_heap_pop(&ledger->ahead, now, &next);) {
+        advance(timeline, ledger, next.start);
         if (next.flags & IS_COMPILING)
-            stake(&sweep->compiling, (struct claim){next.end, next.data, PART_BUILDS});
+            stake(&ledger->compiling, (struct claim){next.end, next.data, PART_BUILDS});
         else
-            start_command(timeline, sweep, &next);
+            start_command(timeline, ledger, &next);
     }
-    advance(timeline, sweep, now);
+    advance(timeline, ledger, now);
 }
 
 /* A tool such as mpirun may look at the platforms, and then only waits for the others. */
@@ -218,19 +219,19 @@ void timeline_init(struct timeline *timeline, const struct profile *profile, str
     *timeline =
         (struct timeline){.window = window,
                           .queues = ZEROED(struct queue_activity, utarray_len(&profile->queues)),
-                          .sweeps = ZEROED(struct sweep, utarray_len(&profile->processes)),
+                          .ledgers = ZEROED(struct ledger, utarray_len(&profile->processes)),
                           .device_busy_until = ZEROED(int64_t, profile->device_count)};
     ARRAY_FOR_EACH (struct process *, process, &profile->processes)
-        timeline->sweeps[(*process)->index] = (struct sweep){
+        timeline->ledgers[(*process)->index] = (struct ledger){
             .position = takes_part(profile, *process) ? (*process)->first_time : END_OF_TIME,
             .ahead = {ARRAY_OF(struct interval), UINT_MAX}};
 }
 
-static void add_command(struct timeline *timeline, struct sweep *sweep, const struct item *item,
+static void add_command(struct timeline *timeline, struct ledger *ledger, const struct item *item,
                         struct usage *usage)
 {
     bool is_first = item->first_launch && window_holds(timeline->window, item->time);
-    interval_heap_push(&sweep->ahead,
+    interval_heap_push(&ledger->ahead,
                        (struct interval){.start = item->start,
                                          .end = item->end,
                                          .data = usage,
@@ -239,26 +240,26 @@ static void add_command(struct timeline *timeline, struct sweep *sweep, const st
                                          .flags = (item->estimated ? IS_ESTIMATED : 0) |
                                                   (item->first_launch ? IS_FIRST_LAUNCH : 0)});
     if (item->may_compile && item->ready < item->start)
-        interval_heap_push(&sweep->ahead, (struct interval){.start = item->ready,
-                                                            .end = item->start,
-                                                            .data = usage,
-                                                            .flags = IS_COMPILING});
+        interval_heap_push(&ledger->ahead, (struct interval){.start = item->ready,
+                                                             .end = item->start,
+                                                             .data = usage,
+                                                             .flags = IS_COMPILING});
 }
 
 void timeline_add(struct timeline *timeline, const struct item *item, struct usage *usage)
 {
-    struct sweep *sweep = &timeline->sweeps[item->process->index];
-    run_until(timeline, sweep, item->time);
+    struct ledger *ledger = &timeline->ledgers[item->process->index];
+    run_until(timeline, ledger, item->time);
     if (item->kind == ITEM_TOTALS) {
         /* Only a long gap can be taken to hold the whole period of the totals. */
-        if (item->time - sweep->latest.end >= (int64_t)TRACE_TOTALS_PERIOD_NS) {
-            note_host_time(sweep, item->function, item->call_ns);
-            sweep->totalled_ns += item->call_ns;
+        if (item->time - ledger->latest.end >= (int64_t)TRACE_TOTALS_PERIOD_NS) {
+            note_host_time(ledger, item->function, item->call_ns);
+            ledger->totalled_ns += item->call_ns;
         }
         return;
     }
     if (item_is_work(item))
-        add_command(timeline, sweep, item, usage);
+        add_command(timeline, ledger, item, usage);
 
     struct claim claim = {item->time + item->call_ns, usage, part_of_function(item->function)};
     enum level level = item->function->purpose == TRACE_FOR_WAITING ? LEVEL_WAIT : LEVEL_CALL;
@@ -274,7 +275,7 @@ void timeline_add(struct timeline *timeline, const struct item *item, struct usa
     } else if (item->may_compile && item->call_ns > LONGEST_PLAIN_ENQUEUE_NS) {
         claim.part = PART_BUILDS;
     }
-    stake(&sweep->claims[level], claim);
+    stake(&ledger->claims[level], claim);
 }
 
 /* The totals of quick calls have no place in time. They fell either in what looks like the
@@ -319,14 +320,14 @@ void timeline_settle(struct timeline *timeline, const struct profile *profile,
     double sum_ns = 0;
     ARRAY_FOR_EACH (struct process *, each, &profile->processes) {
         const struct process *process = *each;
-        struct sweep *sweep = &timeline->sweeps[process->index];
-        run_until(timeline, sweep, process->last_time);
-        array_free(&sweep->ahead.items);
+        struct ledger *ledger = &timeline->ledgers[process->index];
+        run_until(timeline, ledger, process->last_time);
+        array_free(&ledger->ahead.items);
         for (size_t part = 0; part < PART_COUNT; part++) {
-            budget_ns[part] += sweep->budget_ns[part];
-            sum_ns += sweep->budget_ns[part];
+            budget_ns[part] += ledger->budget_ns[part];
+            sum_ns += ledger->budget_ns[part];
         }
-        overlapped_ns += sweep->overlapped_ns;
+        overlapped_ns += ledger->overlapped_ns;
         struct interval life = {.start = MAX_OF(process->first_time, window.from),
                                 .end = MIN_OF(process->last_time, window.to)};
         if (takes_part(profile, process) && process->last_time >= window.from)
@@ -361,7 +362,7 @@ void timeline_finish(struct timeline *timeline)
 {
     TABLE_FREE(timeline->gap_groups, (void)0);
     free(timeline->queues);
-    free(timeline->sweeps);
+    free(timeline->ledgers);
     free(timeline->device_busy_until);
 }
 

@@ -77,7 +77,7 @@ struct timeline {
     struct gap_group *gap_groups;
 
     /* Working state: by the process's index, and by the device's. */
-    struct sweep *sweeps;
+    struct ledger *ledgers;
     int64_t *device_busy_until;
 };
 

@@ -4,6 +4,8 @@
 #include <math.h>
 
 enum { RECORDINGS_SHOWN = 8, FAILURES_SHOWN = 10, LOG_LINES_SHOWN = 12, BAR_WIDTH = 40 };
+/* The summary gives up callers before it shortens its lists further than this. */
+enum { BRIEF_LIST_WITH_CALLERS = 3 };
 #define LEAST_NAMED_SHARE 0.1
 
 static void print_run(const struct page *page, const struct trace_header *header)
@@ -145,7 +147,8 @@ void print_budget(const struct page *page)
 static void print_place(const struct page *page, const struct place *place, const char *what)
 {
     page_line(page, LINE_PLACE, "%s%s%s", place_label(place), place && *what ? ": " : "", what);
-    if (place && *place->key.caller_text && !page->brief)
+    if (place && *place->key.caller_text &&
+        (!page->brief || page->brief >= BRIEF_LIST_WITH_CALLERS))
         page_line(page, LINE_PLACE, "  called from %s", place->key.caller_text);
 }
 
