@@ -63,6 +63,10 @@ if(CLTICK_COMMAND)
   add_subdirectory(cli)
 endif()
 
+if(SKBUILD OR CLTICK_DEVELOPER)
+  add_subdirectory(python)
+endif()
+
 if(CLTICK_INSTALL)
   include(cmake/install.cmake)
 endif()

@@ -264,8 +264,9 @@ typedef struct cltick_array {
      * both multiples of the component's size. By default items are packed. */
     size_t stride;
     size_t field_offset;
-    /* Host memory in place of `buffer`, for the blocking calls (cltickScan and its kin) only. */
-    void *host;
+    /* Host memory in place of `buffer`, for the blocking calls (cltickScan and its kin) only.
+     * An output's memory is written, so only an input's may really be const. */
+    const void *host;
     size_t reserved[2];
 } cltick_array;
 

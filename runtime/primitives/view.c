@@ -189,7 +189,7 @@ const struct view *job_array(struct job *job, const cltick_array *array,
     struct view *view = &job->views[job->view_count];
     *view = (struct view){.field = field,
                           .buffer = array->buffer,
-                          .host = array->host,
+                          .host = (char *)array->host,
                           .items = rule->items,
                           .written = rule->written,
                           .may_equal = rule->may_equal,

@@ -16,6 +16,22 @@ add_shipping_test(exports exports.sh $<TARGET_FILE:cltick> ${PROJECT_SOURCE_DIR}
 add_shipping_test(header header.sh ${PROJECT_SOURCE_DIR}/include ${OpenCL_INCLUDE_DIR}
                   ${CMAKE_C_COMPILER} $<$<BOOL:${CLTICK_CLANG}>:${CLTICK_CLANG}>)
 
+find_path(OPENCL_HPP_DIR CL/opencl.hpp HINTS ${OpenCL_INCLUDE_DIRS})
+find_path(BOOST_COMPUTE_DIR boost/compute.hpp)
+if(CMAKE_CXX_COMPILER AND OPENCL_HPP_DIR AND BOOST_COMPUTE_DIR)
+  add_shipping_test(manual manual.sh ${PROJECT_SOURCE_DIR} ${OpenCL_INCLUDE_DIR}
+                    ${CMAKE_C_COMPILER} ${CMAKE_CXX_COMPILER})
+  add_executable(test_cpp cpp.cpp)
+  target_compile_features(test_cpp PRIVATE cxx_std_20)
+  # Optimising Boost.Compute would take most of this test's time.
+  target_compile_options(test_cpp PRIVATE -O0)
+  target_include_directories(test_cpp SYSTEM PRIVATE ${OPENCL_HPP_DIR} ${BOOST_COMPUTE_DIR})
+  target_link_libraries(test_cpp PRIVATE cltick)
+  cltick_add_test(shipping.cpp pocl COMMAND test_cpp LABELS shipping)
+else()
+  cltick_add_skipped_test(shipping.cpp "no C++ compiler, CL/opencl.hpp or Boost.Compute")
+endif()
+
 add_shipping_test(32_bits 32_bits.sh ${PROJECT_SOURCE_DIR} ${OpenCL_INCLUDE_DIR})
 
 add_executable(test_plugin_host plugin/host.c)
@@ -44,15 +60,3 @@ cltick_add_test(bench pocl LABELS bench COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/benc
                 $<TARGET_FILE:cltick-bench> ${PROJECT_SOURCE_DIR})
 add_shipping_test(no_kernels no_kernels.sh $<TARGET_FILE_DIR:cltick-bench> $<TARGET_FILE:cltick>
                   $<TARGET_FILE:test_spy>)
-
-set(python_examples ${PROJECT_SOURCE_DIR}/examples/python)
-foreach(script ${python_examples}/orders.py ${CMAKE_CURRENT_SOURCE_DIR}/python_module.py)
-  cmake_path(GET script STEM name)
-  if(CLTICK_PYTHON)
-    cltick_add_test(example.${name} pocl COMMAND ${CLTICK_PYTHON} -B ${script} LABELS examples nosan
-                    ENVIRONMENT PYTHONPATH=${python_examples} OPENCL_LAYERS=libcltick.so
-                                LD_LIBRARY_PATH=$<TARGET_FILE_DIR:cltick>)
-  else()
-    cltick_add_skipped_test(example.${name} "no Python has PyOpenCL")
-  endif()
-endforeach()

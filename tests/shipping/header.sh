@@ -13,6 +13,7 @@ cat >source <<'END'
 #error the version does not compare
 #endif
 void limit(cltick_compact_desc *desc, int room) { desc->output_limit = CLTICK_LIMIT(room); }
+void input(cltick_array *array, const cl_uint *items) { array->host = items; }
 END
 for compiler; do
     for language in c c++; do

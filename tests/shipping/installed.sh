@@ -29,7 +29,7 @@ esac
 rm -rf packed
 
 libdir=$(dirname "$(find "$prefix" -name libcltick.so)")
-for file in bin/cltick include/cltick.h share/man/man1/cltick.1 share/doc/cltick/copyright; do
+for file in bin/cltick include/cltick.h{,pp} share/man/man1/cltick.1 share/doc/cltick/copyright; do
     [[ -s $prefix/$file ]] || fail "$file is missing"
 done
 [[ -e $libdir/$(<"$prefix/share/cltick/layers/cltick.lay") ]] || fail "cltick.lay names no library"

@@ -1,0 +1,83 @@
+"""Parallel primitives on PyOpenCL arrays, and true times for every OpenCL event.
+
+Import it before the first use of OpenCL. docs/python.md is the manual. In the functions' examples,
+`queue` is a profiling queue and `a` is `to_device(queue, np.array([3, 1, 4, 1, 5], np.int32))`.
+"""
+
+from ._layout import field
+from ._library import Error
+from ._library import version as __version__
+from ._results import Counted
+from .folds import reduce, reduce_by_key, scan, scan_by_key, segmented_reduce
+from .indexing import compress, flatnonzero, put, take
+from .moves import (
+    compact,
+    gather,
+    mask,
+    partition,
+    run_length,
+    scatter,
+    sort_by_key,
+    unique_consecutive,
+)
+from .reductions import (
+    all,
+    any,
+    argmax,
+    argmin,
+    count_nonzero,
+    cumprod,
+    cumsum,
+    max,
+    min,
+    prod,
+    sum,
+)
+from .sorting import argsort, sort, unique
+from .timing import Report, Span, Time, Times, profile, range, spans, times
+
+__all__ = [
+    "Counted",
+    "Error",
+    "Report",
+    "Span",
+    "Time",
+    "Times",
+    "__version__",
+    "all",
+    "any",
+    "argmax",
+    "argmin",
+    "argsort",
+    "compact",
+    "compress",
+    "count_nonzero",
+    "cumprod",
+    "cumsum",
+    "field",
+    "flatnonzero",
+    "gather",
+    "mask",
+    "max",
+    "min",
+    "partition",
+    "prod",
+    "profile",
+    "put",
+    "range",
+    "reduce",
+    "reduce_by_key",
+    "run_length",
+    "scan",
+    "scan_by_key",
+    "scatter",
+    "segmented_reduce",
+    "sort",
+    "sort_by_key",
+    "spans",
+    "sum",
+    "take",
+    "times",
+    "unique",
+    "unique_consecutive",
+]

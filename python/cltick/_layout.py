@@ -1,0 +1,215 @@
+"""Turns arrays as people hold them into the runs of items that the primitives take."""
+
+import functools
+import math
+import operator
+from typing import Any
+
+import numpy as np
+from pyopencl.array import Array
+
+from . import _types
+from ._call import Call, Shape, Source, c_strides, is_packed, is_run, limit, view
+from ._header import constants
+
+AxisError = getattr(np, "exceptions", np).AxisError
+
+# The most axes whose lengths and strides fit among a snippet's operands.
+_VARIABLE_AXES = 3
+
+
+def checked_axis(axis: int, ndim: int) -> int:
+    if not -ndim <= operator.index(axis) < ndim:
+        raise AxisError(axis, ndim)
+    return operator.index(axis) % ndim
+
+
+def transposed(array: Array, order: list[int]) -> Array:
+    shape, strides = array.shape, array.strides
+    return view(array, tuple(shape[k] for k in order), tuple(strides[k] for k in order))
+
+
+def moved_axis(array: Array, start: int, end: int) -> Array:
+    order = [axis for axis in range(array.ndim) if axis != start]
+    order.insert(end, start)
+    return array if start == end else transposed(array, order)
+
+
+def reshaped(array: Array, shape: Shape) -> Array:
+    """`array` is packed."""
+    return view(array, shape, c_strides(shape, array.dtype.itemsize))
+
+
+@functools.lru_cache(1024)
+def _merged_axes(shape: Shape, strides: Shape) -> tuple[tuple[int, int], ...]:
+    """The fewest lengths and strides that visit the same bytes in the same order."""
+    axes: list[tuple[int, int]] = []
+    for length, stride in zip(shape, strides):
+        if axes and axes[-1][1] == length * stride:
+            axes[-1] = (axes[-1][0] * length, stride)
+        elif length != 1:
+            axes.append((length, stride))
+    return tuple(axes)
+
+
+def addresses(array: Array, index: str) -> tuple[Array, str, dict[str, Any]]:
+    """A packed run that spans the array; where in it item `index` lies; that snippet's operands."""
+    size = array.dtype.itemsize
+    axes = _merged_axes(array.shape, array.strides)
+    if any(stride % size for _, stride in axes):
+        raise ValueError(f"the strides {array.strides} are not whole items of {size} bytes")
+    below = -sum(min(0, (length - 1) * stride) for length, stride in axes)
+    reach = sum(abs((length - 1) * stride) for length, stride in axes) // size + 1
+    # Dividing in 32 bits is several times quicker on a GPU.
+    rest, divisor = (f"(uint){index}", np.uint32) if array.size < 2**32 else (index, np.int64)
+    operands = {}
+
+    def number(name: str, value: Any) -> str:
+        if len(axes) > _VARIABLE_AXES:
+            return f"({value})"
+        operands[name] = value
+        return name
+
+    terms = [number("first", np.int64(below // size))]
+    for k, (length, stride) in reversed(list(enumerate(axes))):
+        place = rest
+        if k:
+            name = number(f"length{k}", divisor(length))
+            place, rest = f"{rest} % {name}", f"{rest} / {name}"
+        terms.append(f"(long)({place}) * {number(f'stride{k}', np.int64(stride // size))}")
+    return view(array, (reach,), (size,), skip=-below), " + ".join(terms), operands
+
+
+def as_words(array: Array, word: Any) -> Array:
+    """`array` is packed."""
+    return view(array, (array.nbytes // word.itemsize,), (word.itemsize,), word)
+
+
+def transform(call: Call, output: Array, map: str, **fields: Any) -> Array:
+    """Fills `output`, which is a run, with the values of `map`."""
+    # Each item is a segment, and the greatest of one item is that item.
+    offsets = call.temporary((output.size + 1,), _types.INDEX)
+    call.run("Scan", count=offsets.size, output=offsets, map="i > 0")
+    fields["input_limit"] = limit(output.size)
+    call.run(
+        "SegmentedReduce",
+        count=output.size,
+        offsets=offsets,
+        output=output,
+        op=constants["MAX"],
+        map=map,
+        **fields,
+    )
+    return output
+
+
+def copy(call: Call, array: Array, target: Array) -> Array:
+    """Copies the items, in C order, to the packed `target`."""
+    if array.size:
+        word = _types.word(array.dtype.itemsize, array.offset, target.offset, *array.strides)
+        shape = (*array.shape, array.dtype.itemsize // word.itemsize)
+        words, address, operands = addresses(
+            view(array, shape, (*array.strides, word.itemsize), word), "i"
+        )
+        transform(
+            call, as_words(target, word), f"words[{address}]", operands={"words": words, **operands}
+        )
+    return target
+
+
+def packed(call: Call, array: Array) -> Array:
+    """The array, or a copy if it is not C-contiguous."""
+    if is_packed(array.shape, array.strides, array.dtype.itemsize):
+        return array
+    return copy(call, array, call.temporary(array.shape, array.dtype))
+
+
+def flat(call: Call, array: Array) -> Array:
+    """The items in C order, as a run. It need not keep the shape."""
+    if is_run(array):
+        return array
+    axes = _merged_axes(array.shape, array.strides)
+    if len(axes) == 1 and axes[0][1] >= array.dtype.itemsize:
+        return view(array, (array.size,), (axes[0][1],))
+    return packed(call, array)
+
+
+def unordered(call: Call, array: Array) -> Array:
+    """The items in any order, as a run. Transposed and reversed arrays need no copy."""
+    if is_run(array):
+        return array
+    skip = sum(min(0, (length - 1) * stride) for length, stride in zip(array.shape, array.strides))
+    strides, shape = zip(*sorted(zip(map(abs, array.strides), array.shape), reverse=True))
+    return flat(call, view(array, shape, strides, skip=skip))
+
+
+def rows(call: Call, array: Array) -> Array:
+    """A run with one item for each index along the first axis."""
+    if len(array.shape) < 2:
+        return flat(call, array)
+    length, *inner = array.shape
+    if 0 in inner:
+        raise ValueError(f"the items of an array of shape {array.shape} are empty")
+    item = np.dtype((array.dtype, (math.prod(inner),)))
+    whole_rows = is_packed(array.shape[1:], array.strides[1:], array.dtype.itemsize)
+    if whole_rows and array.strides[0] >= item.itemsize:
+        return view(array, (length,), array.strides[:1], item)
+    return view(packed(call, array), (length,), (item.itemsize,), item)
+
+
+def output_rows(call: Call, array: Array) -> Array:
+    """As `rows`, for an array that is written, and so cannot be a copy."""
+    items = rows(call, call.take_whole(array))
+    if items.base_data is not array.base_data:
+        raise ValueError("an array that is written must be a forward slice of contiguous rows")
+    return items
+
+
+def beside(call: Call, other: Source, name: str) -> Array:
+    """An array that has a row for each of the source's."""
+    array = call.take(other)
+    if (array.shape or (1,))[0] != call.length:
+        raise ValueError(f"{name} must have {call.length} items, but has shape {array.shape}")
+    return array
+
+
+def keys(call: Call, source: Source) -> Array:
+    """Items to compare with their neighbours."""
+    array = beside(call, source, "keys")
+    _types.numeric(array.dtype)
+    return rows(call, array)
+
+
+def mask(call: Call, array: Array) -> Array:
+    """A run of integers that are zero where the array's items are."""
+    return flat(call, array) if array.dtype.kind in "biu" else converted(call, array, _types.BOOL)
+
+
+def converted(call: Call, array: Array, dtype: Any) -> Array:
+    """The items in C order and in that type, as a run."""
+    array = flat(call, array)
+    if array.dtype == dtype:
+        return array
+    map = _types.conversion(array.dtype, dtype) or "x"
+    return transform(call, call.temporary(array.shape, dtype), map, input=array)
+
+
+def on_device(call: Call, values: Any, dtype: Any = None) -> Array:
+    """An array that may have been given as a list, a NumPy array or a scalar."""
+    if hasattr(values, "events"):
+        return call.take_whole(values)
+    return call.upload(np.asarray(values, dtype))
+
+
+def field(records: Array, name: str) -> Array:
+    """One field of an array of records, sharing its memory. NumPy writes `records[name]`.
+
+    >>> people = to_device(queue, np.array([(7, 1.5), (9, 1.75)], [("age", "i4"), ("height", "f4")]))
+    >>> cltick.max(cltick.field(people, "height")).get()
+    array(1.75, dtype=float32)
+    """
+    if name not in (records.dtype.names or ()):
+        raise ValueError(f"{records.dtype} has no field named {name!r}")
+    dtype, offset = records.dtype.fields[name][:2]
+    strides = records.strides + c_strides(dtype.shape, dtype.base.itemsize)
+    return view(records, records.shape + dtype.shape, strides, dtype.base, offset)

@@ -1,0 +1,74 @@
+"""Loads the library, and has PyOpenCL's loader run it as a layer."""
+
+import contextlib
+import ctypes
+import functools
+import os
+from typing import Any
+
+import cltick_native
+import pyopencl as cl
+
+from . import _header
+
+_NAME = os.path.basename(cltick_native.LIBRARY)
+version = ".".join(str(_header.constants[f"VERSION_{p}"]) for p in ("MAJOR", "MINOR", "PATCH"))
+
+
+class Error(RuntimeError):
+    """A refused call. The message names the cause, and `code` is OpenCL's error code."""
+
+    def __init__(self, message: str, code: int = cl.status_code.INVALID_OPERATION) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+def _start_loader() -> None:
+    """A loader reads OPENCL_LAYERS once, at its first call."""
+    # A machine with no driver can still import the package.
+    with contextlib.suppress(cl.Error):
+        cl.get_platforms()
+
+
+def _open() -> ctypes.CDLL:
+    """Prefers a copy that the process has already, which is the one that sees its queues."""
+    with contextlib.suppress(OSError):
+        loaded = ctypes.CDLL(_NAME, os.RTLD_NOLOAD)
+        if _header.bind(loaded, "cltickGetVersion")().decode() == version:
+            return loaded
+    return ctypes.CDLL(cltick_native.LIBRARY)
+
+
+def _load() -> ctypes.CDLL:
+    layers = os.environ.get("OPENCL_LAYERS")
+    if layers and "libcltick" in layers:
+        _start_loader()
+        return _open()
+    library = _open()
+    # The bare name finds the loaded copy. Its path could hold a colon, which would split the list.
+    os.environ["OPENCL_LAYERS"] = f"{layers}:{_NAME}" if layers else _NAME
+    try:
+        _start_loader()
+    finally:
+        if layers is None:
+            del os.environ["OPENCL_LAYERS"]
+        else:
+            os.environ["OPENCL_LAYERS"] = layers
+    return library
+
+
+_library = _load()
+
+
+@functools.cache
+def function(name: str) -> Any:
+    return _header.bind(_library, name)
+
+
+# Bound now, so that nothing comes between a failure and the reading of its message.
+_get_last_error = function("cltickGetLastError")
+
+
+def check(status: int) -> None:
+    if status:
+        raise Error(_get_last_error().decode(errors="replace"), status)

@@ -1,0 +1,126 @@
+"""Operators, maps and operands, as the fields of a descriptor."""
+
+import functools
+from collections.abc import Mapping
+from typing import Any, Literal, get_args
+
+import numpy as np
+import pyopencl as cl
+from pyopencl.array import Array
+
+from . import _types
+from ._call import Call, text
+from ._header import constants, types
+from ._layout import packed
+from ._library import Error
+
+Op = Literal["sum", "product", "min", "max", "and", "or", "xor"]
+Operands = Mapping[str, Any]
+Fields = dict[str, Any]
+
+
+def truth(snippet: str) -> str:
+    """1 or 0 in each component. A comparison of vectors gives -1 by itself."""
+    return f"(({snippet}\n) != 0) & 1"
+
+
+def custom_operator(combine: str, identity: str, dtype: Any) -> Fields:
+    if dtype is _types.BOOL:
+        combine, identity = truth(combine), truth(identity)
+    return {"custom_op": types["cltick_custom_op"](combine=text(combine), identity=text(identity))}
+
+
+@functools.cache
+def operator(op: Op, dtype: Any) -> Fields:
+    """The fields that give NumPy's meaning of `op` for results of that type."""
+    if op not in get_args(Op):
+        raise ValueError(f"op is one of {get_args(Op)}, not {op!r}")
+    _types.numeric(dtype)
+    kind = dtype.kind
+    if kind == "b" and op in ("product", "min", "and"):
+        # The built-in operators' identity would be 255.
+        return custom_operator("a & b", "(result_t)(1)", None)
+    if kind == "b" and op == "sum":
+        op = "or"
+    if kind == "c" and op == "product":
+        product = "(result_t)(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x)"
+        return custom_operator(product, "(result_t)(1, 0)", None)
+    if kind == "c" and op != "sum":
+        raise TypeError(f"cltick has no {op} of complex numbers")
+    return {"op": constants[op.upper()]}
+
+
+def _scalar(call: Call, name: str, value: Any) -> Any:
+    """A Python number takes the source's type where that holds it, as in NumPy."""
+    part = _types.component(call.source.dtype)
+    if part is None or part.itemsize < 4:
+        part = np.dtype(np.float32 if part is not None and part.kind == "f" else np.int32)
+    if isinstance(value, (np.generic, np.ndarray)) and not value.shape:
+        return value.astype(_types.real(value.dtype, f"the scalar operand {name}"))
+    if isinstance(value, int):
+        for kind in (part.type if part.kind != "f" else np.int32, np.int64, np.uint64):
+            if value in _range_of(kind):
+                return kind(value)
+        raise OverflowError(f"operand {name} does not fit 64 bits: {value}")
+    if isinstance(value, float):
+        doubles = part != np.float32 and call.queue.device.double_fp_config
+        return np.float64(value) if doubles else np.float32(value)
+    raise TypeError(
+        f"operand {name} must be a real number or a PyOpenCL array, not {type(value).__name__}"
+    )
+
+
+@functools.cache
+def _range_of(kind: Any) -> range:
+    return range(np.iinfo(kind).min, np.iinfo(kind).max + 1)
+
+
+def operands_of(call: Call, operands: Operands | None) -> Operands | None:
+    """Arrays come packed in C order, and numbers with a type."""
+    return operands and {
+        name: packed(call, call.take_whole(value))
+        if hasattr(value, "events")
+        else _scalar(call, name, value)
+        for name, value in operands.items()
+    }
+
+
+def default_type(source: Array, op: Op | None, map: str | None) -> Any:
+    """The source's type, but booleans are counted, and OpenCL C works out small integers as int."""
+    dtype = source.dtype
+    if dtype == _types.BOOL and op == "sum":
+        return _types.INDEX
+    promoted = map and dtype.kind in "biu" and dtype.itemsize < 4 and len(source.shape) < 2
+    return np.dtype(np.int32) if promoted else dtype
+
+
+def _guarded(map: str) -> str:
+    """The same map, but it does not compile if its value is a float or wider than the result."""
+    value = f"({map}\n)"
+    return f"(void)sizeof(char[sizeof({value} | {value}) <= sizeof(result_t) ? 1 : -1]), {value}"
+
+
+def run_mapped(
+    call: Call, primitive: str, dtype: Any, is_guess: bool, map: str | None, **fields: Any
+) -> None:
+    """Runs a primitive whose results are `dtype`. A type that was guessed must hold the map's."""
+    if map is None:
+        map = _types.conversion(call.source.dtype, dtype)
+    elif dtype == _types.BOOL:
+        map = truth(map)
+    elif is_guess and _types.numeric(dtype).kind != "f" and _is_vector(fields["output"].dtype):
+        try:
+            call.run(primitive, map=_guarded(map), **fields)
+            return
+        except Error as error:
+            if error.code != cl.status_code.BUILD_PROGRAM_FAILURE:
+                raise
+        # A map that is wrong in itself is refused here, in its own words.
+        call.run(primitive, only_build=True, map=map, **fields)
+        raise TypeError(f"map={map!r} may not fit {dtype}: give the result's type as dtype=")
+    call.run(primitive, map=map, **fields)
+
+
+def _is_vector(dtype: Any) -> bool:
+    """Or a scalar. Items of other widths are structs, which OpenCL C never converts."""
+    return _types.item(dtype)[1] in (1, 2, 3, 4, 8, 16)

@@ -1,0 +1,100 @@
+"""NumPy's dtypes as cltick's types and widths."""
+
+import functools
+from typing import Any
+
+import numpy as np
+
+from ._header import constants
+
+BOOL = np.dtype(bool)
+INDEX = np.dtype(np.int64)
+COUNT = np.dtype(np.uint64)
+
+_CODES = {
+    np.dtype(f"{kind}{size}"): constants[f"{kind.upper()}{8 * size}"]
+    for kind, sizes in dict(u=(1, 2, 4, 8), i=(1, 2, 4, 8), f=(2, 4, 8)).items()
+    for size in sizes
+} | {BOOL: constants["U8"]}
+
+
+@functools.cache
+def component(dtype: Any) -> Any:
+    """The type of which a number, complex number, vector or row is made. None for a record."""
+    if dtype in _CODES:
+        return dtype
+    if dtype.subdtype:
+        return component(dtype.base)
+    if dtype in (np.complex64, np.complex128):
+        return np.finfo(dtype).dtype
+    if dtype.names:
+        first = dtype[0]
+        packed = [(first, k * first.itemsize) for k in range(dtype.itemsize // first.itemsize)]
+        if first in _CODES and [dtype.fields[name][:2] for name in dtype.names] == packed:
+            return first
+    return None
+
+
+def word(*sizes: int) -> Any:
+    """The widest unsigned type whose size divides all of these."""
+    return next(np.dtype(f"u{n}") for n in (8, 4, 2, 1) if not any(size % n for size in sizes))
+
+
+@functools.cache
+def item(dtype: Any) -> tuple[int, int]:
+    """cltick's type and width. A record is a row of words, which can only be moved."""
+    part = component(dtype)
+    if part is None:
+        part = word(dtype.itemsize)
+    return _CODES[part], dtype.itemsize // part.itemsize
+
+
+def numeric(dtype: Any) -> Any:
+    """The component of a dtype that must have one."""
+    part = component(dtype)
+    if part is None:
+        raise TypeError(f"cltick cannot compute with {dtype}; cltick.field gives a record's fields")
+    return part
+
+
+def real(dtype: Any, job: str) -> Any:
+    if dtype not in _CODES:
+        raise TypeError(f"{job} takes real numbers or booleans, not {dtype}")
+    return dtype
+
+
+def c_name(dtype: Any) -> str:
+    """What a snippet calls a real type."""
+    if dtype.kind == "f":
+        return "double" if dtype.itemsize == 8 else "float"
+    name = {1: "char", 2: "short", 4: "int", 8: "long"}[dtype.itemsize]
+    return name if dtype.kind == "i" else f"u{name}"
+
+
+@functools.cache
+def nonzero(dtype: Any) -> str:
+    """The predicate that holds for the items that NumPy takes as true."""
+    return "any(x != 0)" if numeric(dtype).itemsize < dtype.itemsize else "x != 0"
+
+
+@functools.cache
+def conversion(source: Any, result: Any) -> str | None:
+    """The map that converts items as NumPy's `astype` does, or None if they need none."""
+    if source == result:
+        return None
+    if result == BOOL:
+        return nonzero(source)
+    if result.kind == "c" and source in _CODES:
+        return "(result_t)(x, 0)"
+    if item(source)[1] != item(result)[1]:
+        raise TypeError(f"cltick cannot convert {source} to {result}")
+    # The library widens by itself, and turns integers into floats.
+    old, new = numeric(source), numeric(result)
+    if (old.kind == "f") == (new.kind == "f"):
+        return None if old.itemsize <= new.itemsize else "x"
+    return "x" if old.kind == "f" else None
+
+
+def element(dtype: Any, operand: str, index: str) -> str:
+    """How a snippet reads one real number from an operand's array."""
+    return f"vload_half({index}, {operand})" if dtype == np.float16 else f"{operand}[{index}]"

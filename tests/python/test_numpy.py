@@ -1,0 +1,111 @@
+"""The functions that have NumPy's names, against NumPy."""
+
+import unittest
+
+import cltick
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+from support import REALS, agree, axis_of, device, same, views
+
+RECORD = np.dtype([("key", "i4"), ("weight", "f4"), ("tag", "u1", 4)])
+COMPLEX = [*REALS, "c8"]
+
+
+class Reductions(unittest.TestCase):
+    @given(views("i4", also=COMPLEX), st.data(), st.booleans())
+    def test_counting(self, pair, data, keepdims):
+        for name in ("sum", "count_nonzero"):
+            agree(name, *pair, axis=axis_of(data, pair[0]), keepdims=keepdims)
+
+    @given(views("i1", also=COMPLEX), st.data())
+    def test_truth(self, pair, data):
+        for name in ("any", "all"):
+            agree(name, *pair, axis=axis_of(data, pair[0]))
+
+    @given(views("i4"), st.data(), st.booleans())
+    def test_extremes(self, pair, data, keepdims):
+        for name in ("min", "max", "argmin", "argmax"):
+            agree(name, *pair, axis=axis_of(data, pair[0]), keepdims=keepdims)
+
+    @given(views("i4", also=COMPLEX, values=[1, -1]), st.data())
+    def test_products_and_running_results(self, pair, data):
+        for name in ("prod", "cumsum", "cumprod"):
+            agree(name, *pair, axis=axis_of(data, pair[0]))
+
+    def test_complex_product(self):
+        values = np.array([1j, 1 - 1j, 2, 3j], np.complex64)
+        agree("prod", values, device(values))
+
+    def test_nothing_is_all_true(self):
+        self.assertEqual(cltick.all(device([], "i1")).get().view(np.uint8), 1)
+
+    def test_a_device_count_of_zero_has_no_maximum(self):
+        nothing = cltick.compress([False, False], device([1, 2], "i4"))
+        self.assertRaisesRegex(ValueError, "empty", cltick.max(nothing).get)
+
+
+class Sorting(unittest.TestCase):
+    @given(views("i4"), st.data())
+    def test_sorts(self, pair, data):
+        for name in ("sort", "argsort"):
+            agree(name, *pair, axis=axis_of(data, pair[0]), kind="stable")
+
+    @given(views("f4"))
+    def test_unique(self, pair):
+        host, array = pair
+        values, firsts, inverse, counts = np.unique(host, True, True, True)
+        expected = values, firsts, inverse.reshape(host.shape), counts
+        for result, part in zip(cltick.unique(array, True, True, True), expected, strict=True):
+            same(result, part)
+
+    def test_records_by_a_field(self):
+        records = np.array([(3, 0.5, 1), (1, 1.5, 2), (2, 2.5, 3)], RECORD)
+        same(cltick.sort(device(records), order="key"), np.sort(records, order="key"))
+
+
+class Indexing(unittest.TestCase):
+    indices = st.lists(st.integers(-9, 9), max_size=6)
+    modes = st.sampled_from(["raise", "wrap", "clip"])
+
+    @given(views("i1", also=COMPLEX))
+    def test_flatnonzero(self, pair):
+        agree("flatnonzero", *pair)
+
+    @given(views("i4", also=COMPLEX, max_dims=2), st.data())
+    def test_compress(self, pair, data):
+        host, array = pair
+        axis = axis_of(data, host)
+        length = host.size if axis is None else host.shape[axis]
+        condition = data.draw(st.lists(st.booleans(), max_size=length))
+        same(cltick.compress(device(condition, bool), array, axis), host.compress(condition, axis))
+
+    @given(views("i4", also=COMPLEX), indices, modes, st.data())
+    def test_take(self, pair, indices, mode, data):
+        if pair[0].size:
+            agree("take", *pair, np.array(indices, int), axis=axis_of(data, pair[0]), mode=mode)
+
+    @given(views("i4", also=COMPLEX, min_dims=1, max_dims=2), st.data())
+    def test_put(self, pair, data):
+        host, array = pair
+        places = data.draw(st.permutations(range(host.size)))[:5]
+        indices = [place - host.size * data.draw(st.booleans()) for place in places]
+        values = data.draw(st.lists(st.integers(3, 9), min_size=1, max_size=6))
+        cltick.put(array, indices, values)
+        if indices:
+            np.put(host, indices, values)
+        same(cltick.take(array, np.arange(host.size)), host.ravel())
+
+    def test_an_index_out_of_range_reaches_later_results(self):
+        numbers = device([1, 2, 3], "i4")
+        taken = cltick.take(numbers, [0, 3])
+        for result in (taken, taken[:1], cltick.sum(taken), cltick.put(numbers, [-4], 0)):
+            self.assertRaisesRegex(IndexError, "3 items", result.get)
+        same(numbers, np.int32([1, 2, 3]))
+
+    def test_a_counted_result_feeds_the_next_call(self):
+        host = np.int32([5, 0, 9, 0, 2, 7])
+        array = device(host)
+        picked = cltick.take(array, cltick.flatnonzero(array != 0))
+        same(cltick.cumsum(cltick.sort(picked)), np.sort(host[host != 0]).cumsum())
+        same(picked.trim(), host[host != 0])

@@ -1,0 +1,64 @@
+"""Times, and how the library gets into the process."""
+
+import os
+import subprocess
+import sys
+import unittest
+
+import cltick
+import cltick_native
+import pyopencl as cl
+from support import context, device, queue
+
+PROGRAM = """
+import os, numpy, pyopencl as cl, pyopencl.array
+{before}
+import cltick
+queue = cl.CommandQueue(cl.create_some_context(False), properties=2)
+total = cltick.sum(cl.array.to_device(queue, numpy.int32([1, 2, 3])))
+print(total.get(), os.environ.get("OPENCL_LAYERS"))
+print(cltick.times(total).duration_ns > 0)
+"""
+
+
+def run(before="", **environment):
+    command = [sys.executable, "-c", PROGRAM.format(before=before)]
+    return subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)
+
+
+class Loading(unittest.TestCase):
+    def test_no_variable_is_needed_or_left(self):
+        self.assertEqual(run().stdout, "6 None\nTrue\n")
+
+    def test_a_layer_that_is_named_already(self):
+        layer = cltick_native.LIBRARY
+        self.assertEqual(run(OPENCL_LAYERS=layer).stdout, f"6 {layer}\nTrue\n")
+
+    def test_a_late_import_computes_and_says_how_to_get_times(self):
+        outcome = run("cl.get_platforms()")
+        self.assertEqual(outcome.stdout, "6 None\n")
+        self.assertIn("Put `import cltick` before", outcome.stderr)
+
+
+class Times(unittest.TestCase):
+    def test_times_are_the_events_own(self):
+        event = cltick.sum(device(range(9), "i4")).events[-1]
+        times = cltick.times(event)
+        self.assertEqual((times.start.ns, times.end.ns), (event.profile.start, event.profile.end))
+        for span in cltick.spans(event):
+            self.assertTrue(times.start.ns <= span.start.ns <= span.end.ns <= times.end.ns)
+
+    def test_a_queue_that_does_not_profile(self):
+        total = cltick.sum(device(range(9), "i4"), queue=cl.CommandQueue(context))
+        self.assertRaisesRegex(cltick.Error, "PROFILING_ENABLE", cltick.times, total)
+
+    def test_a_report_escapes_names_and_survives_an_exception(self):
+        source = device(range(9), "i4")
+        with self.assertRaises(KeyError), cltick.profile(queue) as report:
+            with cltick.range(queue, "<b>\x1b"):
+                cltick.sum(source)
+            cltick.sum(source), cltick.sum(source)
+            raise KeyError
+        counts = {name: len(each) for name, each in report.durations().items()}
+        self.assertEqual(counts, {"<b>\x1b": 1, "reduce": 2})
+        self.assertIn("&lt;b&gt;\\x1b", report._repr_html_())

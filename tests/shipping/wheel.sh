@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# wheel.sh [PYTHON]: builds a wheel, and uses it in a new environment with PyOpenCL's own PoCL. It
+# needs a package index and a few minutes, so scripts/test does not run it.
+# shellcheck source=tests/shipping/common.sh
+source "$(dirname "$0")/common.sh"
+root=$here/../..
+
+"${1:-python3}" -m venv environment
+environment/bin/pip wheel --quiet --no-deps "$root"
+environment/bin/pip install --quiet "$(echo cltick-*.whl)[pocl]"
+
+mkdir no-drivers
+export OCL_ICD_VENDORS=$scratch/no-drivers
+expect 'of revenue' environment/bin/python "$root/examples/python/orders.py"
+expect 'of revenue' environment/bin/cltick run -o orders.cltick -- \
+    environment/bin/python "$root/examples/python/orders.py"
+expect '^compact +2 ' environment/bin/cltick report orders.cltick
+! ldd environment/lib/*/site-packages/cltick_native/{bin/cltick,lib/libcltick.so.0} |
+    grep '=>' | grep -Ev "$scratch|lib[cm]\.so" || fail "the wheel needs those libraries"
