@@ -44,6 +44,21 @@ if(CLTICK_COMMAND)
                                $<TARGET_FILE:cltick-conformance> --require-cltick)
 endif()
 
+# The fake driver plays each driver whose hardware CI lacks. It computes nothing and has no rectangles,
+# and pocl-cuda's own polling never ends.
+foreach(personality unknown rocm rocm-suspended intel-gpu rusticl-23.1 rusticl-26 zink clvk
+                    pocl-cuda pocl-remote)
+  set(events event)
+  if(personality STREQUAL pocl-cuda)
+    set(events "event.[!p]*")
+  endif()
+  add_conformance_test(${personality} fake LABELS conformance nosan
+                       ENVIRONMENT ${layer} OCL_ICD_VENDORS=$<TARGET_FILE:fake_driver>
+                                   FAKE_PERSONALITY=${personality}
+                       COMMAND cltick-conformance --require-cltick "command.*[!t]" duration query
+                               ${events} queue timer)
+endforeach()
+
 # The suite must be able to fail. Later releases of Mesa have true times of their own.
 add_conformance_test(fails_without_cltick rusticl LABELS conformance nosan
                      COMMAND cltick-conformance command.kernel query.pending)

@@ -96,14 +96,30 @@ ENQUEUE(clEnqueueSVMMemFill,
         (queue, target, pattern, pattern_size, size, WAITS_ON), CL_COMMAND_SVM_MEMFILL,
         .bytes = size)
 
-BLOCKING_ENQUEUE(clEnqueueSVMMap,
-                 (cl_command_queue queue, cl_bool blocking, cl_map_flags flags, void *pointer,
-                  size_t size, WAITS),
-                 (queue, blocking, flags, pointer, size, WAITS_ON), CL_COMMAND_SVM_MAP,
-                 .bytes = size)
+static struct queue *svm_map_queue(cl_command_queue handle, bool is_bare)
+{
+    struct queue *queue = queue_find(handle);
+    return queue && is_bare && device_skips_bare_svm_maps(queue->device) ? NULL : queue;
+}
 
-ENQUEUE(clEnqueueSVMUnmap, (cl_command_queue queue, void *pointer, WAITS),
-        (queue, pointer, WAITS_ON), CL_COMMAND_SVM_UNMAP, .bytes = 0)
+HOOK(cl_int, clEnqueueSVMMap,
+     (cl_command_queue queue, cl_bool blocking, cl_map_flags flags, void *pointer, size_t size,
+      WAITS),
+     (queue, blocking, flags, pointer, size, WAITS_ON))
+{
+    return SUBMIT(svm_map_queue(queue, !event && !wait_count), "clEnqueueSVMMap",
+                  driver.clEnqueueSVMMap(queue, blocking, flags, pointer, size, WAITS_ON),
+                  CL_COMMAND_SVM_MAP, .bytes = size);
+}
+
+HOOK(cl_int, clEnqueueSVMUnmap, (cl_command_queue queue, void *pointer, WAITS),
+     (queue, pointer, WAITS_ON))
+{
+    NEVER_BLOCKS;
+    return SUBMIT(svm_map_queue(queue, !event && !wait_count), "clEnqueueSVMUnmap",
+                  driver.clEnqueueSVMUnmap(queue, pointer, WAITS_ON), CL_COMMAND_SVM_UNMAP,
+                  .bytes = 0);
+}
 
 ENQUEUE(clEnqueueSVMMigrateMem,
         (cl_command_queue queue, cl_uint count, const void **pointers, const size_t *sizes,

@@ -2,6 +2,7 @@
 #include "icd/hooks.h"
 #include "runtime/event/resolve.h"
 #include "runtime/time/callback.h"
+#include "runtime/time/check.h"
 #include "runtime/time/completion.h"
 #include "runtime/time/user_events.h"
 
@@ -57,8 +58,10 @@ HOOK(cl_int, clSetEventCallback,
 HOOK(cl_event, clCreateUserEvent, (cl_context context, cl_int *errcode_ret), (context, errcode_ret))
 {
     cl_event event = driver.clCreateUserEvent(context, errcode_ret);
-    if (event)
+    if (event) {
         user_events_note_created();
+        check_user_event_created();
+    }
     return event;
 }
 

@@ -46,6 +46,7 @@
     X(clEnqueueMemcpyINTEL, )                                                                      \
     X(clCreateCommandQueueWithPropertiesKHR, )                                                     \
     X(clCreateCommandBufferKHR, )                                                                  \
+    X(clRemapCommandBufferKHR, )                                                                   \
     X(clRetainCommandBufferKHR, )                                                                  \
     X(clReleaseCommandBufferKHR, )                                                                 \
     X(clEnqueueCommandBufferKHR, )
@@ -183,6 +184,26 @@ static struct command_buffer use_command_buffer(cl_command_buffer_khr handle, in
     return copy;
 }
 
+/* Lists a buffer that the driver has just made, if it has. */
+static cl_command_buffer_khr adopt(cl_command_buffer_khr handle, cl_platform_id platform,
+                                   struct queue *queue, cl_int *errcode_ret)
+{
+    struct command_buffer *entry = handle ? malloc(sizeof *entry) : NULL;
+    if (!entry && handle) {
+        (void)REAL(clReleaseCommandBufferKHR, platform)(handle);
+        report(errcode_ret, CL_OUT_OF_HOST_MEMORY);
+    }
+    if (!entry)
+        return NULL;
+    *entry = (struct command_buffer){NULL, handle, 1, platform, queue};
+    if (queue)
+        queue_retain(queue);
+    tables_lock();
+    LL_PREPEND(command_buffers, entry);
+    tables_unlock();
+    return handle;
+}
+
 static cl_command_buffer_khr
 wrap_clCreateCommandBufferKHR(cl_uint count, const cl_command_queue *queues,
                               const cl_command_buffer_properties_khr *properties,
@@ -190,25 +211,29 @@ wrap_clCreateCommandBufferKHR(cl_uint count, const cl_command_queue *queues,
 {
     cl_platform_id platform = count && queues ? platform_of_queue(queues[0]) : NULL;
     clCreateCommandBufferKHR_fn create = REAL(clCreateCommandBufferKHR, platform);
-    struct command_buffer *entry = create ? malloc(sizeof *entry) : NULL;
-    if (!entry) {
-        report(errcode_ret, create            ? CL_OUT_OF_HOST_MEMORY
-                            : count && queues ? CL_INVALID_COMMAND_QUEUE
-                                              : CL_INVALID_VALUE);
-        return NULL;
-    }
-    cl_command_buffer_khr handle = create(count, queues, properties, errcode_ret);
-    if (!handle) {
-        free(entry);
-        return NULL;
-    }
-    *entry = (struct command_buffer){NULL, handle, 1, platform, queue_find(queues[0])};
-    if (entry->queue)
-        queue_retain(entry->queue);
-    tables_lock();
-    LL_PREPEND(command_buffers, entry);
-    tables_unlock();
-    return handle;
+    if (create)
+        return adopt(create(count, queues, properties, errcode_ret), platform,
+                     queue_find(queues[0]), errcode_ret);
+    report(errcode_ret, count && queues ? CL_INVALID_COMMAND_QUEUE : CL_INVALID_VALUE);
+    return NULL;
+}
+
+/* Debian 12's headers lack it. */
+static cl_command_buffer_khr
+wrap_clRemapCommandBufferKHR(cl_command_buffer_khr handle, cl_bool automatic, cl_uint count,
+                             const cl_command_queue *queues, cl_uint command_count,
+                             const cl_mutable_command_khr *commands,
+                             cl_mutable_command_khr *commands_ret, cl_int *errcode_ret)
+{
+    cl_platform_id platform = use_command_buffer(handle, 0).platform;
+    __typeof__(&wrap_clRemapCommandBufferKHR) remap =
+        (__typeof__(remap))real_function(platform, EXTENSION_clRemapCommandBufferKHR);
+    if (remap)
+        return adopt(remap(handle, automatic, count, queues, command_count, commands, commands_ret,
+                           errcode_ret),
+                     platform, count && queues ? queue_find(queues[0]) : NULL, errcode_ret);
+    report(errcode_ret, CL_INVALID_COMMAND_BUFFER_KHR);
+    return NULL;
 }
 
 static cl_int wrap_clRetainCommandBufferKHR(cl_command_buffer_khr handle)

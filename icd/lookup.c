@@ -33,6 +33,7 @@ static const struct entry own_functions[] = {
     OWN(cltickCreateTimestamps) OWN(cltickReleaseTimestamps) OWN(cltickReserveTimestamps)
     OWN(cltickEnqueueTimestamp) OWN(cltickResolveTimestamps) OWN(cltickReadTimestamps)
     OWN(cltickReadTimestampsAsync) OWN(cltickGetTimestampsLength) OWN(cltickClearTimestamps)
+    OWN(cltickAppendTimestamp) OWN(cltickGetComputeScore)
     OWN(cltickPauseRecording) OWN(cltickResumeRecording)
     OWN(cltickReleaseCaches) CLTICK_FOR_EACH_PRIMITIVE(PRIMITIVE)
     {NULL, NULL}};

@@ -6,6 +6,7 @@
 #include "runtime/event/range.h"
 #include "runtime/primitives/lifetime.h"
 #include "runtime/time/callback.h"
+#include "runtime/time/check.h"
 #include "runtime/time/completion.h"
 #include "runtime/time/user_events.h"
 
@@ -23,6 +24,7 @@ static cl_int track(struct queue *queue)
         queue->recorder = recorder_queue_created(queue->target.device, queue->out_of_order);
     if (queue_track(queue)) {
         user_events_trust_door();
+        check_queue_created(queue);
         return CL_SUCCESS;
     }
     if (recorder_enabled)
@@ -132,6 +134,7 @@ static void forget(struct queue *queue)
         primitives_forget_context(queue->target.context);
     callback_release_dropped();
     user_events_release_parked();
+    check_queue_released(queue);
     queue_close(queue);
     queue_release(queue);
 }
@@ -192,8 +195,7 @@ HOOK(cl_int, clSetCommandQueueProperty,
         state->profiles = enable || stays_on;
         state->hides_profiling = !enable && stays_on;
     }
-    if (state->profiles)
-        (void)device_study(state->device, state->target);
+    check_queue_created(state);
     queue_update_interception(state);
     return status;
 }

@@ -132,8 +132,8 @@ cl_int cltickGetEventSpans(cl_event event, size_t capacity, cltick_span *spans, 
 typedef cl_int (*cltickGetEventSpans_fn)(cl_event, size_t, cltick_span *, size_t *);
 
 /* Converts one of the device's times to the host's CLOCK_MONOTONIC, following the drift between the
- * two. `error_ns` may be NULL. It may wait for a marker of its own, so do not call it inside an
- * event callback. */
+ * two. `error_ns` may be NULL. It gives a thread of cltick's up to 5 ms to read the device's clock
+ * afresh, or half a second if that has never been read. */
 cl_int cltickDeviceToHostTime(cl_device_id device, cl_ulong device_ns, cl_ulong *host_ns,
                               cl_ulong *error_ns);
 typedef cl_int (*cltickDeviceToHostTime_fn)(cl_device_id, cl_ulong, cl_ulong *, cl_ulong *);
@@ -183,6 +183,14 @@ cl_int cltickEnqueueTimestamp(cl_command_queue queue, cltick_timestamps set, siz
 typedef cl_int (*cltickEnqueueTimestamp_fn)(cl_command_queue, cltick_timestamps, size_t, cl_uint,
                                             const cl_event *, cl_event *);
 
+/* Reserves the next slot and writes it, in one step. `slot`, if not NULL, receives its number. A
+ * call that fails reserves nothing. */
+cl_int cltickAppendTimestamp(cl_command_queue queue, cltick_timestamps set, size_t *slot,
+                             cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                             cl_event *event);
+typedef cl_int (*cltickAppendTimestamp_fn)(cl_command_queue, cltick_timestamps, size_t *, cl_uint,
+                                           const cl_event *, cl_event *);
+
 /* Flushes the queues that have slots to write and collects the times that are ready. It never
  * waits. `pending`, if not NULL, receives how many written slots still have no outcome. */
 cl_int cltickResolveTimestamps(cltick_timestamps set, size_t *pending);
@@ -219,6 +227,14 @@ typedef cl_int (*cltickGetTimestampsLength_fn)(cltick_timestamps, size_t *);
 /* Frees every slot, without waiting. Reads that are under way still give the old times. */
 cl_int cltickClearTimestamps(cltick_timestamps set);
 typedef cl_int (*cltickClearTimestamps_fn)(cltick_timestamps);
+
+/* ---- Choosing a device ----------------------------------------------------------------------- */
+
+/* The compute score of `cltick doctor`: millions of exchanges through local memory a second. It
+ * builds a small kernel in a context of its own and runs it for some tens of milliseconds. A device
+ * that computes a wrong result is CL_INVALID_OPERATION. */
+cl_int cltickGetComputeScore(cl_device_id device, cl_double *score);
+typedef cl_int (*cltickGetComputeScore_fn)(cl_device_id, cl_double *);
 
 /* ---- Recording ------------------------------------------------------------------------------- */
 

@@ -1,4 +1,4 @@
-target_sources(cltick PRIVATE driver.c error.c settings.c)
+target_sources(cltick PRIVATE driver.c error.c score.c settings.c)
 add_subdirectory(os)
 add_subdirectory(trace)
 add_subdirectory(time)

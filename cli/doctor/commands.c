@@ -51,7 +51,8 @@ static cl_int enqueue_copy(const struct rig *rig, bool is_long, cl_event *event)
 
 static cl_int enqueue_fill(const struct rig *rig, bool is_long, cl_event *event)
 {
-    static const cl_uint4 zeros;
+    /* pocl-cuda exits on a longer pattern. */
+    static const cl_uint zeros;
     return rig->cl.clEnqueueFillBuffer(rig->queue, rig->buffers[1], &zeros, sizeof zeros, 0,
                                        size_of(rig, is_long), 0, NULL, event);
 }
@@ -150,10 +151,10 @@ static enum verdict judge_alone(const cl_ulong times[TIMES])
 }
 
 /* Enqueues the command between two kernels. False if the device does not have it. */
-static bool judge_place(const struct rig *rig, enqueuer *enqueue, enum verdict *verdict)
+static bool judge_place(const struct rig *rig, enqueuer *enqueue, enum verdict *verdict,
+                        cl_ulong times[3][TIMES])
 {
     cl_event events[3];
-    cl_ulong times[3][TIMES];
     rig_check(enqueue_kernel(rig, false, &events[0]), "launching a kernel");
     if (enqueue(rig, false, &events[1]) != CL_SUCCESS)
         return false;
@@ -187,24 +188,39 @@ static enum verdict judge_length(const struct rig *rig, enqueuer *enqueue)
     return WRONG_LENGTH;
 }
 
-json_t *examine_commands(const struct rig *rig)
+const char *command_name(size_t number)
 {
-    json_t *verdicts = json_object();
-    for (size_t i = 0; i < sizeof command_types / sizeof *command_types; i++) {
-        const struct command_type *type = &command_types[i];
-        bool exists = !type->needs_opencl_1_2 || rig_has_opencl_1_2(rig);
-        enum verdict worst = TRUE;
-        for (int trial = 0; exists && trial < NEIGHBOUR_TRIALS; trial++) {
-            enum verdict verdict = TRUE;
-            exists = judge_place(rig, type->enqueue, &verdict);
-            worst = verdict > worst ? verdict : worst;
-        }
-        if (exists && type->has_length && worst < WRONG_LENGTH) {
-            enum verdict verdict = judge_length(rig, type->enqueue);
-            worst = verdict > worst ? verdict : worst;
-        }
-        if (exists)
-            json_object_set_new(verdicts, type->name, json_string(verdict_names[worst]));
+    return number < sizeof command_types / sizeof *command_types ? command_types[number].name
+                                                                 : NULL;
+}
+
+json_t *examine_command(const struct rig *rig, size_t number)
+{
+    const struct command_type *type = &command_types[number];
+    if (type->needs_opencl_1_2 && !rig_has_opencl_1_2(rig))
+        return NULL;
+    enum verdict worst = TRUE;
+    json_t *sample = NULL;
+    for (int trial = 0; trial < NEIGHBOUR_TRIALS; trial++) {
+        enum verdict verdict = TRUE;
+        cl_ulong times[3][TIMES] = {0};
+        if (!judge_place(rig, type->enqueue, &verdict, times))
+            return NULL;
+        if (sample && verdict <= worst)
+            continue;
+        worst = verdict;
+        json_decref(sample);
+        sample =
+            json_sprintf("%llu | %llu %llu %llu %llu | %llu", (unsigned long long)times[0][END],
+                         (unsigned long long)times[1][QUEUED], (unsigned long long)times[1][SUBMIT],
+                         (unsigned long long)times[1][START], (unsigned long long)times[1][END],
+                         (unsigned long long)times[2][START]);
     }
-    return verdicts;
+    if (type->has_length && worst < WRONG_LENGTH) {
+        enum verdict verdict = judge_length(rig, type->enqueue);
+        worst = verdict > worst ? verdict : worst;
+    }
+    if (rig->library)
+        return json_pack("{ss}", "with", verdict_names[worst]);
+    return json_pack("{ss so}", "without", verdict_names[worst], "sample", sample);
 }

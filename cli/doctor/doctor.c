@@ -12,10 +12,11 @@
 #include <string.h>
 
 static const char help[] =
-    "Usage: cltick doctor [--format table|json]\n"
+    "Usage: cltick doctor [--format table|json|issue]\n"
     "\n"
     "Grades each OpenCL device's timestamps without and with cltick, and measures its clock,\n"
     "launch latency, copy bandwidth and compute score. It takes a few seconds a device.\n"
+    "The format 'issue' is Markdown to paste into a report about a driver.\n"
     "\n"
     "Exit status: 0 if every device was examined, 1 if one could not be or there is none.\n";
 
@@ -26,7 +27,41 @@ static const char help[] =
 struct subject {
     size_t number;
     const char *library; /* NULL for the bare driver */
+    size_t first_step;
 };
+
+/* A driver that ends this many processes is given up on. */
+enum { MOST_CRASHES = 3 };
+
+/* The steps that follow the commands', with cltick. */
+static const struct {
+    const char *key;
+    json_t *(*examine)(const struct rig *rig);
+} measures[] = {
+    {"clock", examine_clock},
+    {"launch", examine_launches},
+    {"copy_gb_per_s", examine_copies},
+    {"score", examine_score},
+};
+
+/* All that a row in the table of drivers can match, and what it would have to know. */
+static json_t *identify(const struct rig *rig)
+{
+    cl_device_type type = 0;
+    size_t resolution = 0;
+    (void)rig->cl.clGetDeviceInfo(rig->device, CL_DEVICE_TYPE, sizeof type, &type, NULL);
+    (void)rig->cl.clGetDeviceInfo(rig->device, CL_DEVICE_PROFILING_TIMER_RESOLUTION,
+                                  sizeof resolution, &resolution, NULL);
+    return json_pack("{so so so so so ss s{} s{sI}}", "name", rig_device_text(rig, CL_DEVICE_NAME),
+                     "platform", rig_platform_text(rig, CL_PLATFORM_NAME), "driver_version",
+                     rig_device_text(rig, CL_DRIVER_VERSION), "platform_version",
+                     rig_platform_text(rig, CL_PLATFORM_VERSION), "device_version",
+                     rig_device_text(rig, CL_DEVICE_VERSION), "type",
+                     type & CL_DEVICE_TYPE_GPU   ? "GPU"
+                     : type & CL_DEVICE_TYPE_CPU ? "CPU"
+                                                 : "other",
+                     "commands", "clock", "claimed_resolution_ns", (json_int_t)resolution);
+}
 
 static json_t *list_devices(const void *unused)
 {
@@ -36,11 +71,17 @@ static json_t *list_devices(const void *unused)
     json_t *devices = json_array();
     cl_uint platform_count = 0;
     for (size_t number = 0; number < rig_select(&rig, number, &platform_count); number++)
-        json_array_append_new(
-            devices, json_pack("{so so so}", "name", rig_device_text(&rig, CL_DEVICE_NAME),
-                               "platform", rig_platform_text(&rig, CL_PLATFORM_NAME),
-                               "driver_version", rig_device_text(&rig, CL_DRIVER_VERSION)));
+        json_array_append_new(devices, identify(&rig));
     return json_pack("{so si}", "devices", devices, "platforms", (int)platform_count);
+}
+
+/* Announces a step, unless an earlier process has been through it. */
+static bool begin_step(const struct subject *subject, size_t *step, const char *name)
+{
+    bool is_new = (*step)++ >= subject->first_step;
+    if (is_new)
+        isolate_send(json_pack("{sI ss}", "steps_begun", (json_int_t)*step, "step", name));
+    return is_new;
 }
 
 static json_t *examine(const void *data)
@@ -52,45 +93,41 @@ static json_t *examine(const void *data)
     if (rig_select(&rig, subject->number, &platform_count) <= subject->number)
         isolate_fail("the device has gone");
     rig_open(&rig);
-    json_t *found = json_pack("{so}", "commands", examine_commands(&rig));
-    if (subject->library) {
-        json_object_set_new(found, "clock", examine_clock(&rig));
-        json_object_set_new(found, "launch", examine_launches(&rig));
-        json_object_set_new(found, "copy_gb_per_s", examine_copies(&rig));
-        json_object_set_new(found, "score", examine_score(&rig));
-    } else {
-        size_t claimed = 0;
-        (void)rig.cl.clGetDeviceInfo(rig.device, CL_DEVICE_PROFILING_TIMER_RESOLUTION,
-                                     sizeof claimed, &claimed, NULL);
-        json_object_set_new(found, "claimed_resolution_ns", json_integer((json_int_t)claimed));
+    size_t step = 0;
+    for (size_t i = 0; command_name(i); i++) {
+        if (begin_step(subject, &step, command_name(i)))
+            isolate_send(
+                json_pack("{s{so*}}", "commands", command_name(i), examine_command(&rig, i)));
     }
-    return found;
+    for (size_t i = 0; subject->library && i < sizeof measures / sizeof *measures; i++) {
+        if (begin_step(subject, &step, measures[i].key))
+            isolate_send(json_pack("{so}", measures[i].key, measures[i].examine(&rig)));
+    }
+    return NULL;
 }
 
-/* Moves the verdicts of one examination into their column, and the rest into the device. */
-static void merge(json_t *device, json_t *found, const char *column)
+/* A step that ends its process is reported, and a new one goes on with the next. */
+static void examine_device(json_t *device, struct subject subject)
 {
-    json_t *commands = json_object_get(device, "commands");
-    const char *name = NULL;
-    json_t *verdict = NULL;
-    json_object_foreach(json_object_get(found, "commands"), name, verdict)
-    {
-        if (!json_object_get(commands, name))
-            json_object_set_new(commands, name, json_object());
-        json_object_set(json_object_get(commands, name), column, verdict);
+    for (int crashes = 0; crashes < MOST_CRASHES; crashes++) {
+        json_t *found = isolate(examine, &subject);
+        const char *error = json_string_value(json_object_get(found, "error"));
+        const char *step = json_string_value(json_object_get(found, "step"));
+        const char *earlier = json_string_value(json_object_get(device, "error"));
+        bool goes_on = error && step;
+        subject.first_step = (size_t)json_integer_value(json_object_get(found, "steps_begun"));
+        if (error)
+            json_object_set_new(found, "error",
+                                json_sprintf("%s%s%s, %s cltick: %s", earlier ? earlier : "",
+                                             earlier ? "; " : "", step ? step : "setting up",
+                                             subject.library ? "with" : "without", error));
+        json_object_del(found, "step");
+        json_object_del(found, "steps_begun");
+        json_object_update_recursive(device, found);
+        json_decref(found);
+        if (!goes_on)
+            break;
     }
-    json_object_update_missing(device, found);
-    json_decref(found);
-}
-
-static void examine_device(json_t *device, size_t number, const char *library)
-{
-    json_object_set_new(device, "commands", json_object());
-    merge(device, isolate(examine, &(struct subject){number, NULL}), "without");
-    merge(device, isolate(examine, &(struct subject){number, library}), "with");
-    static const char claim[] = "claimed_resolution_ns";
-    (void)json_object_set(json_object_get(device, "clock"), claim, json_object_get(device, claim));
-    json_object_del(device, claim);
 }
 
 static json_t *score_of(const json_t *devices, size_t number)
@@ -132,7 +169,10 @@ static json_t *gather(const char *library, bool *healthy)
     (void)unsetenv("OPENCL_LAYERS");
     (void)unsetenv("OPENCL_LAYER_PATH");
     char *loader = loader_default();
-    json_t *report = json_pack("{sn s[]}", "loader", "devices");
+    json_t *report = json_pack(
+        "{so sn s[]}", "cltick",
+        json_sprintf("%d.%d.%d", CLTICK_VERSION_MAJOR, CLTICK_VERSION_MINOR, CLTICK_VERSION_PATCH),
+        "loader", "devices");
     json_t *devices = json_object_get(report, "devices");
     json_t *listing = loader ? isolate(list_devices, NULL) : NULL;
     if (loader)
@@ -144,7 +184,8 @@ static json_t *gather(const char *library, bool *healthy)
     if (!*healthy)
         json_object_set_new(report, "advice", advice_for(listing));
     for (size_t number = 0; number < json_array_size(devices); number++) {
-        examine_device(json_array_get(devices, number), number, library);
+        examine_device(json_array_get(devices, number), (struct subject){number, NULL, 0});
+        examine_device(json_array_get(devices, number), (struct subject){number, library, 0});
         *healthy &= !json_object_get(json_array_get(devices, number), "error");
     }
     rank(devices);
@@ -157,15 +198,16 @@ int doctor_main(int argc, char **argv)
 {
     static const struct option options[] = {
         {"format", required_argument, NULL, 'f'}, {"help", no_argument, NULL, 'h'}, {0}};
-    bool as_json = false;
+    const char *format = "table";
     for (int option = 0; (option = getopt_long(argc, argv, ":f:h", options, NULL)) != -1;) {
         if (option == 'h')
             return fputs(help, stdout) < 0;
         if (option != 'f')
             return option_error("doctor", option, argv);
-        as_json = strcasecmp(optarg, "json") == 0;
-        if (!as_json && strcasecmp(optarg, "table") != 0)
-            return usage_error("doctor", "--format is table or json, not '%s'", optarg);
+        format = optarg;
+        if (strcasecmp(format, "table") != 0 && strcasecmp(format, "json") != 0 &&
+            strcasecmp(format, "issue") != 0)
+            return usage_error("doctor", "--format is table, json or issue, not '%s'", optarg);
     }
     if (optind < argc)
         return usage_error("doctor", "unexpected argument '%s'", argv[optind]);
@@ -176,8 +218,10 @@ int doctor_main(int argc, char **argv)
     bool healthy = false;
     json_t *report = gather(library, &healthy);
     free(library);
-    if (!as_json)
+    if (strcasecmp(format, "table") == 0)
         page_print(report);
+    else if (strcasecmp(format, "issue") == 0)
+        page_print_issue(report);
     else
         json_print(json_incref(report));
     json_decref(report);

@@ -4,8 +4,13 @@
 
 #include "cli/doctor/rig.h"
 
-/* {"kernel": "true", "marker": "no QUEUED", ...} */
-json_t *examine_commands(const struct rig *rig);
+/* NULL past the last type of command. */
+const char *command_name(size_t number);
+
+/* {"with": "true"}, or on the bare driver {"without": "no QUEUED", "sample": ...}. The sample is
+ * the previous kernel's END, the command's four times and the next one's START. NULL if there is no
+ * such command. */
+json_t *examine_command(const struct rig *rig, size_t number);
 
 /* These need cltick. A figure that cannot be had is null. */
 json_t *examine_clock(const struct rig *rig);

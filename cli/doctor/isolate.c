@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { TIME_LIMIT_S = 120 };
+enum { TIME_LIMIT_S = 60 };
 
 static int to_parent = -1;
 
@@ -19,10 +19,20 @@ static json_t *failure(const char *error)
     return json_pack("{so}", "error", json_text(error));
 }
 
+void isolate_send(json_t *part)
+{
+    if (part && json_dumpfd(part, to_parent, 0) != 0)
+        _exit(EXIT_TROUBLE);
+    json_decref(part);
+    alarm(TIME_LIMIT_S);
+}
+
 /* Drivers' exit handlers are not run: some hang. */
 _Noreturn static void send_and_exit(json_t *result)
 {
-    _exit(json_dumpfd(result, to_parent, 0) == 0 ? EXIT_SUCCESS : EXIT_TROUBLE);
+    isolate_send(result);
+    isolate_send(json_pack("{sb}", "ended", true));
+    _exit(EXIT_SUCCESS);
 }
 
 void isolate_fail(const char *error)
@@ -58,13 +68,18 @@ json_t *isolate(json_t *(*examine)(const void *subject), const void *subject)
         alarm(TIME_LIMIT_S);
         send_and_exit(examine(subject));
     }
-    json_t *result = child < 0 ? failure(strerror(errno)) : NULL;
+    json_t *result = child < 0 ? failure(strerror(errno)) : json_object();
     (void)close(ends[1]);
     int status = 0;
     if (child > 0) {
-        result = json_loadfd(ends[0], JSON_DISABLE_EOF_CHECK, NULL);
+        for (json_t *part = NULL; (part = json_loadfd(ends[0], JSON_DISABLE_EOF_CHECK, NULL));) {
+            (void)json_object_update_recursive(result, part);
+            json_decref(part);
+        }
         (void)TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
+        if (json_object_del(result, "ended") != 0)
+            (void)json_object_update_new(result, explain_end(status));
     }
     (void)close(ends[0]);
-    return result ? result : explain_end(status);
+    return result;
 }

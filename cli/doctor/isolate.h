@@ -10,4 +10,8 @@ json_t *isolate(json_t *(*examine)(const void *subject), const void *subject);
 /* In the child: ends it with that error. */
 _Noreturn void isolate_fail(const char *error);
 
+/* In the child: takes a part of the result, which is kept even if the driver then crashes. The time
+ * limit starts afresh. */
+void isolate_send(json_t *part);
+
 #endif

@@ -3,10 +3,9 @@
 
 #include <stdlib.h>
 
-enum { LAUNCHES = 201, RESOLUTION_LAUNCHES = 64, COPIES = 7, MOST_SCORE_LAUNCHES = 4096 };
+enum { LAUNCHES = 201, RESOLUTION_LAUNCHES = 64, COPIES = 7 };
 enum { COPY_BYTES = 128 << 20 };
 #define DRIFT_BASELINE_NS (500 * MILLISECOND)
-#define SCORE_MS 20.0
 
 static int compare(const void *a, const void *b)
 {
@@ -146,72 +145,11 @@ json_t *examine_copies(const struct rig *rig)
     return json_real(2.0 * (double)bytes / (double)median(lengths, COPIES));
 }
 
-/* What one launch of the kernel `exchange` adds to the sum. */
-static cl_uint expected_sum(void)
-{
-    cl_uint sum = 0;
-    for (cl_uint group = 0; group < SCORE_GROUPS; group++) {
-        cl_uint x[2][SCORE_GROUP_SIZE];
-        for (cl_uint me = 0; me < SCORE_GROUP_SIZE; me++)
-            x[0][me] = group * SCORE_GROUP_SIZE + me;
-        for (cl_uint round = 0; round < SCORE_ROUNDS; round++) {
-            const cl_uint *old = x[round % 2];
-            for (cl_uint me = 0; me < SCORE_GROUP_SIZE; me++)
-                x[1 - round % 2][me] =
-                    (old[me] >> 1) + old[(me + 1 + round) % SCORE_GROUP_SIZE] * 2654435761U;
-        }
-        for (cl_uint me = 0; me < SCORE_GROUP_SIZE; me++)
-            sum += x[SCORE_ROUNDS % 2][me];
-    }
-    return sum;
-}
-
-/* Gives why there is no score, or NULL. */
-static const char *run_exchanges(const struct rig *rig, cltick_timestamps set, cl_uint launches,
-                                 cl_uint expected, double *milliseconds)
-{
-    cltickEnqueueTimestamp_fn stamp = RIG_FUNCTION(rig, cltickEnqueueTimestamp);
-    cl_uint sum = 0;
-    size_t pair = 0;
-    rig_check(rig->cl.clEnqueueWriteBuffer(rig->queue, rig->buffers[0], CL_TRUE, 0, sizeof sum,
-                                           &sum, 0, NULL, NULL),
-              "writing a buffer");
-    rig_check(RIG_FUNCTION(rig, cltickClearTimestamps)(set), "clearing timestamps");
-    rig_check(RIG_FUNCTION(rig, cltickReserveTimestamps)(set, 2, &pair), "reserving timestamps");
-    rig_check(stamp(rig->queue, set, pair, 0, NULL, NULL), "enqueueing a timestamp");
-    for (cl_uint i = 0; i < launches; i++) {
-        if (rig_launch(rig, rig->exchange, (size_t)SCORE_GROUPS * SCORE_GROUP_SIZE, NULL))
-            return "the device cannot run groups of 64";
-    }
-    rig_check(stamp(rig->queue, set, pair + 1, 0, NULL, NULL), "enqueueing a timestamp");
-
-    double values[2];
-    if (RIG_FUNCTION(rig, cltickReadTimestamps)(set, pair, 2, CLTICK_MILLISECONDS, values) ||
-        values[1] <= 0)
-        return "no clock";
-    *milliseconds = values[1];
-    rig_check(rig->cl.clEnqueueReadBuffer(rig->queue, rig->buffers[0], CL_TRUE, 0, sizeof sum, &sum,
-                                          0, NULL, NULL),
-              "reading a buffer");
-    return sum == expected * launches ? NULL : "wrong result";
-}
-
 json_t *examine_score(const struct rig *rig)
 {
-    cltick_timestamps set = NULL;
-    rig_check(RIG_FUNCTION(rig, cltickCreateTimestamps)(2, &set), "creating timestamps");
-    cl_uint expected = expected_sum();
-    cl_uint launches = 1;
-    double milliseconds = 0;
-    /* The first launch may compile. */
-    const char *trouble = run_exchanges(rig, set, launches, expected, &milliseconds);
-    for (; !trouble; launches *= 4) {
-        trouble = run_exchanges(rig, set, launches, expected, &milliseconds);
-        if (milliseconds >= SCORE_MS || launches >= MOST_SCORE_LAUNCHES)
-            break;
-    }
-    if (trouble)
-        return json_pack("{ss ss}", "value", "unavailable", "reason", trouble);
-    double exchanges = (double)SCORE_GROUPS * SCORE_GROUP_SIZE * SCORE_ROUNDS * launches;
-    return json_pack("{sf}", "value", exchanges / milliseconds / 1e3);
+    double score = 0;
+    if (RIG_FUNCTION(rig, cltickGetComputeScore)(rig->device, &score) == CL_SUCCESS)
+        return json_pack("{sf}", "value", score);
+    return json_pack("{ss so}", "value", "unavailable", "reason",
+                     json_text(RIG_FUNCTION(rig, cltickGetLastError)()));
 }

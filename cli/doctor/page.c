@@ -110,11 +110,34 @@ void page_print(const json_t *report)
                    text_at(device, "platform", "?"), text_at(device, "driver_version", "?"));
         if (json_object_size(json_object_get(device, "commands")))
             print_verdicts(device);
-        if (json_object_get(device, "clock")) {
+        if (json_object_get(json_object_get(device, "clock"), "source")) {
             putchar('\n');
             print_figures(device);
         }
         if (json_object_get(device, "error"))
             print_line(stdout, INDENT "Not fully examined: %s", text_at(device, "error", ""));
     }
+}
+
+void page_print_issue(const json_t *report)
+{
+    print_line(stdout, "`cltick doctor` %s", text_at(report, "cltick", ""));
+    puts("\n~~~~text");
+    page_print(report);
+    size_t index = 0;
+    json_t *device = NULL;
+    json_array_foreach(json_object_get(report, "devices"), index, device)
+    {
+        putchar('\n');
+        print_line(stdout, "For the row of %s, a %s", text_at(device, "name", ""),
+                   text_at(device, "type", ""));
+        print_line(stdout, INDENT "Platform version: %s", text_at(device, "platform_version", ""));
+        print_line(stdout, INDENT "Device version: %s", text_at(device, "device_version", ""));
+        puts(INDENT "The driver's own times: previous END | QUEUED SUBMIT START END | next START");
+        const char *name = NULL;
+        json_t *verdicts = NULL;
+        json_object_foreach(json_object_get(device, "commands"), name, verdicts)
+            print_line(stdout, INDENT "%-15s %s", name, text_at(verdicts, "sample", "-"));
+    }
+    puts("~~~~");
 }

@@ -6,4 +6,7 @@
 
 void page_print(const json_t *report);
 
+/* The same as Markdown, with what it takes to give each driver a row in the table of drivers. */
+void page_print_issue(const json_t *report);
+
 #endif

@@ -19,17 +19,6 @@ static const char source[] =
     "    uint x = get_global_id(0);\n"
     "    for (int i = 0; i < 4096; i++) x = (x ^ (x >> 7)) * 2654435761u + 1;\n"
     "    if (x == 0) *out = x;\n"
-    "}\n"
-    "kernel void exchange(global uint *sum) {\n"
-    "    local uint shared[GROUP_SIZE];\n"
-    "    uint me = get_local_id(0), x = get_global_id(0);\n"
-    "    for (uint round = 0; round < ROUNDS; round++) {\n"
-    "        shared[me] = x;\n"
-    "        barrier(CLK_LOCAL_MEM_FENCE);\n"
-    "        x = (x >> 1) + shared[(me + 1 + round) % GROUP_SIZE] * 2654435761u;\n"
-    "        barrier(CLK_LOCAL_MEM_FENCE);\n"
-    "    }\n"
-    "    atomic_add(sum, x);\n"
     "}\n";
 
 void rig_check(cl_int status, const char *doing)
@@ -89,14 +78,12 @@ static void build_kernels(struct rig *rig)
     const char *text = source;
     cl_program program = rig->cl.clCreateProgramWithSource(rig->context, 1, &text, NULL, &status);
     rig_check(status, "creating a program");
-    char *options = text_format("-DGROUP_SIZE=%d -DROUNDS=%d", SCORE_GROUP_SIZE, SCORE_ROUNDS);
-    rig_check(rig->cl.clBuildProgram(program, 1, &rig->device, options, NULL, NULL),
+    rig_check(rig->cl.clBuildProgram(program, 1, &rig->device, "", NULL, NULL),
               "building a program");
-    free(options);
 
-    const char *const names[] = {"spin", "exchange", "empty"};
-    cl_kernel *const kernels[] = {&rig->spin, &rig->exchange, &rig->empty};
-    for (size_t i = 0; i < 3; i++) {
+    const char *const names[] = {"spin", "empty"};
+    cl_kernel *const kernels[] = {&rig->spin, &rig->empty};
+    for (size_t i = 0; i < 2; i++) {
         *kernels[i] = rig->cl.clCreateKernel(program, names[i], &status);
         rig_check(status, "creating a kernel");
         if (kernels[i] != &rig->empty)
@@ -161,7 +148,7 @@ size_t rig_group_size(size_t items)
 
 cl_int rig_launch(const struct rig *rig, cl_kernel kernel, size_t items, cl_event *event)
 {
-    size_t group = kernel == rig->exchange ? SCORE_GROUP_SIZE : rig_group_size(items);
+    size_t group = rig_group_size(items);
     return rig->cl.clEnqueueNDRangeKernel(rig->queue, kernel, 1, NULL, &items, &group, 0, NULL,
                                           event);
 }

@@ -12,8 +12,6 @@
 #include <CL/cl_icd.h>
 #include <cltick.h>
 
-enum { SCORE_GROUPS = 512, SCORE_GROUP_SIZE = 64, SCORE_ROUNDS = 128 };
-
 struct rig {
     cl_icd_dispatch cl;
     void *library; /* cltick, or NULL */
@@ -30,7 +28,6 @@ struct rig {
     cl_kernel spin;
     size_t long_spin; /* work-items that take some milliseconds */
     cl_kernel empty;
-    cl_kernel exchange;
 };
 
 /* Loads the loader, and the library at `library_path` in front of it unless that is NULL. */

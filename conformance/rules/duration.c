@@ -49,6 +49,31 @@ static void copy(void)
     }
 }
 
+typedef cl_command_buffer_khr (*remapper)(cl_command_buffer_khr, cl_bool, cl_uint,
+                                          const cl_command_queue *, cl_uint,
+                                          const cl_mutable_command_khr *, cl_mutable_command_khr *,
+                                          cl_int *);
+
+static void remapped_buffer(void)
+{
+    cl_command_queue queue = rig_queue(CL_QUEUE_PROFILING_ENABLE);
+    cl_command_buffer_khr first =
+        rig_command_buffer(rig_queue(CL_QUEUE_PROFILING_ENABLE), rig_busy_size(1));
+    if (!rig_has_extension("cl_khr_command_buffer_multi_device"))
+        rule_skip("the device cannot remap command buffers");
+    cl_int status = CL_SUCCESS;
+    cl_command_buffer_khr second = ((remapper)rig_look_up("clRemapCommandBufferKHR"))(
+        first, CL_TRUE, 1, &queue, 0, NULL, NULL, &status);
+    rule_require_status(status, CL_SUCCESS, "clRemapCommandBufferKHR");
+    cl_event *event = rig_event_slot();
+    cl_long begin = host_now();
+    REQUIRE_SUCCESS(LOOK_UP(clEnqueueCommandBufferKHR)(0, NULL, second, 0, NULL, event));
+    rig_wait(*event);
+    cl_long taken = host_now() - begin;
+    require_at_most(duration_of(*event), taken, "END - START");
+    REQUIRE_SUCCESS(LOOK_UP(clReleaseCommandBufferKHR)(second));
+}
+
 static void command_buffer(void)
 {
     cl_command_queue queue = rig_queue(CL_QUEUE_PROFILING_ENABLE);
@@ -194,6 +219,7 @@ static const struct rule rules[] = {
     RULE(kernel, "a kernel's END - START is the time that it took"),
     RULE(copy, "a copy's END - START is the time that it took"),
     RULE(command_buffer, "a command buffer's END - START covers its commands"),
+    RULE(remapped_buffer, "a remapped command buffer runs, and has times"),
     RULE(batch, "kernels of one flush each get their own share of the time"),
     RULE(markers, "two markers time the kernel between them"),
     RULE(barriers, "two barriers time the kernel between them"),

@@ -43,14 +43,18 @@ cl_int launch_begin_slow(struct launch *launch, enum command_class kind, unsigne
         if (!launch->event)
             launch->event = &launch->spare_event;
     }
-    if (launch->is_ordered)
+    if (launch->is_ordered) {
+        /* Calibration may have found only now that the device has no clock. */
+        queue->interception = INTERCEPT_ALL;
         mutex_lock(&queue->order_lock);
+    }
     activity_enter(&queue->enqueues);
     if (!method)
         return CL_SUCCESS;
 
     markers_before(&launch->bracket, launch->record, launch->wait_count, launch->wait_list);
-    if (launch->record->timing->lead && queue->out_of_order && class_does_work(kind))
+    if (launch->record->timing->lead && queue->out_of_order &&
+        (class_does_work(kind) || (launch->wait_count && (method & METHOD_CHECK))))
         wait_for_lead(launch, launch->record->timing);
     return CL_SUCCESS;
 }

@@ -40,8 +40,7 @@ cl_int launch_end_slow(struct launch *launch, cl_int status);
 static inline cl_int launch_begin(struct launch *launch, struct queue *queue,
                                   enum command_class kind, enum need need)
 {
-    unsigned method =
-        need == NEED_TIMES ? markers_method(queue->device, kind, launch->wait_count) : 0;
+    unsigned method = need == NEED_TIMES ? markers_method(queue, kind, launch->wait_count) : 0;
     launch->queue = queue;
     launch->record = NULL;
     launch->is_slow = markers_need_slow_path(queue, method, launch->blocking);

@@ -50,8 +50,6 @@ cl_int queue_describe(cl_command_queue handle, struct queue **queue)
                              .profiles = properties & CL_QUEUE_PROFILING_ENABLE,
                              .order_lock = RECURSIVE_MUTEX_INITIALIZER,
                              .range_lock = MUTEX_INITIALIZER};
-    if ((*queue)->profiles)
-        (void)device_study(device, target);
     return CL_SUCCESS;
 }
 

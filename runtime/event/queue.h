@@ -4,7 +4,7 @@
 
 #include "runtime/event/activity.h"
 #include "runtime/internal.h"
-#include "runtime/time/device.h"
+#include "runtime/time/probe.h"
 
 struct event_record;
 struct range;
@@ -39,6 +39,9 @@ struct queue {
      * a driver may run the program's callbacks inside an enqueue. */
     os_mutex order_lock;
     _Atomic(cl_mem) marker_buffer;
+    /* The record that was checked last, which is only compared, and the driver's END for it. */
+    _Atomic(const void *) last_checked;
+    _Atomic cl_ulong last_checked_end;
 
     os_mutex range_lock;
     _Atomic(struct range *) innermost_range;

@@ -48,7 +48,7 @@ struct event_record *record_create(struct queue *queue, enum command_class kind,
     atomic_init(&record->references, 1);
     record->program_references = 0;
     record->kind = (unsigned char)kind;
-    record->method = (unsigned char)method;
+    record->method = (unsigned short)method;
     record->is_hidden = !queue_shows_times(queue);
     record->is_listed = false;
     atomic_init(&record->outcome, OUTCOME_PENDING);

@@ -22,6 +22,7 @@ struct timing_state {
     struct event_record *trail;
     cl_ulong gap_ns;
     bool disturbed;
+    bool is_marker; /* it is itself a timing marker */
     cl_ulong queued_by_timer;
 
     /* Host times, 0 until they are known. */
@@ -35,6 +36,7 @@ struct timing_state {
     uint64_t number;
     struct event_record *previous;
     struct event_record *next;
+    cl_event follower; /* that of `next` when it left the list; not held */
 };
 
 struct event_record {
@@ -49,10 +51,10 @@ struct event_record {
     /* The program counts as one, however many references it has. */
     atomic_uint references;
     unsigned program_references; /* under the tables' lock */
-    unsigned char kind;          /* an enum command_class */
-    unsigned char method;
-    bool is_hidden; /* as far as the program knows, the queue does not profile */
-    bool is_listed; /* in the table of events */
+    unsigned short method;
+    unsigned char kind; /* an enum command_class */
+    bool is_hidden;     /* as far as the program knows, the queue does not profile */
+    bool is_listed;     /* in the table of events */
 
     atomic_uchar outcome;
     struct times times; /* once the outcome is OUTCOME_TIMED */

@@ -1,17 +1,17 @@
 #include "runtime/event/resolve.h"
 
 #include "runtime/error.h"
-#include "runtime/time/completion.h"
+#include "runtime/os/clock.h"
 
 enum { ADDITIONS_PER_FOLD = 256 };
 #define LONGEST_AWAIT_NS SECOND
 
 /* Folds members, oldest first, until it meets one that has no outcome yet. */
-static enum outcome fold(struct span_set *set, bool may_probe, const struct times *own)
+static enum outcome fold(struct span_set *set, bool may_wait, const struct times *own)
 {
     while (set->first_unfolded) {
         struct event_record *record = set->first_unfolded->record;
-        enum outcome outcome = record ? record_resolve(record, may_probe)
+        enum outcome outcome = record ? record_resolve(record, may_wait)
                                : own  ? OUTCOME_TIMED
                                       : OUTCOME_PENDING;
         if (outcome < OUTCOME_TIMED)
@@ -38,11 +38,11 @@ void record_add_to_set(struct span_set *set, struct event_record *record, unsign
 }
 
 /* `times` holds those of the set's own event, which has completed, and receives the whole's. */
-__attribute__((noinline)) static enum outcome resolve_set(struct span_set *set, bool may_probe,
+__attribute__((noinline)) static enum outcome resolve_set(struct span_set *set, bool may_wait,
                                                           struct times *times)
 {
     mutex_lock(&set->lock);
-    enum outcome outcome = fold(set, may_probe, times);
+    enum outcome outcome = fold(set, may_wait, times);
     if (outcome == OUTCOME_TIMED && set->has_times)
         *times = set->whole;
     else if (outcome == OUTCOME_TIMED)
@@ -51,29 +51,27 @@ __attribute__((noinline)) static enum outcome resolve_set(struct span_set *set, 
     return outcome;
 }
 
-enum outcome record_resolve(struct event_record *record, bool may_probe)
+enum outcome record_resolve(struct event_record *record, bool may_wait)
 {
     enum outcome outcome = atomic_load_explicit(&record->outcome, memory_order_acquire);
     if (outcome >= OUTCOME_TIMED)
         return outcome;
     struct times times;
-    outcome = judge_command(record, may_probe, &times);
+    outcome = judge_command(record, may_wait, &times);
     if (outcome == OUTCOME_TIMED && record->spans)
-        outcome = resolve_set(record->spans, may_probe, &times);
+        outcome = resolve_set(record->spans, may_wait, &times);
     return record_settle(record, outcome, &times);
 }
 
 __attribute__((flatten)) enum outcome record_await(struct event_record *record)
 {
-    bool may_probe =
-        (record->spans || (record->method & METHODS_WITH_CLOCK)) && !completion_callback.record;
-    enum outcome outcome = record_resolve(record, may_probe);
+    enum outcome outcome = record_resolve(record, true);
     if (outcome != OUTCOME_AWAITED)
         return outcome;
     cl_ulong deadline = host_now() + LONGEST_AWAIT_NS;
     while (outcome == OUTCOME_AWAITED && host_now() < deadline) {
         host_sleep(10 * MICROSECOND);
-        outcome = record_resolve(record, may_probe);
+        outcome = record_resolve(record, true);
     }
     return outcome;
 }

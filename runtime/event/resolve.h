@@ -4,8 +4,8 @@
 
 #include "runtime/time/judge.h"
 
-/* Never waits, unless `may_probe` lets it read the clock of an unknown driver again. */
-enum outcome record_resolve(struct event_record *record, bool may_probe);
+/* judge.h explains `may_wait`. */
+enum outcome record_resolve(struct event_record *record, bool may_wait);
 
 /* For the program's queries. It waits a moment, if need be, for the timing markers of a command
  * that has ended, but never for the command. */

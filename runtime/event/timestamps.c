@@ -216,6 +216,27 @@ cl_int cltickEnqueueTimestamp(cl_command_queue queue, cltick_timestamps set, siz
     return status;
 }
 
+cl_int cltickAppendTimestamp(cl_command_queue queue, cltick_timestamps set, size_t *slot,
+                             cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                             cl_event *event)
+{
+    if (!set)
+        return refuse_null("set");
+    size_t next = 0;
+    mutex_lock(&set->lock);
+    cl_int status = cltickReserveTimestamps(set, 1, &next);
+    if (status == CL_SUCCESS) {
+        status = cltickEnqueueTimestamp(queue, set, next, num_events_in_wait_list, event_wait_list,
+                                        event);
+        if (status != CL_SUCCESS && set->length == next + 1)
+            set->length = next;
+    }
+    mutex_unlock(&set->lock);
+    if (status == CL_SUCCESS && slot)
+        *slot = next;
+    return status;
+}
+
 cl_int cltickResolveTimestamps(cltick_timestamps set, size_t *pending)
 {
     if (!set)

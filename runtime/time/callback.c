@@ -59,9 +59,10 @@ static void CL_CALLBACK run(cl_event event, cl_int status, void *data)
 cl_int callback_register(cl_event event, cl_int moment, event_callback function, void *user_data)
 {
     struct event_record *record = function && moment == CL_COMPLETE ? record_find(event) : NULL;
-    /* An untimed command of a synchronous driver could fail unnoticed, and so hold on for good. */
+    /* An untimed command of a driver that cannot be asked could fail unnoticed, and so hold on for
+     * good. */
     if (!record ||
-        ((record->device->quirks & QUIRK_SYNCHRONOUS) && !(record->method & METHOD_HOST)))
+        ((record->device->quirks & QUIRK_STATUS_DEADLOCKS) && !(record->method & METHOD_HOST)))
         return driver.clSetEventCallback(event, moment, function, user_data);
 
     struct callback *callback = malloc(sizeof *callback);

@@ -1,18 +1,18 @@
 #include "runtime/time/clock.h"
 
 #include "runtime/os/clock.h"
-#include "runtime/time/calibration.h"
 
-#define WRAP ((cl_ulong)1 << 32)
 /* A reading costs a queue and a round trip, so a failing driver is not asked without pause. */
 #define SHORTEST_PAUSE_NS (5 * MILLISECOND)
-/* In this time, the drift that a calibration lets through stays within the causal check's slack. */
+/* An unknown clock is trusted this far past its first reading. */
 #define FIRST_REACH_NS (20 * MILLISECOND)
 #define LONGEST_SPIN_NS (100 * MICROSECOND)
 
-void clock_init(struct clock *clock)
+void clock_init(struct clock *clock, bool rate_is_known)
 {
-    *clock = (struct clock){.lock = MUTEX_INITIALIZER, .scale = 1};
+    *clock = (struct clock){.lock = MUTEX_INITIALIZER,
+                            .counter.rate_is_known = rate_is_known,
+                            .counter.rate_is_right = rate_is_known};
 }
 
 static struct anchor read_host_clocks(clockid_t host_clock)
@@ -33,74 +33,22 @@ void clock_use_host(struct clock *clock, clockid_t host_clock)
     mutex_lock(&clock->lock);
     clock->is_host_clock = true;
     clock->host_clock = host_clock;
+    clock->counter.rate_is_known = true;
+    clock->correlation.count = 0;
     correlation_add(&clock->correlation, read_host_clocks(host_clock));
     mutex_unlock(&clock->lock);
 }
 
-static cl_ulong scaled(const struct clock *clock, cl_ulong counts)
-{
-    return clock->scale == 1 ? counts : (cl_ulong)((long double)counts * clock->scale);
-}
-
-static cl_ulong counts_at(const struct clock *clock, cl_ulong host_ns)
-{
-    cl_ulong ns = correlation_convert(&clock->correlation, SIDE_HOST, host_ns).ns;
-    return (cl_ulong)((long double)ns / clock->scale);
-}
-
-/* The first count from `earliest` on whose low half is `counts`. */
-static cl_ulong unwrap(cl_ulong counts, cl_ulong earliest)
-{
-    return earliest + (cl_uint)(counts - earliest);
-}
-
-static void add_reading(struct clock *clock, struct anchor reading)
-{
-    cl_ulong counts = reading.ns[SIDE_DEVICE];
-    if (counts >= WRAP)
-        clock->may_wrap = false;
-    if (clock->may_wrap && clock->correlation.count > 0)
-        counts = unwrap(counts, time_minus(counts_at(clock, reading.ns[SIDE_HOST]), WRAP / 2));
-    reading.ns[SIDE_DEVICE] = scaled(clock, counts);
-    reading.error_ns += (cl_ulong)clock->scale;
-
-    /* Another thread's later reading may have come in first. */
-    const struct correlation *known = &clock->correlation;
-    if (known->count == 0 || reading.ns[SIDE_HOST] > known->anchors[known->count - 1].ns[SIDE_HOST])
-        correlation_add(&clock->correlation, reading);
-}
-
-void clock_use_calibration(struct clock *clock, const struct calibration *calibration)
-{
-    mutex_lock(&clock->lock);
-    clock->is_calibrated = true;
-    clock->marker_bytes = calibration->markers_are_true ? 0 : MARKER_COPY_BYTES;
-    clock->scale = calibration->scale;
-    clock->scale_error = calibration->scale_error;
-    clock->may_wrap = true;
-    clock->correlation.count = 0;
-    add_reading(clock, calibration->reading);
-    mutex_unlock(&clock->lock);
-}
-
-bool clock_is_corrected(struct clock *clock)
-{
-    mutex_lock(&clock->lock);
-    bool corrected = clock->scale != 1 || clock->may_wrap;
-    mutex_unlock(&clock->lock);
-    return corrected;
-}
-
-/* A calibration lets more drift through than the correlation allows for before it has measured it.
- * So such a clock is not trusted further ahead than it has been followed. Gives the error to add.
- */
+/* An unknown clock may drift more than the correlation allows for before it has measured that. So
+ * it is not trusted further ahead than it has been followed. Gives the error to add. */
 static cl_ulong doubt_at(const struct clock *clock, cl_ulong host_ns)
 {
     const struct correlation *known = &clock->correlation;
     cl_ulong last = known->anchors[known->count - 1].ns[SIDE_HOST];
     cl_ulong reach = time_max(last - known->anchors[0].ns[SIDE_HOST], FIRST_REACH_NS);
-    return clock->is_calibrated && host_ns > last + reach
-               ? (cl_ulong)((double)(host_ns - last) * CALIBRATION_DRIFT_LIMIT)
+    return !clock->counter.rate_is_known && host_ns > last + reach
+               ? (cl_ulong)((double)(host_ns - last) *
+                            (COUNTER_DRIFT_LIMIT + clock->counter.scale_error))
                : 0;
 }
 
@@ -115,41 +63,41 @@ static bool is_due(const struct clock *clock, cl_ulong tolerance_ns)
                known->anchors[known->count - 1].error_ns + tolerance_ns;
 }
 
-cl_int clock_refresh(struct clock *clock, struct context_device target, cl_ulong tolerance_ns)
+bool clock_wants_reading(struct clock *clock, cl_ulong tolerance_ns)
 {
     mutex_lock(&clock->lock);
     bool due = is_due(clock, tolerance_ns);
-    if (due && (clock->is_host_clock || target.context))
+    if (due)
         clock->last_attempt = host_now();
     if (due && clock->is_host_clock) {
-        add_reading(clock, read_host_clocks(clock->host_clock));
+        correlation_add(&clock->correlation, read_host_clocks(clock->host_clock));
         due = false;
     }
-    size_t bytes = clock->marker_bytes;
     mutex_unlock(&clock->lock);
-    if (!due)
-        return CL_SUCCESS;
-    if (!target.context)
-        return CL_INVALID_CONTEXT;
+    return due;
+}
 
-    struct probe probe;
-    cl_int status = probe_open(&probe, target, bytes);
-    if (status != CL_SUCCESS)
-        return status;
-    struct anchor reading;
-    status = probe_read_clocks(&probe, bytes, &reading);
-    probe_close(&probe);
-
+void clock_add_reading(struct clock *clock, struct anchor reading)
+{
     mutex_lock(&clock->lock);
+    struct correlation *known = &clock->correlation;
+    cl_ulong now = reading.ns[SIDE_HOST];
     /* A reading that waited behind the program's work can be worse than none. */
-    if (status == CL_SUCCESS &&
-        (clock->correlation.count == 0 || tolerance_ns == 0 ||
+    if (!clock->is_host_clock &&
+        (known->count == 0 ||
          reading.error_ns <=
-             2 * correlation_convert(&clock->correlation, SIDE_HOST, host_now()).error_ns))
-        add_reading(clock, reading);
+             2 * (correlation_convert(known, SIDE_HOST, now).error_ns + doubt_at(clock, now))))
+        correlation_add(known, reading);
     clock->last_attempt = host_now();
     mutex_unlock(&clock->lock);
-    return status;
+}
+
+bool clock_rate_is_right(struct clock *clock)
+{
+    mutex_lock(&clock->lock);
+    bool is_right = clock->counter.rate_is_right;
+    mutex_unlock(&clock->lock);
+    return is_right;
 }
 
 bool clock_convert(struct clock *clock, enum clock_side from, cl_ulong ns, struct estimate *other)
@@ -186,35 +134,29 @@ bool clock_tell(struct clock *clock, cl_ulong *device_ns, cl_ulong *host_ns)
     mutex_unlock(&clock->lock);
     while (margin && host_now() < now.ns[SIDE_HOST] + margin)
         continue;
-    *host_ns = now.ns[SIDE_HOST];
-    *device_ns = now.ns[SIDE_DEVICE];
+    if (known) {
+        *host_ns = now.ns[SIDE_HOST];
+        *device_ns = now.ns[SIDE_DEVICE];
+    }
     return known;
 }
 
-bool clock_correct(struct clock *clock, cl_ulong enqueued, cl_ulong seen, struct times *times)
+double clock_correct(struct clock *clock, struct lifetime life, bool learns, struct times *times)
 {
     mutex_lock(&clock->lock);
-    if (times->at[TIME_END].ns >= WRAP)
-        clock->may_wrap = false;
-    bool unambiguous = true;
-    cl_ulong earliest = 0;
-    if (clock->may_wrap)
-        earliest = time_minus(counts_at(clock, enqueued), WRAP / 64);
-    for (int which = 0; which < TIME_COUNT; which++) {
-        cltick_time *time = &times->at[which];
-        if (time->ns == 0)
-            continue;
-        cl_ulong counts = clock->may_wrap ? unwrap(time->ns, earliest) : time->ns;
-        if (clock->may_wrap && counts + WRAP <= counts_at(clock, seen))
-            unambiguous = false;
-        cl_ulong ns = scaled(clock, counts);
-        if (ns != time->ns)
-            *time = (cltick_time){ns, time_max(time->error_ns, (cl_ulong)clock->scale + 1),
-                                  CLTICK_SOURCE_CORRECTED, 0};
-        if (which >= TIME_END)
-            time->error_ns +=
-                (cl_ulong)((double)time_minus(ns, times->at[TIME_START].ns) * clock->scale_error);
-    }
+    if (counter_correct(&clock->counter, life, learns, times) && !clock->is_host_clock)
+        clock->correlation.count = 0;
+    double error = clock->counter.scale_error;
     mutex_unlock(&clock->lock);
-    return unambiguous;
+    return error;
+}
+
+struct estimate clock_locate(struct clock *clock, struct lifetime life, const struct times *times)
+{
+    mutex_lock(&clock->lock);
+    if (times)
+        counter_add_offset(&clock->counter, life, times);
+    struct estimate enqueued = counter_at(&clock->counter, life.enqueued);
+    mutex_unlock(&clock->lock);
+    return enqueued;
 }

@@ -2,41 +2,33 @@
 #ifndef CLTICK_RUNTIME_TIME_CLOCK_H
 #define CLTICK_RUNTIME_TIME_CLOCK_H
 
-#include "runtime/time/probe.h"
-
 #include "runtime/os/lock.h"
-#include <time.h>
+#include "runtime/time/correlation.h"
+#include "runtime/time/counter.h"
 
-struct calibration;
+#include <time.h>
 
 struct clock {
     os_mutex lock; /* guards the rest; never held while the driver is called */
 
     bool is_host_clock;
     clockid_t host_clock;
-    bool is_calibrated;
-    size_t marker_bytes;
 
-    /* The time base is the driver's counts, unwrapped, times `scale`. */
-    double scale;
-    double scale_error;
-    bool may_wrap; /* no count has had more than 32 bits */
-
+    struct counter counter;
     struct correlation correlation;
     cl_ulong last_attempt; /* host time */
     cl_ulong last_told;    /* device time */
 };
 
-void clock_init(struct clock *clock);
+void clock_init(struct clock *clock, bool rate_is_known);
 void clock_use_host(struct clock *clock, clockid_t host_clock);
-void clock_use_calibration(struct clock *clock, const struct calibration *calibration);
 
-/* Whether the time base is other than the driver's own counts. */
-bool clock_is_corrected(struct clock *clock);
+/* Whether the correlation's error has grown by `tolerance_ns`, so that the caller should have the
+ * device's clock read. A clock of the host's is read here instead. */
+bool clock_wants_reading(struct clock *clock, cl_ulong tolerance_ns);
+void clock_add_reading(struct clock *clock, struct anchor reading);
 
-/* Reads both clocks again if the correlation's error has grown by `tolerance_ns`, which 0 forces.
- * Gives CL_INVALID_CONTEXT if that needs a context and there is none. */
-cl_int clock_refresh(struct clock *clock, struct context_device target, cl_ulong tolerance_ns);
+bool clock_rate_is_right(struct clock *clock);
 
 /* False if the clocks have never been read together. */
 bool clock_convert(struct clock *clock, enum clock_side from, cl_ulong ns, struct estimate *other);
@@ -44,8 +36,9 @@ bool clock_convert(struct clock *clock, enum clock_side from, cl_ulong ns, struc
 /* A moment within this call, on both clocks. The device's side never goes back. */
 bool clock_tell(struct clock *clock, cl_ulong *device_ns, cl_ulong *host_ns);
 
-/* Puts on the time base the counts of a command that ran between two host times. False if the
- * counter wraps and they fit there in more than one way. */
-bool clock_correct(struct clock *clock, cl_ulong enqueued, cl_ulong seen, struct times *times);
+/* As in counter.h. The first gives the relative error of the scale, or 0 if there is none. */
+double clock_correct(struct clock *clock, struct lifetime life, bool learns, struct times *times);
+/* `times` may be NULL. Gives the device's time at the enqueue. */
+struct estimate clock_locate(struct clock *clock, struct lifetime life, const struct times *times);
 
 #endif

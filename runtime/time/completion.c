@@ -17,6 +17,8 @@ static void note_seen(struct event_record *record, cl_ulong now)
 {
     if (!record->timing->seen)
         record->timing->seen = now;
+    if (record->timing->number && record->timing->next)
+        record->timing->follower = record->timing->next->event;
     record_leave_unseen(record);
 }
 
@@ -30,7 +32,7 @@ static void note_drained(struct queue *queue, uint64_t horizon, cl_ulong now)
 static bool ends_in_order(const struct queue *queue)
 {
     return !queue->out_of_order &&
-           ((queue->device->quirks & QUIRK_SYNCHRONOUS) || !user_events_have_failed);
+           ((queue->device->quirks & QUIRK_STATUS_DEADLOCKS) || !user_events_have_failed);
 }
 
 static void note_over(struct event_record *record, cl_ulong now)
@@ -65,26 +67,46 @@ static void CL_CALLBACK on_end(cl_event event, cl_int status, void *unused)
     struct event_record *record = record_find_locked(event);
     if (record && status >= CL_COMPLETE && (record->method & METHOD_HOST))
         note_end(record, now);
+    else if (record && (record->method & METHOD_CALLBACK))
+        note_seen(record, now);
     tables_unlock();
+}
+
+struct event_record *completion_take_follower(const struct event_record *record)
+{
+    const struct timing_state *timing = record->timing;
+    tables_lock();
+    struct event_record *follower = timing->number     ? timing->next
+                                    : timing->follower ? record_find_locked(timing->follower)
+                                                       : NULL;
+    if (follower)
+        record_retain(follower);
+    tables_unlock();
+    return follower;
+}
+
+__attribute__((noinline)) static void expect_callback(struct event_record *record)
+{
+    tables_lock();
+    record_list(record);
+    tables_unlock();
+    cl_int moment = record->device->quirks & QUIRK_SYNCHRONOUS ? CL_SUBMITTED : CL_COMPLETE;
+    if (driver.clSetEventCallback(record->event, moment, on_end, NULL) != CL_SUCCESS)
+        record->outcome = OUTCOME_UNTIMED;
 }
 
 void completion_expect(struct event_record *record)
 {
     struct timing_state *timing = record->timing;
     struct queue *queue = timing->queue;
-    bool by_callback = record->method & METHOD_HOST;
     tables_lock();
     atomic_store_explicit(&is_needed, true, memory_order_relaxed);
     timing->number = queue->last_number + 1;
     atomic_store_explicit(&queue->last_number, timing->number, memory_order_release);
     DL_APPEND2(queue->unseen, record, timing->previous, timing->next);
-    if (by_callback)
-        record_list(record);
     tables_unlock();
-
-    cl_int moment = queue->device->quirks & QUIRK_SYNCHRONOUS ? CL_SUBMITTED : CL_COMPLETE;
-    if (by_callback && driver.clSetEventCallback(record->event, moment, on_end, NULL) != CL_SUCCESS)
-        record->outcome = OUTCOME_UNTIMED;
+    if (record->method & (METHOD_HOST | METHOD_CALLBACK))
+        expect_callback(record);
 }
 
 static void note_finished(struct queue *queue, uint64_t horizon)
@@ -158,7 +180,8 @@ void completion_note_over(cl_uint count, const cl_event *events, bool all_ran)
     for (cl_uint i = 0; i < count; i++) {
         struct event_record *record = record_find_locked(events[i]);
         /* Other drivers may return at the first failure that they meet. */
-        if (record && record->method && (all_ran || (record->device->quirks & QUIRK_SYNCHRONOUS)))
+        if (record && record->method &&
+            (all_ran || (record->device->quirks & (QUIRK_STATUS_DEADLOCKS | QUIRK_QUERIES_BLOCK))))
             note_over(record, now);
     }
     tables_unlock();

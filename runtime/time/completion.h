@@ -1,5 +1,5 @@
 /* Notes when commands are first known to be over: by a wait, or by a callback of ours. That bounds
- * their times for the causal check, and gives them where a device has no clock. */
+ * their times for the check, and gives them where a device has no clock. */
 #ifndef CLTICK_RUNTIME_TIME_COMPLETION_H
 #define CLTICK_RUNTIME_TIME_COMPLETION_H
 
@@ -25,6 +25,9 @@ static inline void completion_note_enqueue(struct event_record *record)
 
 /* Starts to look out for the end of a command that has just been enqueued. */
 void completion_expect(struct event_record *record);
+
+/* The next timed command of its queue, retained, if that was enqueued before this one was over. */
+struct event_record *completion_take_follower(const struct event_record *record);
 
 /* The command is ending now, and a callback says so. */
 void completion_note_end(struct event_record *record);

@@ -1,16 +1,20 @@
 #include "runtime/time/device.h"
 
 #include "runtime/driver.h"
-#include "runtime/time/calibration.h"
+#include "runtime/os/clock.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { LONGEST_NAME = 1024 };
+enum { TIMERS_UNDECIDED, TIMERS_PRESENT, TIMERS_ABSENT };
+
+/* A callback reads the clock on the driver's thread, round the driver's own work per launch. */
+#define SYNCHRONOUS_ERROR_NS (500 * MICROSECOND)
+#define CALLBACK_ERROR_NS MILLISECOND
 
 static _Atomic(struct timed_device *) devices;
 static os_mutex creation_lock = MUTEX_INITIALIZER;
-static os_mutex study_lock = MUTEX_INITIALIZER;
 
 static struct timed_device *find_listed(cl_device_id id)
 {
@@ -67,18 +71,81 @@ static cl_int identify(struct timed_device *device, struct driver_identity *iden
         status = read_name(NULL, id, CL_DEVICE_NAME, identity->device_name,
                            sizeof identity->device_name);
     if (status == CL_SUCCESS)
+        status = read_name(NULL, id, CL_DEVICE_VERSION, identity->device_version,
+                           sizeof identity->device_version);
+    if (status == CL_SUCCESS)
         status = read_name(device->platform, NULL, CL_PLATFORM_VERSION, version, sizeof version);
     device->has_markers = status == CL_SUCCESS && strcmp(version, "OpenCL 1.1") > 0;
     device->may_have_timers = status == CL_SUCCESS && strcmp(version, "OpenCL 2.0") > 0 &&
                               driver.clGetDeviceAndHostTimer && driver.clGetHostTimer;
     device->resolution_ns = resolution ? resolution : 1;
+    device->claims_no_clock = resolution == 0;
+    device->identified = host_now();
     return status;
 }
 
-static void set_methods(struct timed_device *device, unsigned char working, unsigned char waiting)
+bool device_has_timers(struct timed_device *device)
 {
+    cl_ulong ns[2];
+    if (device->timer_choice == TIMERS_UNDECIDED)
+        device->timer_choice =
+            device->may_have_timers &&
+                    driver.clGetDeviceAndHostTimer(device->id, &ns[0], &ns[1]) == CL_SUCCESS
+                ? TIMERS_PRESENT
+                : TIMERS_ABSENT;
+    return device->timer_choice == TIMERS_PRESENT;
+}
+
+void device_use_host_clock(struct timed_device *device, bool callbacks_are_prompt)
+{
+    clock_use_host(&device->clock, CLOCK_MONOTONIC);
+    device->markers_are_true = device->has_markers;
     for (enum command_class kind = 0; kind < COMMAND_CLASS_COUNT; kind++)
-        device->methods[kind] = class_does_work(kind) ? working : waiting;
+        device->methods[kind] = !callbacks_are_prompt   ? METHOD_NONE
+                                : class_does_work(kind) ? METHOD_HOST | METHOD_LEAD
+                                                        : METHOD_HOST;
+}
+
+void device_distrust(struct timed_device *device, enum command_class kind, unsigned added)
+{
+    unsigned short method = device->methods[kind];
+    while ((method & METHOD_CHECK) &&
+           !atomic_compare_exchange_weak(
+               &device->methods[kind], &method,
+               (unsigned short)((method | added) & ~(unsigned)METHOD_ON_TRIAL)))
+        continue;
+}
+
+/* A stale or early time looks as plausible as a true one, so the commands that drivers tend to get
+ * wrong always have timing markers. */
+static unsigned method_without_trust(enum command_class kind)
+{
+    return kind == COMMAND_KERNEL || kind == COMMAND_TRANSFER ? METHOD_BRACKET | METHOD_ON_TRIAL
+           : class_does_work(kind)                            ? METHOD_BRACKET
+                                                              : METHOD_LEAD;
+}
+
+static void adopt_strategy(struct timed_device *device, const struct strategy *strategy)
+{
+    unsigned added =
+        strategy->without_timers && !device_has_timers(device) ? strategy->without_timers : 0;
+    if (strategy->trust != TRUST_MEASURED)
+        added |= METHOD_CHECK;
+    for (enum command_class kind = 0; kind < COMMAND_CLASS_COUNT; kind++)
+        device->methods[kind] =
+            (unsigned short)(added | (strategy->trust == TRUST_NONE ? method_without_trust(kind)
+                                                                    : strategy->methods[kind]));
+    device->trust = strategy->trust;
+    device->quirks = strategy->quirks;
+    device->markers_are_true = strategy->markers_are_true && device->has_markers;
+    device->callback_error_ns =
+        strategy->quirks & QUIRK_SYNCHRONOUS ? SYNCHRONOUS_ERROR_NS : CALLBACK_ERROR_NS;
+    device->calibrations_left = strategy->trust == TRUST_MEASURED ? 0 : 3;
+    clock_init(&device->clock, strategy->trust != TRUST_NONE);
+    if (strategy->has_host_clock)
+        clock_use_host(&device->clock, strategy->host_clock);
+    if (added & METHOD_HOST)
+        device_use_host_clock(device, true);
 }
 
 static cl_int create(cl_device_id id, struct timed_device **created)
@@ -94,21 +161,7 @@ static cl_int create(cl_device_id id, struct timed_device **created)
         return status;
     }
 
-    clock_init(&device->clock);
-    device->markers_are_true = device->has_markers;
-    const struct strategy *known = strategy_of_known_driver(&identity);
-    if (known) {
-        for (enum command_class kind = 0; kind < COMMAND_CLASS_COUNT; kind++)
-            device->methods[kind] = known->methods[kind];
-        device->quirks = known->quirks;
-        device->is_known = true;
-        device->is_studied = !(known->quirks & QUIRK_DEFERS_ENQUEUES);
-        if (known->has_host_clock)
-            clock_use_host(&device->clock, known->host_clock);
-    } else {
-        set_methods(device, METHOD_CHECK, METHOD_CHECK);
-        device->quirks = QUIRKS_ALWAYS_ANSWERS | QUIRK_DEFERS_ENQUEUES;
-    }
+    adopt_strategy(device, strategy_of_driver(&identity));
     device->next = atomic_load(&devices);
     atomic_store(&devices, device);
     *created = device;
@@ -130,54 +183,7 @@ cl_int device_find(cl_device_id id, struct timed_device **device)
     return status;
 }
 
-static void apply_calibration(struct timed_device *device, const struct calibration *calibration)
+struct timed_device *device_list(void)
 {
-    if (!calibration->has_clock) {
-        if (calibration->callbacks_are_prompt)
-            set_methods(device, METHOD_HOST | METHOD_LEAD, METHOD_HOST);
-        else
-            set_methods(device, METHOD_NONE, METHOD_NONE);
-        clock_use_host(&device->clock, CLOCK_MONOTONIC);
-        return;
-    }
-
-    /* A stale value can pass the causal check, so the rare commands always get timing markers. */
-    const unsigned char bracketed = METHOD_CHECK | METHOD_LEAD | METHOD_TRAIL;
-    device->markers_are_true = calibration->markers_are_true;
-    device->methods[COMMAND_PLACEMENT] = bracketed;
-    device->methods[COMMAND_SHARING] = bracketed;
-    device->methods[COMMAND_COMMAND_BUFFER] = bracketed;
-    device->methods[COMMAND_BARRIER] = METHOD_CHECK | METHOD_LEAD;
-    if (!calibration->markers_are_true)
-        device->methods[COMMAND_MARKER] = METHOD_CHECK | METHOD_LEAD;
-    if (!calibration->transfers_are_true)
-        device->methods[COMMAND_TRANSFER] = bracketed;
-    clock_use_calibration(&device->clock, calibration);
-}
-
-static cl_int study(struct timed_device *device, struct context_device target)
-{
-    /* A late QUEUED may have to be mended inside a callback, where the clock cannot be read. */
-    if (device->is_known)
-        return clock_refresh(&device->clock, target, 0);
-    struct calibration calibration;
-    cl_int status = calibration_run(target, device->has_markers, &calibration);
-    if (status == CL_SUCCESS)
-        apply_calibration(device, &calibration);
-    return status;
-}
-
-cl_int device_study(struct timed_device *device, struct context_device target)
-{
-    if (device->is_studied)
-        return CL_SUCCESS;
-    cl_int status = CL_SUCCESS;
-    mutex_lock(&study_lock);
-    if (!device->is_studied) {
-        status = study(device, target);
-        device->is_studied = status == CL_SUCCESS;
-        device->failed_studies += status != CL_SUCCESS;
-    }
-    mutex_unlock(&study_lock);
-    return status;
+    return devices;
 }

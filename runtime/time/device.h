@@ -12,25 +12,33 @@ struct timed_device {
     struct timed_device *next;
     cl_device_id id;
     cl_platform_id platform;
-    bool is_known;
+    enum trust trust;
     unsigned quirks;
     bool has_markers;     /* clEnqueueMarkerWithWaitList came with OpenCL 1.2 */
     bool may_have_timers; /* and clGetDeviceAndHostTimer with 2.1 */
     cl_ulong resolution_ns;
+    bool claims_no_clock; /* it gives its resolution as 0 */
+    cl_ulong identified;  /* host time */
 
-    /* Set by the table or the calibration. A class that fails the causal check gains timing
-     * markers. */
-    atomic_uchar methods[COMMAND_CLASS_COUNT];
+    /* Set by the driver's row, and changed when a check fails or calibration ends. */
+    atomic_ushort methods[COMMAND_CLASS_COUNT];
+    atomic_uchar trials[COMMAND_CLASS_COUNT];
     atomic_bool markers_are_true;
-    atomic_bool is_studied;
-    atomic_uint failed_studies;
+    atomic_bool lengths_are_true;
+    _Atomic cl_ulong callback_error_ns;
 
     struct clock clock;
+    _Atomic(struct origin *) origin; /* see check.h */
+    atomic_bool has_origin;
+    atomic_bool has_profiled;
 
-    /* Whether the driver's own timer queries are passed on: 0 until that is decided. */
-    atomic_uchar timer_choice;
-    /* For reading the clock while the program has no queue here. */
-    _Atomic(cl_context) spare_context;
+    /* See prober.h. */
+    atomic_bool is_being_probed;
+    atomic_uint calibrations_left;
+    _Atomic(cl_context) spare_context; /* while the program has no queue here */
+
+    atomic_uchar timer_choice; /* 0 until that is decided */
+    atomic_bool timer_is_off_base;
 };
 
 /* Whether the driver gives times on queues that do not profile, which cltick then has to refuse. */
@@ -39,12 +47,25 @@ static inline bool device_answers_unprofiled(const struct timed_device *device)
     return device->quirks & QUIRK_ANSWERS_UNPROFILED;
 }
 
+/* Whether an SVM map or unmap that has no event and no wait list must not be given one. */
+static inline bool device_skips_bare_svm_maps(const struct timed_device *device)
+{
+    return device->quirks & QUIRK_SKIPS_BARE_SVM_MAPS;
+}
+
 /* The result lives as long as the process. */
 cl_int device_find(cl_device_id id, struct timed_device **device);
 
-/* Calibrates an unknown driver, or reads a known one's clock if it will be needed. That takes some
- * milliseconds, once. If that fails its times are only checked for order, and the next call tries
- * again. */
-cl_int device_study(struct timed_device *device, struct context_device target);
+/* The first of all that have been found. */
+struct timed_device *device_list(void);
+
+/* Whether the driver answers clGetDeviceAndHostTimer. */
+bool device_has_timers(struct timed_device *device);
+
+/* Adds to the method of later commands of a class, for good. */
+void device_distrust(struct timed_device *device, enum command_class kind, unsigned added);
+
+/* For a device whose own times are of no use. */
+void device_use_host_clock(struct timed_device *device, bool callbacks_are_prompt);
 
 #endif

@@ -1,17 +1,9 @@
 #include "runtime/time/judge.h"
 
 #include "runtime/driver.h"
+#include "runtime/time/check.h"
 #include "runtime/time/completion.h"
-#include "runtime/time/repair.h"
 #include "runtime/time/user_events.h"
-
-/* After this many calibrations have failed, queries stop trying. */
-enum { MOST_STUDIES = 4 };
-
-/* A callback reads the clock on the driver's thread, around the driver's own work per launch. */
-#define SYNCHRONOUS_ERROR_NS (500 * MICROSECOND)
-#define CALLBACK_ERROR_NS MILLISECOND
-#define CLOCK_TOLERANCE_NS (500 * MICROSECOND)
 
 /* Gives `if_complete` for a command that ran. */
 static enum outcome ask_status(const struct event_record *record, enum outcome if_complete)
@@ -27,7 +19,7 @@ static enum outcome ask_status(const struct event_record *record, enum outcome i
                                     : if_complete;
 }
 
-/* A synchronous driver is never asked: a command that is over without our callback did not run. */
+/* For a driver that must not be asked: a command that is over without our callback did not run. */
 static enum outcome infer_status(const struct timing_state *timing)
 {
     bool over = timing->seen != 0;
@@ -36,7 +28,7 @@ static enum outcome infer_status(const struct timing_state *timing)
 
 bool record_has_failed(struct event_record *record)
 {
-    if (!(record->device->quirks & QUIRK_SYNCHRONOUS))
+    if (!(record->device->quirks & QUIRK_STATUS_DEADLOCKS))
         return ask_status(record, OUTCOME_TIMED) == OUTCOME_FAILED;
     return (record->method & METHOD_HOST) && record->outcome != OUTCOME_UNTIMED &&
            infer_status(record->timing) == OUTCOME_FAILED;
@@ -75,13 +67,13 @@ static enum outcome judge_trusted(const struct times *times)
 
 /* Gives OUTCOME_TIMED, with `times` left NULL, for a timing marker that is missing or has no times.
  */
-static enum outcome read_marker(struct event_record *marker, bool may_probe,
+static enum outcome read_marker(struct event_record *marker, bool may_wait,
                                 const struct times **times)
 {
     enum outcome outcome = marker ? marker->outcome : OUTCOME_UNTIMED;
     struct times judged;
     if (outcome < OUTCOME_TIMED)
-        outcome = record_settle(marker, judge_command(marker, may_probe, &judged), &judged);
+        outcome = record_settle(marker, judge_command(marker, may_wait, &judged), &judged);
     if (outcome == OUTCOME_TIMED)
         *times = &marker->times;
     return outcome == OUTCOME_PENDING   ? OUTCOME_AWAITED
@@ -93,8 +85,9 @@ __attribute__((noinline)) static enum outcome time_by_host(const struct event_re
                                                            struct times *times)
 {
     const struct timing_state *timing = record->timing;
-    bool synchronous = record->device->quirks & QUIRK_SYNCHRONOUS;
-    enum outcome outcome = synchronous ? infer_status(timing) : ask_status(record, OUTCOME_TIMED);
+    enum outcome outcome = record->device->quirks & QUIRK_STATUS_DEADLOCKS
+                               ? infer_status(timing)
+                               : ask_status(record, OUTCOME_TIMED);
     if (outcome != OUTCOME_TIMED)
         return outcome;
     cl_ulong end = timing->ended;
@@ -109,51 +102,19 @@ __attribute__((noinline)) static enum outcome time_by_host(const struct event_re
             return outcome == OUTCOME_TIMED ? OUTCOME_UNTIMED : outcome;
         start = time_min(time_max(lead->at[TIME_END].ns, timing->enqueued), end);
     }
-    cl_ulong error_ns = timing->gap_ns + (synchronous ? SYNCHRONOUS_ERROR_NS : CALLBACK_ERROR_NS);
+    cl_ulong error_ns = timing->gap_ns + record->device->callback_error_ns;
+    if ((record->device->quirks & QUIRK_KERNEL_LENGTHS_ONLY) && record->kind == COMMAND_KERNEL &&
+        times_read(record->event, true, 0, times) == CL_SUCCESS) {
+        /* What is left of the wait was spent on the way there and back. */
+        cl_ulong length = time_minus(times->at[TIME_END].ns, times->at[TIME_START].ns);
+        error_ns += time_max(end - start, length) - time_min(end - start, length);
+        start = time_max(start, time_minus(end, length));
+    }
     for (int which = 0; which < TIME_COUNT; which++)
         times->at[which] =
             (cltick_time){which < TIME_END ? start : end, error_ns, CLTICK_SOURCE_HOST, 0};
     times->at[TIME_QUEUED].ns = timing->enqueued;
     return OUTCOME_TIMED;
-}
-
-static void refresh_clock(const struct event_record *record, cl_ulong tolerance_ns)
-{
-    struct timed_device *device = record->device;
-    struct context_device target = record->timing->queue->target;
-    /* A device that was too busy for its calibration is likely to be free once a command has ended.
-     */
-    if (!device->is_studied && device->failed_studies < MOST_STUDIES)
-        (void)device_study(device, target);
-    if (device->is_studied)
-        (void)clock_refresh(&device->clock, target, tolerance_ns);
-}
-
-static bool check_causally(const struct event_record *record, struct evidence evidence,
-                           struct times *times)
-{
-    struct clock *clock = &record->device->clock;
-    cl_ulong enqueued = record->timing->enqueued;
-    cl_ulong seen = record->timing->seen ? record->timing->seen : host_now();
-    struct times checked = *times;
-    evidence.is_causal = true;
-    if (clock_convert(clock, SIDE_HOST, enqueued, &evidence.enqueued) &&
-        clock_convert(clock, SIDE_HOST, seen, &evidence.seen) &&
-        !clock_correct(clock, enqueued, seen, &checked))
-        return false;
-    if (!repair_times(&checked, &evidence))
-        return false;
-    *times = checked;
-    return true;
-}
-
-/* Gives later commands of this class timing markers, so that their times can be repaired. */
-static void distrust(const struct event_record *record)
-{
-    enum command_class kind = record->kind;
-    record->device->methods[kind] |= METHOD_LEAD | (class_does_work(kind) ? METHOD_TRAIL : 0);
-    if (kind == COMMAND_MARKER)
-        record->device->markers_are_true = false;
 }
 
 static enum outcome repair_known_fault(const struct event_record *record, struct evidence evidence,
@@ -165,57 +126,55 @@ static enum outcome repair_known_fault(const struct event_record *record, struct
     /* Without its timing marker, a stale time would pass for a good one. */
     if ((record->method & METHOD_LEAD) && !evidence.lead)
         return OUTCOME_UNTIMED;
-    if (record->method & METHOD_QUEUED_BY_TIMER)
+    if (repair_execution(times, &evidence) == REPAIR_IMPOSSIBLE)
+        return OUTCOME_UNTIMED;
+    if (record->method & METHOD_QUEUED_BY_TIMER) {
         evidence.enqueued =
             (struct estimate){timing->queued_by_timer,
                               time_minus(times->at[TIME_SUBMIT].ns, timing->queued_by_timer)};
-    else if (evidence.queued_may_be_late)
-        (void)clock_convert(&record->device->clock, SIDE_HOST, timing->enqueued,
-                            &evidence.enqueued);
-    return repair_times(times, &evidence) ? OUTCOME_TIMED : OUTCOME_UNTIMED;
+    } else if ((record->method & METHOD_QUEUED_MAY_BE_LATE) &&
+               !clock_convert(&record->device->clock, SIDE_HOST, timing->enqueued,
+                              &evidence.enqueued)) {
+        /* With no reading of the clock, it was enqueued at most this long before QUEUED. */
+        times->at[TIME_QUEUED].error_ns += time_minus(
+            host_now() - timing->enqueued, times->at[TIME_END].ns - times->at[TIME_QUEUED].ns);
+    }
+    return repair_submission(times, &evidence) ? OUTCOME_TIMED : OUTCOME_UNTIMED;
 }
 
 __attribute__((noinline)) static enum outcome repair(const struct event_record *record,
-                                                     bool may_probe, struct times *times)
+                                                     bool may_wait, struct times *times)
 {
     const struct timing_state *timing = record->timing;
     struct evidence evidence = {.kind = record->kind,
-                                .start_is_wrong = record->method & METHOD_START_IS_WRONG,
-                                .queued_may_be_late = record->method & METHOD_QUEUED_MAY_BE_LATE,
+                                .method = record->method,
                                 .gap_ns = timing->gap_ns,
                                 .disturbed = timing->disturbed};
-    enum outcome outcome = read_marker(timing->lead, may_probe, &evidence.lead);
-    if (outcome == OUTCOME_TIMED)
-        outcome = read_marker(timing->trail, may_probe, &evidence.trail);
+    if (record->method & METHOD_CHECK)
+        check_counts(record, times);
+    enum outcome outcome = read_marker(timing->lead, true, &evidence.lead);
     if (outcome != OUTCOME_TIMED)
         return outcome;
-
-    if (may_probe && (record->method & METHODS_WITH_CLOCK))
-        refresh_clock(record, CLOCK_TOLERANCE_NS);
+    outcome = read_marker(timing->trail, may_wait, &evidence.trail);
     if (!(record->method & METHOD_CHECK))
-        return repair_known_fault(record, evidence, times);
-    if (check_causally(record, evidence, times))
-        return OUTCOME_TIMED;
-    /* The fault may be in our idea of the clock. */
-    if (may_probe) {
-        refresh_clock(record, 0);
-        if (check_causally(record, evidence, times))
-            return OUTCOME_TIMED;
-    }
-    distrust(record);
-    return OUTCOME_UNTIMED;
+        return outcome == OUTCOME_TIMED ? repair_known_fault(record, evidence, times) : outcome;
+    if (outcome == OUTCOME_REFUSED)
+        return outcome;
+    return check_times(record, &evidence, outcome == OUTCOME_AWAITED, times);
 }
 
-enum outcome judge_command(const struct event_record *record, bool may_probe, struct times *times)
+enum outcome judge_command(const struct event_record *record, bool may_wait, struct times *times)
 {
     if (record->method & METHOD_NONE)
         return ask_status(record, OUTCOME_UNTIMED);
     if (record->method & METHOD_HOST)
         return time_by_host(record, times);
+    if (!may_wait && (record->method & METHOD_CALLBACK) && !record->timing->seen)
+        return OUTCOME_PENDING;
     enum outcome outcome = read_driver(record, times);
     if (outcome != OUTCOME_TIMED)
         return outcome;
-    return record->method ? repair(record, may_probe, times) : judge_trusted(times);
+    return record->method ? repair(record, may_wait, times) : judge_trusted(times);
 }
 
 cl_int record_error(const struct event_record *record)
@@ -223,7 +182,7 @@ cl_int record_error(const struct event_record *record)
     if (record->outcome == OUTCOME_UNTIMED)
         return CL_PROFILING_INFO_NOT_AVAILABLE;
     cl_int progress = CL_COMPLETE;
-    if (!(record->device->quirks & QUIRK_SYNCHRONOUS))
+    if (!(record->device->quirks & QUIRK_STATUS_DEADLOCKS))
         (void)driver_event_progress(record->event, &progress);
     return progress < 0 && progress != CL_PROFILING_INFO_NOT_AVAILABLE
                ? progress

@@ -4,10 +4,9 @@
 
 #include "runtime/event/record.h"
 
-#define METHODS_WITH_CLOCK (METHOD_CHECK | METHOD_QUEUED_MAY_BE_LATE)
-
-/* Never waits, unless `may_probe` lets it read the clock of an unknown driver again. */
-enum outcome judge_command(const struct event_record *record, bool may_probe, struct times *times);
+/* Some drivers answer a query about a running command only when it ends. Without `may_wait` they
+ * are not asked. Nothing else here waits. */
+enum outcome judge_command(const struct event_record *record, bool may_wait, struct times *times);
 
 /* Never waits, and needs no profiling queue. */
 bool record_has_failed(struct event_record *record);

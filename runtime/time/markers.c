@@ -6,6 +6,15 @@
 #define DISPATCH_NS (50 * MICROSECOND)
 #define WAKE_UP_NS MILLISECOND
 
+enum { TRIALS = 4 };
+
+/* Old rusticl deadlocks on a flush inside a callback. */
+static void end_batch(const struct event_record *record)
+{
+    if ((record->method & METHOD_OWN_BATCH) && !completion_callback.record)
+        (void)completion_flush_unasked(record->timing->queue);
+}
+
 static void before_enqueue(struct event_record *record)
 {
     cl_ulong host_ns = 0;
@@ -19,6 +28,7 @@ static void after_enqueue(struct event_record *record)
 {
     if (record->method & (METHOD_CHECK | METHOD_HOST))
         completion_expect(record);
+    end_batch(record);
 }
 
 /* NULL if it could not be enqueued. The command then goes without, and meets its own error. */
@@ -28,15 +38,17 @@ static struct event_record *enqueue_marker(struct queue *queue, bool as_copy, cl
     as_copy |= wait_count && (queue->device->quirks & QUIRK_WAITING_MARKERS_UNTIMED);
     cl_mem buffer = as_copy ? queue_marker_buffer(queue) : NULL;
     enum command_class kind = as_copy ? COMMAND_TRANSFER : COMMAND_MARKER;
-    unsigned method =
-        markers_method(queue->device, kind, 0) & ~(unsigned)(METHOD_LEAD | METHOD_TRAIL);
+    unsigned method = markers_method(queue, kind, 0) &
+                      ~(unsigned)(METHOD_BRACKET | METHOD_ON_TRIAL | METHOD_START_MAY_BE_LATE);
     struct event_record *marker = buffer || !as_copy ? record_create(queue, kind, method) : NULL;
     if (!marker)
         return NULL;
-    if (method)
+    if (method) {
+        marker->timing->is_marker = true;
         before_enqueue(marker);
-    if (timing_marker_enqueue(queue->handle, buffer, as_copy ? MARKER_COPY_BYTES : 0, wait_count,
-                              wait_list, &marker->event) != CL_SUCCESS) {
+    }
+    if (timing_marker_enqueue(queue->handle, buffer, wait_count, wait_list, &marker->event) !=
+        CL_SUCCESS) {
         record_release(marker);
         return NULL;
     }
@@ -91,6 +103,12 @@ void markers_before(struct bracket *bracket, struct event_record *record, cl_uin
                     const cl_event *wait_list)
 {
     struct timing_state *timing = record->timing;
+    struct timed_device *device = record->device;
+    if ((record->method & METHOD_ON_TRIAL) && ++device->trials[record->kind] == TRIALS)
+        atomic_compare_exchange_strong(
+            &device->methods[record->kind],
+            &(unsigned short){METHOD_CHECK | METHOD_BRACKET | METHOD_ON_TRIAL}, METHOD_CHECK);
+    end_batch(record);
     if (record->method & METHOD_LEAD) {
         *bracket = (struct bracket){timing->queue->enqueues, completion_flushes, host_now()};
         timing->lead = enqueue_lead(timing->queue, record->kind, wait_count, wait_list);
@@ -105,7 +123,7 @@ static bool keep_together(const struct bracket *bracket, const struct queue *que
 {
     bool parted = activity_overlapped(&completion_flushes, bracket->flushes_mark, 0);
     if (parted || flush_anyway)
-        (void)completion_flush(queue->handle);
+        (void)completion_flush_unasked(queue);
     return parted;
 }
 
@@ -135,7 +153,8 @@ void markers_after(const struct bracket *bracket, struct event_record *record, b
         return;
     if (!(record->method & METHOD_HOST))
         enqueue_trail(bracket, record, blocking);
-    else if (keep_together(bracket, record->timing->queue,
+    else if ((record->method & METHOD_OWN_BATCH) ||
+             keep_together(bracket, record->timing->queue,
                            !(record->device->quirks & QUIRK_SYNCHRONOUS)))
         record->timing->gap_ns = host_now() - bracket->began;
 }

@@ -5,23 +5,19 @@
 #include "runtime/os/clock.h"
 
 enum { READINGS = 16 };
-#define SPIN_NS (200 * MICROSECOND)
-#define WAIT_LIMIT_NS (500 * MILLISECOND)
-/* A longer pause between two looks is the process standing still, not the device being busy. */
-#define LONGEST_LOOK_NS (20 * MILLISECOND)
-#define READING_LIMIT_NS (5 * MILLISECOND)
+#define READING_LIMIT_NS (2 * MILLISECOND)
 
-cl_int probe_open(struct probe *probe, struct context_device target, size_t copy_bytes)
+atomic_int probe_state;
+atomic_int probes_waiting;
+
+cl_int probe_open(struct probe *probe, size_t bytes)
 {
     cl_int status = CL_SUCCESS;
-    *probe = (struct probe){0};
-    probe->queue = driver.clCreateCommandQueue(target.context, target.device,
+    probe->queue = driver.clCreateCommandQueue(probe->target.context, probe->target.device,
                                                CL_QUEUE_PROFILING_ENABLE, &status);
-    if (probe->queue && copy_bytes)
+    if (probe->queue && bytes)
         probe->buffer =
-            driver.clCreateBuffer(target.context, CL_MEM_READ_WRITE, 2 * copy_bytes, NULL, &status);
-    if (status != CL_SUCCESS)
-        probe_close(probe);
+            driver.clCreateBuffer(probe->target.context, CL_MEM_READ_WRITE, bytes, NULL, &status);
     return status;
 }
 
@@ -33,63 +29,71 @@ void probe_close(struct probe *probe)
         driver.clReleaseCommandQueue(probe->queue);
 }
 
-cl_int timing_marker_enqueue(cl_command_queue queue, cl_mem buffer, size_t bytes,
-                             cl_uint wait_count, const cl_event *wait_list, cl_event *event)
+cl_int timing_marker_enqueue(cl_command_queue queue, cl_mem buffer, cl_uint wait_count,
+                             const cl_event *wait_list, cl_event *event)
 {
-    if (bytes == 0)
+    if (!buffer)
         return driver.clEnqueueMarkerWithWaitList(queue, wait_count, wait_list, event);
-    return driver.clEnqueueCopyBuffer(queue, buffer, buffer, 0, bytes, bytes, wait_count, wait_list,
-                                      event);
+    return driver.clEnqueueCopyBuffer(queue, buffer, buffer, 0, MARKER_COPY_BYTES,
+                                      MARKER_COPY_BYTES, wait_count, wait_list, event);
 }
 
-cl_int probe_wait(const struct probe *probe, cl_event event)
+cl_int probe_wait(cl_event event)
 {
-    cl_ulong looked = host_now();
-    cl_ulong waited = 0;
-    cl_int status = driver.clFlush(probe->queue);
-    while (status == CL_SUCCESS) {
-        cl_int progress = CL_QUEUED;
-        status = driver_event_progress(event, &progress);
-        if (progress <= CL_COMPLETE)
-            return progress;
-        cl_ulong now = host_now();
-        waited += time_min(now - looked, LONGEST_LOOK_NS);
-        looked = now;
-        if (waited > WAIT_LIMIT_NS)
-            return CL_DEVICE_NOT_AVAILABLE;
-        if (waited > SPIN_NS)
-            host_sleep(20 * MICROSECOND);
-    }
-    return status;
+    probes_waiting++;
+    cl_int status = driver.clWaitForEvents(1, &event);
+    probes_waiting--;
+    while (probe_state == PROBES_FREEZE)
+        host_sleep(SECOND);
+    return probe_state == PROBES_STOP ? CL_DEVICE_NOT_AVAILABLE : status;
+}
+
+cl_int probe_times(const struct probe *probe, cl_event event, struct lifetime life, bool learns,
+                   struct times *times)
+{
+    cl_int status = times_read(event, true, probe->device->resolution_ns, times);
+    if (status != CL_SUCCESS)
+        *times = (struct times){0};
+    else if (probe->device->trust != TRUST_MEASURED)
+        (void)clock_correct(&probe->device->clock, life, learns, times);
+    return status == CL_PROFILING_INFO_NOT_AVAILABLE ? CL_SUCCESS : status;
 }
 
 /* The timing marker ends between the two readings of the host's clock. */
-static cl_int read_once(const struct probe *probe, size_t bytes, struct anchor *anchor)
+static cl_int read_once(const struct probe *probe, struct anchor *anchor)
 {
     cl_event event = NULL;
-    cl_ulong before = host_now();
-    cl_int status = timing_marker_enqueue(probe->queue, probe->buffer, bytes, 0, NULL, &event);
+    struct lifetime life = {.enqueued = host_now()};
+    cl_int status = timing_marker_enqueue(
+        probe->queue, probe->device->markers_are_true ? NULL : probe->buffer, 0, NULL, &event);
     if (status != CL_SUCCESS)
         return status;
-    status = probe_wait(probe, event);
-    anchor->error_ns = (host_now() - before + 1) / 2;
-    anchor->ns[SIDE_HOST] = before + anchor->error_ns;
+    life.enqueue_ended = host_now();
+    status = probe_wait(event);
+    life.seen = host_now();
+    struct times times = {0};
     if (status == CL_SUCCESS)
-        status = driver.clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof(cl_ulong),
-                                                &anchor->ns[SIDE_DEVICE], NULL);
+        status = probe_times(probe, event, life, true, &times);
     driver.clReleaseEvent(event);
-    return status;
+    cl_ulong half = (life.seen - life.enqueued + 1) / 2;
+    *anchor = (struct anchor){{life.enqueued + half, times.at[TIME_END].ns},
+                              half + times.at[TIME_END].error_ns};
+    return status == CL_SUCCESS && !times.at[TIME_END].ns ? CL_PROFILING_INFO_NOT_AVAILABLE
+                                                          : status;
 }
 
-cl_int probe_read_clocks(const struct probe *probe, size_t bytes, struct anchor *anchor)
+cl_int probe_read_clocks(const struct probe *probe)
 {
-    cl_int status = read_once(probe, bytes, anchor);
+    struct anchor best;
+    cl_int status = read_once(probe, &best);
     cl_ulong deadline = host_now() + READING_LIMIT_NS;
     for (int i = 1; i < READINGS && status == CL_SUCCESS && host_now() < deadline; i++) {
         struct anchor next;
-        status = read_once(probe, bytes, &next);
-        if (status == CL_SUCCESS && next.error_ns < anchor->error_ns)
-            *anchor = next;
+        status = read_once(probe, &next);
+        if (status == CL_SUCCESS && next.error_ns < best.error_ns)
+            best = next;
     }
+    if (status == CL_SUCCESS)
+        clock_add_reading(&probe->device->clock, best);
     return status;
 }

@@ -2,30 +2,14 @@
 
 #include "runtime/os/clock.h"
 
-/* What the causal check allows on top of the correlation's error. */
-#define CAUSAL_SLACK_NS MILLISECOND
 /* How long an enqueue may take to reach the point where a driver stamps it. */
 #define ENQUEUE_NS (20 * MICROSECOND)
-
-struct window {
-    cl_ulong earliest;
-    cl_ulong latest;
-};
+/* By how much a GPU's engines, or the clocks that stamp them, may overlap two commands in order. */
+#define OVERLAP_NS (50 * MICROSECOND)
 
 static bool within(cl_ulong ns, cl_ulong earliest, cl_ulong latest)
 {
     return ns >= earliest && ns <= latest;
-}
-
-static struct window causal_window(const struct evidence *evidence)
-{
-    if (!evidence->is_causal)
-        return (struct window){1, CL_ULONG_MAX};
-    const struct estimate *enqueued = &evidence->enqueued;
-    const struct estimate *seen = &evidence->seen;
-    return (struct window){
-        time_max(1, time_minus(enqueued->ns, enqueued->error_ns + CAUSAL_SLACK_NS)),
-        seen->ns ? seen->ns + seen->error_ns + CAUSAL_SLACK_NS : CL_ULONG_MAX};
 }
 
 static cltick_time from_neighbour(const struct times *marker, int which, cl_ulong gap_ns)
@@ -34,46 +18,91 @@ static cltick_time from_neighbour(const struct times *marker, int which, cl_ulon
     return (cltick_time){time->ns, time->error_ns + gap_ns, CLTICK_SOURCE_NEIGHBOUR, 0};
 }
 
-/* A command buffer that claims a sliver of the time between its timing markers timed something
- * else. */
-static bool is_sliver(const struct times *times, const struct evidence *evidence)
+/* Which of START and END can be true. A trail that was stamped early would condemn true times, so
+ * it has a say only where the driver's row vouches for it. */
+static void test_execution(struct times *times, const struct evidence *evidence,
+                           bool *start_is_good, bool *end_is_good)
 {
-    return evidence->kind == COMMAND_COMMAND_BUFFER && evidence->lead && evidence->trail &&
-           time_minus(times->at[TIME_END].ns, times->at[TIME_START].ns) <
-               time_minus(evidence->trail->at[TIME_START].ns, evidence->lead->at[TIME_END].ns) / 2;
+    const struct times *lead = evidence->lead;
+    cltick_time *start = &times->at[TIME_START];
+    cltick_time *end = &times->at[TIME_END];
+    cl_ulong window = evidence->window_ns + start->error_ns + end->error_ns;
+    cl_ulong overlap = evidence->window_ns && class_does_work(evidence->kind) ? OVERLAP_NS : 0;
+    cl_ulong lead_start = lead ? lead->at[TIME_START].ns : 1;
+    cl_ulong lead_end = lead ? lead->at[TIME_END].ns : 1;
+    cl_ulong latest = CL_ULONG_MAX;
+    if (evidence->window_ns && lead)
+        latest = lead_end + lead->at[TIME_END].error_ns + evidence->gap_ns + window;
+    else if (!evidence->window_ns && evidence->trail)
+        latest = evidence->trail->at[TIME_END].ns;
+
+    *start_is_good = start->ns && within(start->ns, time_minus(lead_start, overlap), latest);
+    *end_is_good =
+        end->ns && within(end->ns, time_minus(lead_end, *start_is_good ? overlap : 0), latest);
+    if (!*start_is_good || !*end_is_good)
+        return;
+    if (end->ns < start->ns || (evidence->window_ns && end->ns - start->ns > window))
+        *start_is_good = *end_is_good = false;
+    start->error_ns += time_minus(lead_start, start->ns);
+    end->error_ns += time_minus(lead_end, end->ns);
 }
 
-static bool repair_execution(struct times *times, const struct evidence *evidence,
-                             struct window window)
+/* Plausible times can still leave work out. That shows as time between the timing markers which
+ * neither the command nor the enqueue calls explain. Gives whether the times stay in doubt. */
+static bool test_length(struct times *times, const struct evidence *evidence, bool *start_is_good,
+                        bool *end_is_good)
+{
+    const struct times *lead = evidence->lead;
+    cltick_time *start = &times->at[TIME_START];
+    cltick_time *end = &times->at[TIME_END];
+    cl_ulong length = end->ns - start->ns;
+    cl_ulong before = lead ? time_minus(start->ns, lead->at[TIME_END].ns) : 0;
+    cl_ulong between = lead && evidence->trail
+                           ? time_minus(evidence->trail->at[TIME_START].ns, lead->at[TIME_END].ns)
+                           : 0;
+    bool is_buffer = evidence->kind == COMMAND_COMMAND_BUFFER;
+    bool starts_late =
+        time_minus(before, evidence->gap_ns) > length / 4 && before > REPAIR_SLACK_NS;
+    if (evidence->method & METHOD_START_MAY_BE_LATE) {
+        *start_is_good = lead && !is_buffer && !starts_late;
+        start->error_ns += before;
+        return false;
+    }
+    /* A marker that a flush parted from its lead may have the time of a later command. */
+    if (evidence->window_ns && !class_does_work(evidence->kind) && lead) {
+        cl_ulong late = time_minus(end->ns, lead->at[TIME_END].ns + evidence->gap_ns);
+        start->error_ns += late;
+        end->error_ns += late;
+    }
+    bool is_empty = evidence->must_take_time && length == 0;
+    if (is_buffer ? length < between / 2 : is_empty && between > evidence->gap_ns) {
+        *start_is_good = *end_is_good = false;
+    } else if (is_empty) {
+        start->error_ns += evidence->window_ns;
+        end->error_ns += evidence->window_ns;
+    } else if (evidence->kind == COMMAND_TRANSFER && starts_late && evidence->must_take_time) {
+        start->error_ns += before;
+        return true;
+    }
+    return is_empty;
+}
+
+static bool replace_execution(struct times *times, const struct evidence *evidence,
+                              bool start_is_good, bool end_is_good)
 {
     const struct times *lead = evidence->lead;
     const struct times *trail = evidence->trail;
     cltick_time *start = &times->at[TIME_START];
     cltick_time *end = &times->at[TIME_END];
-    cl_ulong latest = trail ? trail->at[TIME_END].ns : window.latest;
-    bool start_is_good =
-        !evidence->start_is_wrong &&
-        within(start->ns, lead ? lead->at[TIME_START].ns : window.earliest, latest);
-    bool end_is_good = within(end->ns, lead ? lead->at[TIME_END].ns : window.earliest, latest);
-    if ((start_is_good && end_is_good && end->ns < start->ns) || is_sliver(times, evidence))
-        start_is_good = end_is_good = false;
-    if (start_is_good && end_is_good)
-        return true;
-    if (!lead)
-        return false;
-
-    /* With no trailing timing marker, only a command that had nothing to do can do without its END.
-     */
+    /* With no trail, only a command that had nothing to do can do without its END. */
     bool is_instant = !class_does_work(evidence->kind) ||
-                      (evidence->kind == COMMAND_PLACEMENT && !trail && !end_is_good);
-    if (!end_is_good && !is_instant && !trail)
+                      (evidence->kind == COMMAND_PLACEMENT && !(evidence->method & METHOD_TRAIL) &&
+                       !trail && !end_is_good);
+    if (!lead || (!end_is_good && !trail && (!is_instant || evidence->disturbed)))
         return false;
     cl_ulong gap_ns = evidence->gap_ns;
-    if (evidence->disturbed) {
-        if (!end_is_good && !trail)
-            return false;
-        gap_ns += time_minus(end_is_good ? end->ns : latest, lead->at[TIME_END].ns);
-    }
+    if (evidence->disturbed)
+        gap_ns += time_minus(end_is_good ? end->ns : trail->at[TIME_END].ns, lead->at[TIME_END].ns);
     if (!start_is_good || (is_instant && !end_is_good))
         *start = from_neighbour(lead, TIME_END, gap_ns);
     if (!end_is_good) {
@@ -81,34 +110,61 @@ static bool repair_execution(struct times *times, const struct evidence *evidenc
         end->ns = time_max(end->ns, start->ns);
         times->at[TIME_COMPLETE] = *end;
     }
+    start->ns = time_min(start->ns, end->ns);
     return true;
 }
 
-/* Drivers stamp QUEUED and SUBMIT on the host, and a clock that drifts takes them out of order.
- * START and END, which give the duration, stay. */
-static bool repair_submission(struct times *times, const struct evidence *evidence,
-                              struct window window)
+enum repair repair_execution(struct times *times, const struct evidence *evidence)
 {
-    const struct times *lead = evidence->lead;
+    bool start_is_good = false;
+    bool end_is_good = false;
+    test_execution(times, evidence, &start_is_good, &end_is_good);
+    bool is_doubtful =
+        start_is_good && end_is_good && test_length(times, evidence, &start_is_good, &end_is_good);
+    if ((!start_is_good || !end_is_good) &&
+        !replace_execution(times, evidence, start_is_good, end_is_good))
+        return REPAIR_IMPOSSIBLE;
+    const cltick_time *end = &times->at[TIME_END];
+    cltick_time *complete = &times->at[TIME_COMPLETE];
+    if (complete->ns < end->ns ||
+        (evidence->window_ns && complete->ns - end->ns > evidence->window_ns))
+        *complete = (cltick_time){end->ns, end->error_ns, CLTICK_SOURCE_CORRECTED, 0};
+    complete->error_ns = time_max(complete->error_ns, end->error_ns);
+    return is_doubtful ? REPAIR_DOUBTFUL : REPAIR_TRUE;
+}
+
+/* Drivers stamp QUEUED and SUBMIT on the host, often by another clock than START and END. Those
+ * two, which give the duration, stay. */
+bool repair_submission(struct times *times, const struct evidence *evidence)
+{
+    const struct estimate *enqueued = &evidence->enqueued;
+    const struct times *lead = evidence->window_ns ? NULL : evidence->lead;
     cltick_time *queued = &times->at[TIME_QUEUED];
     cltick_time *submit = &times->at[TIME_SUBMIT];
     const cltick_time *start = &times->at[TIME_START];
-    cl_ulong earliest = lead ? lead->at[TIME_QUEUED].ns : window.earliest;
+    cl_ulong earliest = lead ? lead->at[TIME_QUEUED].ns : 1;
+    if (evidence->window_ns)
+        earliest = time_max(1, time_minus(enqueued->ns, enqueued->error_ns + REPAIR_SLACK_NS));
     bool submit_is_good = within(submit->ns, earliest, start->ns);
 
-    const struct estimate *enqueued = &evidence->enqueued;
-    cl_ulong latest = start->ns;
-    if (evidence->queued_may_be_late && enqueued->ns)
-        latest = time_min(latest, enqueued->ns + enqueued->error_ns + CAUSAL_SLACK_NS);
-    if (!within(queued->ns, earliest, latest)) {
+    bool may_be_late = (evidence->method & METHOD_QUEUED_MAY_BE_LATE) && enqueued->ns;
+    cl_ulong latest =
+        may_be_late ? enqueued->ns + enqueued->error_ns + REPAIR_SLACK_NS : CL_ULONG_MAX;
+    if (!within(queued->ns, earliest, time_min(latest, start->ns))) {
         if (lead)
             *queued = from_neighbour(lead, TIME_QUEUED, evidence->gap_ns);
+        else if (enqueued->ns && evidence->waited_for_host)
+            *queued =
+                (cltick_time){time_max(1, time_minus(enqueued->ns, enqueued->error_ns)),
+                              2 * enqueued->error_ns + ENQUEUE_NS, CLTICK_SOURCE_NEIGHBOUR, 0};
         else if (enqueued->ns)
             *queued = (cltick_time){enqueued->ns, enqueued->error_ns + ENQUEUE_NS,
                                     CLTICK_SOURCE_NEIGHBOUR, 0};
         else
             return false;
         queued->ns = time_min(queued->ns, submit_is_good ? submit->ns : start->ns);
+    } else if (may_be_late && enqueued->error_ns > REPAIR_SLACK_NS) {
+        queued->error_ns += time_minus(queued->ns + enqueued->error_ns, enqueued->ns);
     }
     if (submit_is_good && submit->ns >= queued->ns)
         return true;
@@ -118,17 +174,5 @@ static bool repair_submission(struct times *times, const struct evidence *eviden
         *submit = (cltick_time){submit->ns > start->ns ? start->ns : queued->ns,
                                 start->ns - queued->ns + queued->error_ns + start->error_ns,
                                 CLTICK_SOURCE_CORRECTED, 0};
-    return true;
-}
-
-bool repair_times(struct times *times, const struct evidence *evidence)
-{
-    struct window window = causal_window(evidence);
-    if (!repair_execution(times, evidence, window) || !repair_submission(times, evidence, window))
-        return false;
-    const cltick_time *end = &times->at[TIME_END];
-    if (!within(times->at[TIME_COMPLETE].ns, end->ns, time_max(end->ns, window.latest)))
-        times->at[TIME_COMPLETE] =
-            (cltick_time){end->ns, end->error_ns, CLTICK_SOURCE_CORRECTED, 0};
     return true;
 }

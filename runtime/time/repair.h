@@ -1,29 +1,45 @@
-/* Judges a command's times against what else is known, and replaces only the wrong ones. */
+/* Compares a command's times with what else is known, and replaces only the wrong ones. */
 #ifndef CLTICK_RUNTIME_TIME_REPAIR_H
 #define CLTICK_RUNTIME_TIME_REPAIR_H
 
 #include "runtime/time/strategy.h"
 #include "runtime/time/times.h"
 
+/* What a comparison with the host's clock allows on top of the errors that are known. */
+#define REPAIR_SLACK_NS ((cl_ulong)1000000)
+
 /* All on the device's time base. */
 struct evidence {
     enum command_class kind;
-    bool start_is_wrong;
-    bool queued_may_be_late;
-    /* All five must lie between `enqueued` and `seen`. */
-    bool is_causal;
+    unsigned method;
+    /* The longest that the command can have taken from its enqueue on; 0 if it is not checked. */
+    cl_ulong window_ns;
     /* The true times of the timing markers, or NULL; and how far from the command they may lie. */
     const struct times *lead;
     const struct times *trail;
     cl_ulong gap_ns;
     /* Another thread's command may have come between the command and its timing markers. */
     bool disturbed;
-    /* When the command was enqueued, and first seen to be complete. 0 if unknown. */
+    /* A kernel or transfer with START equal to END is to be doubted. */
+    bool must_take_time;
+    /* When the command was enqueued; 0 if unknown. */
     struct estimate enqueued;
-    struct estimate seen;
+    /* It may have waited for a user event, which makes the early side of `enqueued` the likely one.
+     */
+    bool waited_for_host;
 };
 
-/* Leaves five true times in order, or gives false. */
-bool repair_times(struct times *times, const struct evidence *evidence);
+enum repair {
+    REPAIR_IMPOSSIBLE,
+    /* The times are within their bounds, but the driver may be hiding some of the work. */
+    REPAIR_DOUBTFUL,
+    REPAIR_TRUE
+};
+
+/* START, END and COMPLETE. */
+enum repair repair_execution(struct times *times, const struct evidence *evidence);
+
+/* Then QUEUED and SUBMIT. False if nothing tells when the command was enqueued. */
+bool repair_submission(struct times *times, const struct evidence *evidence);
 
 #endif

@@ -70,24 +70,33 @@ static inline bool class_does_work(enum command_class kind)
     return kind < COMMAND_MARKER;
 }
 
+static inline bool class_takes_time(enum command_class kind)
+{
+    return kind <= COMMAND_TRANSFER;
+}
+
 /* A method is a set of these. With none, the driver is trusted. markers.h explains timing markers.
  */
 enum {
-    METHOD_CHECK = 1 << 0,           /* apply the causal check */
-    METHOD_LEAD = 1 << 1,            /* a timing marker goes before the command */
-    METHOD_TRAIL = 1 << 2,           /* and one after it */
-    METHOD_START_IS_WRONG = 1 << 3,  /* however plausible it looks */
-    METHOD_QUEUED_BY_TIMER = 1 << 4, /* ask clGetDeviceAndHostTimer at the enqueue */
-    METHOD_HOST = 1 << 5,            /* event callbacks read the host's clock */
-    METHOD_NONE = 1 << 6,            /* no true time can be had */
-    METHOD_QUEUED_MAY_BE_LATE = 1 << 7
+    METHOD_CHECK = 1 << 0,              /* check the times against what the host saw */
+    METHOD_LEAD = 1 << 1,               /* a timing marker goes before the command */
+    METHOD_TRAIL = 1 << 2,              /* and one after it */
+    METHOD_ON_TRIAL = 1 << 3,           /* but only for the first few commands */
+    METHOD_START_MAY_BE_LATE = 1 << 4,  /* the work begins at the lead's END */
+    METHOD_QUEUED_MAY_BE_LATE = 1 << 5, /* compare it with the moment of the enqueue */
+    METHOD_QUEUED_BY_TIMER = 1 << 6,    /* ask clGetDeviceAndHostTimer at the enqueue */
+    METHOD_OWN_BATCH = 1 << 7,          /* flush before and after the command */
+    METHOD_CALLBACK = 1 << 8,           /* a callback says when the driver may be asked */
+    METHOD_HOST = 1 << 9,               /* callbacks read the host's clock */
+    METHOD_NONE = 1 << 10,              /* no true time can be had */
+
+    METHOD_BRACKET = METHOD_LEAD | METHOD_TRAIL
 };
 
 enum {
     /* The profiling query succeeds on queues that do not profile. */
     QUIRK_ANSWERS_UNPROFILED = 1 << 0,
-    /* Commands run on the thread that then sets CL_SUBMITTED. A status query would wait for that
-     * thread, or deadlock on it. */
+    /* Commands run on the thread that then sets CL_SUBMITTED. */
     QUIRK_SYNCHRONOUS = 1 << 1,
     /* clFinish waits only for what it flushes itself. */
     QUIRK_FINISH_SKIPS_FLUSHED = 1 << 2,
@@ -104,12 +113,38 @@ enum {
     QUIRK_DEFERS_ENQUEUES = 1 << 7,
     /* A marker has times only if it has no wait list. */
     QUIRK_WAITING_MARKERS_UNTIMED = 1 << 8,
+    /* Any query about a running command waits for it. */
+    QUIRK_QUERIES_BLOCK = 1 << 9,
+    /* Callbacks run under the event's lock, so that a status query can deadlock. */
+    QUIRK_STATUS_DEADLOCKS = 1 << 10,
+    /* A kernel's END - START is true, though neither is on a clock that other commands share. */
+    QUIRK_KERNEL_LENGTHS_ONLY = 1 << 11,
+    /* START is a float's worth of milliseconds since the driver started. */
+    QUIRK_FLOAT_START = 1 << 12,
+    /* An SVM map with no event or wait list is skipped, and then an unmap with an event crashes. */
+    QUIRK_SKIPS_BARE_SVM_MAPS = 1 << 13,
+    /* After a suspend, the timer query and the events are on different clocks. */
+    QUIRK_TIMER_SKIPS_SUSPEND = 1 << 14,
 
     QUIRKS_ALWAYS_ANSWERS = QUIRK_ANSWERS_UNPROFILED | QUIRK_ANSWERS_TOO_SOON
 };
 
+enum trust {
+    /* Every time is checked, the clock's rate too, and the first commands get timing markers. */
+    TRUST_NONE,
+    /* The row comes from the driver's source. Every time is checked. */
+    TRUST_SOURCE,
+    /* This version was measured, and only the row's methods apply. */
+    TRUST_MEASURED
+};
+
 struct strategy {
-    unsigned char methods[COMMAND_CLASS_COUNT];
+    enum trust trust;
+    unsigned short methods[COMMAND_CLASS_COUNT];
+    /* Added to every method if clGetDeviceAndHostTimer fails. */
+    unsigned short without_timers;
+    /* Markers may time other commands. Otherwise tiny copies do. */
+    bool markers_are_true;
     unsigned quirks;
     /* The device's clock is this one of the host's, so that it can be read directly. */
     bool has_host_clock;
@@ -120,10 +155,10 @@ struct driver_identity {
     char platform_name[128];
     char driver_version[128];
     char device_name[128];
+    char device_version[256];
     cl_device_type device_type;
 };
 
-/* NULL for a driver that is not in the table. */
-const struct strategy *strategy_of_known_driver(const struct driver_identity *identity);
+const struct strategy *strategy_of_driver(const struct driver_identity *identity);
 
 #endif

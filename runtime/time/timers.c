@@ -4,121 +4,88 @@
 #include "runtime/error.h"
 #include "runtime/event/queue.h"
 #include "runtime/os/clock.h"
-
-enum { TIMERS_UNDECIDED, TIMERS_NATIVE, TIMERS_EMULATED };
+#include "runtime/time/check.h"
+#include "runtime/time/prober.h"
 
 #define TOLERANCE_NS (3 * MICROSECOND)
+/* How long a question about the clock waits for the prober: for a first reading, or a fresher one.
+ */
+#define FIRST_READING_NS (500 * MILLISECOND)
+#define FRESH_READING_NS (5 * MILLISECOND)
 
-static cl_int read_clock_in(struct timed_device *device, struct context_device target)
+static bool has_reading(struct timed_device *device)
 {
-    cl_int status = device_study(device, target);
-    return status == CL_SUCCESS ? clock_refresh(&device->clock, target, TOLERANCE_NS) : status;
-}
-
-static cl_int read_clock_in_spare_context(struct timed_device *device)
-{
-    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
-                                                (cl_context_properties)device->platform, 0};
-    cl_int status = CL_SUCCESS;
-    cl_context spare = atomic_exchange(&device->spare_context, NULL);
-    if (!spare)
-        spare = driver.clCreateContext(properties, 1, &device->id, NULL, NULL, &status);
-    if (!spare)
-        return status;
-    status = read_clock_in(device, (struct context_device){spare, device->id});
-    spare = atomic_exchange(&device->spare_context, spare);
-    if (spare)
-        driver.clReleaseContext(spare);
-    return status;
+    return clock_convert(&device->clock, SIDE_HOST, 0, &(struct estimate){0});
 }
 
 /* A context of the program's is best: a second one costs device memory, and waits its turn. */
-static cl_int synchronise(struct timed_device *device)
+static void synchronise(struct timed_device *device)
 {
-    if (device->is_studied &&
-        clock_refresh(&device->clock, (struct context_device){0}, TOLERANCE_NS) == CL_SUCCESS)
-        return CL_SUCCESS;
+    cl_ulong began = host_now();
+    check_read_origin(device);
+    if (!clock_wants_reading(&device->clock, TOLERANCE_NS))
+        return;
     struct context_device target;
-    cl_int status = queue_borrow_context(device, &target);
-    if (status != CL_SUCCESS)
-        return status;
-    if (!target.context)
-        return read_clock_in_spare_context(device);
-    status = read_clock_in(device, target);
-    driver.clReleaseContext(target.context);
-    return status;
+    bool is_ours = !device->is_being_probed && queue_borrow_context(device, &target) == CL_SUCCESS;
+    if (is_ours)
+        prober_start(device, PROBE_READ_CLOCKS, target);
+    while (device->is_being_probed && host_now() - began < (!has_reading(device) ? FIRST_READING_NS
+                                                            : is_ours            ? FRESH_READING_NS
+                                                                                 : 0))
+        host_sleep(20 * MICROSECOND);
 }
 
-static cl_int unless_shortage(cl_int status, cl_int otherwise)
+/* A driver's timer has to be on the time base of its events, and is corrected as they are. */
+static bool is_on_time_base(struct timed_device *device, struct lifetime life, cl_ulong *device_ns)
 {
-    return status == CL_OUT_OF_HOST_MEMORY || status == CL_OUT_OF_RESOURCES ? status : otherwise;
-}
-
-/* An unknown driver's timer has to be on the time base of its events. */
-static cl_int choose_timers(struct timed_device *device, bool *native)
-{
-    cl_ulong device_ns = 0;
-    cl_ulong host_ns = 0;
-    cl_ulong before = host_now();
-    cl_int status = device->may_have_timers
-                        ? driver.clGetDeviceAndHostTimer(device->id, &device_ns, &host_ns)
-                        : CL_INVALID_OPERATION;
-    cl_ulong after = host_now();
-    *native = status == CL_SUCCESS;
-    if (!*native || device->is_known)
-        return unless_shortage(status, CL_SUCCESS);
-
-    status = synchronise(device);
-    struct estimate when;
-    if (!clock_convert(&device->clock, SIDE_DEVICE, device_ns, &when))
-        return unless_shortage(status, CL_OUT_OF_RESOURCES);
-    cl_ulong slack = when.error_ns + MILLISECOND;
-    *native = !clock_is_corrected(&device->clock) && when.error_ns < SECOND &&
-              when.ns + slack >= before && when.ns <= after + slack;
-    return CL_SUCCESS;
-}
-
-static cl_int find_timers(cl_device_id id, struct timed_device **device)
-{
-    cl_int status = device_find(id, device);
-    if (status != CL_SUCCESS || (*device)->timer_choice != TIMERS_UNDECIDED)
-        return status;
-    bool native = false;
-    status = choose_timers(*device, &native);
-    unsigned char undecided = TIMERS_UNDECIDED;
-    if (status == CL_SUCCESS)
-        atomic_compare_exchange_strong(&(*device)->timer_choice, &undecided,
-                                       native ? TIMERS_NATIVE : TIMERS_EMULATED);
-    return status;
+    if (device->timer_is_off_base || (device->methods[COMMAND_KERNEL] & METHOD_HOST))
+        return false;
+    if (device->trust == TRUST_MEASURED)
+        return true;
+    struct times times = {.at = {{.ns = *device_ns}, {0}, {.ns = *device_ns}, {.ns = *device_ns}}};
+    (void)clock_correct(&device->clock, life, false, &times);
+    *device_ns = times.at[TIME_END].ns;
+    struct estimate expected = clock_locate(&device->clock, life, NULL);
+    cl_ulong slack = expected.error_ns + times.at[TIME_END].error_ns + life.seen - life.enqueued +
+                     REPAIR_SLACK_NS;
+    if (expected.ns && (*device_ns > expected.ns + slack || *device_ns + slack < expected.ns))
+        device->timer_is_off_base = true;
+    return !device->timer_is_off_base;
 }
 
 cl_int timers_read_both(cl_device_id id, cl_ulong *device_ns, cl_ulong *host_ns)
 {
     struct timed_device *device = NULL;
-    cl_int status = find_timers(id, &device);
+    cl_int status = device_find(id, &device);
     if (status != CL_SUCCESS)
         return status;
-    if (device->timer_choice == TIMERS_NATIVE)
-        return driver.clGetDeviceAndHostTimer(id, device_ns, host_ns);
     if (!device_ns || !host_ns)
         return CL_INVALID_VALUE;
-    /* If the device is too busy to be read now, the readings that there are will do. */
-    status = synchronise(device);
-    return clock_tell(&device->clock, device_ns, host_ns)
-               ? CL_SUCCESS
-               : unless_shortage(status, CL_OUT_OF_RESOURCES);
+    bool is_native = device_has_timers(device);
+    if (is_native) {
+        check_read_origin(device);
+        struct lifetime life = {.enqueued = host_now()};
+        status = driver.clGetDeviceAndHostTimer(id, device_ns, host_ns);
+        life.seen = host_now();
+        if (status != CL_SUCCESS || is_on_time_base(device, life, device_ns))
+            return status;
+    }
+    synchronise(device);
+    if (!clock_tell(&device->clock, device_ns, host_ns))
+        return is_native ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
+    return is_native ? driver.clGetHostTimer(id, host_ns) : CL_SUCCESS;
 }
 
 cl_int timers_read_host(cl_device_id id, cl_ulong *host_ns)
 {
     struct timed_device *device = NULL;
-    cl_int status = find_timers(id, &device);
+    cl_int status = device_find(id, &device);
     if (status != CL_SUCCESS)
         return status;
-    if (device->timer_choice == TIMERS_NATIVE)
-        return driver.clGetHostTimer(id, host_ns);
     if (!host_ns)
         return CL_INVALID_VALUE;
+    if (device_has_timers(device))
+        return driver.clGetHostTimer(id, host_ns);
     *host_ns = host_now();
     return CL_SUCCESS;
 }
@@ -136,11 +103,11 @@ cl_int cltickDeviceToHostTime(cl_device_id device, cl_ulong device_ns, cl_ulong 
     if (status != CL_SUCCESS)
         return error_set(status, "device: the driver does not describe it (error %d)", status);
 
-    status = synchronise(state);
+    synchronise(state);
     struct estimate host;
     if (!clock_convert(&state->clock, SIDE_DEVICE, device_ns, &host))
-        return error_set(unless_shortage(status, CL_OUT_OF_RESOURCES),
-                         "device: its clock could not be read (error %d)", status);
+        return error_set(CL_OUT_OF_RESOURCES,
+                         "device: its clock could not be read; it may be busy");
     *host_ns = host.ns;
     if (error_ns)
         *error_ns = host.error_ns;

@@ -2,6 +2,7 @@
 
 #include "runtime/driver.h"
 #include "runtime/event/tables.h"
+#include "runtime/os/clock.h"
 
 #include <stdlib.h>
 #include <utlist.h>
@@ -16,6 +17,7 @@ struct parked {
 
 atomic_size_t user_events_open = 1;
 atomic_bool user_events_have_failed;
+_Atomic cl_ulong user_events_last_set;
 static atomic_bool were_used;
 static atomic_uint sets_under_way;
 
@@ -47,6 +49,7 @@ cl_int user_events_set(cl_event event, cl_int execution_status)
     /* Another thread may see a command fail before the driver's call has returned. */
     if (execution_status < 0)
         user_events_have_failed = true;
+    user_events_last_set = host_now();
     sets_under_way++;
     cl_int status = driver.clSetUserEventStatus(event, execution_status);
     sets_under_way--;

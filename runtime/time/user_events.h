@@ -16,6 +16,9 @@ extern INTERNAL atomic_size_t user_events_open;
 /* Whether any has failed. */
 extern INTERNAL atomic_bool user_events_have_failed;
 
+/* The host time at which one was last set. */
+extern INTERNAL _Atomic cl_ulong user_events_last_set;
+
 static inline bool user_events_endanger(const struct timed_device *device)
 {
     return (device->quirks & QUIRK_CANCEL_NEEDS_EVENT) && user_events_open > 0;

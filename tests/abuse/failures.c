@@ -170,9 +170,8 @@ int main(void)
     on_fake_driver = vendors && strstr(vendors, "fake_driver");
     if (!on_fake_driver)
         spy_install();
-    /* A driver that cltick knows, since surveying another in each process would take most of the
-     * time. */
-    fake.platform_name = "Portable Computing Language";
+    /* A driver that cltick trusts, so that no thread of its own takes the failures. */
+    fake = (struct fake_script){.platform_name = "Oclgrind"};
 
     Suite *suite = suite_create("Failures");
     TCase *tcase = tcase_create("failures");

@@ -7,13 +7,13 @@ add_executable(test_core_arithmetic arithmetic.c ../../runtime/time/correlation.
 target_link_libraries(test_core_arithmetic PRIVATE test_support)
 cltick_add_test(core.arithmetic host COMMAND test_core_arithmetic LABELS core)
 
-add_executable(test_core_fake main_fake.c clocks.c extensions.c faults.c lifetimes.c spans.c
+add_executable(test_core_fake main_fake.c clocks.c extensions.c faults.c harm.c lifetimes.c spans.c
                               timestamps.c)
 target_link_libraries(test_core_fake PRIVATE core_rig test_support cltick OpenCL::OpenCL fake_driver)
 if(CLTICK_SANITIZE)
   set(shorter TEST_EVENTS=20000)
 endif()
-foreach(suite Faults Extensions Clocks Spans Lifetimes Timestamps)
+foreach(suite Faults Harm Extensions Clocks Spans Lifetimes Timestamps)
   string(TOLOWER ${suite} name)
   cltick_add_test(core.${name} fake COMMAND test_core_fake
                   ENVIRONMENT CK_RUN_SUITE=${suite} ${shorter} LABELS core)

@@ -103,9 +103,8 @@ START_TEST(repair_gives_order_or_nothing)
             .lead = random_one_in(&random, 2) ? &lead : NULL,
             .trail = random_one_in(&random, 2) ? &trail : NULL,
             .disturbed = random_one_in(&random, 4),
-            .is_causal = true,
-            .enqueued = {ORIGIN, 100},
-            .seen = {trail.at[TIME_COMPLETE].ns, 100}};
+            .window_ns = trail.at[TIME_COMPLETE].ns - ORIGIN,
+            .enqueued = {ORIGIN, 100}};
         size_t spoilt = random_below(&random, 4);
         for (size_t i = 0; i < spoilt; i++) {
             const cl_ulong lies[] = {0, 3, CL_ULONG_MAX,
@@ -113,15 +112,16 @@ START_TEST(repair_gives_order_or_nothing)
             given.at[random_below(&random, TIME_COUNT)].ns = lies[random_below(&random, 4)];
         }
         struct times times = given;
-        if (!repair_times(&times, &evidence)) {
+        if (repair_execution(&times, &evidence) == REPAIR_IMPOSSIBLE ||
+            !repair_submission(&times, &evidence)) {
             wrongs += spoilt == 0 && evidence.kind != COMMAND_COMMAND_BUFFER;
             continue;
         }
         for (int which = 0; which < TIME_COUNT; which++) {
             const cltick_time *time = &times.at[which];
             bool changed = time->ns != given.at[which].ns;
-            wrongs += time->ns < (which ? times.at[which - 1].ns : ORIGIN - SECOND);
-            wrongs += time->ns > ORIGIN + SECOND;
+            wrongs += which && time->ns < times.at[which - 1].ns;
+            wrongs += evidence.lead && (time->ns < ORIGIN - SECOND || time->ns > ORIGIN + SECOND);
             wrongs += changed && time->source == CLTICK_SOURCE_DRIVER;
             wrongs += changed && spoilt == 0 && evidence.kind != COMMAND_COMMAND_BUFFER;
             repairs += changed;

@@ -6,10 +6,10 @@
 static const struct fake_script clocks[] = {
     {.drift = 0},
     {.drift = 4e-4},
-    {.drift = -8e-6, .platform_name = "NVIDIA CUDA"},
+    {.drift = -8e-6, FAKE_NVIDIA},
     {.ns_per_count = 125.0 / 3, .has_timers = true},
     {.has_timers = true, .timer_offset_ns = 5000000000},
-    {.has_timers = true, .wraps = true},
+    {.has_timers = true, .wrap_bits = 32},
 };
 
 /* A kernel must lie between two readings of the timer, and convert to its true host time. */
@@ -23,8 +23,9 @@ static void check_moment(void)
     ck_assert_cl(clFinish(rig.queue));
     ck_assert_cl(clGetDeviceAndHostTimer(rig.device, &device[1], &host[1]));
     ck_assert_cl(clGetHostTimer(rig.device, &host[2]));
-    ck_assert(began <= host[0] && host[0] <= host[1] && host[1] <= host[2] &&
-              host[2] <= host_now());
+    cl_ulong offset = fake.has_timers ? FAKE_HOST_TIMER_OFFSET : 0;
+    ck_assert(began + offset <= host[0] && host[0] <= host[1] && host[1] <= host[2] &&
+              host[2] <= host_now() + offset);
 
     cltick_event_times times = rig_times(event);
     cl_ulong converted = 0;
@@ -48,8 +49,7 @@ START_TEST(timers_follow_the_clock_of_the_events)
         host_sleep(MILLISECOND << moment);
     }
     rig_close();
-    fake_settle();
-    ck_assert_int_eq(fake.live_objects, 0);
+    ck_assert_int_eq(fake_objects_left(0), 0);
 }
 END_TEST
 
@@ -62,7 +62,8 @@ START_TEST(a_drivers_good_timers_pass_through)
     cl_ulong before = host_now();
     ck_assert_cl(clGetDeviceAndHostTimer(rig.device, &device, &host[0]));
     ck_assert_cl(clGetHostTimer(rig.device, &host[1]));
-    ck_assert(before / 2 <= host[0] && host[0] <= host[1] && host[1] <= host_now() / 2);
+    ck_assert(before + FAKE_HOST_TIMER_OFFSET <= host[0] && host[0] <= host[1] &&
+              host[1] <= host_now() + FAKE_HOST_TIMER_OFFSET);
     rig_close();
 }
 END_TEST
@@ -81,14 +82,13 @@ START_TEST(timers_need_no_queue_and_give_their_context_back)
     rig_open(PROFILING);
     check_moment();
     rig_close();
-    fake_settle();
-    ck_assert_int_eq(fake.live_objects, 0);
+    ck_assert_int_eq(fake_objects_left(0), 0);
 }
 END_TEST
 
 START_TEST(a_counter_wraps_inside_a_kernel)
 {
-    fake.wraps = true;
+    fake.wrap_bits = 32;
     fake.first_count = ((cl_ulong)1 << 32) - 150 * MILLISECOND;
     rig_open(PROFILING);
     bool wrapped = false;
@@ -108,20 +108,19 @@ START_TEST(a_counter_wraps_inside_a_kernel)
 }
 END_TEST
 
-START_TEST(a_wrap_that_fits_in_two_ways_gives_no_time)
+START_TEST(a_wrap_that_fits_in_two_ways_says_so)
 {
     /* The counter comes round after 4.3 s, during which the host is not looking. */
-    fake.wraps = true;
+    fake.wrap_bits = 32;
     rig_open(PROFILING);
     cl_event event = rig_work(4400000, NULL);
     ck_assert_cl(clFinish(rig.queue));
-    ck_assert_int_eq(rig_query(event), NOT_AVAILABLE);
+    ck_assert_uint_ge(rig_times(event).end.error_ns, (cl_ulong)1 << 32);
     ck_assert_cl(clReleaseEvent(event));
     rig_close();
 }
 END_TEST
 
-/* Like a recording, resolving a set may not wait to read the clock again. */
 START_TEST(an_unmeasured_drift_costs_no_time_where_the_clock_cannot_be_read)
 {
     fake.drift = _i ? 1e-2 : -1e-2;
@@ -166,7 +165,7 @@ Suite *clocks_suite(void)
     tcase_add_test(tests, a_drivers_good_timers_pass_through);
     tcase_add_test(tests, timers_need_no_queue_and_give_their_context_back);
     tcase_add_test(tests, a_counter_wraps_inside_a_kernel);
-    tcase_add_test(tests, a_wrap_that_fits_in_two_ways_gives_no_time);
+    tcase_add_test(tests, a_wrap_that_fits_in_two_ways_says_so);
     tcase_add_loop_test(tests, an_unmeasured_drift_costs_no_time_where_the_clock_cannot_be_read, 0,
                         2);
     tcase_add_test(tests, bad_arguments_are_refused);

@@ -61,7 +61,38 @@ START_TEST(a_wrong_result_gets_no_score)
     ck_assert_ptr_nonnull(strstr(page, "fake (Fake, driver fake)"));
     ck_assert_ptr_nonnull(strstr(page, "Without cltick"));
     ck_assert_ptr_nonnull(strstr(page, "8.0 GB/s"));
-    ck_assert_ptr_nonnull(strstr(page, "unavailable: wrong result"));
+    ck_assert_ptr_nonnull(strstr(page, "unavailable: device: computes a wrong result"));
+}
+END_TEST
+
+START_TEST(it_goes_on_after_a_crash_and_gives_a_report_to_paste)
+{
+    setenv("FAKE_PERSONALITY", "crashes-on-barriers", 1);
+    const char *page = doctor("--format=issue", 1);
+    ck_assert_contains(page, "barrier, without cltick: the driver crashed");
+    ck_assert_contains(page, "barrier, with cltick: the driver crashed");
+    ck_assert_contains(page, "8.0 GB/s");
+    ck_assert_contains(page, "Device version: OpenCL 3.0 fake");
+}
+END_TEST
+
+static const char *const personalities[] = {"pocl-cuda", "rocm-suspended", "pocl-remote"};
+
+START_TEST(it_finds_true_times_on_odd_drivers)
+{
+    setenv("FAKE_PERSONALITY", personalities[_i], 1);
+    json_t *report = json_loads(doctor("--format=json", 0), 0, NULL);
+    json_t *commands =
+        json_object_get(json_array_get(json_object_get(report, "devices"), 0), "commands");
+    const char *name = NULL;
+    json_t *verdicts = NULL;
+    ck_assert_uint_eq(json_object_size(commands), 11);
+    json_object_foreach(commands, name, verdicts)
+    {
+        ck_assert_msg(strcmp(json_string_value(json_object_get(verdicts, "with")), "true") == 0,
+                      "%s", name);
+    }
+    json_decref(report);
 }
 END_TEST
 
@@ -93,6 +124,8 @@ int main(int argc, char **argv)
     TCase *tests = shell_case(suite, "doctor");
     if (strcmp(driver, "fake") == 0) {
         tcase_add_test(tests, a_wrong_result_gets_no_score);
+        tcase_add_test(tests, it_goes_on_after_a_crash_and_gives_a_report_to_paste);
+        tcase_add_loop_test(tests, it_finds_true_times_on_odd_drivers, 0, 3);
         tcase_add_test(tests, with_no_platform_it_says_what_to_install);
         tcase_add_test(tests, bad_usage_is_refused);
     } else {

@@ -7,8 +7,7 @@ static cltick_door expected_door;
 
 START_TEST(each_command_is_seen_once)
 {
-    fake = (struct fake_script){.platform_name = "NVIDIA CUDA",
-                                .faults = {[FAKE_BARRIER] = FAKE_ZEROS}};
+    fake = (struct fake_script){FAKE_NVIDIA, .faults = {[FAKE_BARRIER] = FAKE_ZEROS}};
     rig_open(PROFILING);
     char extensions[sizeof "cl_khr_icd " CLTICK_EXTENSION_NAME];
     ck_assert_int_eq(clGetPlatformInfo(rig.platform, CL_PLATFORM_EXTENSIONS, sizeof extensions - 1,

@@ -1,7 +1,6 @@
 /* Enqueues of extensions, which no driver here has, and those that go past the loader. */
-#include "tests/core/rig.h"
+#include "tests/core/faked.h"
 #include "tests/core/suites.h"
-#include "tests/fake_driver/fake.h"
 
 #include <CL/cl_icd.h>
 #include <CL/cl_layer.h>
@@ -14,6 +13,7 @@ START_TEST(extension_functions_take_the_submit_path)
     const cl_queue_properties_khr list[] = {CL_QUEUE_PROPERTIES, PROFILING, 0};
     rig.queue = CALL(clCreateCommandQueueWithPropertiesKHR)(rig.context, rig.device, list, NULL);
     ck_assert_uint_eq(cltickGetDoor(rig.queue), CLTICK_DOOR_LINK);
+    let_cltick_learn();
     cl_event event = NULL;
     ck_assert_cl(
         CALL(clEnqueueMemcpyINTEL)(rig.queue, CL_TRUE, NULL, NULL, RIG_BYTES, 0, NULL, &event));
@@ -61,7 +61,8 @@ static cl_event enqueue_sharing(const char *name)
 /* Unlike a migration without times, one of these may have had much to wait for. */
 START_TEST(sharing_has_its_true_length)
 {
-    fake.platform_name = _i % 2 ? "NVIDIA CUDA" : NULL;
+    if (_i % 2)
+        fake = (struct fake_script){FAKE_NVIDIA};
     fake.faults[FAKE_MIGRATION] = FAKE_ZEROS;
     rig_open(PROFILING | (_i / 2 ? OUT_OF_ORDER : 0));
     for (int i = 0; i < COUNT(sharings); i++) {

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 static const struct fake_script drivers[] = {
-    {.platform_name = "NVIDIA CUDA", .faults = {[FAKE_BARRIER] = FAKE_STALE}},
+    {FAKE_NVIDIA, .faults = {[FAKE_BARRIER] = FAKE_STALE}},
     {.faults = {[FAKE_BARRIER] = FAKE_STALE, [FAKE_MARKER] = FAKE_ZEROS}},
 };
 
@@ -107,8 +107,7 @@ static int try_failure(atomic_long *countdown, long number, cl_command_queue_pro
     bool fired = atomic_exchange(countdown, 0) == 0;
     if (!run_job(properties))
         return NEXT_TRY_FAILED;
-    fake_settle();
-    return fake.live_objects != objects ? LEAKED : fired ? FIRED : PAST_THE_END;
+    return fake_objects_left(objects) != objects ? LEAKED : fired ? FIRED : PAST_THE_END;
 }
 
 START_TEST(each_failure_is_survived)
@@ -120,8 +119,7 @@ START_TEST(each_failure_is_survived)
     int outcome = FIRED;
     long number = 0;
     while (outcome == FIRED) {
-        /* Most of the later calls only poll a timing marker of the calibration or of a clock
-         * reading. */
+        /* Most of the later calls are the same few, for readings of the clock. */
         number += 1 + (of_memory ? 0 : number / 60);
         pid_t child = fork();
         if (child == 0)

@@ -1,9 +1,8 @@
 /* The fake driver plays each fault of real ones. Every time that comes out must be true within its
  * error bound, and the driver's good values must come out untouched. */
 #define CL_USE_DEPRECATED_OPENCL_1_1_APIS
-#include "tests/core/rig.h"
+#include "tests/core/faked.h"
 #include "tests/core/suites.h"
-#include "tests/fake_driver/fake.h"
 
 #define EVERY_KIND(fault)                                                                          \
     {                                                                                              \
@@ -11,15 +10,14 @@
     }
 #define BIT(kind) (1U << (kind))
 #define ALL_KINDS (BIT(FAKE_KIND_COUNT) - 1)
-#define NVIDIA                                                                                     \
-    .platform_name = "NVIDIA CUDA", .defers_enqueues = true, .waiting_markers_have_zeros = true
+#define NVIDIA FAKE_NVIDIA, .defers_enqueues = true, .waiting_markers_have_zeros = true
 
 static const struct play {
     const char *name;
     struct fake_script script;
     /* The kinds whose START and END are not the driver's. */
     unsigned replaced;
-    /* Those whose fault only a command of the program's shows, so that the first has no times. */
+    /* Those that have no times until calibration has proven a timing marker. */
     unsigned learnt;
 } plays[] = {
     {"healthy", {.has_timers = true}, 0, 0},
@@ -49,6 +47,11 @@ static const struct play {
      {.faults = {[FAKE_MARKER] = FAKE_EARLY, [FAKE_BARRIER] = FAKE_EARLY}},
      BIT(FAKE_MARKER) | BIT(FAKE_BARRIER),
      0},
+    {"markers early behind kernels",
+     {.faults = {[FAKE_MARKER] = FAKE_EARLY_BEHIND_KERNELS}},
+     BIT(FAKE_MARKER),
+     0},
+    {"kernels of no length", {.faults = {[FAKE_KERNEL] = FAKE_NO_LENGTH}}, BIT(FAKE_KERNEL), 0},
     {"markers of zeros", {.faults = {[FAKE_MARKER] = FAKE_ZEROS}}, BIT(FAKE_MARKER), 0},
     {"sliver of a command buffer",
      {.faults = {[FAKE_COMMAND_BUFFER] = FAKE_SLIVER}},
@@ -57,19 +60,16 @@ static const struct play {
     {"transfers end first",
      {.faults = {[FAKE_TRANSFER] = FAKE_END_BEFORE_START}},
      BIT(FAKE_TRANSFER),
-     0},
-    {"kernels end first",
-     {.faults = {[FAKE_KERNEL] = FAKE_END_BEFORE_START}},
-     BIT(FAKE_KERNEL),
-     BIT(FAKE_KERNEL)},
+     BIT(FAKE_TRANSFER)},
+    {"kernels end first", {.faults = {[FAKE_KERNEL] = FAKE_END_BEFORE_START}}, BIT(FAKE_KERNEL), 0},
     {"kernels of placeholders",
      {.faults = {[FAKE_KERNEL] = FAKE_PLACEHOLDERS}},
      BIT(FAKE_KERNEL),
-     BIT(FAKE_KERNEL)},
+     0},
     {"ticks for nanoseconds", {.ns_per_count = 125.0 / 3}, ALL_KINDS, 0},
     {"picoseconds", {.ns_per_count = 1e-3}, ALL_KINDS, 0},
     {"wrapping ticks",
-     {.ns_per_count = 80, .wraps = true, .first_count = 0xffff0000},
+     {.ns_per_count = 80, .wrap_bits = 32, .first_count = 0xffff0000},
      ALL_KINDS,
      0},
 };
@@ -121,6 +121,8 @@ static void check_interval(const char *what, cltick_time from, cltick_time to, c
 static void check_kind(const struct play *play, enum fake_kind kind, bool out_of_order)
 {
     cl_event gate = rig_gate();
+    if (play->script.defers_enqueues)
+        wait_for_prober();
     cl_event before = rig_work(2000, gate);
     cl_event unrelated = out_of_order && kind < FAKE_MARKER ? rig_work(9000, gate) : NULL;
     cl_ulong called = host_now();
@@ -138,8 +140,11 @@ static void check_kind(const struct play *play, enum fake_kind kind, bool out_of
     cl_ulong true_origin = fake_truth_of(before).end;
     check_interval("the length", times.start, times.end, truth.start, truth.end);
     check_interval("END", origin, times.end, true_origin, truth.end);
-    ck_assert_uint_ge(times.start.ns, origin.ns);
-    ck_assert_uint_lt(times.start.ns - origin.ns, 100 * MICROSECOND);
+    /* A wrong rate is measured better as time goes by, so two commands may have different scales.
+     */
+    cl_ulong blur = fake.ns_per_count ? times.start.error_ns + origin.error_ns : 0;
+    ck_assert_uint_ge(times.start.ns + blur, origin.ns);
+    ck_assert_uint_lt(times.start.ns, origin.ns + 100 * MICROSECOND + blur);
     /* A QUEUED that is off is let through for as long as it is plausible. */
     times.queued.error_ns += truth.queued - called; /* any moment of the call will do */
     bool is_plausible = play->script.host_stamp_offset_ns || play->script.defers_enqueues;
@@ -150,6 +155,8 @@ static void check_kind(const struct play *play, enum fake_kind kind, bool out_of
 
     bool is_replaced = (play->replaced & BIT(kind)) || (kind == FAKE_MARKER && out_of_order &&
                                                         play->script.waiting_markers_have_zeros);
+    /* There the lead, which is no kernel, comes between the two. */
+    is_replaced &= play->script.faults[kind] != FAKE_EARLY_BEHIND_KERNELS;
     ck_assert_msg((times.end.source != CLTICK_SOURCE_DRIVER) == is_replaced, "%s, kind %d",
                   play->name, kind);
     ck_assert_uint_ne(times.end.source, CLTICK_SOURCE_HOST);
@@ -183,30 +190,32 @@ START_TEST(every_time_is_true)
     bool out_of_order = _i % 2;
     fake = play->script;
     rig_open(PROFILING | (out_of_order ? OUT_OF_ORDER : 0));
-    for (enum fake_kind kind = 0; kind < FAKE_KIND_COUNT; kind++) {
-        if (play->learnt & BIT(kind))
-            check_learning(kind);
-        check_kind(play, kind, out_of_order);
+    if (play->learnt) {
+        check_learning((enum fake_kind)__builtin_ctz(play->learnt));
+        let_cltick_learn();
     }
+    for (enum fake_kind kind = 0; kind < FAKE_KIND_COUNT; kind++)
+        check_kind(play, kind, out_of_order);
+    /* Only a failed check is a reason for a private queue. */
+    if (play == plays)
+        ck_assert_int_eq(fake.queues_created, 1);
     rig_close();
 }
 END_TEST
 
-START_TEST(a_calibration_that_failed_is_repeated_before_ticks_pass_for_nanoseconds)
+START_TEST(calibration_measures_a_wrong_rate_closely)
 {
-    fake.ns_per_count = 80;
-    rig_open(0);
-    ck_assert_cl(clReleaseCommandQueue(rig.queue));
-    fake.calls_until_failure = 20;
-    rig.queue = harness_queue(rig.context, PROFILING);
-    ck_assert_int_eq(fake.calls_until_failure, 0);
-    check_kind(&(struct play){.name = "late calibration", .replaced = ALL_KINDS}, FAKE_KERNEL,
-               false);
+    fake.ns_per_count = 125.0 / 3;
+    rig_open(PROFILING);
+    let_cltick_learn();
+    cl_event event = rig_work(30000, NULL);
+    ck_assert_cl(clFinish(rig.queue));
+    ck_assert_double_eq_tol((double)rig_take_duration(event), 30e6, 30e3);
     rig_close();
 }
 END_TEST
 
-START_TEST(a_drift_that_the_calibration_could_not_see_spoils_no_good_time)
+START_TEST(a_fast_drift_spoils_no_good_time)
 {
     fake.drift = -1e-2;
     rig_open(PROFILING);
@@ -220,6 +229,7 @@ START_TEST(without_a_clock_prompt_callbacks_give_the_times)
 {
     fake = (struct fake_script){.faults = EVERY_KIND(FAKE_PLACEHOLDERS), .always_answers = true};
     rig_open(PROFILING);
+    let_cltick_learn();
     /* The host's clock is only as prompt as the scheduler, so one good run has to do. */
     bool close = false;
     for (int run = 0; run < 50 && !close; run++) {
@@ -248,6 +258,7 @@ START_TEST(without_a_clock_or_prompt_callbacks_there_are_no_times)
 {
     fake = (struct fake_script){.faults = EVERY_KIND(FAKE_PLACEHOLDERS), .batches_callbacks = true};
     rig_open(PROFILING);
+    let_cltick_learn();
     for (enum fake_kind kind = 0; kind < FAKE_KIND_COUNT; kind++)
         check_learning(kind);
     rig_close();
@@ -276,6 +287,7 @@ START_TEST(nvidia_times_what_waits_on_a_user_event)
         NVIDIA, .faults = {[FAKE_MIGRATION] = FAKE_ZEROS, [FAKE_BARRIER] = FAKE_ZEROS}};
     rig_open(PROFILING);
     cl_event gate = rig_gate();
+    wait_for_prober();
     cl_event event = enqueue_kind((enum fake_kind)_i, gate);
     host_sleep(20 * MILLISECOND);
     ck_assert_int_eq(rig_query(event), NOT_AVAILABLE);
@@ -311,8 +323,8 @@ Suite *faults_suite(void)
     Suite *suite = suite_create("Faults");
     TCase *tests = rig_case(suite, "faults");
     tcase_add_loop_test(tests, every_time_is_true, 0, 2 * COUNT(plays));
-    tcase_add_test(tests, a_calibration_that_failed_is_repeated_before_ticks_pass_for_nanoseconds);
-    tcase_add_test(tests, a_drift_that_the_calibration_could_not_see_spoils_no_good_time);
+    tcase_add_test(tests, calibration_measures_a_wrong_rate_closely);
+    tcase_add_test(tests, a_fast_drift_spoils_no_good_time);
     tcase_add_test(tests, without_a_clock_prompt_callbacks_give_the_times);
     tcase_add_test(tests, without_a_clock_or_prompt_callbacks_there_are_no_times);
     tcase_add_test(tests, a_trusted_driver_is_not_second_guessed);

@@ -1,14 +1,13 @@
 /* What the event core holds, and for how long; alone and among threads. */
-#include "tests/core/rig.h"
+#include "tests/core/faked.h"
 #include "tests/core/suites.h"
-#include "tests/fake_driver/fake.h"
 #include "tests/support/random.h"
 
 #include <malloc.h>
 #include <pthread.h>
 
 static const struct fake_script drivers[] = {
-    {.platform_name = "NVIDIA CUDA", .faults = {[FAKE_BARRIER] = FAKE_ZEROS}},
+    {FAKE_NVIDIA, .faults = {[FAKE_BARRIER] = FAKE_ZEROS}},
     {.faults = {[FAKE_BARRIER] = FAKE_ZEROS, [FAKE_TRANSFER] = FAKE_END_BEFORE_START}},
     {.faults = {FAKE_PLACEHOLDERS, FAKE_PLACEHOLDERS, FAKE_PLACEHOLDERS, FAKE_PLACEHOLDERS,
                 FAKE_PLACEHOLDERS, FAKE_PLACEHOLDERS}},
@@ -17,8 +16,7 @@ static const struct fake_script drivers[] = {
 static void close_and_count(void)
 {
     rig_close();
-    fake_settle();
-    ck_assert_int_eq(fake.live_objects, 0);
+    ck_assert_int_eq(fake_objects_left(0), 0);
 }
 
 /* These loops assert rarely, since libcheck writes to a file at each assertion. */
@@ -27,6 +25,7 @@ START_TEST(memory_is_flat_over_a_million_events)
     enum { PER_WAIT = 1000 };
     fake = drivers[1];
     rig_open(PROFILING);
+    let_cltick_learn();
     size_t total = harness_setting("TEST_EVENTS", 1000000);
     size_t early = 0;
     size_t one = 1;
@@ -69,6 +68,7 @@ START_TEST(a_released_event_has_times_in_its_callback)
     fake = drivers[_i];
     fake.status_lags_callbacks = true;
     rig_open(PROFILING);
+    let_cltick_learn();
     struct heard heard = {0};
     cl_event gate = rig_gate();
     cl_event event = rig_work(2000, gate);
@@ -91,6 +91,7 @@ START_TEST(an_event_outlives_its_queue_and_keeps_its_count)
 {
     fake = drivers[_i];
     rig_open(PROFILING);
+    let_cltick_learn();
     cl_event event = NULL;
     ck_assert_cl(clEnqueueBarrierWithWaitList(rig.queue, 0, NULL, &event));
     ck_assert_cl(clRetainEvent(event));
@@ -105,7 +106,7 @@ START_TEST(an_event_outlives_its_queue_and_keeps_its_count)
         (void)rig_times(event);
         ck_assert_cl(clReleaseEvent(event));
     }
-    ck_assert_int_eq(fake.live_objects, 0);
+    ck_assert_int_eq(fake_objects_left(0), 0);
 }
 END_TEST
 
@@ -178,6 +179,7 @@ START_TEST(threads_share_a_queue_its_ranges_and_a_set)
 {
     fake = drivers[_i];
     rig_open(PROFILING);
+    let_cltick_learn();
     ck_assert_cl(cltickCreateTimestamps((size_t)THREADS * TURNS, &shared_set));
     pthread_t threads[THREADS];
     for (uintptr_t i = 0; i < THREADS; i++)

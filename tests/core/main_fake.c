@@ -4,6 +4,7 @@
 int main(void)
 {
     SRunner *runner = srunner_create(faults_suite());
+    srunner_add_suite(runner, harm_suite());
     srunner_add_suite(runner, extensions_suite());
     srunner_add_suite(runner, clocks_suite());
     srunner_add_suite(runner, spans_suite());

@@ -15,9 +15,16 @@ static cl_int scan(cl_command_queue queue, size_t count, cl_event awaited, cl_ev
     return cltickEnqueueScan(queue, &desc, awaited != NULL, awaited ? &awaited : NULL, event);
 }
 
+/* There the program's commands are the only ones. */
+static void open_trusted(cl_command_queue_properties properties)
+{
+    fake = (struct fake_script){.platform_name = "Oclgrind"};
+    rig_open(properties);
+}
+
 START_TEST(a_call_spans_its_kernels)
 {
-    rig_open(PROFILING | (_i ? OUT_OF_ORDER : 0));
+    open_trusted(PROFILING | (_i ? OUT_OF_ORDER : 0));
     cl_event gate = rig_gate();
     cl_event event = NULL;
     long before = fake.commands;
@@ -86,7 +93,7 @@ END_TEST
 
 START_TEST(overlapping_commands_are_busy_once)
 {
-    rig_open(PROFILING | OUT_OF_ORDER);
+    open_trusted(PROFILING | OUT_OF_ORDER);
     cl_event gates[] = {rig_gate(), rig_gate()};
     cl_event ranges[2];
     ck_assert_cl(cltickBeginRange(rig.queue, "outer"));
@@ -118,7 +125,7 @@ END_TEST
 
 START_TEST(a_primitive_is_one_span_of_a_range)
 {
-    rig_open(PROFILING);
+    open_trusted(PROFILING);
     cl_event range = NULL;
     long before = fake.commands;
     ck_assert_cl(cltickBeginRange(rig.queue, "range"));
@@ -141,7 +148,7 @@ END_TEST
 START_TEST(a_long_range_holds_few_events)
 {
     enum { LAUNCHES = 20000, PER_WAIT = 100 };
-    rig_open(PROFILING | (_i ? OUT_OF_ORDER : 0));
+    open_trusted(PROFILING | (_i ? OUT_OF_ORDER : 0));
     ck_assert_cl(cltickBeginRange(rig.queue, "long"));
     for (int i = 0; i < LAUNCHES; i++) {
         ck_assert_cl(clReleaseEvent(rig_work(1, NULL)));

@@ -5,6 +5,7 @@
 
 /* On the fake driver. */
 Suite *faults_suite(void);
+Suite *harm_suite(void);
 Suite *extensions_suite(void);
 Suite *clocks_suite(void);
 Suite *spans_suite(void);

@@ -169,6 +169,35 @@ START_TEST(misuse_is_refused)
 }
 END_TEST
 
+START_TEST(appending_takes_the_next_slot_or_none)
+{
+    cltickAppendTimestamp_fn append = CALL(cltickAppendTimestamp);
+    ck_assert_refused(append(rig.queue, set, NULL, 1, NULL, NULL), CL_INVALID_EVENT_WAIT_LIST,
+                      "event_wait_list");
+    ck_assert_refused(append(rig.queue, NULL, NULL, 0, NULL, NULL), CL_INVALID_VALUE, "set");
+    ck_assert_uint_eq(length(), 0);
+    cl_event marker = NULL;
+    for (size_t i = 0; i < CAPACITY; i++) {
+        size_t slot = CAPACITY;
+        ck_assert_cl(append(rig.queue, set, &slot, 0, NULL, i == 1 ? &marker : NULL));
+        ck_assert_uint_eq(slot, i);
+    }
+    ck_assert_refused(append(rig.queue, set, NULL, 0, NULL, NULL), CL_OUT_OF_RESOURCES, "full");
+    cl_ulong ns[CAPACITY];
+    ck_assert_cl(CALL(cltickReadTimestamps)(set, 0, CAPACITY, CLTICK_NANOSECONDS, ns));
+    ck_assert_uint_eq(ns[1], rig_times(marker).end.ns);
+    ck_assert_cl(clReleaseEvent(marker));
+}
+END_TEST
+
+START_TEST(a_score_needs_a_device)
+{
+    double score = 0;
+    ck_assert_refused(CALL(cltickGetComputeScore)(NULL, &score), CL_INVALID_DEVICE, "device");
+    ck_assert_refused(CALL(cltickGetComputeScore)(rig.device, NULL), CL_INVALID_VALUE, "score");
+}
+END_TEST
+
 Suite *timestamps_suite(void)
 {
     Suite *suite = suite_create("Timestamps");
@@ -177,6 +206,8 @@ Suite *timestamps_suite(void)
     tcase_add_test(tests, a_pair_brackets_its_work_again_after_a_clear);
     tcase_add_test(tests, resolving_never_waits_and_gets_there);
     tcase_add_loop_test(tests, an_asynchronous_read_survives_a_clear, 0, 2);
+    tcase_add_test(tests, appending_takes_the_next_slot_or_none);
+    tcase_add_test(tests, a_score_needs_a_device);
     tcase_add_test(tests, misuse_is_refused);
     return suite;
 }

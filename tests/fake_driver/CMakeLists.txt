@@ -1,4 +1,5 @@
-add_library(fake_driver SHARED commands.c device.c events.c objects.c platform.c programs.c)
+add_library(fake_driver SHARED commands.c device.c events.c objects.c personalities.c
+                               platform.c programs.c)
 target_include_directories(fake_driver PUBLIC ${PROJECT_SOURCE_DIR} ${OpenCL_INCLUDE_DIRS})
 target_link_libraries(fake_driver PRIVATE Threads::Threads)
 target_link_options(fake_driver PRIVATE LINKER:-z,nodelete)

@@ -3,8 +3,16 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { SHORT_NS = 2000, BYTES_PER_NS = 4, COMMAND_BUFFER_NS = 5000000, SHARING_NS = 1000000 };
+
+static cl_ulong kernel_ns(cl_kernel kernel, size_t items)
+{
+    const char *name = ((struct object *)kernel)->data;
+    bool sleeps = strcmp(name, "sleep") == 0 || strcmp(name, "busy") == 0 || strstr(name, "spin");
+    return sleeps ? (cl_ulong)items * 1000 : SHORT_NS;
+}
 
 static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                      const size_t *offset, const size_t *global, const size_t *local, WAITS)
@@ -12,23 +20,33 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
     (void)dimensions, (void)offset, (void)local;
     if (!object_is(kernel, KERNEL))
         return CL_INVALID_KERNEL;
-    bool sleeps = strcmp(((struct object *)kernel)->data, "sleep") == 0;
     return device_enqueue(queue, CL_COMMAND_NDRANGE_KERNEL, FAKE_KERNEL,
-                          sleeps ? global[0] * 1000 : SHORT_NS, CL_FALSE, WAITS_ON);
+                          kernel_ns(kernel, global[0]), CL_FALSE, WAITS_ON);
+}
+
+static cl_int task(cl_command_queue queue, cl_kernel kernel, WAITS)
+{
+    return device_enqueue(queue, CL_COMMAND_TASK, FAKE_KERNEL, kernel_ns(kernel, 1), CL_FALSE,
+                          WAITS_ON);
 }
 
 static cl_int transfer(cl_command_queue queue, cl_command_type type, size_t size, cl_bool blocking,
                        WAITS)
 {
-    return device_enqueue(queue, type, FAKE_TRANSFER, SHORT_NS + size / BYTES_PER_NS, blocking,
-                          WAITS_ON);
+    return device_enqueue(queue, type, FAKE_TRANSFER,
+                          SHORT_NS + size / (fake.bytes_per_ns ? fake.bytes_per_ns : BYTES_PER_NS),
+                          blocking, WAITS_ON);
 }
 
 static cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
                           size_t size, void *host, WAITS)
 {
-    (void)buffer, (void)offset;
+    if (offset + size > buffer->size)
+        return CL_INVALID_VALUE;
+    cl_uint pattern = buffer->pattern;
     memset(host, 0, size);
+    if (size == sizeof pattern)
+        memcpy(host, &pattern, size);
     return transfer(queue, CL_COMMAND_READ_BUFFER, size, blocking, WAITS_ON);
 }
 
@@ -49,7 +67,10 @@ static cl_int copy_buffer(cl_command_queue queue, cl_mem source, cl_mem target, 
 static cl_int fill_buffer(cl_command_queue queue, cl_mem buffer, const void *pattern,
                           size_t pattern_size, size_t offset, size_t size, WAITS)
 {
-    (void)buffer, (void)pattern, (void)pattern_size, (void)offset;
+    (void)offset;
+    if (fake.exits_on_long_fills && pattern_size >= 8)
+        _exit(EXIT_FAILURE);
+    buffer->pattern = pattern_size == sizeof(cl_uint) ? *(const cl_uint *)pattern : 0;
     return transfer(queue, CL_COMMAND_FILL_BUFFER, size, CL_FALSE, WAITS_ON);
 }
 
@@ -62,9 +83,9 @@ static void *map_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
         buffer->object.data = calloc(buffer->size, 1);
     char *bytes = buffer->object.data;
     pthread_mutex_unlock(&lock);
-    cl_int status =
-        bytes ? device_enqueue(queue, CL_COMMAND_MAP_BUFFER, FAKE_MIGRATION, 0, blocking, WAITS_ON)
-              : CL_OUT_OF_HOST_MEMORY;
+    cl_int status = bytes ? device_enqueue(queue, CL_COMMAND_MAP_BUFFER, FAKE_MIGRATION,
+                                           fake.map_ns, blocking, WAITS_ON)
+                          : CL_OUT_OF_HOST_MEMORY;
     if (errcode_ret)
         *errcode_ret = status;
     return status ? NULL : bytes + offset;
@@ -103,13 +124,31 @@ static cl_int barrier(cl_command_queue queue, WAITS)
     return device_enqueue(queue, CL_COMMAND_BARRIER, FAKE_BARRIER, 0, CL_FALSE, WAITS_ON);
 }
 
-/* Every command buffer is five milliseconds of work. */
+struct command_buffer {
+    struct object object;
+    cl_ulong duration_ns; /* 0 means five milliseconds */
+};
+
 static cl_command_buffer_khr create_command_buffer(cl_uint count, const cl_command_queue *queues,
                                                    const cl_command_buffer_properties_khr *list,
                                                    cl_int *errcode_ret)
 {
     (void)count, (void)list;
-    return object_create(COMMAND_BUFFER, sizeof(struct object), queues[0], errcode_ret);
+    return object_create(COMMAND_BUFFER, sizeof(struct command_buffer), queues[0], errcode_ret);
+}
+
+static cl_int record_kernel(cl_command_buffer_khr buffer, cl_command_queue queue, const void *list,
+                            cl_kernel kernel, cl_uint dimensions, const size_t *offset,
+                            const size_t *global)
+{
+    (void)queue, (void)list, (void)dimensions, (void)offset;
+    ((struct command_buffer *)buffer)->duration_ns = kernel_ns(kernel, global[0]);
+    return CL_SUCCESS;
+}
+
+static cl_int finalize_command_buffer(cl_command_buffer_khr buffer)
+{
+    return object_is(buffer, COMMAND_BUFFER) ? CL_SUCCESS : CL_INVALID_COMMAND_BUFFER_KHR;
 }
 
 static cl_int release_command_buffer(cl_command_buffer_khr buffer)
@@ -122,8 +161,9 @@ static cl_int enqueue_command_buffer(cl_uint count, cl_command_queue *queues,
 {
     cl_command_queue queue =
         count ? queues[0] : (cl_command_queue)((struct object *)buffer)->parent;
+    cl_ulong duration_ns = ((struct command_buffer *)buffer)->duration_ns;
     return device_enqueue(queue, CL_COMMAND_COMMAND_BUFFER_KHR, FAKE_COMMAND_BUFFER,
-                          COMMAND_BUFFER_NS, CL_FALSE, WAITS_ON);
+                          duration_ns ? duration_ns : COMMAND_BUFFER_NS, CL_FALSE, WAITS_ON);
 }
 
 static cl_int copy_unified(cl_command_queue queue, cl_bool blocking, void *target,
@@ -167,6 +207,8 @@ void *command_extension(const char *name)
         const char *name;
         void *function;
     } extensions[] = {{"clCreateCommandBufferKHR", (void *)create_command_buffer},
+                      {"clCommandNDRangeKernelKHR", (void *)record_kernel},
+                      {"clFinalizeCommandBufferKHR", (void *)finalize_command_buffer},
                       {"clReleaseCommandBufferKHR", (void *)release_command_buffer},
                       {"clEnqueueCommandBufferKHR", (void *)enqueue_command_buffer},
                       {"clEnqueueMemcpyINTEL", (void *)copy_unified},
@@ -190,6 +232,7 @@ void *command_extension(const char *name)
 void install_commands(void)
 {
     dispatch.clEnqueueNDRangeKernel = launch;
+    dispatch.clEnqueueTask = task;
     dispatch.clEnqueueReadBuffer = read_buffer;
     dispatch.clEnqueueWriteBuffer = write_buffer;
     dispatch.clEnqueueCopyBuffer = copy_buffer;

@@ -14,6 +14,7 @@ static cl_command_queue busy_queues[MAX_BUSY_QUEUES];
 static struct callback *due_callbacks;
 static bool callback_is_running;
 static cl_ulong next_end;
+static cl_ulong engine_free;
 
 _Thread_local cl_event event_in_callback;
 
@@ -44,7 +45,39 @@ static void drop_wait_list(cl_event event)
     event->wait_count = 0;
 }
 
-static void retire(cl_event event, cl_int status)
+static bool is_ready(cl_event event)
+{
+    for (cl_uint i = 0; i < event->wait_count; i++) {
+        cl_event awaited = ((cl_event *)event->object.data)[i];
+        if (awaited->status > CL_COMPLETE && !awaited->has_ended)
+            return false;
+    }
+    return true;
+}
+
+static void complete_batch(cl_command_queue queue)
+{
+    struct fake_truth batch = {.start = queue->ended->truth.start,
+                               .end = queue->ended->prev->truth.end};
+    cl_event donor = queue->ended;
+    while (donor && fake.faults[donor->kind] == FAKE_BORROWED)
+        donor = donor->next;
+    cl_ulong borrowed = donor ? donor->truth.end : 0;
+    cl_event next = queue->ended;
+    queue->ended = NULL;
+    for (cl_event event = next; event; event = next) {
+        next = event->next;
+        if (fake.faults[event->kind] != FAKE_BORROWED)
+            borrowed = event->truth.end;
+        event->batch = batch;
+        event->borrowed = borrowed;
+        device_end_locked(event, event->is_cancelled ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST
+                                                     : CL_COMPLETE);
+        object_release_locked(&event->object);
+    }
+}
+
+static void retire(cl_event event)
 {
     cl_command_queue queue = event->queue;
     drop_wait_list(event);
@@ -57,8 +90,13 @@ static void retire(cl_event event, cl_int status)
     if (!(queue->properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE))
         queue->released = event->released = later(queue->released, event->released);
     DL_DELETE(queue->pending, event);
-    device_end_locked(event, status);
-    object_release_locked(&event->object);
+    DL_APPEND(queue->ended, event);
+    event->has_ended = true;
+    cl_event next = queue->pending;
+    if (!fake.completes_in_batches ||
+        (queue->properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) || !next ||
+        next->submitted != event->submitted || !is_ready(next))
+        complete_batch(queue);
 }
 
 /* Starts or cancels the command if its wait list allows. */
@@ -66,16 +104,19 @@ static void try_to_start(cl_event event, cl_ulong not_before)
 {
     cl_ulong ready = later(event->submitted, not_before);
     bool cancelled = false;
+    if (!is_ready(event))
+        return;
     for (cl_uint i = 0; i < event->wait_count; i++) {
         cl_event awaited = ((cl_event *)event->object.data)[i];
-        if (awaited->status > CL_COMPLETE)
-            return;
-        cancelled |= awaited->status < CL_COMPLETE;
+        cancelled |= awaited->status < CL_COMPLETE || awaited->is_cancelled;
         ready = later(ready, awaited->truth.end);
         event->released = later(event->released, awaited->released);
     }
-    event->truth.start = ready + DISPATCH_NS;
+    bool takes_engine = fake.has_one_engine && event->kind != FAKE_MIGRATION;
+    event->truth.start = later(ready, takes_engine ? engine_free : 0) + DISPATCH_NS;
     event->truth.end = event->truth.start + (cancelled ? 0 : event->duration_ns);
+    if (takes_engine)
+        engine_free = event->truth.end;
     event->status = CL_RUNNING;
     event->has_waited = event->wait_count > 0;
     event->is_cancelled = cancelled;
@@ -92,8 +133,7 @@ static bool advance_queue(cl_command_queue queue, cl_ulong time)
         if (event->status == CL_RUNNING && event->truth.end <= time) {
             if (event->kind == FAKE_BARRIER)
                 queue->barrier_end = event->truth.end;
-            retire(event, event->is_cancelled ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST
-                                              : CL_COMPLETE);
+            retire(event);
             return true;
         }
         if (event->status == CL_RUNNING && (!next_end || event->truth.end < next_end))
@@ -191,7 +231,12 @@ cl_int device_wait_locked(cl_event event)
     event->object.references++;
     if (event->queue)
         device_flush_locked(event->queue);
+    if (event->queue)
+        event->queue->awaited_until = later(event->queue->awaited_until, event->truth.queued);
     for (; event->status > CL_COMPLETE; device_advance_locked())
+        wait_for_change();
+    /* Callbacks that run under the event's lock hold up whoever waits for it. */
+    while (fake.status_deadlocks && !event_in_callback && (due_callbacks || callback_is_running))
         wait_for_change();
     cl_int status = event->status < 0 ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : CL_SUCCESS;
     object_release_locked(&event->object);
@@ -205,6 +250,14 @@ void fake_settle(void)
          device_advance_locked())
         wait_for_change();
     pthread_mutex_unlock(&lock);
+}
+
+long fake_objects_left(long count)
+{
+    fake_settle();
+    for (int turn = 0; turn < 20000 && fake.live_objects > count; turn++)
+        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+    return fake.live_objects;
 }
 
 static void note_busy(cl_command_queue queue)
@@ -237,6 +290,8 @@ cl_int device_enqueue(cl_command_queue queue, cl_command_type type, enum fake_ki
                       cl_ulong duration_ns, cl_bool blocking, WAITS)
 {
     cl_int status = check_wait_list(queue, wait_count, wait_list);
+    if (type == fake.fatal_command)
+        abort();
     cl_event command = status ? NULL : object_create(EVENT, sizeof *command, queue, &status);
     if (!command)
         return status;
@@ -263,10 +318,13 @@ cl_int device_enqueue(cl_command_queue queue, cl_command_type type, enum fake_ki
                                   .truth.queued = now()};
     command->object.data = awaited;
     command->object.references++;
+    command->follows_kernel = queue->pending && queue->pending->prev->kind == FAKE_KERNEL;
     if (!queue->pending)
         note_busy(queue);
     DL_APPEND(queue->pending, command);
     fake.commands++;
+    if (fake.is_eager)
+        device_flush_locked(queue);
     if (blocking)
         status = device_wait_locked(command);
     if (event && status == CL_SUCCESS)

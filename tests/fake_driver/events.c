@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <utlist.h>
 
+#define FIFTY_SEVEN_YEARS 1798905083000000000U
+
 enum { QUEUED, SUBMIT, START, END, COMPLETE, TIME_COUNT };
 
 cl_ulong fake_count_at(cl_ulong host_ns)
@@ -14,7 +16,9 @@ cl_ulong fake_count_at(cl_ulong host_ns)
     double elapsed = (double)(cl_long)(host_ns - started) * (1 + fake.drift);
     cl_ulong count = (fake.first_count ? fake.first_count : (cl_ulong)1 << 44) +
                      (cl_ulong)(cl_long)(elapsed / (fake.ns_per_count ? fake.ns_per_count : 1));
-    return fake.wraps ? (cl_uint)count : count;
+    if (fake.jump_time && host_ns >= fake.jump_time)
+        count += (cl_ulong)fake.jump;
+    return fake.wrap_bits ? count & (((cl_ulong)1 << fake.wrap_bits) - 1) : count;
 }
 
 struct fake_truth fake_truth_of(cl_event event)
@@ -29,6 +33,8 @@ static cl_ulong told_time(cl_event event, cl_uint which)
 {
     static const cl_ulong placeholders[TIME_COUNT] = {0, 1, 2, 3, 3};
     enum fake_fault fault = fake.faults[event->kind];
+    if (fault == FAKE_EARLY_BEHIND_KERNELS)
+        fault = event->follows_kernel ? FAKE_EARLY : FAKE_TRUE;
     struct fake_truth truth = fault == FAKE_STALE ? event->stale : event->truth;
     cl_ulong at[TIME_COUNT] = {truth.queued, fault == FAKE_STALE ? truth.queued : event->submitted,
                                truth.start, truth.end, truth.end};
@@ -50,8 +56,32 @@ static cl_ulong told_time(cl_event event, cl_uint which)
         at[START] = truth.end;
         at[END] = at[COMPLETE] = truth.start;
     }
-    cl_ulong offset = which <= SUBMIT ? (cl_ulong)fake.host_stamp_offset_ns : 0;
-    return fake_count_at(at[fault == FAKE_EARLY ? QUEUED : which] + offset);
+    if (fault == FAKE_NO_LENGTH)
+        at[START] = truth.end;
+    if (fault == FAKE_BATCH) {
+        at[START] = event->batch.start;
+        at[END] = at[COMPLETE] = event->batch.end;
+    }
+    if (fault == FAKE_BORROWED && event->borrowed)
+        at[START] = at[END] = at[COMPLETE] = event->borrowed;
+    if (fault == FAKE_SERVER_CLOCK)
+        return fake_count_at(at[which < START ? START : which]) + FIFTY_SEVEN_YEARS;
+    bool is_on_host = which <= SUBMIT || (fault == FAKE_BORROWED && !event->borrowed);
+    cl_ulong count = fake_count_at(at[fault == FAKE_EARLY ? QUEUED : which] +
+                                   (is_on_host ? (cl_ulong)fake.host_stamp_offset_ns : 0));
+    return fake.step && !is_on_host ? count - count % fake.step : count;
+}
+
+/* The status as the program gets to see it. */
+static cl_int shown_status_locked(cl_event event)
+{
+    device_advance_locked();
+    if ((fake.queries_block && event->status == CL_RUNNING) ||
+        (fake.status_deadlocks && event->status <= CL_COMPLETE))
+        (void)device_wait_locked(event);
+    bool is_hidden = fake.completes_in_waits && event->queue && event != event_in_callback &&
+                     event->truth.queued > event->queue->awaited_until;
+    return is_hidden && event->status <= CL_COMPLETE ? CL_RUNNING : event->status;
 }
 
 static cl_int get_profiling_info(cl_event event, cl_profiling_info name, QUESTION)
@@ -60,13 +90,13 @@ static cl_int get_profiling_info(cl_event event, cl_profiling_info name, QUESTIO
     if (which >= (fake.lacks_complete ? COMPLETE : TIME_COUNT))
         return CL_INVALID_VALUE;
     pthread_mutex_lock(&lock);
-    device_advance_locked();
+    cl_int status = shown_status_locked(event);
     bool is_deferred =
         fake.defers_enqueues && (event->status < CL_COMPLETE || event->status > CL_RUNNING);
     bool available =
         event->queue &&
         (fake.always_answers || is_deferred ||
-         (event->status == CL_COMPLETE && (event->queue->properties & CL_QUEUE_PROFILING_ENABLE)));
+         (status == CL_COMPLETE && (event->queue->properties & CL_QUEUE_PROFILING_ENABLE)));
     cl_ulong time = available ? told_time(event, which) : 0;
     pthread_mutex_unlock(&lock);
     return available ? ANSWER(cl_ulong, time) : CL_PROFILING_INFO_NOT_AVAILABLE;
@@ -77,14 +107,18 @@ static cl_int get_event_info(cl_event event, cl_event_info name, QUESTION)
     if (!object_is(event, EVENT))
         return CL_INVALID_EVENT;
     pthread_mutex_lock(&lock);
+    bool wants_status = name == CL_EVENT_COMMAND_EXECUTION_STATUS;
+    if (wants_status && fake.status_deadlocks && event_in_callback)
+        abort();
     device_advance_locked();
+    cl_int status = wants_status ? shown_status_locked(event) : 0;
     struct _cl_event copy = *event;
     pthread_mutex_unlock(&lock);
     switch (name) {
     case CL_EVENT_COMMAND_EXECUTION_STATUS:
         if (fake.status_lags_callbacks && event == event_in_callback)
             return ANSWER(cl_int, CL_RUNNING);
-        return ANSWER(cl_int, copy.status);
+        return ANSWER(cl_int, status);
     case CL_EVENT_COMMAND_TYPE:
         return ANSWER(cl_command_type, copy.command_type);
     case CL_EVENT_COMMAND_QUEUE:
@@ -123,7 +157,8 @@ static cl_int set_user_event_status(cl_event event, cl_int status)
 static cl_int set_callback(cl_event event, cl_int moment,
                            void(CL_CALLBACK *function)(cl_event, cl_int, void *), void *user_data)
 {
-    (void)moment;
+    if (!function || moment < CL_COMPLETE || moment > CL_SUBMITTED)
+        return CL_INVALID_VALUE;
     struct callback *callback = must_fail() ? NULL : malloc(sizeof *callback);
     if (!callback)
         return CL_OUT_OF_RESOURCES;
@@ -170,6 +205,7 @@ static cl_int finish(cl_command_queue queue)
     pthread_mutex_lock(&lock);
     while (queue->pending)
         (void)device_wait_locked(queue->pending->prev);
+    queue->awaited_until = now();
     pthread_mutex_unlock(&lock);
     return CL_SUCCESS;
 }

@@ -2,11 +2,14 @@
 #include "tests/fake_driver/objects.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 void *object_create(enum object_type type, size_t size, void *parent, cl_int *errcode_ret)
 {
+    if (fake.frees_contexts && object_is(parent, CONTEXT) && fake_context_holders(parent) == 0)
+        abort();
     struct object *object = must_fail() ? NULL : calloc(1, size);
     if (errcode_ret)
         *errcode_ret = object ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
@@ -27,10 +30,27 @@ bool object_is(const void *object, enum object_type type)
     return object && ((const struct object *)object)->type == type;
 }
 
+/* Follows the references that would keep a context alive if events held none. */
+static void count_holders(void *object, int change)
+{
+    cl_command_queue queue = object;
+    if (object_is(object, CONTEXT) &&
+        atomic_fetch_add(&((cl_context)object)->holders, change) == 0 && fake.frees_contexts)
+        abort();
+    if (object_is(object, QUEUE) && atomic_fetch_add(&queue->program_references, change) == -change)
+        ((cl_context)queue->object.parent)->holders--;
+}
+
+int fake_context_holders(cl_context context)
+{
+    return context->holders;
+}
+
 cl_int object_retain(void *object)
 {
     if (must_fail())
         return CL_OUT_OF_RESOURCES;
+    count_holders(object, 1);
     pthread_mutex_lock(&lock);
     ((struct object *)object)->references++;
     pthread_mutex_unlock(&lock);
@@ -52,8 +72,12 @@ void object_release_locked(struct object *object)
 cl_int object_release(void *object)
 {
     pthread_mutex_lock(&lock);
-    if (object_is(object, QUEUE))
-        device_flush_locked(object);
+    cl_command_queue queue = object_is(object, QUEUE) ? object : NULL;
+    if (queue)
+        device_flush_locked(queue);
+    while (queue && fake.release_waits && queue->program_references == 1 && queue->pending)
+        (void)device_wait_locked(queue->pending->prev);
+    count_holders(object, -1);
     object_release_locked(object);
     pthread_mutex_unlock(&lock);
     return CL_SUCCESS;
@@ -80,7 +104,10 @@ create_context(const cl_context_properties *properties, cl_uint count, const cl_
                void *user_data, cl_int *errcode_ret)
 {
     (void)properties, (void)count, (void)devices, (void)notify, (void)user_data;
-    return object_create(CONTEXT, sizeof(struct object), NULL, errcode_ret);
+    cl_context context = object_create(CONTEXT, sizeof *context, NULL, errcode_ret);
+    if (context)
+        context->holders = 1;
+    return context;
 }
 
 static cl_int get_context_info(cl_context context, cl_context_info name, QUESTION)
@@ -95,17 +122,31 @@ static cl_command_queue create_queue(cl_context context, cl_device_id device,
                                      cl_command_queue_properties properties, cl_int *errcode_ret)
 {
     (void)device;
+    if (properties &
+        ~(cl_bitfield)(CL_QUEUE_PROFILING_ENABLE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)) {
+        *errcode_ret = CL_INVALID_VALUE;
+        return NULL;
+    }
     cl_command_queue queue = object_create(QUEUE, sizeof *queue, context, errcode_ret);
-    if (queue)
+    if (queue) {
         queue->properties = properties;
+        queue->program_references = 1;
+        context->holders++;
+        fake.queues_created++;
+    }
     return queue;
 }
 
 static cl_command_queue create_queue_with_list(cl_context context, cl_device_id device,
                                                const cl_queue_properties *list, cl_int *errcode_ret)
 {
-    return create_queue(context, device, list && list[0] == CL_QUEUE_PROPERTIES ? list[1] : 0,
-                        errcode_ret);
+    bool has_flags = list && list[0] == CL_QUEUE_PROPERTIES;
+    cl_command_queue queue = create_queue(context, device, has_flags ? list[1] : 0, errcode_ret);
+    if (queue && list) {
+        queue->list_length = has_flags ? 3 : 1;
+        memcpy(queue->list, list, (queue->list_length - 1) * sizeof *list);
+    }
+    return queue;
 }
 
 static cl_int get_queue_info(cl_command_queue queue, cl_command_queue_info name, QUESTION)
@@ -122,6 +163,9 @@ static cl_int get_queue_info(cl_command_queue queue, cl_command_queue_info name,
         return ANSWER(cl_device_id, &the_device);
     case CL_QUEUE_PROPERTIES:
         return ANSWER(cl_command_queue_properties, queue->properties);
+    case CL_QUEUE_PROPERTIES_ARRAY:
+        return answer((struct question){capacity, value, size_ret}, queue->list,
+                      queue->list_length * sizeof *queue->list);
     case CL_QUEUE_REFERENCE_COUNT:
         return ANSWER(cl_uint, references);
     default:

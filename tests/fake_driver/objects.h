@@ -28,8 +28,18 @@ struct _cl_device_id {
     cl_icd_dispatch *dispatch;
 };
 
+struct _cl_context {
+    struct object object;
+    atomic_int holders; /* the program's references, and its queues */
+};
+
 struct _cl_command_queue {
     struct object object;
+    atomic_int program_references;
+    size_t list_length;
+    cl_queue_properties list[3];
+    cl_event ended; /* of the batch that is running */
+    cl_ulong awaited_until;
     cl_command_queue_properties properties;
     cl_event pending; /* oldest first */
     cl_ulong idle_since;
@@ -42,6 +52,7 @@ struct _cl_mem {
     struct object object;
     size_t size;
     cl_mem_flags flags;
+    _Atomic cl_uint pattern;
 };
 
 struct callback {
@@ -64,6 +75,10 @@ struct _cl_event {
     cl_ulong submitted;
     cl_ulong released; /* when the last user event in front of it was set */
     bool has_waited;
+    bool has_ended; /* though its batch may not have */
+    bool follows_kernel;
+    struct fake_truth batch;
+    cl_ulong borrowed;
     struct fake_truth truth;
     struct fake_truth stale;
     struct callback *callbacks;

@@ -75,10 +75,11 @@ static cl_int get_device_info(cl_device_id device, cl_device_info name, QUESTION
     (void)device;
     switch (name) {
     case CL_DEVICE_NAME:
+        return ANSWER_TEXT(fake.device_name ? fake.device_name : "fake");
     case CL_DRIVER_VERSION:
-        return ANSWER_TEXT("fake");
+        return ANSWER_TEXT(fake.driver_version ? fake.driver_version : "fake");
     case CL_DEVICE_VERSION:
-        return ANSWER_TEXT(version());
+        return ANSWER_TEXT(fake.device_version ? fake.device_version : version());
     case CL_DEVICE_EXTENSIONS:
         return ANSWER_TEXT("cl_khr_fp64 cl_khr_command_buffer");
     case CL_DEVICE_PLATFORM:
@@ -124,8 +125,7 @@ static cl_int get_device_and_host_timer(cl_device_id device, cl_ulong *device_ns
         return CL_INVALID_OPERATION;
     if (must_fail())
         return CL_OUT_OF_RESOURCES;
-    /* A host clock of its own, so that a test can tell who answered. */
-    *host_ns = now() / 2;
+    *host_ns = now() + FAKE_HOST_TIMER_OFFSET;
     if (device_ns)
         *device_ns = fake_count_at(now()) + (cl_ulong)fake.timer_offset_ns;
     return CL_SUCCESS;

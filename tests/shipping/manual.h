@@ -8,6 +8,8 @@
 #endif
 
 extern cl_platform_id platform;
+extern cl_device_id device;
+extern double best;
 extern cl_command_queue queue;
 extern cl_event event;
 extern cl_mem in, out, prices, dear, how_many, counter, weights;
