@@ -1,4 +1,4 @@
-file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS *.cl)
+file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS *.cl *.h)
 set(embedded ${CMAKE_CURRENT_BINARY_DIR}/kernel_files.c)
 add_custom_command(
   OUTPUT ${embedded}

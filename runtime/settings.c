@@ -82,14 +82,14 @@ static const char *text_of(int variable)
 
 static enum settings_kernels parse_kernels(const char *text)
 {
-    static const char *const choices[] = {"auto", "gpu", "cpu", "portable"};
+    static const char *const choices[] = {"auto", "gpu", "cpu", "portable", "subgroup"};
     if (!text)
         return SETTINGS_KERNELS_AUTO;
     for (size_t i = 0; i < sizeof choices / sizeof *choices; i++) {
         if (strcasecmp(text, choices[i]) == 0)
             return (enum settings_kernels)i;
     }
-    settings_reject(names[KERNELS], text, "gpu, cpu or portable");
+    settings_reject(names[KERNELS], text, "gpu, cpu, subgroup or portable");
     return SETTINGS_KERNELS_AUTO;
 }
 

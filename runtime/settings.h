@@ -6,7 +6,8 @@ enum settings_kernels {
     SETTINGS_KERNELS_AUTO,
     SETTINGS_KERNELS_GPU,
     SETTINGS_KERNELS_CPU,
-    SETTINGS_KERNELS_PORTABLE
+    SETTINGS_KERNELS_PORTABLE,
+    SETTINGS_KERNELS_SUBGROUP
 };
 
 /* A text is NULL when its variable is unset or empty. */

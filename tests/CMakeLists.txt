@@ -8,7 +8,7 @@ target_include_directories(test_rig SYSTEM PUBLIC ${OpenCL_INCLUDE_DIRS})
 add_library(test_support STATIC support/harness.c support/sandbox.c support/shell.c)
 target_link_libraries(test_support PUBLIC test_rig PkgConfig::CHECK)
 
-add_library(test_spy SHARED support/spy.c)
+add_library(test_spy SHARED support/poses.c support/spy.c)
 target_include_directories(test_spy PUBLIC ${PROJECT_SOURCE_DIR} ${OpenCL_INCLUDE_DIRS})
 target_link_libraries(test_spy PRIVATE ${CMAKE_DL_LIBS})
 

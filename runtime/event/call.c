@@ -141,8 +141,18 @@ static cl_int bind_step(const struct call *call, cl_uint index)
 static cl_int enqueue_step(const struct call *call, const struct call_step *step,
                            cl_uint wait_count, const cl_event *wait_list, cl_event *event)
 {
-    return driver.clEnqueueNDRangeKernel(call->queue, step->kernel, 1, NULL, &step->global_size,
-                                         &step->local_size, wait_count, wait_list, event);
+    const struct call_copy *copy = &step->copy;
+    if (step->kernel)
+        return driver.clEnqueueNDRangeKernel(call->queue, step->kernel, 1, NULL, &step->global_size,
+                                             &step->local_size, wait_count, wait_list, event);
+    if (copy->rows == 1)
+        return driver.clEnqueueCopyBuffer(call->queue, copy->from.buffer, copy->to.buffer,
+                                          copy->from.offset, copy->to.offset, copy->bytes,
+                                          wait_count, wait_list, event);
+    return driver.clEnqueueCopyBufferRect(
+        call->queue, copy->from.buffer, copy->to.buffer, (size_t[]){copy->from.offset, 0, 0},
+        (size_t[]){copy->to.offset, 0, 0}, (size_t[]){copy->bytes, copy->rows, 1}, copy->pitch, 0,
+        copy->pitch, 0, wait_count, wait_list, event);
 }
 
 static cl_int launch_step(struct run *run, cl_uint index)
@@ -170,7 +180,7 @@ static cl_int launch_step(struct run *run, cl_uint index)
         launch.wait_list = &run->event;
     }
     if (run->queue)
-        status = launch_begin(&launch, run->queue, COMMAND_KERNEL,
+        status = launch_begin(&launch, run->queue, step->kernel ? COMMAND_KERNEL : COMMAND_TRANSFER,
                               last || run->need == NEED_TIMES ? run->need : NEED_NOTHING);
     if (status != CL_SUCCESS)
         return explain(status, step);

@@ -7,12 +7,22 @@
 
 enum { CALL_MAX_STEPS = 48 };
 
-/* One kernel launch, one-dimensional. */
+/* So many rows of `bytes` each, which are `pitch` apart in both buffers. */
+struct call_copy {
+    struct call_place {
+        cl_mem buffer;
+        size_t offset;
+    } from, to;
+    size_t bytes, rows, pitch;
+};
+
+/* One kernel launch, one-dimensional; or, with no kernel, a copy. */
 struct call_step {
     const char *label; /* names the child span; a string literal */
     cl_kernel kernel;
     size_t global_size;
     size_t local_size;
+    struct call_copy copy;
 };
 
 struct call {

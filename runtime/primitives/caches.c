@@ -1,8 +1,8 @@
 #include "runtime/primitives/caches.h"
 
 #include "runtime/driver.h"
+#include "runtime/primitives/compile/program.h"
 #include "runtime/primitives/lifetime.h"
-#include "runtime/primitives/program.h"
 
 #include <utlist.h>
 
@@ -23,15 +23,15 @@ struct context_cache {
     bool tracked;
 
     /* Held during a build, so that racing first calls compile once. */
-    pthread_mutex_t lock;
+    os_mutex lock;
     struct cached_program *programs;
 };
 
 static struct {
-    pthread_mutex_t lock;
+    os_mutex lock;
     struct queue_cache *queues;
     struct context_cache *contexts;
-} registry = {.lock = PTHREAD_MUTEX_INITIALIZER};
+} registry = {.lock = MUTEX_INITIALIZER};
 
 static void context_cache_destroy(struct context_cache *cache)
 {
@@ -43,7 +43,6 @@ static void context_cache_destroy(struct context_cache *cache)
         free(entry);
         entry = next;
     }
-    pthread_mutex_destroy(&cache->lock);
     free(cache);
 }
 
@@ -58,7 +57,7 @@ static struct context_cache *context_cache_join(cl_context context, bool tracked
             return NULL;
         cache->context = context;
         cache->listed = true;
-        pthread_mutex_init(&cache->lock, NULL);
+        cache->lock = (os_mutex)MUTEX_INITIALIZER;
         LL_PREPEND(registry.contexts, cache);
     }
     cache->queue_count++;
@@ -68,11 +67,11 @@ static struct context_cache *context_cache_join(cl_context context, bool tracked
 
 static void context_cache_leave(struct context_cache *cache)
 {
-    pthread_mutex_lock(&registry.lock);
+    mutex_lock(&registry.lock);
     bool unused = --cache->queue_count == 0 && !(cache->listed && cache->tracked);
     if (unused && cache->listed)
         LL_DELETE(registry.contexts, cache);
-    pthread_mutex_unlock(&registry.lock);
+    mutex_unlock(&registry.lock);
     if (unused)
         context_cache_destroy(cache);
 }
@@ -112,20 +111,19 @@ static void queue_cache_destroy(struct queue_cache *cache)
         set = next;
     }
     scratch_release_all(&cache->scratch);
-    loan_store_destroy(cache->loan_store);
+    host_store_destroy(cache->host_store);
     if (cache->programs)
         context_cache_leave(cache->programs);
     if (cache->retains_queue)
         driver.clReleaseCommandQueue(cache->queue);
-    pthread_mutex_destroy(&cache->lock);
     free(cache);
 }
 
-static void queue_cache_unreference(struct queue_cache *cache)
+void queue_cache_close(struct queue_cache *cache)
 {
-    pthread_mutex_lock(&registry.lock);
+    mutex_lock(&registry.lock);
     bool unused = --cache->references == 0;
-    pthread_mutex_unlock(&registry.lock);
+    mutex_unlock(&registry.lock);
     if (unused)
         queue_cache_destroy(cache);
 }
@@ -135,7 +133,7 @@ static void registry_drop(bool (*matches)(const struct queue_cache *, const void
                           const void *key)
 {
     struct queue_cache *dropped = NULL;
-    pthread_mutex_lock(&registry.lock);
+    mutex_lock(&registry.lock);
     for (struct queue_cache *cache = registry.queues, *next; cache; cache = next) {
         next = cache->hh.next;
         if (!matches(cache, key))
@@ -144,11 +142,11 @@ static void registry_drop(bool (*matches)(const struct queue_cache *, const void
         HASH_DELETE(hh, registry.queues, cache);
         LL_PREPEND2(dropped, cache, next_dropped);
     }
-    pthread_mutex_unlock(&registry.lock);
+    mutex_unlock(&registry.lock);
     while (dropped) {
         struct queue_cache *cache = dropped;
         dropped = cache->next_dropped;
-        queue_cache_unreference(cache);
+        queue_cache_close(cache);
     }
 }
 
@@ -201,7 +199,7 @@ static cl_int queue_cache_init(struct queue_cache *cache)
 static struct queue_cache *registry_find(cl_command_queue queue, struct queue_cache *fresh)
 {
     struct queue_cache *cache = NULL;
-    pthread_mutex_lock(&registry.lock);
+    mutex_lock(&registry.lock);
     HASH_FIND_PTR(registry.queues, &queue, cache);
     if (!cache && fresh) {
         fresh->programs = context_cache_join(fresh->context, !fresh->retains_queue);
@@ -211,7 +209,7 @@ static struct queue_cache *registry_find(cl_command_queue queue, struct queue_ca
     }
     if (cache)
         cache->references++;
-    pthread_mutex_unlock(&registry.lock);
+    mutex_unlock(&registry.lock);
     return cache;
 }
 
@@ -223,7 +221,7 @@ static cl_int queue_cache_create(cl_command_queue queue, struct queue_cache **re
     if (fresh) {
         fresh->queue = queue;
         fresh->references = 1; /* the registry's */
-        pthread_mutex_init(&fresh->lock, NULL);
+        fresh->lock = (os_mutex)MUTEX_INITIALIZER;
         status = queue_cache_init(fresh);
         if (!status)
             *result = registry_find(queue, fresh);
@@ -239,27 +237,18 @@ static cl_int queue_cache_create(cl_command_queue queue, struct queue_cache **re
 cl_int queue_cache_open(cl_command_queue queue, struct queue_cache **cache)
 {
     *cache = registry_find(queue, NULL);
-    cl_int status = *cache ? CL_SUCCESS : queue_cache_create(queue, cache);
-    if (!status)
-        pthread_mutex_lock(&(*cache)->lock);
-    return status;
-}
-
-void queue_cache_close(struct queue_cache *cache)
-{
-    pthread_mutex_unlock(&cache->lock);
-    queue_cache_unreference(cache);
+    return *cache ? CL_SUCCESS : queue_cache_create(queue, cache);
 }
 
 static cl_int queue_cache_add_kernels(struct queue_cache *cache, const struct job *job,
                                       XXH128_hash_t key, struct kernel_set **set)
 {
     cl_program program = NULL;
-    pthread_mutex_lock(&cache->programs->lock);
+    mutex_lock(&cache->programs->lock);
     cl_int status = context_cache_program(cache->programs, job, key, &program);
     if (!status)
         status = kernel_set_create(program, &cache->device, set);
-    pthread_mutex_unlock(&cache->programs->lock);
+    mutex_unlock(&cache->programs->lock);
     if (status)
         return status;
     (*set)->key = key;
@@ -284,7 +273,7 @@ cl_int queue_cache_kernels(struct queue_cache *cache, const struct job *job,
 void caches_release(cl_context context)
 {
     struct context_cache *unused = NULL;
-    pthread_mutex_lock(&registry.lock);
+    mutex_lock(&registry.lock);
     for (struct context_cache **link = &registry.contexts, *cache; (cache = *link);) {
         if (context && cache->context != context) {
             link = &cache->next;
@@ -295,7 +284,7 @@ void caches_release(cl_context context)
         if (!cache->queue_count)
             LL_PREPEND(unused, cache);
     }
-    pthread_mutex_unlock(&registry.lock);
+    mutex_unlock(&registry.lock);
     while (unused) {
         struct context_cache *cache = unused;
         unused = cache->next;

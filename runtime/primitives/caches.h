@@ -2,10 +2,9 @@
 #ifndef CLTICK_RUNTIME_PRIMITIVES_CACHES_H
 #define CLTICK_RUNTIME_PRIMITIVES_CACHES_H
 
-#include "runtime/primitives/kernel_set.h"
-#include "runtime/primitives/loans.h"
-
-#include <pthread.h>
+#include "runtime/os/lock.h"
+#include "runtime/primitives/compile/kernel_set.h"
+#include "runtime/primitives/memory/host_arrays.h"
 
 struct context_cache;
 
@@ -25,19 +24,20 @@ struct queue_cache {
     struct queue_cache *next_dropped;
 
     /* Held for a whole call, which keeps its launches together on an in-order queue. */
-    pthread_mutex_t lock;
+    os_mutex lock;
     struct kernel_set *kernel_sets;
     struct scratch_pool scratch;
     /* NULL until a blocking call leaves one, and while another has taken it. */
-    struct loan_store *loan_store;
+    struct host_store *_Atomic host_store;
 };
 
-/* Gives the queue's cache, locked. */
+/* Gives a reference to the queue's cache, which closing returns. */
 cl_int queue_cache_open(cl_command_queue queue, struct queue_cache **cache);
 
 void queue_cache_close(struct queue_cache *cache);
 
-/* The kernels of the job's program, built if need be. They live as long as the cache. */
+/* With the cache locked: the kernels of the job's program, built if need be. They live as long as
+ * the cache. */
 cl_int queue_cache_kernels(struct queue_cache *cache, const struct job *job,
                            const struct kernel_set **result);
 

@@ -5,12 +5,11 @@
 
 #include "runtime/driver.h"
 #include "runtime/error.h"
-
-#include <pthread.h>
+#include "runtime/os/lock.h"
 
 enum { MAX_PLATFORMS = 32 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static os_mutex lock = MUTEX_INITIALIZER;
 static struct default_queue shared;
 
 static cl_device_id first_device(cl_device_type type)
@@ -61,13 +60,13 @@ cl_int default_queue_acquire(struct default_queue *held)
     cl_int status = driver_init();
     if (status)
         return status;
-    pthread_mutex_lock(&lock);
+    mutex_lock(&lock);
     if (!shared.queue)
         status = create_shared();
     if (!status)
         status = retain_shared();
     *held = shared;
-    pthread_mutex_unlock(&lock);
+    mutex_unlock(&lock);
     return status;
 }
 
@@ -79,10 +78,10 @@ void default_queue_release(struct default_queue held)
 
 void default_queue_drop(void)
 {
-    pthread_mutex_lock(&lock);
+    mutex_lock(&lock);
     struct default_queue held = shared;
     shared.queue = NULL;
-    pthread_mutex_unlock(&lock);
+    mutex_unlock(&lock);
     if (held.queue)
         default_queue_release(held);
 }

@@ -2,13 +2,15 @@
 
 #include "runtime/driver.h"
 #include "runtime/primitives/caches.h"
-#include "runtime/primitives/rehearsal.h"
+#include "runtime/primitives/loop_alarm.h"
+#include "runtime/primitives/planner.h"
+#include "runtime/primitives/warm_up.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
 struct dispatch {
     struct queue_cache *cache;
-    const struct kernel_set *kernels;
     struct scratch *scratch; /* NULL when the job needs none */
     struct scratch_order order;
     /* The launch that must end before the job may use its scratch; may be NULL. */
@@ -16,46 +18,9 @@ struct dispatch {
     /* The events of the launches, if they were needed, and then NULL. */
     cl_event launches[CALL_MAX_STEPS + 1];
     struct call_step steps[CALL_MAX_STEPS];
+    struct loop_alarm alarm;
     struct job job;
 };
-
-/* A driver may find that a kernel needs more than planned. Tightens the job's limits if so. */
-static bool job_must_shrink(struct job *job, const struct kernel_set *kernels)
-{
-    size_t group = 1;
-    for (size_t s = 0; s < job->step_count; s++)
-        group = size_max(group, job->steps[s].group_size);
-    if (group > kernels->max_group)
-        job->max_group = size_min(job->max_group / 2, power_of_two_at_most(kernels->max_group));
-    else if (kernels->local_bytes > job->device->local_bytes)
-        job->local_bytes /= 2;
-    else
-        return false;
-    return true;
-}
-
-static cl_int dispatch_plan(struct dispatch *dispatch, const struct request *request)
-{
-    struct job *job = &dispatch->job;
-    job->device = &dispatch->cache->device;
-    job->context = dispatch->cache->context;
-    job->blocking = request->blocking;
-    job->max_group = job->device->max_group;
-    job->local_bytes = job->device->local_bytes;
-    do {
-        if (!job->max_group || !job->local_bytes)
-            return error_set(CL_OUT_OF_RESOURCES,
-                             "%s: the kernels fit neither the device's work-groups nor its local "
-                             "memory",
-                             job->label);
-        cl_int status = job_plan(job, request->plan, request->desc);
-        if (!status)
-            status = queue_cache_kernels(dispatch->cache, job, &dispatch->kernels);
-        if (status)
-            return status;
-    } while (job_must_shrink(job, dispatch->kernels));
-    return CL_SUCCESS;
-}
 
 static bool is_out_of_order(const struct queue_cache *cache)
 {
@@ -71,22 +36,73 @@ static cl_int dispatch_take_scratch(struct dispatch *dispatch, const struct requ
                                request->wait_count, request->wait_list};
     dispatch->scratch = NULL;
     dispatch->after = NULL;
-    if (!job->status_bytes && !job->work_bytes)
+    if (!job_scratch_bytes(job))
         return CL_SUCCESS;
     return scratch_take(&dispatch->cache->scratch, job, &dispatch->order, &dispatch->scratch,
                         &dispatch->after);
 }
 
+static struct call_copy describe_copy(const struct job_launch *launch, struct scratch *scratch)
+{
+    const struct view *view = launch->copied;
+    size_t start =
+        (size_t)(launch->job->arguments[view->start_argument] / (view->item_bytes ? 1 : 8));
+    struct call_place ends[2] = {{view->memory.buffer, view_first_byte(view)},
+                                 {scratch_use(&scratch->work[view->bound.work]), start}};
+    size_t bytes = view_end_byte(view) - view_first_byte(view);
+    return (struct call_copy){ends[launch->step.pass], ends[!launch->step.pass],
+                              view->packed ? bytes : view->item_bytes,
+                              view->packed ? 1 : view->items, view->stride};
+}
+
 static cl_int dispatch_bind(void *binder, cl_uint step)
 {
     struct dispatch *dispatch = binder;
-    struct job *job = &dispatch->job;
+    const struct job_launch *launch = &dispatch->job.launches[step];
+    struct job *job = launch->job;
     struct scratch *scratch = dispatch->scratch;
-    job->words[WORD_EPOCH] = scratch ? ++scratch->epoch : 1;
-    job->words[WORD_PASS] = job->steps[step].pass;
+    if (launch->copied) {
+        dispatch->steps[step].copy = describe_copy(launch, scratch);
+        return CL_SUCCESS;
+    }
+    enum status_form form = target_status_form(&job->target);
+    job->arguments[ARGUMENT_EPOCH] = job->status_bytes ? ++scratch->epochs[form] : 1;
+    job->arguments[ARGUMENT_PASS] = launch->step.pass;
+    cl_mem work[JOB_WORK_BUFFERS];
+    for (size_t b = 0; b < JOB_WORK_BUFFERS; b++)
+        work[b] = job->work.bytes[b] ? scratch_use(&scratch->work[b]) : NULL;
     return job_bind(job, dispatch->steps[step].kernel,
-                    scratch && job->status_bytes ? scratch_use(&scratch->status) : NULL,
-                    scratch && job->work_bytes ? scratch_use(&scratch->work) : NULL);
+                    job->status_bytes ? scratch_use(&scratch->status[form]) : NULL, work);
+}
+
+static cl_int dispatch_find_kernels(struct dispatch *dispatch)
+{
+    for (size_t s = 0; s < dispatch->job.launch_count; s++) {
+        const struct job_launch *launch = &dispatch->job.launches[s];
+        const struct job_step *step = &launch->step;
+        struct call_step *found = &dispatch->steps[s];
+        found->label = step->label;
+        found->kernel = launch->copied ? NULL : kernel_set_find(launch->job->kernels, step->kernel);
+        found->global_size = step->groups * step->group_size;
+        found->local_size = step->group_size;
+        if (!found->kernel && !launch->copied)
+            return error_set(CL_INVALID_KERNEL_NAME, "%s: the program lacks the kernel %s",
+                             launch->job->label, step->kernel);
+    }
+    return CL_SUCCESS;
+}
+
+static cl_int dispatch_watch_loops(struct dispatch *dispatch, const struct request *request)
+{
+    const struct job *job = &dispatch->job;
+    while (job && !job->checks_loops)
+        job = job->next;
+    if (!job)
+        return CL_SUCCESS;
+    cl_mem status_buffer = dispatch->scratch->status[STATUS_SPLIT_TAGS].buffer;
+    return request->blocking
+               ? loop_alarm_read(&dispatch->alarm, request->queue, status_buffer, NULL)
+               : loop_alarm_watch(dispatch->alarm.before, request->queue, status_buffer);
 }
 
 static cl_int dispatch_submit(struct dispatch *dispatch, const struct request *request)
@@ -94,21 +110,12 @@ static cl_int dispatch_submit(struct dispatch *dispatch, const struct request *r
     const struct job *job = &dispatch->job;
     if (job->changes_nothing && !request->event && !request->wait_count && !request->wait_list)
         return CL_SUCCESS;
-    cl_int status = dispatch_take_scratch(dispatch, request);
+    cl_int status = dispatch_find_kernels(dispatch);
+    if (!status)
+        status = dispatch_take_scratch(dispatch, request);
     if (status)
         return status;
-    for (size_t s = 0; s < job->step_count; s++) {
-        const struct job_step *step = &job->steps[s];
-        dispatch->steps[s] = (struct call_step){
-            .label = step->label,
-            .kernel = kernel_set_find(dispatch->kernels, step->kernel),
-            .global_size = step->groups * step->group_size,
-            .local_size = step->group_size,
-        };
-        if (!dispatch->steps[s].kernel)
-            return error_set(CL_INVALID_KERNEL_NAME, "%s: the program lacks the kernel %s",
-                             job->label, step->kernel);
-    }
+    dispatch->alarm.before = dispatch->scratch ? dispatch->scratch->epochs[STATUS_SPLIT_TAGS] : 0;
     bool needs_events = (dispatch->scratch && scratch_needs_events(job, &dispatch->order)) ||
                         (request->blocking && dispatch->order.outlook.risk == CALL_RISK_PRESENT);
     cl_event *launches =
@@ -121,7 +128,7 @@ static cl_int dispatch_submit(struct dispatch *dispatch, const struct request *r
         .wait_list = request->wait_list,
         .event = request->event,
         .after = dispatch->after,
-        .step_count = (cl_uint)job->step_count,
+        .step_count = (cl_uint)job->launch_count,
         .steps = dispatch->steps,
         .bind = dispatch_bind,
         .binder = dispatch,
@@ -129,6 +136,8 @@ static cl_int dispatch_submit(struct dispatch *dispatch, const struct request *r
     });
     scratch_note_call(&dispatch->cache->scratch, &dispatch->order, dispatch->scratch, launches,
                       !status && request->event ? *request->event : NULL);
+    if (!status && (status = dispatch_watch_loops(dispatch, request)) && request->event)
+        clReleaseEvent(*request->event);
     return status;
 }
 
@@ -144,85 +153,90 @@ static cl_int dispatch_wait(const struct dispatch *dispatch)
 
 static void dispatch_close(struct dispatch *dispatch)
 {
+    job_release_parts(&dispatch->job);
     queue_cache_close(dispatch->cache);
     for (const cl_event *launch = dispatch->launches; *launch; launch++)
         driver.clReleaseEvent(*launch);
 }
 
-/* On success, dispatch_close must follow. */
-static cl_int dispatch_prepare(struct dispatch *dispatch, const struct request *request)
+/* On success the cache is locked, and dispatch_close must follow its unlocking. */
+static cl_int dispatch_open(struct dispatch *dispatch, const struct request *request)
 {
     if (!request->queue)
         return error_set(CL_INVALID_COMMAND_QUEUE, "queue: is NULL");
     if (!request->desc)
         return error_set(CL_INVALID_VALUE, "desc: is NULL");
     dispatch->launches[0] = NULL;
+    dispatch->alarm = (struct loop_alarm){0};
     cl_int status = driver_init();
+    if (!status)
+        status = loop_alarm_take();
     if (!status)
         status = queue_cache_open(request->queue, &dispatch->cache);
     if (status)
         return status;
-    status = dispatch_plan(dispatch, request);
-    if (status)
-        queue_cache_close(dispatch->cache);
+    mutex_lock(&dispatch->cache->lock);
+    status = job_prepare(&dispatch->job, dispatch->cache, request->blocking, request->plan,
+                         request->desc);
+    if (status) {
+        mutex_unlock(&dispatch->cache->lock);
+        dispatch_close(dispatch);
+    }
     return status;
 }
 
 cl_int dispatch_enqueue(const struct request *request)
 {
     struct dispatch dispatch;
-    cl_int status = dispatch_prepare(&dispatch, request);
+    cl_int status = dispatch_open(&dispatch, request);
     if (status)
         return status;
     status = dispatch_submit(&dispatch, request);
+    mutex_unlock(&dispatch.cache->lock);
     dispatch_close(&dispatch);
     return status;
 }
 
+/* Stage, enqueue, wait, collect. The queue may be waiting for something that another thread does
+ * after a call of its own, so only enqueueing is done locked. */
 cl_int dispatch_run(const struct request *request)
 {
     struct dispatch dispatch;
-    cl_int status = dispatch_prepare(&dispatch, request);
+    cl_int status = dispatch_open(&dispatch, request);
     if (status)
         return status;
     struct queue_cache *cache = dispatch.cache;
-    struct loans loans;
-    loans.queue = request->queue;
-    loans.out_of_order = is_out_of_order(cache);
-    loans.job = &dispatch.job;
-    loans.store = cache->loan_store;
-    cache->loan_store = NULL;
+    mutex_unlock(&cache->lock);
 
-    /* The queue may be waiting for something that another thread does after a call of its own, so
-     * whatever waits for it is done unlocked. */
-    pthread_mutex_unlock(&cache->lock);
-    status = loans_open(&loans);
-    pthread_mutex_lock(&cache->lock);
-    if (!status)
+    struct host_arrays arrays;
+    arrays.queue = request->queue;
+    arrays.out_of_order = is_out_of_order(cache);
+    arrays.job = &dispatch.job;
+    arrays.store = atomic_exchange(&cache->host_store, NULL);
+    status = host_arrays_stage(&arrays);
+    if (!status) {
+        mutex_lock(&cache->lock);
         status = dispatch_submit(&dispatch, request);
-    pthread_mutex_unlock(&cache->lock);
-    status = loans_close(&loans, status ? status : dispatch_wait(&dispatch));
-    pthread_mutex_lock(&cache->lock);
-
-    if (cache->loan_store)
-        loan_store_destroy(loans.store);
-    else
-        cache->loan_store = loans.store;
+        mutex_unlock(&cache->lock);
+    }
+    status = host_arrays_finish(&arrays, status ? status : dispatch_wait(&dispatch));
+    host_store_destroy(atomic_exchange(&cache->host_store, arrays.store));
     dispatch_close(&dispatch);
-    return status;
+    return status ? status : loop_alarm_status(&dispatch.alarm);
 }
 
 cl_int dispatch_reserve(const struct request *request, size_t *scratch_bytes)
 {
     struct dispatch dispatch;
-    cl_int status = dispatch_prepare(&dispatch, request);
+    cl_int status = dispatch_open(&dispatch, request);
     if (status)
         return status;
     status = dispatch_take_scratch(&dispatch, request);
     if (!status)
-        status = rehearse(&dispatch.job, dispatch.kernels, dispatch.scratch);
+        status = warm_up(&dispatch.job, dispatch.scratch);
     if (!status && scratch_bytes)
-        *scratch_bytes = dispatch.job.status_bytes + dispatch.job.work_bytes;
+        *scratch_bytes = job_scratch_bytes(&dispatch.job);
+    mutex_unlock(&dispatch.cache->lock);
     dispatch_close(&dispatch);
     return status;
 }

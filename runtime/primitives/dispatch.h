@@ -2,7 +2,7 @@
 #ifndef CLTICK_RUNTIME_PRIMITIVES_DISPATCH_H
 #define CLTICK_RUNTIME_PRIMITIVES_DISPATCH_H
 
-#include "runtime/primitives/job.h"
+#include "runtime/primitives/job/job.h"
 
 struct request {
     cl_command_queue queue;

@@ -2,7 +2,7 @@
 #include "runtime/primitives/caches.h"
 #include "runtime/primitives/default_queue.h"
 #include "runtime/primitives/dispatch.h"
-#include "runtime/primitives/plans.h"
+#include "runtime/primitives/plans/plans.h"
 
 static cl_int blocking_run(cl_command_queue queue, job_plan_fn *plan, const void *desc)
 {
@@ -20,11 +20,6 @@ static cl_int blocking_run(cl_command_queue queue, job_plan_fn *plan, const void
 }
 
 #define DEFINE_PRIMITIVE(Name, desc_type)                                                          \
-    static void plan_untyped_##Name(struct job *job, const void *desc)                             \
-    {                                                                                              \
-        plan_##Name(job, desc);                                                                    \
-    }                                                                                              \
-                                                                                                   \
     cl_int cltickEnqueue##Name(cl_command_queue queue, const desc_type *desc,                      \
                                cl_uint num_events_in_wait_list, const cl_event *event_wait_list,   \
                                cl_event *event)                                                    \

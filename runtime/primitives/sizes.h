@@ -33,4 +33,10 @@ static inline size_t power_of_two_at_most(size_t value)
     return value ? (size_t)1 << (63 - __builtin_clzll(value)) : 1;
 }
 
+/* SIZE_MAX if it overflows. */
+static inline size_t size_sum(size_t a, size_t b)
+{
+    return a + b < a ? SIZE_MAX : a + b;
+}
+
 #endif

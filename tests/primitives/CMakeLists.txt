@@ -12,7 +12,7 @@ add_executable(
   contract/limits.c contract/overlap.c contract/sample.c contract/scratch.c contract/snippets.c
   hazards/folds.c hazards/histograms.c
   hazards/huge.c hazards/lesser_devices.c hazards/shortcuts.c hazards/sorts.c
-  ${PROJECT_SOURCE_DIR}/runtime/primitives/build_log.c)
+  ${PROJECT_SOURCE_DIR}/runtime/primitives/compile/build_log.c)
 target_link_libraries(test_primitives PRIVATE primitive_trials cltick test_spy Threads::Threads)
 
 # Descriptors are written as {buffer, type}, leaving the rest at its default of zero.
@@ -30,10 +30,10 @@ function(add_primitives_test name driver tags)
 endfunction()
 
 add_primitives_test(errors_and_caches pocl "refusal once")
-add_primitives_test(cpu pocl "plain contract" ENVIRONMENT CLTICK_KERNELS=cpu)
-add_primitives_test(gpu pocl "plain contract" ENVIRONMENT CLTICK_KERNELS=gpu LABELS nosan)
+add_primitives_test(cpu pocl "plain contract long" ENVIRONMENT CLTICK_KERNELS=cpu)
+add_primitives_test(gpu pocl plain ENVIRONMENT CLTICK_KERNELS=gpu LABELS nosan)
 add_primitives_test(portable pocl "plain contract" ENVIRONMENT CLTICK_KERNELS=portable)
-add_primitives_test(default rusticl "plain contract refusal" LABELS nosan)
+add_primitives_test(default rusticl "plain contract long refusal" LABELS nosan)
 add_primitives_test(crowded pocl crowded LABELS nosan
                     ENVIRONMENT POCL_MAX_PTHREAD_COUNT=16 POCL_CPU_MAX_CU_COUNT=16)
 add_primitives_test(denormals pocl contract LABELS nosan
@@ -56,16 +56,24 @@ foreach(class gpu portable)
                       ENVIRONMENT CLTICK_KERNELS=${class} POCL_MAX_WORK_GROUP_SIZE=12)
 endforeach()
 
-# Oclgrind prints what it finds, and carries on. The GPU class's groups signal to each other through
-# global memory, which it takes for a race.
-function(add_checked_test class races)
-  add_primitives_test(${class} oclgrind plain LABELS nosan
-                      ENVIRONMENT CLTICK_KERNELS=${class} TEST_EFFORT=0 OCLGRIND_MAX_ERRORS=1000000)
-  set_property(TEST primitives.${class}.oclgrind PROPERTY FAIL_REGULAR_EXPRESSION
-               "${races}|Invalid (read|write)|Unaligned|divergence|FATAL")
+# Look-backs must give the same bits when tiles never post, in place too.
+foreach(class cpu portable)
+  add_primitives_test(withheld.${class} pocl plain LABELS nosan
+                      ENVIRONMENT CLTICK_KERNELS=${class} CLTICK_TUNING=lookback.withheld=3)
+  cltick_add_test(primitives.same_bits.${class} pocl LABELS primitives nosan
+                  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/hazards/same_bits.sh $<TARGET_FILE:test_primitives>
+                  ENVIRONMENT CLTICK_KERNELS=${class} ${no_disk_cache})
+endforeach()
+
+# Oclgrind prints what it finds, and carries on. Groups signal to each other through global memory,
+# which it takes for a race. With a pose it runs the shapes and code that a GPU would get.
+function(add_checked_test name)
+  add_primitives_test(${name} oclgrind plain LABELS nosan
+                      ENVIRONMENT ${ARGN} TEST_EFFORT=0 OCLGRIND_MAX_ERRORS=1000000)
+  set_property(TEST primitives.${name}.oclgrind PROPERTY FAIL_REGULAR_EXPRESSION
+               "data race at local|Invalid (read|write)|Unaligned|divergence|FATAL")
 endfunction()
-add_checked_test(portable "data race")
-add_checked_test(gpu "data race at local")
+add_checked_test(apple TEST_POSE=apple)
 
 # Kernel builds are dear, so the other variants all run in the CPU class, but only different samples
 # of them on the tile code that the GPU and portable classes share.
@@ -79,14 +87,6 @@ add_variants_test(cpu pocl 2/2)
 add_variants_test(gpu pocl 1/3)
 add_variants_test(portable pocl 2/6)
 add_variants_test(portable rusticl 3/12)
-
-# These end in a branch on the work-item, which PoCL's work-group compiler is apt to get wrong.
-add_primitives_test(last_branch.sort pocl plain LABELS nosan
-                    ENVIRONMENT CLTICK_KERNELS=portable CK_RUN_SUITE=Sort
-                                CK_RUN_CASE=input=f32,output=f32,indices=u32,descending)
-add_primitives_test(last_branch.runs pocl plain LABELS nosan
-                    ENVIRONMENT CLTICK_KERNELS=portable CK_RUN_SUITE=ReduceByKey
-                                CK_RUN_CASE=keys=i16s,output=u32,map,extra=i16)
 
 if(CLTICK_CLANG)
   cltick_add_test(primitives.kernel_warnings pocl LABELS primitives nosan

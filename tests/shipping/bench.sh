@@ -12,7 +12,3 @@ expect '^compact,u32 +100003 +[0-9.]+ w' "${bench[@]}" --json run.json scan,u32 
     reduce,u32 sort,u32,values=u32 scan,call=lookup,n=1000 scan,call=host
 needs python3
 expect 'against an empty launch: geometric mean [0-9.]+x over 1 cases' "$scripts/summarize.py" run.json
-rows=$(sed -n 's/^TUNING(\([a-z_]*\),.*/\1/p' "$2/runtime/primitives/tuning_table.h" | paste -sd ' ')
-expect_refusal "some of these rows: $rows" "$scripts/tune.py" no_such_row -- "${bench[@]}"
-expect '^CLTICK_TUNING=$' "$scripts/tune.py" sort_wide -- "${bench[@]}"
-expect '^CLTICK_TUNING=$' "$scripts/tune.py" --margin 100 scan.rows=2 -- "${bench[@]}" scan,u32

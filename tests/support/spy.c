@@ -1,5 +1,7 @@
 #include "tests/support/spy.h"
 
+#include "tests/support/poses.h"
+
 #include <CL/cl_layer.h>
 #include <dlfcn.h>
 #include <stdio.h>
@@ -126,6 +128,11 @@ static cl_int describe_device(cl_device_id device, cl_device_info name, size_t r
         return answer((size_t[]){spy.max_items, 1, 1}, 3 * sizeof(size_t), room, value, size_out);
     if (name == CL_DEVICE_MAX_PARAMETER_SIZE && spy.max_argument_bytes)
         return answer(&spy.max_argument_bytes, sizeof(size_t), room, value, size_out);
+    const struct pose *pose = pose_chosen();
+    const void *posed = NULL;
+    size_t size = pose ? pose_device_info(pose, name, &posed) : 0;
+    if (size)
+        return answer(posed, size, room, value, size_out);
     cl_int status = below.clGetDeviceInfo(device, name, room, value, size_out);
     if (status == CL_SUCCESS && name == CL_DEVICE_EXTENSIONS && value && spy.hide_fp64) {
         char *extension = strstr(value, "cl_khr_fp64");
@@ -133,6 +140,15 @@ static cl_int describe_device(cl_device_id device, cl_device_info name, size_t r
             memset(extension, ' ', strlen("cl_khr_fp64"));
     }
     return status;
+}
+
+static cl_int describe_platform(cl_platform_id platform, cl_platform_info name, size_t room,
+                                void *value, size_t *size_out)
+{
+    const struct pose *pose = pose_chosen();
+    if (name == CL_PLATFORM_NAME && pose)
+        return answer(pose->platform, strlen(pose->platform) + 1, room, value, size_out);
+    return below.clGetPlatformInfo(platform, name, room, value, size_out);
 }
 
 cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_size, void *param_value,
@@ -156,6 +172,7 @@ static cl_int init(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
     WATCHED(OVERRIDE_CALL, OVERRIDE_MAKE)
     table.clEnqueueNDRangeKernel = launch;
     table.clGetDeviceInfo = describe_device;
+    table.clGetPlatformInfo = describe_platform;
     *num_entries_ret = (cl_uint)(size / sizeof(void *));
     *layer_dispatch_ret = &table;
     spy.active = true;

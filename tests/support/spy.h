@@ -1,6 +1,7 @@
 /* A second OpenCL layer that sits between cltick and a real driver. It counts what reaches the
- * driver, can fail it, and can make the device look like a lesser one. With TEST_SKIP_LAUNCHES in
- * the environment, it plays a driver that runs no kernel and reports success. */
+ * driver, can fail it, and can make the device look like a lesser one, or like one of poses.h. With
+ * TEST_SKIP_LAUNCHES in the environment, it plays a driver that runs no kernel and reports success.
+ */
 #ifndef CLTICK_TESTS_SUPPORT_SPY_H
 #define CLTICK_TESTS_SUPPORT_SPY_H
 

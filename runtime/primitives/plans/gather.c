@@ -1,8 +1,8 @@
 /* Gather and scatter. */
 #include "runtime/primitives/plans/gather.h"
 
-#include "runtime/primitives/plans.h"
-#include "runtime/primitives/sweep.h"
+#include "runtime/primitives/plans/plans.h"
+#include "runtime/primitives/plans/tile_scan.h"
 
 enum { LONE_SCATTER_UNITS = 1 << 17 };
 
@@ -32,7 +32,7 @@ size_t move_units(const struct view *a, const struct view *b)
 struct job_step move_plan(struct job *job, size_t units)
 {
     struct tiling tiling = {.shape = job_shape(job, ALGORITHM_gather)};
-    size_t rows = tiling.shape.rows * (job->device->kernel_class == CLASS_CPU ? 256 : 1);
+    size_t rows = (size_t)tiling.shape.rows * (job->target.cpu_engine ? 256 : 1);
     size_t tile = size_max(tiling.shape.group * rows / units, 1);
     job_define(job, "MOVE_GROUP", tiling.shape.group);
     job_define(job, "MOVE_ROWS", rows);
@@ -40,9 +40,9 @@ struct job_step move_plan(struct job *job, size_t units)
     size_t tiles = size_max(divide_up(job->count, tile), 1);
     /* The widest items take many rounds for one tile, and need groups to match. */
     size_t rounds = divide_up(units, tiling.shape.group * rows);
-    return (struct job_step){
-        .groups = size_min(sweep_looping_groups(job, &tiling, tiles * rounds), tiles),
-        .group_size = tiling.shape.group};
+    return (struct job_step){.groups =
+                                 size_min(looping_groups(job, &tiling, tiles * rounds), tiles),
+                             .group_size = tiling.shape.group};
 }
 
 static void plan_columns(struct job *job, const cltick_gather_desc *desc, bool scatters)
@@ -90,12 +90,11 @@ static void plan_columns(struct job *job, const cltick_gather_desc *desc, bool s
 
     job_define(job, "SCATTERS", scatters);
     job_define(job, "COLUMN_COUNT", desc->column_count);
-    job_word(job, "index_limit", limit);
-    job_source(job, "gather.cl");
+    job_argument(job, "index_limit", limit);
+    job_source(job, "algorithms/gather/gather.cl");
     struct job_step step = move_plan(job, units);
     /* Cores that scatter into one core's worth of cache only take its lines from each other. */
-    if (scatters && job->device->kernel_class == CLASS_CPU &&
-        job->count <= LONE_SCATTER_UNITS / units)
+    if (scatters && job->target.cpu_engine && job->count <= LONE_SCATTER_UNITS / units)
         step.groups = 1;
     step.label = label;
     step.kernel = "move_columns";

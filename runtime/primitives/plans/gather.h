@@ -1,8 +1,8 @@
-/* The tiles of kernels/gather/move.cl, which the sort uses too. */
+/* The tiles of kernels/algorithms/gather/move.cl, which the sort uses too. */
 #ifndef CLTICK_RUNTIME_PRIMITIVES_PLANS_GATHER_H
 #define CLTICK_RUNTIME_PRIMITIVES_PLANS_GATHER_H
 
-#include "runtime/primitives/job.h"
+#include "runtime/primitives/job/job.h"
 
 /* How many accesses move one item between the two arrays. */
 size_t move_units(const struct view *a, const struct view *b);

@@ -1,5 +1,5 @@
-#include "runtime/primitives/plans.h"
-#include "runtime/primitives/sweep.h"
+#include "runtime/primitives/plans/plans.h"
+#include "runtime/primitives/plans/tile_scan.h"
 
 #include <float.h>
 #include <math.h>
@@ -50,8 +50,8 @@ static cl_ulong next_places(cl_ulong *rest, cl_ulong last, unsigned places)
     return quotient;
 }
 
-/* kernels/histogram/bins.cl explains the words of this function and the next. The bounds are whole.
- * Their difference may need 65 bits, so it is taken modulo 2^64. */
+/* kernels/algorithms/histogram/bins.cl explains the words of this function and the next. The bounds
+ * are whole. Their difference may need 65 bits, so it is taken modulo 2^64. */
 static void describe_integer_bins(struct job *job, cltick_type type, size_t bins, double lower,
                                   double upper)
 {
@@ -75,20 +75,20 @@ static void describe_integer_bins(struct job *job, cltick_type type, size_t bins
     cl_ulong fraction_high = next_places(&rest, last, bits);
     cl_ulong fraction_low = next_places(&rest, last, bits);
     job_define(job, "BIN_MATH_BYTES", bits / 8);
-    job_word(job, "reachable", first < end);
-    job_word(job, "first", wrap(first));
-    job_word(job, "extent", wrap(end) - 1 - wrap(first));
-    job_word(job, "lower", wrap(lower));
-    job_word(job, "whole", whole);
-    job_word(job, "fraction_high", fraction_high);
-    job_word(job, "fraction_low", fraction_low + (rest != 0));
+    job_argument(job, "reachable", first < end);
+    job_argument(job, "first", wrap(first));
+    job_argument(job, "extent", wrap(end) - 1 - wrap(first));
+    job_argument(job, "lower", wrap(lower));
+    job_argument(job, "whole", whole);
+    job_argument(job, "fraction_high", fraction_high);
+    job_argument(job, "fraction_low", fraction_low + (rest != 0));
 }
 
 static void pass_real(struct job *job, const char *name, bool doubles, double value)
 {
     float narrow = (float)value;
-    job_bytes(job, name, doubles ? (const void *)&value : &narrow,
-              doubles ? sizeof value : sizeof narrow);
+    job_argument_bytes(job, name, doubles ? (const void *)&value : &narrow,
+                       doubles ? sizeof value : sizeof narrow);
 }
 
 /* The least value of the kernels' arithmetic that is not below `value`. */
@@ -131,7 +131,7 @@ static void describe_bins(struct job *job, const cltick_histogram_desc *desc, cl
                  upper);
     if (job->status)
         return;
-    job_word(job, "bins", desc->bin_count);
+    job_argument(job, "bins", desc->bin_count);
     if (type_in(type, TYPES_FLOAT))
         describe_float_bins(job, type == CLTICK_F64, desc->bin_count, lower, upper);
     else
@@ -145,9 +145,9 @@ static void plan_cores(struct job *job, size_t bins, size_t groups, size_t least
     /* A table is worth its memory only to a core that has more items than bins. */
     groups = size_max(size_min(groups, job->count / bins), least_groups);
     size_t table = divide_up(bins, LINE_COUNTERS) * LINE_COUNTERS;
-    job_work(job, size_product(groups * table, sizeof(cl_uint)));
-    job_word(job, "table", table);
-    job_word(job, "groups", groups);
+    job_region(job, "tables", size_product(groups * table, sizeof(cl_uint)));
+    job_argument(job, "table", table);
+    job_argument(job, "groups", groups);
     job_step(job, (struct job_step){"histogram", "count", groups, 1, 0});
     if (groups > 1)
         job_step(job, (struct job_step){"merge", "merge",
@@ -161,13 +161,13 @@ static void plan_groups(struct job *job, const struct tiling *tiling, size_t bin
         size_min(power_of_two_at_most(job->local_bytes * 3 / 4 / sizeof(cl_uint)), MAX_SLOTS);
     bool fits = bins <= slots;
     job_define(job, "SLOTS", slots);
-    job_define(job, "MAX_COPIES", size_max(tiling->shape.extra, 1));
-    if (job->device->kernel_class == CLASS_GPU && groups > 1)
-        job->status_bytes = JOB_COUNTER_BYTES + sizeof(cl_ulong);
-    if (!fits || job->device->kernel_class != CLASS_GPU)
-        job_step(job, (struct job_step){
-                          "clear", "clear",
-                          sweep_looping_groups(job, tiling, divide_up(bins, 4 * group)), group, 0});
+    job_define(job, "MAX_COPIES", size_max(tiling->shape.copies, 1));
+    if (job->target.forward_progress && groups > 1)
+        job->status_bytes = STATUS_HEADER_BYTES;
+    if (!fits || !job->target.forward_progress)
+        job_step(job, (struct job_step){"clear", "clear",
+                                        looping_groups(job, tiling, divide_up(bins, 4 * group)),
+                                        group, 0});
     job_step(job, (struct job_step){"histogram", fits ? "count" : "count_many", groups, group, 0});
 }
 
@@ -184,6 +184,7 @@ void plan_Histogram(struct job *job, const cltick_histogram_desc *desc)
                                           &(struct array_rule){.name = "output",
                                                                .items = desc->bin_count,
                                                                .written = true,
+                                                               .read_back = true,
                                                                .filled = true,
                                                                .types = TYPES_INDEX,
                                                                .default_type = CLTICK_U32,
@@ -195,12 +196,12 @@ void plan_Histogram(struct job *job, const cltick_histogram_desc *desc)
         return;
 
     struct tiling tiling =
-        sweep_tile(job, &(struct sweep){.algorithm = ALGORITHM_histogram, .read = {input}});
-    size_t tiles = sweep_tile_count(job, &tiling, tiling.items);
+        tiling_choose(job, &(struct fold){.algorithm = ALGORITHM_histogram, .read = {input}});
+    size_t tiles = tiling_count(job, &tiling, tiling.items);
     size_t least_groups = (desc->count >> MAX_SHARE_BITS) + 1;
-    size_t groups = size_max(sweep_looping_groups(job, &tiling, tiles), least_groups);
-    job_source(job, "histogram.cl");
-    if (job->device->kernel_class == CLASS_CPU)
+    size_t groups = size_max(looping_groups(job, &tiling, tiles), least_groups);
+    job_source(job, "algorithms/histogram/histogram.cl");
+    if (job->target.cpu_engine)
         plan_cores(job, desc->bin_count, groups, least_groups);
     else
         plan_groups(job, &tiling, desc->bin_count, groups);

@@ -1,7 +1,7 @@
 /* The primitives that work on runs of equal keys. */
-#include "runtime/primitives/arithmetic.h"
-#include "runtime/primitives/plans.h"
-#include "runtime/primitives/sweep.h"
+#include "runtime/primitives/plans/arithmetic.h"
+#include "runtime/primitives/plans/plans.h"
+#include "runtime/primitives/plans/tile_scan.h"
 
 static const struct view *take_keys(struct job *job, const cltick_array *array, const char *field)
 {
@@ -10,13 +10,14 @@ static const struct view *take_keys(struct job *job, const cltick_array *array, 
 }
 
 /* The sums also count the runs that have begun. */
-static void keyed_plan(struct job *job, struct sweep sweep, struct value_sizes sizes)
+static void keyed_plan(struct job *job, struct fold fold, struct value_sizes sizes)
 {
-    sweep.mode = SWEEP_EMIT;
-    sweep.sum_bytes = sizes.value + (sizes.value % 8 ? 4 : 8);
-    sweep.carry_bytes = divide_up(sizes.wide, 8) * 8 + 8;
-    job_source(job, "keyed.cl");
-    sweep_plan(job, &sweep);
+    fold.mode = FOLD_SCAN;
+    fold.sum_bytes = sizes.value + (sizes.value % 8 ? 4 : 8);
+    fold.carry_bytes = divide_up(sizes.wide, 8) * 8 + 8;
+    job_define(job, "SUMS_ONES", fold.algorithm == ALGORITHM_run_length);
+    job_source(job, "algorithms/keyed/keyed.cl");
+    fold_plan(job, &fold);
 }
 
 void plan_ScanByKey(struct job *job, const cltick_scan_by_key_desc *desc)
@@ -29,12 +30,13 @@ void plan_ScanByKey(struct job *job, const cltick_scan_by_key_desc *desc)
         (struct array_rule){.items = desc->count, .filled = true, .may_equal = input});
     struct value_sizes sizes = arithmetic_plan(job, ARITHMETIC_OF(desc), input, output);
     job_define(job, "REDUCES_RUNS", 0);
-    job_word(job, "exclusive", desc->exclusive != CL_FALSE);
+    job_define(job, "STAGES_KEYS", 0);
+    job_argument(job, "exclusive", desc->exclusive != CL_FALSE);
     keyed_plan(job,
-               (struct sweep){.algorithm = ALGORITHM_scan_by_key,
-                              .label = "scan by key",
-                              .read = {keys, input},
-                              .written = output},
+               (struct fold){.algorithm = ALGORITHM_scan_by_key,
+                             .label = "scan by key",
+                             .read = {keys, input},
+                             .written = output},
                sizes);
 }
 
@@ -63,7 +65,7 @@ static struct run_outputs take_run_outputs(struct job *job, const struct view *k
     bool staged = view_present(output) && output->alignment == keys->item_bytes;
     job_define(job, "REDUCES_RUNS", 1);
     job_define(job, "STAGES_KEYS", staged);
-    job_word(job, "capacity", capacity);
+    job_argument(job, "capacity", capacity);
     return (struct run_outputs){capacity, staged                 ? keys->item_bytes
                                           : view_present(output) ? sizeof(cl_ushort)
                                                                  : 0};
@@ -81,10 +83,10 @@ void plan_ReduceByKey(struct job *job, const cltick_reduce_by_key_desc *desc)
         job, &desc->output, input, (struct array_rule){.items = runs.capacity, .counted = true});
     struct value_sizes sizes = arithmetic_plan(job, ARITHMETIC_OF(desc), input, output);
     keyed_plan(job,
-               (struct sweep){.algorithm = ALGORITHM_reduce_by_key,
-                              .label = "reduce by key",
-                              .read = {keys, input},
-                              .stage_bytes = runs.key_stage_bytes + sizes.value},
+               (struct fold){.algorithm = ALGORITHM_reduce_by_key,
+                             .label = "reduce by key",
+                             .read = {keys, input},
+                             .stage_bytes = runs.key_stage_bytes + sizes.value},
                sizes);
 }
 
@@ -121,11 +123,10 @@ void plan_RunLength(struct job *job, const cltick_run_length_desc *desc)
     struct value_sizes sizes =
         arithmetic_plan(job, &(struct arithmetic){.custom_op = &(cltick_custom_op){0}, .map = "1"},
                         &view_absent, output);
-    job_define(job, "SUMS_ONES", 1);
     keyed_plan(job,
-               (struct sweep){.algorithm = ALGORITHM_run_length,
-                              .label = "run length",
-                              .read = {keys},
-                              .stage_bytes = runs.key_stage_bytes + sizeof(cl_ushort)},
+               (struct fold){.algorithm = ALGORITHM_run_length,
+                             .label = "run length",
+                             .read = {keys},
+                             .stage_bytes = runs.key_stage_bytes + sizeof(cl_ushort)},
                sizes);
 }

@@ -1,6 +1,6 @@
-#include "runtime/primitives/arithmetic.h"
-#include "runtime/primitives/plans.h"
-#include "runtime/primitives/sweep.h"
+#include "runtime/primitives/plans/arithmetic.h"
+#include "runtime/primitives/plans/plans.h"
+#include "runtime/primitives/plans/tile_scan.h"
 
 /* A value and its 64-bit index. */
 enum { EXTREME_BYTES = 16 };
@@ -32,11 +32,11 @@ void plan_Reduce(struct job *job, const cltick_reduce_desc *desc)
         check_extreme(job, desc, result);
     struct value_sizes sizes = arithmetic_plan(job, ARITHMETIC_OF(desc), input, result);
 
-    job_source(job, "reduce.cl");
-    sweep_plan(job, &(struct sweep){.algorithm = ALGORITHM_reduce,
-                                    .mode = SWEEP_FOLD,
-                                    .label = "reduce",
-                                    .read = {input},
-                                    .sum_bytes = indexed ? EXTREME_BYTES : sizes.value,
-                                    .carry_bytes = indexed ? EXTREME_BYTES : sizes.wide});
+    job_source(job, "algorithms/reduce/reduce.cl");
+    fold_plan(job, &(struct fold){.algorithm = ALGORITHM_reduce,
+                                  .mode = FOLD_TOTAL,
+                                  .label = "reduce",
+                                  .read = {input},
+                                  .sum_bytes = indexed ? EXTREME_BYTES : sizes.value,
+                                  .carry_bytes = indexed ? EXTREME_BYTES : sizes.wide});
 }

@@ -1,6 +1,6 @@
-#include "runtime/primitives/arithmetic.h"
-#include "runtime/primitives/plans.h"
-#include "runtime/primitives/sweep.h"
+#include "runtime/primitives/plans/arithmetic.h"
+#include "runtime/primitives/plans/plans.h"
+#include "runtime/primitives/plans/tile_scan.h"
 
 void plan_Scan(struct job *job, const cltick_scan_desc *desc)
 {
@@ -20,17 +20,18 @@ void plan_Scan(struct job *job, const cltick_scan_desc *desc)
     if (job->status)
         return;
 
-    job_word(job, "exclusive", desc->exclusive != CL_FALSE);
-    job_word(job, "has_initial", desc->initial != NULL);
-    job_bytes(job, "initial", desc->initial, output->item_bytes);
-    job_source(job, "scan.cl");
-    sweep_plan(job,
-               &(struct sweep){.algorithm = sizes.value > sizeof(cl_ulong) ? ALGORITHM_scan_wide
-                                                                           : ALGORITHM_scan,
-                               .mode = SWEEP_EMIT,
-                               .label = "scan",
-                               .read = {input},
-                               .written = output,
-                               .sum_bytes = sizes.value,
-                               .carry_bytes = sizes.wide});
+    job_argument(job, "exclusive", desc->exclusive != CL_FALSE);
+    job_argument(job, "has_initial", desc->initial != NULL);
+    job_argument_bytes(job, "initial", desc->initial, output->item_bytes);
+    job_source(job, "algorithms/scan/scan.cl");
+    fold_plan(job, &(struct fold){.algorithm = sizes.value > sizeof(cl_ulong) ? ALGORITHM_scan_wide
+                                               : output->item_bytes < sizeof(cl_uint)
+                                                   ? ALGORITHM_scan_narrow
+                                                   : ALGORITHM_scan,
+                                  .mode = FOLD_SCAN,
+                                  .label = "scan",
+                                  .read = {input},
+                                  .written = output,
+                                  .sum_bytes = sizes.value,
+                                  .carry_bytes = sizes.wide});
 }

@@ -1,7 +1,7 @@
-/* Segmented reduction: kernels/segmented_reduce.cl says how groups share the work. */
-#include "runtime/primitives/arithmetic.h"
-#include "runtime/primitives/plans.h"
-#include "runtime/primitives/sweep.h"
+/* Segmented reduction: kernels/algorithms/segments/segments.cl says how groups share the work. */
+#include "runtime/primitives/plans/arithmetic.h"
+#include "runtime/primitives/plans/plans.h"
+#include "runtime/primitives/plans/tile_scan.h"
 
 enum {
     /* The table's groups are this many times what a device runs at once. */
@@ -20,13 +20,14 @@ struct sharing {
 
 static struct sharing share_evenly(const struct job *job, const struct tiling *tiling, size_t items)
 {
-    size_t least_share = size_max(tiling->shape.extra, 1) * 256;
+    size_t least_share =
+        job_has_long_loops(job) ? tiling->shape.group : size_max(tiling->shape.share, 1) * 256;
     size_t shares = size_max(divide_up(items + job->count, least_share), 1);
     /* Every group begins with a search, so more than run at once pay only for long shares. */
     size_t at_once = divide_up(job->device->units * tiling->shape.per_unit, WAVES);
-    if (job->device->profile != PROFILE_EMULATED)
+    if (!(job->device->traits & DRIVER_LIMITS_LOOPS))
         shares = size_min(shares, size_max(at_once, shares / LONG_SHARE));
-    return (struct sharing){sweep_looping_groups(job, tiling, shares), least_share,
+    return (struct sharing){looping_groups(job, tiling, shares), least_share,
                             WHOLE_SEGMENT * least_share, 0};
 }
 
@@ -68,25 +69,25 @@ void plan_SegmentedReduce(struct job *job, const cltick_segmented_reduce_desc *d
     if (job->status)
         return;
 
-    struct sweep sweep = {.algorithm = ALGORITHM_segments,
-                          .read = {input},
-                          .sum_bytes = sizes.value,
-                          .carry_bytes = sizes.wide};
-    struct tiling tiling = sweep_tile(job, &sweep);
+    struct fold fold = {.algorithm = ALGORITHM_segments,
+                        .read = {input},
+                        .sum_bytes = sizes.value,
+                        .carry_bytes = sizes.wide};
+    struct tiling tiling = tiling_choose(job, &fold);
     struct sharing sharing = share_evenly(job, &tiling, items);
     /* Each group may leave its parts of two segments. Owners only ever lower the need. */
-    sweep_partials(job, &sweep, sharing.groups > 1 ? 2 * sharing.groups : 0);
-    if (job->device->kernel_class == CLASS_GPU)
+    fold_partials(job, &fold, sharing.groups > 1 ? 2 * sharing.groups : 0);
+    if (!job->target.cpu_engine && !(job->device->traits & DRIVER_LIMITS_LOOPS))
         appoint_owners(&sharing, job, &tiling, items);
-    job_word(job, "input_count", items);
-    job_word(job, "groups", sharing.groups);
-    job_word(job, "least_share", sharing.least_share);
-    job_word(job, "longest_whole", sharing.longest_whole);
-    job_word(job, "owners", sharing.owners);
-    job_source(job, "segmented_reduce.cl");
+    job_argument(job, "input_count", items);
+    job_argument(job, "groups", sharing.groups);
+    job_argument(job, "least_share", sharing.least_share);
+    job_argument(job, "longest_whole", sharing.longest_whole);
+    job_argument(job, "owners", sharing.owners);
+    job_source(job, "algorithms/segments/segments.cl");
     size_t group = tiling.shape.group;
     job_step(job,
              (struct job_step){"segments", "segments", sharing.groups + sharing.owners, group, 0});
-    if (sharing.groups > 1 && job->device->profile != PROFILE_NVIDIA)
+    if (sharing.groups > 1 && !job->target.forward_progress)
         job_step(job, (struct job_step){"join", "join", sharing.groups, group, 0});
 }

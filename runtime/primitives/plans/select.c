@@ -1,9 +1,12 @@
 /* The primitives that pick items: by a mask, by a predicate, or as the first of a run. */
-#include "runtime/primitives/plans.h"
-#include "runtime/primitives/sweep.h"
+#include "runtime/primitives/plans/plans.h"
+#include "runtime/primitives/plans/tile_scan.h"
 
 /* Both are counts, of a tile's items and of all. */
 enum { SUM_BYTES = 2, CARRY_BYTES = 8 };
+
+/* The most accesses in which a work-item may copy an item there. */
+enum { LLVMPIPE_UNITS = 30000 };
 
 struct selection {
     const char *label;
@@ -84,8 +87,7 @@ static bool stages_items(const struct job *job, const struct selection *selectio
 {
     if (view_present(selection->indices) || unit != selection->input->item_bytes)
         return false;
-    return job->device->kernel_class != CLASS_CPU ||
-           (selection->input->packed && outputs_packed(selection));
+    return !job->target.cpu_engine || (selection->input->packed && outputs_packed(selection));
 }
 
 static enum algorithm emitting_algorithm(const struct job *job, const struct selection *selection,
@@ -99,15 +101,18 @@ static enum algorithm emitting_algorithm(const struct job *job, const struct sel
     return picks_runs ? ALGORITHM_unique : ALGORITHM_select;
 }
 
-/* Each core has two trays for each output: see kernels/cpu/outbox.cl. */
-static void plan_trays(struct job *job, const struct selection *selection, size_t tile_items)
+/* Each core has two parts for each output: see kernels/algorithms/select/write_buffer.cl. */
+static void plan_write_buffers(struct job *job, const struct selection *selection,
+                               size_t tile_items)
 {
     enum { LINE_BYTES = 64 };
     size_t bytes = size_min(job->count, tile_items) * selection->input->item_bytes;
     /* One more line takes what compressing writes too many. */
     bytes = (divide_up(bytes, LINE_BYTES) + 1) * LINE_BYTES;
-    job_word(job, "tray_bytes", bytes);
-    job_work(job, job->steps[0].groups * 2 * (1 + selection->partitions) * bytes);
+    job_argument(job, "part_bytes", bytes);
+    job_region(job, "write_buffers",
+               job->launches[job->launch_count - 1].step.groups * 2 * (1 + selection->partitions) *
+                   bytes);
 }
 
 static void selection_plan(struct job *job, const struct selection *selection)
@@ -118,25 +123,30 @@ static void selection_plan(struct job *job, const struct selection *selection)
     size_t unit = moves ? size_min(selection->input->alignment, selection->output->alignment) : 1;
     if (view_present(selection->rejected))
         unit = size_min(unit, selection->rejected->alignment);
+    if (moves && job->device->traits & DRIVER_LIMITS_LOOPS &&
+        selection->input->item_bytes / unit > LLVMPIPE_UNITS)
+        job_fail(job, CL_OUT_OF_RESOURCES,
+                 "input.width: llvmpipe ends loops early, so it cannot select items of %zu bytes; "
+                 "select their indices, and gather",
+                 selection->input->item_bytes);
     bool staged = moves && stages_items(job, selection, unit);
     bool emits = moves || view_present(selection->indices);
-    bool reads_input =
-        selection->inspects_input || staged || (moves && job->device->kernel_class == CLASS_CPU);
+    bool reads_input = selection->inspects_input || staged || (moves && job->target.cpu_engine);
 
     job_define(job, "MOVES_ITEMS", moves);
     job_define(job, "UNIT_BYTES", unit);
     job_define(job, "STAGES_ITEMS", staged);
     job_define(job, "OUTPUTS_PACKED", outputs_packed(selection));
     job_define(job, "PARTITIONS", selection->partitions);
-    job_word(job, "capacity", selection->capacity);
-    job_source(job, "select.cl");
-    size_t tile_items = sweep_plan(
+    job_argument(job, "capacity", selection->capacity);
+    job_source(job, "algorithms/select/select.cl");
+    size_t tile_items = fold_plan(
         job,
-        &(struct sweep){
+        &(struct fold){
             .algorithm = emits ? emitting_algorithm(job, selection, staged) : ALGORITHM_reduce,
-            .mode = !emits                                                        ? SWEEP_FOLD
-                    : selection->partitions && !view_present(selection->rejected) ? SWEEP_FOLD_FIRST
-                                                                                  : SWEEP_EMIT,
+            .mode = !emits                                                        ? FOLD_TOTAL
+                    : selection->partitions && !view_present(selection->rejected) ? FOLD_THEN_SCAN
+                                                                                  : FOLD_SCAN,
             .label = selection->label,
             .read = {reads_input ? selection->input : NULL, selection->mask},
             .sum_bytes = SUM_BYTES,
@@ -145,8 +155,8 @@ static void selection_plan(struct job *job, const struct selection *selection)
                            : staged ? unit
                                     : sizeof(cl_ushort),
         });
-    if (staged && job->device->kernel_class == CLASS_CPU && !job->status)
-        plan_trays(job, selection, tile_items);
+    if (staged && job->target.cpu_engine && !job->status)
+        plan_write_buffers(job, selection, tile_items);
 }
 
 /* Takes the outputs that compaction and unique share. */
@@ -214,24 +224,26 @@ void plan_Mask(struct job *job, const cltick_mask_desc *desc)
         job_fail(job, CL_INVALID_VALUE, "predicate: is NULL");
     const struct view *input = take_input(job, &desc->input, true, true);
     take_predicate(job, desc, input);
-    const struct view *output = job_array(job, &desc->output,
-                                          &(struct array_rule){.name = "output",
-                                                               .items = desc->count,
-                                                               .written = true,
-                                                               .filled = true,
-                                                               .types = TYPES_MASK,
-                                                               .max_width = 1});
+    const struct view *output =
+        job_array(job, &desc->output,
+                  &(struct array_rule){.name = "output",
+                                       .items = desc->count,
+                                       .written = true,
+                                       .read_back = desc->output.type == CLTICK_BIT,
+                                       .filled = true,
+                                       .types = TYPES_MASK,
+                                       .max_width = 1});
     if (job->status)
         return;
 
     /* A byte of bits has one writer. */
     struct tiling tiling =
-        sweep_tile(job, &(struct sweep){.algorithm = ALGORITHM_mask,
-                                        .read = {input},
-                                        .written = output,
-                                        .least_pack = output->type == CLTICK_BIT ? 8 : 1});
-    size_t tiles = sweep_tile_count(job, &tiling, tiling.items);
-    job_source(job, "mask.cl");
-    job_step(job, (struct job_step){"mask", "mask", sweep_looping_groups(job, &tiling, tiles),
+        tiling_choose(job, &(struct fold){.algorithm = ALGORITHM_mask,
+                                          .read = {input},
+                                          .written = output,
+                                          .least_pack = output->type == CLTICK_BIT ? 8 : 1});
+    size_t tiles = tiling_count(job, &tiling, tiling.items);
+    job_source(job, "algorithms/mask/mask.cl");
+    job_step(job, (struct job_step){"mask", "mask", looping_groups(job, &tiling, tiles),
                                     tiling.shape.group, 0});
 }

@@ -1,31 +1,27 @@
-/* What the sort's plans for the kernel classes share. */
+/* What the sort's plans for groups and for cores share. */
 #ifndef CLTICK_RUNTIME_PRIMITIVES_PLANS_SORT_H
 #define CLTICK_RUNTIME_PRIMITIVES_PLANS_SORT_H
 
-#include "runtime/primitives/job.h"
+#include "kernels/algorithms/sort/sizes.h"
+#include "runtime/primitives/job/job.h"
 
 struct sort {
     const struct view *input;
     /* What the passes move with each key: a value or an index. */
-    size_t load_bytes;
+    size_t payload_bytes;
     bool in_place;
     /* The values are not carried, and follow the indices. */
     bool has_wide_values;
     /* Bare bytes are written from their counts. */
     bool counts_suffice;
-    /* The most items that one launch sorts. A class's plan lowers it. */
+
+    /* The plans below set these. The most items of a short sort, which they lower; whether that
+     * needs a copy of the items; and whether their launches move the wide values. */
     size_t small_items;
-    /* That launch needs a copy of the items. A class's plan may clear it. */
-    bool small_needs_scratch;
-    /* How much of the work buffer is given out. */
-    size_t work_bytes;
+    bool small_needs_scratch, moves_values;
 };
 
-/* Gives out more of the work buffer. Kernels find it at c->work + word.name. */
-void sort_region(struct job *job, struct sort *sort, const char *name, size_t bytes);
-
-/* These add the launches, but for those that move wide values after a larger sort. */
-void sort_plan_groups(struct job *job, struct sort *sort);
-void sort_plan_cores(struct job *job, struct sort *sort);
+void sort_plan_tiles(struct job *job, struct sort *sort);
+void sort_plan_cpu(struct job *job, struct sort *sort);
 
 #endif

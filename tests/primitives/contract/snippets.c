@@ -1,5 +1,5 @@
 /* The caller's own OpenCL C. */
-#include "runtime/primitives/build_log.h"
+#include "runtime/primitives/compile/build_log.h"
 #include "tests/primitives/contract/sample.h"
 #include "tests/support/spy.h"
 

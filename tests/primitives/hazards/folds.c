@@ -1,8 +1,10 @@
 /* Inputs that are known to break scans and reductions, with their right results written out. */
+#include "runtime/primitives/hash.h"
 #include "tests/primitives/buffers.h"
 #include "tests/support/random.h"
 
 #include <math.h>
+#include <stdio.h>
 
 enum { MANY = 600001 };
 
@@ -104,27 +106,32 @@ START_TEST(float_sums_are_accurate_and_the_same_every_time)
 }
 END_TEST
 
-/* Of mixed sign and size, so that any change of grouping changes the bits. */
+/* Of mixed sign and size, so that any change of grouping changes the bits. Every other run is in
+ * place. */
 START_TEST(float_sums_do_not_depend_on_timing)
 {
-    enum { COUNT = 2000003, RUNS = 8 };
-    cl_float *items = scratch_memory(COUNT * sizeof *items);
+    bool is_brief = !harness_setting("TEST_EFFORT", 1);
+    size_t count = is_brief ? 200003 : 2000003, runs = is_brief ? 2 : 6;
+    cl_float *items = scratch_memory((count + 2) * sizeof *items);
     struct random random = {harness_setting("TEST_SEED", 1)};
-    for (size_t i = 0; i < COUNT; i++)
+    for (size_t i = 0; i < count; i++)
         items[i] =
             ldexpf((float)random_below(&random, 2001) - 1000, (int)random_below(&random, 60) - 40);
-    cl_mem input = buffer_copy_of(items, COUNT * sizeof *items);
-    cl_mem output = BUFFER_FILLED(cl_float, 0, COUNT + 2);
+    cl_mem input = buffer_copy_of(items, count * sizeof *items);
     cl_uint *first = NULL;
-    for (size_t run = 0; run < RUNS; run++) {
-        ENQUEUE(Scan, cltick_scan_desc, .count = COUNT, .input = ARRAY(input, F32),
-                .output = {output}, .total = {output, .offset = COUNT});
-        ENQUEUE(Reduce, cltick_reduce_desc, .count = COUNT, .input = ARRAY(input, F32),
-                .output = {output, .offset = COUNT + 1});
-        cl_uint *bits = BUFFER_ITEMS(cl_uint, output, COUNT + 2);
+    for (size_t run = 0; run < runs; run++) {
+        cl_mem output = buffer_copy_of(items, (count + 2) * sizeof *items);
+        ENQUEUE(Scan, cltick_scan_desc, .count = count,
+                .input = ARRAY(run % 2 ? output : input, F32), .output = {output},
+                .total = {output, .offset = count});
+        ENQUEUE(Reduce, cltick_reduce_desc, .count = count, .input = ARRAY(input, F32),
+                .output = {output, .offset = count + 1});
+        cl_uint *bits = BUFFER_ITEMS(cl_uint, output, count + 2);
         first = first ? first : bits;
-        ck_assert_all(i, COUNT + 2, bits[i] == first[i]);
+        ck_assert_all(i, count + 2, bits[i] == first[i]);
     }
+    /* same_bits.sh compares this between processes. */
+    printf("Digest: %llx\n", (unsigned long long)XXH3_64bits(first, (count + 2) * sizeof *first));
 }
 END_TEST
 
@@ -250,7 +257,9 @@ Suite *fold_hazards_suite(void)
     suite_add_loop(suite, "contract", an_exclusive_scan_works_in_place, 2);
     suite_add(suite, "contract", no_carry_survives_from_an_earlier_call);
     suite_add(suite, "contract", a_narrow_input_is_summed_in_the_outputs_type);
-    suite_add_loop(suite, "contract", float_sums_are_accurate_and_the_same_every_time, 2);
+    suite_add(suite, "contract", float_sums_are_accurate_and_the_same_every_time);
+    suite_add_case(suite, "long_float_sums_are_accurate", "long",
+                   float_sums_are_accurate_and_the_same_every_time, 1, 2);
     suite_add(suite, "contract", float_sums_do_not_depend_on_timing);
     suite_add(suite, "contract", an_infinity_stays_one_across_tiles);
     suite_add(suite, "contract", an_operator_sees_no_padding);

@@ -1,0 +1,16 @@
+/* A histogram over even bins.
+ *
+ *   Arrays      input, output
+ *   Arguments   bins, and the bounds of bins.cl; on the CPU engine, groups, and the region tables,
+ *               with `table` counters for each group
+ *   Build keys  the shape of engine/tiles.cl, and:
+ *     BIN_MATH_BYTES  For integers: 4 or 8, the width of the arithmetic.
+ *     SLOTS           The counters in local memory.
+ *     MAX_COPIES      The most counters that one bin gets. */
+#include "algorithms/histogram/bins.cl"
+
+#if CPU_ENGINE
+#include "algorithms/histogram/cpu.cl"
+#else
+#include "algorithms/histogram/tile.cl"
+#endif

@@ -1,0 +1,36 @@
+/* The second reading of a scan by key. */
+#include "engine/cpu/results.cl"
+
+INLINE carry_t word_write(const call_t *c, ulong first, uint count, ulong begins, carry_t carry)
+{
+    uint k = 0;
+#if VECTORISED
+    bool streaming = results_stream(c, first);
+    for (; k + LANES <= count; k += LANES) {
+        vector_t before = vector_of(carry.value);
+        vector_t results = lanes_extend(c, first + k, (ushort)(begins >> k), &carry.value);
+        if (c->arg.exclusive)
+            results = flags_of((ushort)(begins >> k)) ? VECTOR_IDENTITY
+                                                      : vector_shift_in(before, results);
+        vector_store(c, first + k, results, streaming);
+    }
+#endif
+    for (; k < count; k++) {
+        wide_t before = item_extend(c, first + k, begins >> k & 1, &carry.value);
+        output_store(
+            c, first + k,
+            value_to_output(wide_to_value(wide_choose(c->arg.exclusive, before, carry.value))));
+    }
+    return carry;
+}
+
+INLINE carry_t tile_write(const call_t *c, notes_t *notes, ulong begin, ulong end, ulong ahead,
+                          carry_t carry, carry_t all)
+{
+    (void)all;
+    for (ulong i = begin; i < end; i += 64) {
+        items_fetch(c, (begin + i) / 2 + ahead, 32);
+        carry = word_write(c, i, (uint)min(end - i, 64UL), notes->words[(i - begin) / 64], carry);
+    }
+    return carry;
+}

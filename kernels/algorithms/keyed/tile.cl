@@ -1,0 +1,115 @@
+/* Runs of keys on tiles. An item is marked if it begins a run. */
+#define HOLDS_INPUT 1
+#include "engine/tile/picks.cl"
+
+/* The value of the run that item j belongs to, through that item. */
+INLINE value_t run_extend(const call_t *c, const row_t *row, ulong i, int j, uint marks,
+                          value_t before)
+{
+    (void)row;
+    value_t value = value_of(c, input_pack_item(&row->input, j), i + (ulong)j);
+    return value_choose(marks >> j & 1, value, value_combine(before, value));
+}
+
+INLINE sum_t row_fold(const call_t *c, const row_t *row, ulong i, uint valid, uint *marks)
+{
+    *marks = row_pick(c, row, i, valid);
+    sum_t sum = {popcount(*marks), value_identity()};
+    FOR_PACK (j) {
+        if (valid >> j & 1)
+            sum.value = run_extend(c, row, i, j, *marks, sum.value);
+    }
+    return sum;
+}
+
+#if REDUCES_RUNS
+#define STAGED
+
+#ifdef output_keys_TYPE
+/* Keys that are one access wide pass through local memory. For others their places do. */
+#if STAGES_KEYS
+typedef UNSIGNED(keys_BYTES) staged_key;
+#else
+typedef ushort staged_key;
+#endif
+#endif
+
+/* Entry k is for the k-th run that begins in the tile: its key, and the tile's part of the value of
+ * the run before it. */
+typedef struct {
+#ifdef output_keys_TYPE
+    staged_key keys[ROWS * GROUP * PACK];
+#endif
+#if SUMS_ONES
+    ushort values[ROWS * GROUP * PACK];
+#define TO_STAGE(value) ((ushort)(value).s[0])
+#define FROM_STAGE(length) ((value_t){{length}})
+#else
+    value_t values[ROWS * GROUP * PACK];
+#define TO_STAGE(value) (value)
+#define FROM_STAGE(value) (value)
+#endif
+} stage_t;
+
+INLINE void row_stage(const call_t *c, local stage_t *stage, const row_t *row, bounds_t bounds,
+                      int k, uint valid, uint marks, sum_t before_pack, carry_t total)
+{
+    (void)total;
+    uint run = (uint)before_pack.runs;
+    value_t running = before_pack.value;
+    FOR_PACK (j) {
+        if (marks >> j & 1) {
+#if STAGES_KEYS
+            stage->keys[run] = keys_pack_raw(&row->keys, j);
+#elif defined(output_keys_TYPE)
+            stage->keys[run] = (ushort)(k + j);
+#endif
+            stage->values[run++] = TO_STAGE(running);
+        }
+        if (valid >> j & 1)
+            running = run_extend(c, row, (ulong)(bounds.first + k), j, marks, running);
+    }
+}
+
+INLINE void stage_write(const call_t *c, local const stage_t *stage, bounds_t bounds,
+                        carry_t before, carry_t total, carry_t all)
+{
+    (void)bounds, (void)all;
+    for (uint k = (uint)LOCAL_ID; k < total.runs.low; k += GROUP) {
+        ulong run = RUNS(before) + k;
+        value_t value = FROM_STAGE(stage->values[k]);
+        if (k == 0)
+            value = wide_to_value(wide_combine(before.value, wide_from(value)));
+        if (run - 1 < c->arg.capacity)
+            run_store_value(c, run - 1, value);
+#if STAGES_KEYS
+        if (run < c->arg.capacity)
+            *(global staged_key *)output_keys_address(c, run) = stage->keys[k];
+#elif defined(output_keys_TYPE)
+        if (run < c->arg.capacity)
+            COPY_ITEM(c, output_keys, run, keys, (ulong)(bounds.first + stage->keys[k]));
+#endif
+    }
+}
+
+#else
+
+INLINE void row_emit(const call_t *c, const row_t *row, ulong i, uint valid, bool aligned,
+                     uint marks, carry_t before_tile, sum_t before_pack)
+{
+    sum_t tile = {0, wide_to_value(before_tile.value)};
+    value_t running = sum_combine(tile, before_pack).value;
+    output_pack results;
+    FOR_PACK (j) {
+        value_t before = value_choose(marks >> j & 1, value_identity(), running);
+        if (valid >> j & 1)
+            running = run_extend(c, row, i, j, marks, running);
+        output_pack_put(&results, j,
+                        value_to_output(value_choose(c->arg.exclusive, before, running)));
+    }
+    output_pack_store(c, i, &results, valid, aligned);
+}
+
+#endif
+
+#include "engine/tile/fold.cl"

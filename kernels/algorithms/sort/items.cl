@@ -1,0 +1,156 @@
+/* What the passes move, and between where. An item is a key and, unless PAYLOAD_BYTES is 0, a
+ * payload: its value or, with CARRIES_INDICES, its first index. */
+
+#define KEY_BITS (8 * input_BYTES)
+
+/* A key as it lies in memory, and as a number whose order is the sort's. */
+typedef input_bits bits_t;
+#if input_BYTES == 8
+typedef ulong order_t;
+#else
+typedef uint order_t;
+#endif
+
+#define KEY_SIGN ((order_t)1 << (KEY_BITS - 1))
+#define KEY_ONES (KEY_SIGN - 1 + KEY_SIGN)
+#define KEY_INFINITY                                                                               \
+    (order_t)(KEY_BITS == 16 ? 0x7c00UL : KEY_BITS == 32 ? 0x7f800000UL : 0x7ff0000000000000UL)
+
+/* The key's order, but for the bits that arg.flip inverts: the sign of a signed integer, and all
+ * of them when descending. */
+INLINE order_t key_unflipped(bits_t key)
+{
+#if KEY_IS_FLOAT
+    /* Negating, unlike inverting, joins the two zeros and keeps low zero bits constant. */
+    order_t magnitude = key & ~KEY_SIGN;
+    order_t order = key & KEY_SIGN ? KEY_SIGN - magnitude : KEY_SIGN + magnitude;
+    return magnitude > KEY_INFINITY ? KEY_ONES : order;
+#else
+    return key;
+#endif
+}
+
+INLINE order_t key_order(const call_t *c, bits_t key)
+{
+    return key_unflipped(key) ^ (order_t)c->arg.flip;
+}
+
+#define PAYLOAD_UNITS (PAYLOAD_BYTES ? PAYLOAD_BYTES / PAYLOAD_UNIT_BYTES : 1)
+typedef struct {
+    UNSIGNED(PAYLOAD_UNIT_BYTES) unit[PAYLOAD_UNITS];
+} payload_t;
+
+/* Items start in the input, and go back and forth between the scratch and their home: the outputs
+ * or, for want of one, more scratch. */
+#define SIDE_INPUT 0u
+#define SIDE_SCRATCH 1u
+#define SIDE_HOME 2u
+
+typedef struct {
+    global uchar *keys, *payloads;
+    ulong key_step, payload_step;
+    uint name;
+} side_t;
+
+#if KEYS_IN_OUTPUT
+#define HOME_KEYS(c) output_address(c, 0)
+#define HOME_KEY_STEP(c) output_step(c)
+#elif KEYS_IN_VALUES
+#define HOME_KEYS(c) (values_output_address(c, 0) + (c)->arg.key_offset)
+#define HOME_KEY_STEP(c) values_output_step(c)
+#else
+#define HOME_KEYS(c) (WORK(c, spare_keys))
+#define HOME_KEY_STEP(c) input_BYTES
+#endif
+
+#if PAYLOAD_BYTES && !CARRIES_INDICES
+#define INPUT_PAYLOADS(c) values_input_address(c, 0)
+#define INPUT_PAYLOAD_STEP(c) values_input_step(c)
+#define HOME_PAYLOADS(c) values_output_address(c, 0)
+#define HOME_PAYLOAD_STEP(c) values_output_step(c)
+#else
+#define INPUT_PAYLOADS(c) (c)->work
+#define INPUT_PAYLOAD_STEP(c) PAYLOAD_BYTES
+#ifdef output_indices_TYPE
+#define HOME_PAYLOADS(c) output_indices_address(c, 0)
+#define HOME_PAYLOAD_STEP(c) output_indices_step(c)
+#else
+#define HOME_PAYLOADS(c) (WORK(c, spare_payloads))
+#define HOME_PAYLOAD_STEP(c) PAYLOAD_BYTES
+#endif
+#endif
+
+INLINE side_t side_of(const call_t *c, uint name)
+{
+#define BY_SIDE(input, scratch, home)                                                              \
+    (name == SIDE_INPUT ? input : name == SIDE_SCRATCH ? scratch : home)
+    side_t side = {BY_SIDE(input_address(c, 0), WORK(c, scratch_keys), HOME_KEYS(c)),
+                   BY_SIDE(INPUT_PAYLOADS(c), WORK(c, scratch_payloads), HOME_PAYLOADS(c)),
+                   BY_SIDE(input_step(c), input_BYTES, HOME_KEY_STEP(c)),
+                   BY_SIDE(INPUT_PAYLOAD_STEP(c), PAYLOAD_BYTES, HOME_PAYLOAD_STEP(c)), name};
+    return side;
+}
+
+INLINE bits_t key_get(const side_t *side, ulong i)
+{
+    return *(const global bits_t *)(side->keys + i * side->key_step);
+}
+
+INLINE void key_put(const side_t *side, ulong i, bits_t key)
+{
+    *(global bits_t *)(side->keys + i * side->key_step) = key;
+}
+
+#define PAYLOAD_UNITS_AT(side, i)                                                                  \
+    ((global UNSIGNED(PAYLOAD_UNIT_BYTES) *)((side)->payloads + (i) * (side)->payload_step))
+
+INLINE payload_t payload_get(const side_t *side, ulong i)
+{
+    payload_t payload = {{0}};
+#if CARRIES_INDICES
+    payload.unit[0] = side->name == SIDE_INPUT ? (uint)i : *PAYLOAD_UNITS_AT(side, i);
+#else
+    FOR_UNROLLED (int u = 0; u < PAYLOAD_BYTES / PAYLOAD_UNIT_BYTES; u++)
+        payload.unit[u] = PAYLOAD_UNITS_AT(side, i)[u];
+#endif
+    return payload;
+}
+
+INLINE void payload_put(const side_t *side, ulong i, payload_t payload)
+{
+#if defined(output_indices_TYPE) && output_indices_BYTES == 8
+    if (side->name == SIDE_HOME) {
+        *(global ulong *)PAYLOAD_UNITS_AT(side, i) = payload.unit[0];
+        return;
+    }
+#endif
+    FOR_UNROLLED (int u = 0; u < PAYLOAD_BYTES / PAYLOAD_UNIT_BYTES; u++)
+        PAYLOAD_UNITS_AT(side, i)[u] = payload.unit[u];
+}
+
+/* Copies every `stride`th item from `first` up to `end`, BATCH at a time. */
+INLINE void items_copy(const side_t *to, const side_t *from, ulong first, ulong end, ulong stride)
+{
+    enum { BATCH = LOADS_IN_FLIGHT };
+    bool payloads_stay = PAYLOAD_BYTES ? !CARRIES_INDICES && to->payloads == from->payloads : true;
+    if (to->keys == from->keys && payloads_stay)
+        return;
+#if !CPU_ENGINE
+#pragma unroll 1
+#endif
+    for (ulong i = first; i < end; i += BATCH * stride) {
+        bits_t keys[BATCH];
+        payload_t payloads[BATCH];
+        FOR_UNROLLED (uint b = 0; b < BATCH; b++) {
+            ulong item = b && i + b * stride < end ? i + b * stride : i;
+            keys[b] = key_get(from, item);
+            payloads[b] = payload_get(from, item);
+        }
+        FOR_UNROLLED (uint b = 0; b < BATCH; b++) {
+            if (!b || i + b * stride < end) {
+                key_put(to, i + b * stride, keys[b]);
+                payload_put(to, i + b * stride, payloads[b]);
+            }
+        }
+    }
+}

@@ -1,0 +1,55 @@
+/* A pass's local memory, and a work-item's part of a tile. Tables are indexed by the digit before
+ * its flip. */
+
+#define STAGE_LENGTH STAGE_INDEX(SORT_TILE)
+
+typedef struct {
+    union {
+        uint counts[WINDOWS][DIGITS];
+        bits_t keys[STAGE_LENGTH];
+        payload_t payloads[PAYLOAD_BYTES ? STAGE_LENGTH : 1];
+    } __attribute__((aligned(16))) stage;
+    /* Each window's next place in the sorted tile. */
+    ushort cursors[WINDOWS][DIGITS];
+    /* Where in the output each digit begins, and how far from the sorted tile's places it is. */
+    uint bases[DIGITS], offsets[DIGITS];
+    /* See window_match. */
+    uint match_tables[SUBGROUP_SIZE > 1 ? 1 : WINDOWS *DIGITS];
+    group_t group;
+    uint ticket, missing_tile;
+} shared_t;
+
+STATIC_ASSERT(the_host_knows_the_local_memory, sizeof(shared_t) - sizeof(((shared_t *)0)->stage) <=
+                                                   SORT_TABLES_BYTES(GROUP, SUBGROUP_SIZE));
+
+typedef struct {
+    /* Constants: the tile is full; it has at most so many rows. */
+    uint whole, most_rows;
+    tile_t tile;
+    uint rows;
+    /* Its items are `first` and those a window apart. */
+    uint id, first, real_items;
+} part_t;
+
+/* A short tile skips rows this many at a time, so that they still overlap each other's waits. */
+#define ROWS_TOGETHER 4
+
+#define FOR_SORT_ROWS(r, part)                                                                     \
+    FOR_HELD (uint r = 0; r < (EMULATES_GROUPS ? (part)->rows : SORT_ROWS); r++)                   \
+        if (EMULATES_GROUPS || r < (part)->most_rows)
+
+INLINE bool row_is_skipped(const part_t *part, uint r)
+{
+    return EMULATES_GROUPS || part->whole ? false : r / ROWS_TOGETHER * ROWS_TOGETHER >= part->rows;
+}
+
+INLINE part_t part_of(const call_t *c, tile_t tile, bool whole)
+{
+    uint id = obscured((uint)LOCAL_ID, UNKNOWN_ZERO(c)),
+         items = tile.items = whole ? SORT_TILE : tile.items;
+    uint rows = DIVIDE_UP(items, GROUP), first = id / WINDOW * WINDOW * rows + id % WINDOW;
+    uint real_items = whole ? rows : min(DIVIDE_UP(items - min(first, items), WINDOW), rows);
+    part_t part = {whole,     whole ? SORT_ROWS : SHORT_ROWS, tile, rows, id, tile.first + first,
+                   real_items};
+    return part;
+}

@@ -1,0 +1,100 @@
+/* The passes. Groups draw tickets for tiles, so a group only ever waits for tiles that have been
+ * begun. */
+
+/* Finds where each digit's output begins. */
+INLINE pass_t pass_begin(const call_t *c, local shared_t *shared, uint number, uint varying)
+{
+    pass_t pass = pass_of(c, number, varying);
+    FOR_MY_DIGITS (d)
+        shared->bases[d] = digit_histogram(c)->totals[pass.shift / 8][d];
+    digits_scan(&shared->group, shared->bases);
+    return pass;
+}
+
+INLINE uint ticket_share(const call_t *c, local shared_t *shared)
+{
+    if (LOCAL_ID == 0)
+        shared->ticket = atomic_inc(digit_histogram(c)->tickets + c->arg.pass);
+    group_barrier_global();
+    return shared->ticket;
+}
+
+#if FORWARD_PROGRESS
+
+/* Waits until what the first `tickets` tiles wrote can be read. */
+INLINE void tiles_await(const call_t *c, uint tickets)
+{
+    while (LOCAL_ID == 0 && tickets && device_acquire(&digit_histogram(c)->finished) < tickets)
+        status_pause();
+    group_barrier_global();
+}
+
+/* Every pass in one launch: tickets run through the tiles of one pass and on into the next. A fence
+ * for each tile would stall the group, so it counts the `unreported` ones, and reports on leaving
+ * the pass. */
+INLINE void passes_run(const call_t *c, local shared_t *shared, local uint *unreported)
+{
+    uint varying = digit_histogram(c)->varying, passes = popcount(varying);
+    bool copies = pass_count(c, varying) > passes;
+    tiling_t tiling = tiling_of(c);
+    scatter_init(shared);
+    uint ticket = ticket_share(c, shared);
+    for (uint number = 0; number < passes; number++) {
+        uint first = number * tiling.tiles;
+        if (ticket - first >= tiling.tiles)
+            continue;
+        pass_t pass = pass_begin(c, shared, number, varying);
+        if (LOCAL_ID == 0)
+            *unreported = 0;
+        tiles_await(c, first);
+        do {
+            tile_sort(c, shared, &pass, tile_of(c, tiling, ticket - first));
+            if (LOCAL_ID == 0)
+                ++*unreported;
+            ticket = ticket_share(c, shared);
+        } while (ticket - first < tiling.tiles);
+        if (LOCAL_ID == 0 && (number + 1 < passes || copies)) {
+            device_fence();
+            atomic_add(&digit_histogram(c)->finished, *unreported);
+        }
+        branches_rejoin();
+    }
+    tiles_await(c, copies ? passes * tiling.tiles : 0);
+    pass_t last = pass_of(c, passes, varying);
+    items_copy(&last.to, &last.from, get_global_id(0), copies ? c->count : 0, get_global_size(0));
+}
+
+KERNEL(passes)
+{
+    local shared_t shared;
+    local uint unreported;
+    WITH_CALL(c, passes_run(c, &shared, &unreported))
+}
+
+#else
+
+/* Pass arg.pass, of which a group takes up to arg.turns tiles. Nothing is read back, so every pass
+ * that there might be is launched, and spare ones end at once. */
+INLINE void pass_run(const call_t *c, local shared_t *shared)
+{
+    scatter_init(shared);
+    pass_t pass = pass_begin(c, shared, (uint)c->arg.pass, digit_histogram(c)->varying);
+    tiling_t tiling = tiling_of(c);
+    for (uint turns = pass.sorts ? (uint)c->arg.turns : 0; turns > 0; turns--) {
+        uint ticket = ticket_share(c, shared);
+        if (ticket >= tiling.tiles)
+            break;
+        tile_sort(c, shared, &pass, tile_of(c, tiling, ticket));
+        branches_rejoin();
+    }
+    items_copy(&pass.to, &pass.from, get_global_id(0), pass.copies ? c->count : 0,
+               get_global_size(0));
+}
+
+KERNEL(pass)
+{
+    local shared_t shared;
+    WITH_CALL(c, pass_run(c, &shared))
+}
+
+#endif

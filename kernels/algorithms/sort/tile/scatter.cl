@@ -1,0 +1,169 @@
+/* One pass over one tile. Each window holds a stretch of the tile in registers and has a cursor for
+ * each digit. Keys, and then payloads, are put in order in local memory, so that they leave in
+ * runs.
+ */
+#include "algorithms/sort/tile/part.cl"
+#include "algorithms/sort/tile/rank.cl"
+#include "algorithms/sort/tile/write.cl"
+
+INLINE void keys_count(local shared_t *shared, const pass_t *pass, const part_t *part, bits_t *keys)
+{
+    FOR_SORT_ROWS (r, part)
+        keys[r] = r < part->real_items ? key_get(&pass->from, (ulong)part->first + r * WINDOW) : 0;
+    local uint *counts = shared->stage.counts[part->id / WINDOW];
+    FOR_HELD (uint k = 0; k < DIGITS / 4; k += WINDOW)
+        ((local uint4 *)counts + part->id % WINDOW)[k] = (uint4)(0);
+    window_barrier();
+    uint selector = byte_selector(pass->shift / 8, input_BYTES);
+    FOR_SORT_ROWS (r, part) {
+        if (r < part->real_items)
+            atomic_inc(counts + key_digit(keys[r], selector));
+    }
+}
+
+/* For each of this work-item's digits: how many of the tile's keys have it, and the first one's
+ * place. */
+typedef struct {
+    uint count[DIGITS_EACH], start[DIGITS_EACH];
+} my_digits_t;
+
+#define FOR_PART_DIGITS(n, d, part)                                                                \
+    for (uint n = 0, d = (part)->id * DIGITS_EACH; n < DIGITS_EACH; n++, d++)                      \
+        if (GROUP <= DIGITS || d < DIGITS)
+
+INLINE uint table_index(const call_t *c, const pass_t *pass, uint digit)
+{
+    return order_digit((order_t)c->arg.flip, pass->shift) ^ digit;
+}
+
+/* Turns the windows' counts into cursors. */
+INLINE void cursors_scan(const call_t *c, local shared_t *shared, const pass_t *pass,
+                         const part_t *part, my_digits_t *mine)
+{
+    uint counts[DIGITS_EACH][WINDOWS], sum = 0, total;
+    FOR_PART_DIGITS (n, d, part) {
+        mine->count[n] = 0;
+        FOR_UNROLLED (int w = 0; w < WINDOWS; w++)
+            mine->count[n] += counts[n][w] = shared->stage.counts[w][table_index(c, pass, d)];
+        if (!IS_WITHHELD(part->tile.number))
+            lookback_announce(c, pass, part->tile.number, d, mine->count[n]);
+        sum += mine->count[n];
+    }
+    uint cursor = group_scan(&shared->group, sum, &total);
+    FOR_PART_DIGITS (n, d, part) {
+        mine->start[n] = cursor;
+        FOR_UNROLLED (int w = 0; w < WINDOWS; w++) {
+            shared->cursors[w][table_index(c, pass, d)] = (ushort)cursor;
+            cursor += counts[n][w];
+        }
+    }
+}
+
+INLINE void offsets_find(const call_t *c, local shared_t *shared, const pass_t *pass,
+                         const part_t *part, const my_digits_t *mine)
+{
+    FOR_PART_DIGITS (n, d, part) {
+        uint before;
+        uint missing = lookback_prefix(c, pass, part->tile.number, d, mine->count[n], &before);
+        shared->offsets[table_index(c, pass, d)] = before + shared->bases[d] - mine->start[n];
+        if (!FORWARD_PROGRESS && missing != NO_TILE)
+            atomic_xchg(&shared->missing_tile, missing);
+    }
+}
+
+/* Counts and announces a tile whose owner is late. The offsets are to be found again anyway, so
+ * their table does the counting. */
+INLINE void missing_tile_announce(const call_t *c, local shared_t *shared, const pass_t *pass,
+                                  tile_t tile)
+{
+    FOR_MY_DIGITS (d)
+        shared->offsets[d] = 0;
+    group_barrier();
+#pragma nounroll
+    for (uint k = (uint)LOCAL_ID; k < tile.items; k += GROUP) {
+        order_t order = key_order(c, key_get(&pass->from, (ulong)tile.first + k));
+        atomic_inc(shared->offsets + order_digit(order, pass->shift));
+    }
+    if (LOCAL_ID == 0)
+        shared->missing_tile = NO_TILE;
+    group_barrier();
+    FOR_MY_DIGITS (d)
+        lookback_announce(c, pass, tile.number, d, shared->offsets[d]);
+    group_barrier_global();
+}
+
+/* Also notes the keys' places, two to a word. Lanes past the tile's end come after every real one,
+ * so they take nobody's place. */
+INLINE void keys_stage(const call_t *c, local shared_t *shared, const pass_t *pass,
+                       const part_t *part, const bits_t *keys, uint *places)
+{
+    uint selector = obscured(byte_selector(pass->shift / 8, input_BYTES), UNKNOWN_ZERO(c));
+    order_t zero = KEY_IS_FLOAT ? selector >> 16 : 0;
+    uint window = part->id / WINDOW;
+    local uint *match_table = shared->match_tables + (SUBGROUP_SIZE > 1 ? 0 : window * DIGITS);
+    FOR_SORT_ROWS (r, part) {
+        uint place = 0;
+        if (!row_is_skipped(part, r))
+            place = window_rank(shared->cursors[window], match_table,
+                                key_digit((bits_t)(keys[r] ^ zero), selector));
+        place = STAGE_INDEX(place);
+        if (r < part->real_items)
+            shared->stage.keys[place] = keys[r];
+        places[r / 2] = r % 2 ? shorts_join(places[r / 2], place) : place;
+        branches_rejoin();
+    }
+}
+
+INLINE void part_sort(const call_t *c, local shared_t *shared, const pass_t *pass, part_t part)
+{
+    bits_t keys[SORT_ROWS];
+    keys_count(shared, pass, &part, keys);
+    group_barrier();
+    my_digits_t mine;
+    cursors_scan(c, shared, pass, &part, &mine);
+    group_barrier();
+
+    /* Most tiles look back only when the earlier ones have had time to announce their counts. */
+    uint places[DIVIDE_UP(SORT_ROWS, 2)], digits[DIVIDE_UP(MOST_SLICES, 4)];
+    bool early = EMULATES_GROUPS ? false : lookback_closes_block(part.tile.number);
+    if (early) {
+        offsets_find(c, shared, pass, &part, &mine);
+        if (SUBGROUP_SIZE > 1)
+            window_barrier();
+    }
+    keys_stage(c, shared, pass, &part, keys, places);
+    payload_t payloads[SORT_ROWS];
+    FOR_SORT_ROWS (r, &part)
+        payloads[r] =
+            payload_get(&pass->from, r < part.real_items ? (ulong)part.first + r * WINDOW : 0);
+    for (;; early = false) {
+        if (!early)
+            offsets_find(c, shared, pass, &part, &mine);
+        group_barrier();
+        if (FORWARD_PROGRESS || shared->missing_tile == NO_TILE)
+            break;
+        missing_tile_announce(c, shared, pass, tile_of(c, tiling_of(c), shared->missing_tile));
+    }
+
+    keys_write(shared, pass, &part, digits);
+    if (PAYLOAD_BYTES)
+        payloads_write(c, shared, pass, part, payloads, places, digits);
+}
+
+/* Readies the local memory, once for all tiles. A barrier must follow. */
+INLINE void scatter_init(local shared_t *shared)
+{
+    for (uint k = (uint)LOCAL_ID; SUBGROUP_SIZE == 1 && k < WINDOWS * DIGITS; k += GROUP)
+        shared->match_tables[k] = 0;
+    if (!FORWARD_PROGRESS && LOCAL_ID == 0)
+        shared->missing_tile = NO_TILE;
+}
+
+/* A barrier must part two calls. */
+INLINE void tile_sort(const call_t *c, local shared_t *shared, const pass_t *pass, tile_t tile)
+{
+    if (EMULATES_GROUPS || tile.items < SORT_TILE)
+        part_sort(c, shared, pass, part_of(c, tile, false));
+    else
+        part_sort(c, shared, pass, part_of(c, tile, true));
+}

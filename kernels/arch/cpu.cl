@@ -1,0 +1,57 @@
+/* The back end for CPU cores: their caches and their ordering of memory. */
+
+#define LINE_BYTES 64
+
+/* Asks for the cache lines of `count` items, a constant, from `address` on. Where the processor is
+ * not named, as on Intel's runtime, prefetch() is a call, which costs more than it gains. */
+INLINE void lines_fetch(const global uchar *address, ulong step, uint count)
+{
+#if defined(__x86_64__) || defined(__aarch64__)
+#pragma unroll 4
+    for (ulong line = 0; line < count * step; line += max(step, (ulong)LINE_BYTES))
+        __builtin_prefetch((const private uchar *)(size_t)(address + line), 0, 3);
+#else
+    (void)address, (void)step, (void)count;
+#endif
+}
+
+/* Writes around the cache, which saves reading the line first. The compiler takes the address to be
+ * as aligned as the value's type, and writes in small pieces if that is loose. */
+#define STREAM(address, value) __builtin_nontemporal_store(value, address)
+
+/* Streamed writes are not ordered with the write that announces the kernel's end. */
+INLINE void stream_fence(void)
+{
+#ifdef __x86_64__
+    __builtin_ia32_sfence();
+#endif
+}
+
+/* Other cores see this core's reads in order, and its writes too. */
+INLINE void core_fence(void)
+{
+#if defined(__x86_64__) || defined(__aarch64__)
+    __atomic_thread_fence(__ATOMIC_ACQ_REL);
+#else
+    mem_fence(CLK_GLOBAL_MEM_FENCE);
+#endif
+}
+
+/* The high bits of 64 bytes. */
+INLINE ulong flags_to_bits(const uchar *flags)
+{
+    ulong bits = 0;
+#ifdef __AVX2__
+    typedef char bytes32 __attribute__((vector_size(32)));
+    FOR_UNROLLED (int k = 0; k < 2; k++) {
+        bits |= (ulong)(uint)__builtin_ia32_pmovmskb256(((const private bytes32 *)flags)[k])
+                << 32 * k;
+    }
+#else
+    FOR_UNROLLED (int k = 0; k < 8; k++) {
+        ulong eight = as_ulong(vload8((size_t)k, flags)) & 0x8080808080808080UL;
+        bits |= (eight * 0x0002040810204081UL) >> 56 << 8 * k;
+    }
+#endif
+    return bits;
+}

@@ -1,0 +1,40 @@
+/* Lets the algorithms be written as if `input` were always there, and shows its items to snippets.
+ */
+
+#ifndef INPUT_CL
+#define INPUT_CL
+
+#ifdef input_TYPE
+
+#if HAS_MAP || HAS_PREDICATE
+/* A union would be shorter, but Mesa keeps those in memory. */
+INLINE cltick_item snippet_item(input_item item)
+{
+#if input_WIDTH == 1
+    return item.s[0];
+#elif IS_VECTOR(input_WIDTH)
+    return PASTE(vload, input_WIDTH)(0, item.s);
+#else
+    cltick_item theirs;
+    for (int w = 0; w < input_WIDTH; w++)
+        theirs.s[w] = item.s[w];
+    return theirs;
+#endif
+}
+#endif
+#define SNIPPET_ARGUMENTS(c, item, i) snippet_item(item), i OPERANDS(c)
+
+#else
+
+#define SNIPPET_ARGUMENTS(c, item, i) ((void)(item), i) OPERANDS(c)
+typedef uint input_item;
+typedef uint input_pack;
+#define input_load(c, i) ((input_item)0)
+#define input_pack_aligned(c, first) true
+#define input_pack_load(c, bounds, k, aligned) ((input_pack)0)
+#define input_pack_obscure(pack, zero) ((void)(pack), (void)(zero))
+#define input_pack_item(pack, j) ((input_item)0)
+
+#endif
+
+#endif

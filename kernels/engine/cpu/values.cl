@@ -1,0 +1,84 @@
+/* Folding a range of the input's values on one core. */
+#include "engine/cpu/core.cl"
+#include "engine/cpu/vector.cl"
+
+/* Few enough additions in each lane that floats lose nothing that matters. */
+#define CHUNK (32 * (VECTORISED ? LANES : 1))
+
+/* A core reads memory a quarter faster from several places at once. */
+#define STREAMS 4
+
+#if VECTORISED
+
+/* Fewer than 128 items. Lanes past `end` may be read, up to `limit`. */
+INLINE value_t few_fold(const call_t *c, ulong begin, ulong end, ulong limit)
+{
+    vector_t sum = VECTOR_IDENTITY;
+    for (; begin < end && begin + LANES <= limit; begin += LANES)
+        sum = vector_combine(sum, LANE_NUMBERS < (lane_flag)(end - begin) ? vector_load(c, begin)
+                                                                          : VECTOR_IDENTITY);
+    value_t value = vector_fold(sum);
+#pragma clang loop vectorize(disable) unroll(disable)
+    for (; begin < end; begin++)
+        value = value_combine(value, value_load(c, begin));
+    return value;
+}
+
+/* A vector every `step` items, from each of the places i, i + gap and so on. */
+INLINE wide_t chunks_fold(const call_t *c, ulong i, ulong end, ulong gap, ulong step)
+{
+    vector_t sums[STREAMS];
+    FOR_UNROLLED (uint s = 0; s < STREAMS; s++)
+        sums[s] = VECTOR_IDENTITY;
+#pragma clang loop unroll(disable)
+    for (; i < end; i += step) {
+        FOR_UNROLLED (uint s = 0; s < STREAMS; s++)
+            sums[s] = vector_combine(sums[s], vector_load(c, i + s * gap));
+    }
+    FOR_UNROLLED (uint s = 1; s < STREAMS; s++)
+        sums[0] = vector_combine(sums[0], sums[s]);
+    return wide_from(vector_fold(sums[0]));
+}
+
+INLINE wide_t values_fold(const call_t *c, ulong begin, ulong end)
+{
+    wide_t carry = wide_identity();
+    ulong body = (end - begin) / (STREAMS * LANES) * (STREAMS * LANES);
+    /* Streams that end too soon for the prefetcher are worse than one. */
+    bool apart = body >= 4096;
+    ulong gap = apart ? body / STREAMS : LANES, step = apart ? LANES : STREAMS * LANES;
+    ulong stop = begin + (apart ? gap : body), chunk = CHUNK / LANES * step;
+    for (ulong i = begin; i < stop; i += chunk)
+        carry = wide_combine(carry, chunks_fold(c, i, min(i + chunk, stop), gap, step));
+    return wide_combine(carry, wide_from(few_fold(c, begin + body, end, end)));
+}
+
+#else
+
+INLINE value_t few_fold(const call_t *c, ulong begin, ulong end, ulong limit)
+{
+    (void)limit;
+    value_t value = value_identity();
+#pragma clang loop vectorize(disable) unroll(disable)
+    for (ulong i = begin; i < end; i++)
+        value = value_combine(value, value_load(c, i));
+    return value;
+}
+
+/* Each stream is a stretch of the range, so the operands stay in order. */
+INLINE wide_t values_fold(const call_t *c, ulong begin, ulong end)
+{
+    wide_t sums[STREAMS];
+    FOR_UNROLLED (uint s = 0; s < STREAMS; s++)
+        sums[s] = wide_identity();
+    ulong gap = (end - begin) / STREAMS;
+    for (ulong i = begin; i < begin + gap; i++) {
+        FOR_UNROLLED (uint s = 0; s < STREAMS; s++)
+            sums[s] = wide_combine(sums[s], wide_from(value_load(c, i + s * gap)));
+    }
+    FOR_UNROLLED (uint s = 1; s < STREAMS; s++)
+        sums[0] = wide_combine(sums[0], sums[s]);
+    return wide_combine(sums[0], wide_from(few_fold(c, begin + STREAMS * gap, end, end)));
+}
+
+#endif

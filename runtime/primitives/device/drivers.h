@@ -1,0 +1,32 @@
+/* The device table's drivers: what each does beyond, or short of, what OpenCL promises. */
+#ifndef CLTICK_RUNTIME_PRIMITIVES_DEVICE_DRIVERS_H
+#define CLTICK_RUNTIME_PRIMITIVES_DEVICE_DRIVERS_H
+
+#include "runtime/primitives/device/facts.h"
+
+enum {
+    /* The whole test suite has passed on it, so its programs need no check. */
+    DRIVER_IS_TRUSTED = 1 << 0,
+    /* An in-order queue keeps its order even after a cancelled command. */
+    DRIVER_KEEPS_ORDER = 1 << 1,
+    /* Each group runs on a thread of its own until it ends, so the CPU engine can be used. */
+    DRIVER_RUNS_THREADS = 1 << 2,
+    /* See FORWARD_PROGRESS in kernels/arch/arch.cl. */
+    DRIVER_MAKES_PROGRESS = 1 << 3,
+    /* NVIDIA's compiler: it takes PTX and a cap on registers, and misreports a kernel's largest
+     * group. */
+    DRIVER_IS_NVIDIA = 1 << 4,
+    /* Mesa runs only LLVM's inliner, which hides the types of struct copies, so that they stay in
+     * scratch memory. An option leaves the inlining to Mesa itself, which 22.3 gets wrong. */
+    DRIVER_INLINES_TWICE = 1 << 5,
+    /* These two are explained in kernels/arch/workarounds.cl. */
+    DRIVER_LOSES_COPIED_WRITES = 1 << 6,
+    DRIVER_LIMITS_LOOPS = 1 << 7,
+    /* PoCL turns a group into loops between its barriers. It loses its way in code that LLVM has
+     * optimised first, and optimises afterwards in any case. */
+    DRIVER_NEEDS_PLAIN_BRANCHES = 1 << 8,
+};
+
+unsigned driver_traits(const struct device_facts *facts);
+
+#endif

@@ -1,0 +1,126 @@
+/* Every kernel shape. tuning.h explains the fields. */
+#include "runtime/primitives/device/families.h"
+
+#include <string.h>
+
+/* clang-format off */
+
+/* Any GPU. A group takes at most 16 KiB of local memory, or a sort's 32. */
+static const struct family any_gpu = {.name = "gpu", .tuning = {{
+    [ALGORITHM_scan] = {.group = 256, .rows = 5, .per_unit = 8},
+    [ALGORITHM_scan_wide] = {.group = 128, .rows = 5, .per_unit = 8},
+    [ALGORITHM_scan_narrow] = {.group = 256, .rows = 3, .per_unit = 8},
+    [ALGORITHM_reduce] = {.group = 256, .rows = 4, .per_unit = 8},
+    [ALGORITHM_select] = {.group = 256, .rows = 3, .per_unit = 8},
+    [ALGORITHM_select_index] = {.group = 256, .rows = 3, .per_unit = 8},
+    [ALGORITHM_select_narrow] = {.group = 256, .rows = 3, .per_unit = 8},
+    [ALGORITHM_unique] = {.group = 256, .rows = 3, .per_unit = 8},
+    [ALGORITHM_scan_by_key] = {.group = 256, .rows = 6, .per_unit = 8},
+    [ALGORITHM_reduce_by_key] = {.group = 128, .rows = 6, .per_unit = 8},
+    [ALGORITHM_run_length] = {.group = 256, .rows = 2, .per_unit = 8},
+    [ALGORITHM_mask] = {.group = 256, .rows = 4, .per_unit = 64},
+    [ALGORITHM_segments] = {.group = 64, .rows = 4, .per_unit = 64, .share = 8},
+    [ALGORITHM_sort] = {.group = 256, .rows = 16, .per_unit = 4, .ranked_kib = 8},
+    [ALGORITHM_sort_pairs] = {.group = 256, .rows = 12, .per_unit = 4, .ranked_kib = 8},
+    [ALGORITHM_sort_wide] = {.group = 256, .rows = 8, .per_unit = 4, .ranked_kib = 8},
+    [ALGORITHM_sort_histogram] = {.rows = 2, .per_unit = 8, .copies = 8},
+    [ALGORITHM_gather] = {.group = 256, .rows = 4, .per_unit = 64},
+    [ALGORITHM_histogram] = {.group = 256, .rows = 4, .per_unit = 8, .copies = 16},
+    [ALGORITHM_lookback] = {.patience = 200, .tickets = 1, .subgroup = 16},
+}}};
+
+const struct family family_nvidia_ptx = {.name = "nvidia-ptx", .parent = &any_gpu, .tuning = {{
+    [ALGORITHM_scan] = {.group = 256, .rows = 9, .per_unit = 8, .registers = 64, .prefetch_kib = 20},
+    [ALGORITHM_scan_wide] = {.group = 128, .rows = 19, .per_unit = 8, .prefetch_kib = 20},
+    [ALGORITHM_scan_narrow] = {.group = 256, .rows = 9, .per_unit = 8, .registers = 64, .prefetch_kib = 20},
+    [ALGORITHM_reduce] = {.group = 256, .rows = 8, .per_unit = 4, .registers = 64},
+    [ALGORITHM_select] = {.group = 256, .rows = 10, .per_unit = 8, .registers = 64, .prefetch_kib = 22},
+    [ALGORITHM_select_index] = {.group = 128, .rows = 15, .per_unit = 8, .prefetch_kib = 22},
+    [ALGORITHM_select_narrow] = {.group = 256, .rows = 7, .per_unit = 8, .registers = 48, .prefetch_kib = 22},
+    [ALGORITHM_unique] = {.group = 256, .rows = 9, .per_unit = 8, .registers = 64, .prefetch_kib = 22},
+    [ALGORITHM_scan_by_key] = {.group = 128, .rows = 18, .per_unit = 8, .prefetch_kib = 22},
+    [ALGORITHM_reduce_by_key] = {.group = 128, .rows = 14, .per_unit = 8, .registers = 96, .prefetch_kib = 22},
+    [ALGORITHM_run_length] = {.group = 128, .rows = 15, .per_unit = 8, .registers = 128, .prefetch_kib = 22},
+    [ALGORITHM_segments] = {.group = 64, .rows = 8, .per_unit = 64, .registers = 64, .share = 4},
+    [ALGORITHM_sort] = {.group = 256, .rows = 40, .per_unit = 3, .registers = 80, .ranked_kib = 32, .sector_bytes = 32},
+    [ALGORITHM_sort_pairs] = {.group = 256, .rows = 40, .per_unit = 2, .registers = 128, .ranked_kib = 32, .sector_bytes = 32},
+    [ALGORITHM_sort_wide] = {.group = 256, .rows = 20, .per_unit = 2, .registers = 128, .ranked_kib = 40, .sector_bytes = 32},
+    [ALGORITHM_sort_histogram] = {.rows = 4, .per_unit = 4, .copies = 32},
+    [ALGORITHM_gather] = {.group = 256, .rows = 4, .per_unit = 1024},
+    [ALGORITHM_histogram] = {.group = 1024, .rows = 2, .per_unit = 2, .copies = 32},
+    [ALGORITHM_lookback] = {.patience = 1000},
+}}};
+
+static const struct family nvidia = {.name = "nvidia", .vendor = NVIDIA_VENDOR, .parent = &family_nvidia_ptx};
+
+/* Short code matters most here, since it compiles sooner. */
+const struct family family_emulated = {.name = "emulated", .tuning = {{
+    [ALGORITHM_scan] = {.group = 64, .rows = 2, .per_unit = 8},
+    [ALGORITHM_scan_wide] = {.group = 64, .rows = 2, .per_unit = 8},
+    [ALGORITHM_scan_narrow] = {.group = 64, .rows = 2, .per_unit = 8},
+    [ALGORITHM_reduce] = {.group = 64, .rows = 2, .per_unit = 8},
+    [ALGORITHM_select] = {.group = 64, .rows = 2, .per_unit = 8},
+    [ALGORITHM_select_index] = {.group = 64, .rows = 2, .per_unit = 8},
+    [ALGORITHM_select_narrow] = {.group = 64, .rows = 2, .per_unit = 8},
+    [ALGORITHM_unique] = {.group = 64, .rows = 2, .per_unit = 8},
+    [ALGORITHM_scan_by_key] = {.group = 64, .rows = 2, .per_unit = 8},
+    [ALGORITHM_reduce_by_key] = {.group = 64, .rows = 2, .per_unit = 8},
+    [ALGORITHM_run_length] = {.group = 64, .rows = 2, .per_unit = 8},
+    [ALGORITHM_mask] = {.group = 64, .rows = 2, .per_unit = 8},
+    [ALGORITHM_segments] = {.group = 16, .rows = 1, .per_unit = 64, .share = 8},
+    [ALGORITHM_sort] = {.group = 64, .rows = 128, .per_unit = 8, .ranked_kib = 4},
+    [ALGORITHM_sort_pairs] = {.group = 64, .rows = 128, .per_unit = 8, .ranked_kib = 4},
+    [ALGORITHM_sort_wide] = {.group = 64, .rows = 64, .per_unit = 8, .ranked_kib = 4},
+    [ALGORITHM_sort_histogram] = {.rows = 1, .per_unit = 8, .copies = 2},
+    [ALGORITHM_gather] = {.group = 64, .rows = 2, .per_unit = 8},
+    [ALGORITHM_histogram] = {.group = 64, .rows = 1, .per_unit = 8, .copies = 2},
+    [ALGORITHM_lookback] = {.patience = 32, .tickets = 1, .subgroup = 16},
+}}};
+
+const struct family family_cpu = {.name = "cpu", .tuning = {{
+    [ALGORITHM_scan] = {.tile_kib = 128, .per_unit = 1},
+    [ALGORITHM_scan_wide] = {.tile_kib = 128, .per_unit = 1},
+    [ALGORITHM_scan_narrow] = {.tile_kib = 128, .per_unit = 1},
+    [ALGORITHM_reduce] = {.tile_kib = 128, .per_unit = 8},
+    [ALGORITHM_select] = {.tile_kib = 128, .per_unit = 1},
+    [ALGORITHM_select_index] = {.tile_kib = 128, .per_unit = 1},
+    [ALGORITHM_select_narrow] = {.tile_kib = 128, .per_unit = 1},
+    [ALGORITHM_unique] = {.tile_kib = 128, .per_unit = 1},
+    [ALGORITHM_scan_by_key] = {.tile_kib = 128, .per_unit = 1},
+    [ALGORITHM_reduce_by_key] = {.tile_kib = 256, .per_unit = 1},
+    [ALGORITHM_run_length] = {.tile_kib = 128, .per_unit = 1},
+    [ALGORITHM_mask] = {.tile_kib = 128, .per_unit = 8},
+    [ALGORITHM_segments] = {.tile_kib = 128, .per_unit = 8, .share = 128},
+    [ALGORITHM_sort] = {.tile_kib = 128, .per_unit = 1, .digit_bits = 11},
+    [ALGORITHM_gather] = {.rows = 64, .per_unit = 256},
+    [ALGORITHM_histogram] = {.tile_kib = 128, .per_unit = 1},
+    [ALGORITHM_lookback] = {.patience = 1000},
+}}};
+
+/* clang-format on */
+
+static bool family_has(const struct family *family, const struct device_facts *facts)
+{
+    return (!family->vendor || family->vendor == facts->vendor) &&
+           (!family->device_word || strstr(facts->names.device, family->device_word)) &&
+           (!family->least_subgroup || family->least_subgroup == facts->subgroup_sizes[0]);
+}
+
+const struct family *family_of_gpu(const struct device_facts *facts)
+{
+    static const struct family *const families[] = {&nvidia, &any_gpu};
+    const struct family *const *family = families;
+    while (!family_has(*family, facts))
+        family++;
+    return *family;
+}
+
+struct tuning family_tuning(const struct family *family)
+{
+    static const struct shape absent;
+    struct tuning tuning = family->parent ? family_tuning(family->parent) : family->tuning;
+    for (size_t a = 0; a < ALGORITHM_COUNT; a++)
+        if (memcmp(&family->tuning.shapes[a], &absent, sizeof absent) != 0)
+            tuning.shapes[a] = family->tuning.shapes[a];
+    return tuning;
+}

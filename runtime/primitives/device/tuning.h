@@ -1,0 +1,84 @@
+/* Kernel shapes, which families.c gives for each family of devices and CLTICK_TUNING may change. */
+#ifndef CLTICK_RUNTIME_PRIMITIVES_DEVICE_TUNING_H
+#define CLTICK_RUNTIME_PRIMITIVES_DEVICE_TUNING_H
+
+#include <stddef.h>
+
+/* X(name, least value). Planning shrinks a shape to fit wide items and small devices. */
+#define FOR_EACH_SHAPE_FIELD(X)                                                                    \
+    /* Work-items in a group; a power of two. */                                                   \
+    X(group, 1)                                                                                    \
+    /* The 16-byte loads that a work-item holds; for a sort, its keys; for a gather, its accesses  \
+     * in flight. Odd rows keep a scan's local memory free of bank conflicts. */                   \
+    X(rows, 1)                                                                                     \
+    /* Groups for each compute unit, where groups loop over the input. */                          \
+    X(per_unit, 1)                                                                                 \
+    /* NVIDIA's cap for each work-item; 0 leaves it to the compiler. */                            \
+    X(registers, 0)                                                                                \
+    /* How far ahead a tile scan prefetches, for each compute unit, where PTX can. */              \
+    X(prefetch_kib, 0)                                                                             \
+    /* On the CPU engine: the size of a tile, or of a sort's bucket. */                            \
+    X(tile_kib, 0)                                                                                 \
+    /* Segments: the least items and ends that a group takes, in units of 256. */                  \
+    X(share, 0)                                                                                    \
+    /* Histograms: the most copies of each counter. */                                             \
+    X(copies, 0)                                                                                   \
+    /* Sorts on groups: up to so many keys are ranked directly. */                                 \
+    X(ranked_kib, 0)                                                                               \
+    /* Sorts on groups: writing part of a stretch of this size costs a read. */                    \
+    X(sector_bytes, 0)                                                                             \
+    /* Sorts on cores: the most bits in a digit. */                                                \
+    X(digit_bits, 0)                                                                               \
+    /* Look-backs: how often a group looks for another's word before it does that work itself. */  \
+    X(patience, 0)                                                                                 \
+    /* Look-backs: 1 if tiles go by ticket, as groups may not start in order. */                   \
+    X(tickets, 0)                                                                                  \
+    /* Look-backs: the subgroup size to ask for, where there is a choice. It holds for every       \
+     * algorithm. */                                                                               \
+    X(subgroup, 0)                                                                                 \
+    /* Look-backs, for testing: one in so many tiles posts nothing. */                             \
+    X(withheld, 0)
+
+struct shape {
+#define FIELD(name, least) unsigned short name;
+    FOR_EACH_SHAPE_FIELD(FIELD)
+#undef FIELD
+};
+
+#define FOR_EACH_ALGORITHM(X)                                                                      \
+    X(scan)                                                                                        \
+    X(scan_wide)   /* results of more than 8 bytes */                                              \
+    X(scan_narrow) /* results of 1 or 2 bytes */                                                   \
+    X(reduce)                                                                                      \
+    X(select)                                                                                      \
+    X(select_index)  /* indices, or items that are not one access wide */                          \
+    X(select_narrow) /* bytes */                                                                   \
+    X(unique)                                                                                      \
+    X(scan_by_key)                                                                                 \
+    X(reduce_by_key)                                                                               \
+    X(run_length)                                                                                  \
+    X(mask)                                                                                        \
+    X(segments)                                                                                    \
+    X(sort)           /* bare keys of up to 4 bytes; on the CPU engine, every sort */              \
+    X(sort_pairs)     /* keys and values of up to 4 bytes each */                                  \
+    X(sort_wide)      /* wider ones */                                                             \
+    X(sort_histogram) /* the first reading, which has the sort's `group` */                        \
+    X(gather)                                                                                      \
+    X(histogram)                                                                                   \
+    X(lookback)
+
+enum algorithm {
+#define ENUMERATE(name) ALGORITHM_##name,
+    FOR_EACH_ALGORITHM(ENUMERATE)
+#undef ENUMERATE
+        ALGORITHM_COUNT
+};
+
+struct tuning {
+    struct shape shapes[ALGORITHM_COUNT];
+};
+
+/* Makes the changes in CLTICK_TUNING. */
+void tuning_apply_setting(struct tuning *tuning);
+
+#endif

@@ -1,0 +1,118 @@
+#include "runtime/primitives/job/snippets.h"
+
+#include "runtime/primitives/compile/names.h"
+#include "runtime/primitives/hash.h"
+#include "runtime/primitives/job/arrays.h"
+
+#include <string.h>
+
+enum { MAX_SNIPPET_BYTES = 1 << 20, MAX_NAME_BYTES = 255 };
+
+const char *const snippet_fields[SNIPPET_COUNT] = {"preamble", "map", "predicate",
+                                                   "custom_op.combine", "custom_op.identity"};
+
+const struct operand_names operand_names[CLTICK_MAX_OPERANDS] = {
+#define OPERAND(k)                                                                                 \
+    {                                                                                              \
+        "operand" #k, "operands[" #k "]", "operands[" #k "].array", "operands[" #k "].array_limit" \
+    }
+    OPERAND(0), OPERAND(1), OPERAND(2), OPERAND(3), OPERAND(4), OPERAND(5), OPERAND(6), OPERAND(7),
+#undef OPERAND
+};
+
+static void check_operand_name(struct job *job, const cltick_operand *operands, size_t k)
+{
+    const char *name = operands[k].name ? operands[k].name : "";
+    const char *field = operand_names[k].field;
+    size_t length = name_length(name);
+    if (!length || length > MAX_NAME_BYTES || name[length] || (*name >= '0' && *name <= '9'))
+        job_fail(job, CL_INVALID_VALUE, "%s.name: must be an OpenCL C identifier", field);
+    else if (strcmp(name, "x") == 0 || strcmp(name, "i") == 0)
+        job_fail(job, CL_INVALID_VALUE, "%s.name: x and i are the item and its index", field);
+    for (size_t earlier = 0; earlier < k && !job->status; earlier++)
+        if (strcmp(name, operands[earlier].name) == 0)
+            job_fail(job, CL_INVALID_VALUE, "%s.name: %s has it already", field,
+                     operand_names[earlier].field);
+}
+
+cltick_type operand_type(const cltick_operand *operand)
+{
+    return !operand->value && operand->array.type ? operand->array.type : operand->type;
+}
+
+static void take_scalar(struct job *job, const cltick_operand *operand, size_t k)
+{
+    const char *field = operand_names[k].field;
+    if (!type_in(operand->type, TYPES_NUMBER))
+        job_fail(job, CL_INVALID_VALUE, "%s.type: must be %s", field, types_describe(TYPES_NUMBER));
+    else if (operand->type == CLTICK_F64 && !job->device->has_fp64)
+        job_fail(job, CL_INVALID_OPERATION,
+                 "%s.type: CLTICK_F64 needs cl_khr_fp64, which the device lacks", field);
+    else
+        job_argument_bytes(job, operand_names[k].name, operand->value,
+                           type_info[operand->type].bytes);
+}
+
+static void take_array(struct job *job, const cltick_operand *operand, size_t k, size_t items)
+{
+    const struct view *view = job_array(job, &operand->array,
+                                        &(struct array_rule){.name = operand_names[k].name,
+                                                             .field = operand_names[k].array_field,
+                                                             .items = items,
+                                                             .default_type = operand->type});
+    if (view_present(view) && !view->packed)
+        job_fail(job, CL_INVALID_VALUE, "%s.stride: an operand must be packed", view->field);
+}
+
+static void take_operand(struct job *job, const cltick_operand *operands, size_t k)
+{
+    const cltick_operand *operand = &operands[k];
+    const char *field = operand_names[k].field;
+    job_reserved(job, field, &operand->reserved_word, sizeof operand->reserved_word);
+    job_reserved(job, field, operand->reserved, sizeof operand->reserved);
+    job_reserved(job, operand_names[k].array_field, operand->array.reserved,
+                 sizeof operand->array.reserved);
+    check_operand_name(job, operands, k);
+    size_t items = job_limit(job, operand_names[k].limit_field, operand->array_limit, ITEMS_TO_END);
+    bool has_memory = operand->array.buffer || operand->array.host;
+    /* An array of no items needs no memory. */
+    if (operand->value ? has_memory : !has_memory && (items || !operand_type(operand)))
+        job_fail(job, CL_INVALID_VALUE, "%s: give either value or array", field);
+    else if (operand->value)
+        take_scalar(job, operand, k);
+    else
+        take_array(job, operand, k, items);
+}
+
+void job_snippets(struct job *job, const struct snippets *snippets)
+{
+    job->snippets = *snippets;
+    for (size_t s = 0; s < SNIPPET_COUNT; s++)
+        if (snippets->text[s] &&
+            strnlen(snippets->text[s], MAX_SNIPPET_BYTES + 1) > MAX_SNIPPET_BYTES)
+            job_fail(job, CL_INVALID_VALUE, "%s: is over the limit of 1 MiB", snippet_fields[s]);
+
+    if (snippets->operand_count > CLTICK_MAX_OPERANDS)
+        job_fail(job, CL_INVALID_VALUE, "operand_count: %zu is over the limit of %d",
+                 snippets->operand_count, CLTICK_MAX_OPERANDS);
+    else if (!snippets->operands != !snippets->operand_count)
+        job_fail(job, CL_INVALID_VALUE, "operands: is %sNULL, but operand_count is %zu",
+                 snippets->operands ? "not " : "", snippets->operand_count);
+    for (size_t k = 0; k < snippets->operand_count && !job->status; k++)
+        take_operand(job, snippets->operands, k);
+}
+
+static cl_ulong hash_text(const char *text, cl_ulong seed)
+{
+    return text ? XXH3_64bits_withSeed(text, strlen(text), seed) : seed + 1;
+}
+
+cl_ulong snippets_hash(const struct snippets *snippets)
+{
+    cl_ulong hash = 0;
+    for (size_t s = 0; s < SNIPPET_COUNT; s++)
+        hash = hash_text(snippets->text[s], hash);
+    for (size_t k = 0; k < snippets->operand_count; k++)
+        hash = hash_text(snippets->operands[k].name, hash + snippets->operands[k].type);
+    return hash;
+}

@@ -1,0 +1,164 @@
+#include "runtime/primitives/planner.h"
+
+#include "runtime/primitives/caches.h"
+#include "runtime/primitives/job/overlap.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void job_release_parts(struct job *job)
+{
+    while (job->next) {
+        struct job *part = job->next;
+        job->next = part->next;
+        free(part);
+    }
+}
+
+static void check_argument_size(struct job *job)
+{
+    size_t buffers = 1 + job->work_buffers + job->view_count;
+    size_t bytes =
+        job->argument_count * sizeof *job->arguments + buffers * job->device->pointer_bytes;
+    if (bytes > job->device->max_argument_bytes)
+        job_fail(job, CL_OUT_OF_RESOURCES,
+                 "%s: its arrays and operands need %zu bytes of kernel arguments, but the device "
+                 "takes %zu (CL_DEVICE_MAX_PARAMETER_SIZE)",
+                 job->label, bytes, job->device->max_argument_bytes);
+}
+
+/* Kernels must not read a CL_MEM_WRITE_ONLY buffer, though copy commands may. So they work on a
+ * copy in scratch, which lies in its cache line as the original does. */
+static void copy_write_only(struct job *job, struct view *view)
+{
+    enum { LINE_BYTES = 128 };
+    size_t lead = view_first_byte(view) % LINE_BYTES;
+    for (size_t b = 0; b < JOB_WORK_BUFFERS; b++)
+        job->work_taken.bytes[b] = ROUND_UP(job->work.bytes[b], LINE_BYTES);
+    struct work_place place =
+        job_take_work(job, lead + view_end_byte(view) - view_first_byte(view));
+    job_move_view(job, view, (struct memory){MEMORY_WORK, .work = place.buffer},
+                  place.offset + lead);
+
+    struct job_launch copy = {{.label = "copy"}, job, view};
+    if (!view->filled)
+        job_add_launch(job, copy);
+    if (!view->filled && !job->status) {
+        memmove(job->launches + 1, job->launches, (job->launch_count - 1) * sizeof copy);
+        job->launches[0] = copy;
+    }
+    copy.step.pass = 1;
+    job_add_launch(job, copy);
+}
+
+/* Empties the job, but for its target and limits, and runs the plan. */
+static void job_plan(struct job *job, const struct job *parent, job_plan_fn *plan, const void *desc)
+{
+    job_release_parts(job);
+    job->snippets = (struct snippets){0};
+    job->key_count = job->argument_count = job->view_count = job->launch_count = 0;
+    job->status_bytes = job->work_buffers = job->registers = 0;
+    job->work = parent ? parent->work : (struct work_sizes){0};
+    job->work_taken = parent ? parent->work_taken : (struct work_sizes){0};
+    job->has_device_count = job->changes_nothing = job->has_source = false;
+    job->output_count = NULL;
+    job_argument(job, "epoch", 0);
+    job_argument(job, "pass", 0);
+    job_argument(job, "count", 0);
+    if (job->target.subgroup_size > job->max_group)
+        job->target = device_portable_target(job->device);
+
+    plan(job, desc);
+    job->checks_loops = job->has_source && job_has_long_loops(job);
+    if (job->checks_loops)
+        job->status_bytes = size_max(job->status_bytes, STATUS_HEADER_BYTES);
+    job_define(job, "CHECKS_LOOPS", job->checks_loops);
+    job_define(job, "CAPS_REGISTERS", job->registers);
+    job_define(job, "WORK_BUFFERS", job->work_buffers);
+    check_argument_size(job);
+    if (!job->status)
+        overlap_check(job);
+    for (struct view *view = job->views; view < job->views + job->view_count; view++)
+        if (view->needs_copy && view->items)
+            copy_write_only(job, view);
+}
+
+/* The compiler's choice gets one try. */
+static void job_take_subgroup_size(struct job *job, size_t size)
+{
+    bool is_first_try = job->target.subgroup_size == job->device->tile_target.subgroup_size;
+    if (is_first_try && size >= 4 && size <= 64 && size == power_of_two_at_most(size))
+        job->target.subgroup_size = (unsigned char)size;
+    else
+        job->target = device_portable_target(job->device);
+}
+
+/* A driver may find that a kernel needs more than planned. Tightens the job's limits if so. */
+static bool job_must_shrink(struct job *job)
+{
+    size_t group = 1;
+    const struct kernel_set *kernels = job->kernels;
+    for (size_t s = 0; s < job->launch_count; s++)
+        if (job->launches[s].job == job)
+            group = size_max(group, job->launches[s].step.group_size);
+    if (group > kernels->max_group)
+        job->max_group = size_min(job->max_group / 2, power_of_two_at_most(kernels->max_group));
+    else if (kernels->local_bytes > job->device->local_bytes)
+        job->local_bytes /= 2;
+    else if (job->target.dialect == DIALECT_KHRONOS &&
+             kernels->subgroup_size != job->target.subgroup_size)
+        job_take_subgroup_size(job, kernels->subgroup_size);
+    else
+        return false;
+    return true;
+}
+
+static cl_int job_settle(struct job *job, const struct job *parent, job_plan_fn *plan,
+                         const void *desc)
+{
+    job->status = CL_SUCCESS;
+    job->device = &job->cache->device;
+    job->context = job->cache->context;
+    job->target = job->device->target;
+    job->max_group = job->device->max_group;
+    job->local_bytes = job->device->local_bytes;
+    job->kernels = NULL;
+    job->next = NULL;
+    do {
+        if (!job->max_group || !job->local_bytes)
+            return error_set(CL_OUT_OF_RESOURCES,
+                             "%s: the kernels fit neither the device's work-groups nor its local "
+                             "memory",
+                             job->label);
+        job_plan(job, parent, plan, desc);
+        if (!job->status && job->has_source)
+            job->status = queue_cache_kernels(job->cache, job, &job->kernels);
+    } while (!job->status && job->kernels && job_must_shrink(job));
+    return job->status;
+}
+
+cl_int job_prepare(struct job *job, struct queue_cache *cache, bool blocking, job_plan_fn *plan,
+                   const void *desc)
+{
+    job->cache = cache;
+    job->blocking = blocking;
+    return job_settle(job, NULL, plan, desc);
+}
+
+void job_call(struct job *job, job_plan_fn *plan, const void *desc)
+{
+    struct job *part = job->status ? NULL : malloc(sizeof *part), *last = job;
+    if (!part) {
+        job_fail(job, CL_OUT_OF_HOST_MEMORY, "%s: no memory for its plan", job->label);
+        return;
+    }
+    part->cache = job->cache;
+    part->blocking = job->blocking;
+    job->status = job_settle(part, job, plan, desc);
+    while (last->next)
+        last = last->next;
+    last->next = part;
+    job->work = part->work;
+    for (size_t s = 0; s < part->launch_count; s++)
+        job_add_launch(job, part->launches[s]);
+}

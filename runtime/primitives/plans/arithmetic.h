@@ -1,0 +1,40 @@
+/* The part of a plan that scans and reductions share: an input, a map and an operator. */
+#ifndef CLTICK_RUNTIME_PRIMITIVES_PLANS_ARITHMETIC_H
+#define CLTICK_RUNTIME_PRIMITIVES_PLANS_ARITHMETIC_H
+
+#include "runtime/primitives/job/arrays.h"
+#include "runtime/primitives/job/snippets.h"
+
+/* The fields of these names in a descriptor. */
+struct arithmetic {
+    cltick_op op;
+    const cltick_custom_op *custom_op;
+    const char *map;
+    const char *preamble;
+    const cltick_operand *operands;
+    size_t operand_count;
+};
+
+#define ARITHMETIC_OF(desc)                                                                        \
+    (&(struct arithmetic){(desc)->op, &(desc)->custom_op, (desc)->map, (desc)->preamble,           \
+                          (desc)->operands, (desc)->operand_count})
+
+/* Upper bounds for the kernels' value_t and wide_t. */
+struct value_sizes {
+    size_t value, wide;
+};
+
+/* The array `input`, which is optional under a map. */
+const struct view *arithmetic_input(struct job *job, const cltick_array *array, const char *map,
+                                    size_t items);
+
+/* The array `output`. `rule` need only say what differs between primitives. */
+const struct view *arithmetic_output(struct job *job, const cltick_array *array,
+                                     const struct view *input, struct array_rule rule);
+
+/* Checks the operator and the map against the types, for kernels/core/value.cl. `result` has the
+ * type in which the arithmetic is done. */
+struct value_sizes arithmetic_plan(struct job *job, const struct arithmetic *arithmetic,
+                                   const struct view *input, const struct view *result);
+
+#endif
