@@ -300,6 +300,28 @@ typedef struct cltick_limit {
 #define CLTICK_LIMIT(items) ((cltick_limit){(cl_ulong)(items) | CLTICK_LIMIT_GIVEN})
 #endif
 
+/* Which of an array's items make up each row, for the primitives whose `count` counts rows. Give
+ * `offsets` or `length`. An output with one item for each input item has it at the same place. */
+typedef struct cltick_rows {
+    /* `count` + 1 values that never decrease: row r has the items from offsets[r] up to
+     * offsets[r + 1]. Negative ones are read as 0. If they decrease, results are unspecified, but
+     * nothing outside the arrays is touched. */
+    cltick_array offsets;
+    /* With `offsets`: how many items the arrays hold; larger offsets are read as this. Default: as
+     * many as the shortest has up to its buffer's end. Host arrays must give it. */
+    cltick_limit item_limit;
+    /* Without `offsets`, every row has `length` items, and item k of row r is item
+     *     r / inner * outer_step + r % inner + k * item_step
+     * of the array. By default rows follow each other. For an axis of a contiguous array, set
+     * `inner` to the product of the later dimensions. Rows may share items if they are only read.
+     */
+    size_t length;
+    size_t inner;      /* default: 1 */
+    size_t item_step;  /* default: inner */
+    size_t outer_step; /* default: length * item_step */
+    size_t reserved[3];
+} cltick_rows;
+
 /* Built-in operators work per component. AND, OR and XOR need an integer type. */
 typedef cl_uint cltick_op;
 enum { CLTICK_SUM = 0, CLTICK_PRODUCT, CLTICK_MIN, CLTICK_MAX, CLTICK_AND, CLTICK_OR, CLTICK_XOR };

@@ -30,6 +30,8 @@ START_TEST(structs_keep_their_layout)
     STRUCT(cltick_array, 64, AT(buffer, 0), AT(type, 8), AT(width, 12), AT(offset, 16),
            AT(stride, 24), AT(field_offset, 32), AT(host, 40), AT(reserved, 48));
     STRUCT(cltick_limit, 8, AT(bits, 0));
+    STRUCT(cltick_rows, 128, AT(offsets, 0), AT(item_limit, 64), AT(length, 72), AT(inner, 80),
+           AT(item_step, 88), AT(outer_step, 96), AT(reserved, 104));
     STRUCT(cltick_custom_op, 32, AT(combine, 0), AT(identity, 8), AT(reserved, 16));
     STRUCT(cltick_operand, 112, AT(name, 0), AT(value, 8), AT(type, 16), AT(reserved_word, 20),
            AT(array, 24), AT(array_limit, 88), AT(reserved, 96));

@@ -1,0 +1,114 @@
+#include "runtime/primitives/plans/rows.h"
+
+struct axis {
+    size_t length, step;
+};
+
+/* Whether each axis steps over all that the axes with shorter steps reach. */
+static bool axes_nest(const struct axis axes[3])
+{
+    for (int a = 0; a < 3; a++) {
+        size_t reach = 0;
+        for (int b = 0; b < 3; b++)
+            if (b != a && axes[b].step <= axes[a].step)
+                reach += (axes[b].length - 1) * axes[b].step;
+        if (axes[a].length > 1 && axes[a].step <= reach)
+            return false;
+    }
+    return true;
+}
+
+/* One more than the first place of row r. */
+static size_t row_reach(const struct rows *rows, size_t r)
+{
+    return size_sum(size_product(r / rows->inner, rows->outer_step), r % rows->inner + 1);
+}
+
+static void take_length(struct job *job, struct rows *rows, const cltick_rows *given, bool written)
+{
+    size_t count = job->count, length = rows->length = given->length;
+    rows->inner = size_max(given->inner, 1);
+    rows->item_step = given->item_step ? given->item_step : rows->inner;
+    rows->outer_step =
+        given->outer_step ? given->outer_step : size_product(length, rows->item_step);
+    if (given->item_limit.bits)
+        job_fail(job, CL_INVALID_VALUE, "rows.item_limit: goes only with rows.offsets");
+    if (!count || !length) {
+        *rows = (struct rows){false, length, 1, 1, length, .consecutive = true, .dense = true};
+        return;
+    }
+
+    size_t last_whole = size_max(count - count % rows->inner, 1) - 1;
+    rows->needed = size_sum(size_max(row_reach(rows, count - 1), row_reach(rows, last_whole)),
+                            size_product(length - 1, rows->item_step));
+    if (size_max(rows->needed, size_product(count, length)) > JOB_MAX_COUNT) {
+        job_fail(job, CL_INVALID_VALUE, "rows: %zu rows of %zu items reach over the limit of 2^%d",
+                 count, length, JOB_COUNT_BITS);
+        return;
+    }
+    bool apart = axes_nest((struct axis[]){{size_min(rows->inner, count), 1},
+                                           {length, rows->item_step},
+                                           {divide_up(count, rows->inner), rows->outer_step}});
+    if (written && !apart)
+        job_fail(job, CL_INVALID_VALUE,
+                 "rows: item_step %zu and outer_step %zu make rows overlap or interleave, but they "
+                 "are written",
+                 rows->item_step, rows->outer_step);
+    rows->dense = apart && rows->needed == count * length;
+    rows->consecutive = rows->dense && rows->inner == 1 && (rows->item_step == 1 || length == 1);
+    if (rows->consecutive)
+        rows->item_step = 1, rows->outer_step = length;
+}
+
+struct rows rows_take(struct job *job, const cltick_rows *given, bool written)
+{
+    struct rows rows = {.by_offsets = given->offsets.buffer || given->offsets.host};
+    job_reserved(job, "rows", given->reserved, sizeof given->reserved);
+    if (!rows.by_offsets) {
+        take_length(job, &rows, given, written);
+    } else if (given->length || given->inner || given->item_step || given->outer_step) {
+        job_fail(job, CL_INVALID_VALUE, "rows: give offsets, or a length and steps, but not both");
+    } else {
+        rows.needed =
+            job_limit(job, "rows.item_limit", given->item_limit, job->count ? ITEMS_TO_END : 0);
+        job_array(job, &given->offsets,
+                  &(struct array_rule){.name = "offsets",
+                                       .field = "rows.offsets",
+                                       .items = job->count + (job->count != 0),
+                                       .types = TYPES_INDEX,
+                                       .default_type = CLTICK_U32,
+                                       .max_width = 1});
+    }
+    rows.span = rows.needed;
+    return rows;
+}
+
+const struct view *rows_array(struct job *job, struct rows *rows, const cltick_array *array,
+                              struct array_rule rule)
+{
+    rule.items = rows->needed;
+    rule.filled &= rows->dense;
+    const struct view *view = job_array(job, array, &rule);
+    if (view_present(view))
+        rows->span = size_min(rows->span, view->items);
+    return view;
+}
+
+size_t rows_pass(struct job *job, const struct rows *rows)
+{
+    if (rows->span > JOB_MAX_COUNT)
+        job_fail(job, CL_INVALID_VALUE, "rows.item_limit: must be given, and at most 2^%d",
+                 JOB_COUNT_BITS);
+    job_define(job, "ROWS_BY_OFFSETS", rows->by_offsets);
+    job_define(job, "ROWS_CONSECUTIVE", rows->by_offsets || rows->consecutive);
+    job_argument(job, "row_span", rows->span);
+    if (rows->by_offsets)
+        return rows->span;
+    job_argument(job, "row_length", rows->length);
+    if (!rows->consecutive) {
+        job_argument(job, "row_inner", rows->inner);
+        job_argument(job, "row_item_step", rows->item_step);
+        job_argument(job, "row_outer_step", rows->outer_step);
+    }
+    return job->count * rows->length;
+}
