@@ -88,7 +88,7 @@ static struct arrays take_arrays(struct job *job, const cltick_sort_desc *desc)
     return arrays;
 }
 
-static void describe_order(struct job *job, const struct view *keys, bool descending)
+void sort_describe_order(struct job *job, const struct view *keys, bool descending)
 {
     cl_ulong sign = (cl_ulong)1 << (8 * keys->item_bytes - 1);
     bool is_signed = type_in(keys->type, TYPES_INTEGER) && (keys->type - CLTICK_U8) % 2;
@@ -152,7 +152,7 @@ void plan_Sort(struct job *job, const cltick_sort_desc *desc)
         desc->count <= 1 && !has_indices &&
         (!arrays.has_output || view_equals(arrays.input, arrays.output)) &&
         (!arrays.has_values || view_equals(arrays.values_input, arrays.values_output));
-    describe_order(job, arrays.input, desc->descending);
+    sort_describe_order(job, arrays.input, desc->descending);
     job_define(job, "PAYLOAD_BYTES", sort.payload_bytes);
     job_define(job, "PAYLOAD_UNIT_BYTES",
                carries_values ? value_bytes / move_units(arrays.values_input, arrays.values_output)

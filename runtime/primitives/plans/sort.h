@@ -21,6 +21,9 @@ struct sort {
     bool small_needs_scratch, moves_values;
 };
 
+/* For kernels/algorithms/sort/order.cl. */
+void sort_describe_order(struct job *job, const struct view *keys, bool descending);
+
 void sort_plan_tiles(struct job *job, struct sort *sort);
 void sort_plan_cpu(struct job *job, struct sort *sort);
 
