@@ -48,15 +48,32 @@ CASES: dict[str, Work] = {
     "flatnonzero": lambda xp, d: xp.flatnonzero(d.half),
     "compress": lambda xp, d: xp.compress(d.half, d.ints),
     "unique": lambda xp, d: xp.unique(d.ints),
+    "searchsorted": lambda xp, d: xp.searchsorted(d.ordered, d.ints),
+    "bincount": lambda xp, d: xp.bincount(d.small),
+    "histogram": lambda xp, d: xp.histogram(d.floats, 256, (0, 1))[0],
+    "top_k": lambda xp, d: largest(xp, d.ints, 100),
+    "sum rows": lambda xp, d: xp.sum(d.table, 1),
+    "sum columns": lambda xp, d: xp.sum(d.table, 0),
+    "cumsum rows": lambda xp, d: xp.cumsum(d.table, 1),
+    "sort rows": lambda xp, d: xp.sort(d.table),
     "take": lambda xp, d: xp.take(d.ints, d.places),
     "put": lambda xp, d: (xp.put(d.target, d.places, d.ints), d.target)[1],
 }
+
+
+def largest(xp: Any, values: Any, k: int) -> Any:
+    if xp is cltick:
+        return cltick.top_k(values, k)[0]
+    return xp.sort(values[xp.argpartition(values, -k)[-k:]])[::-1]
 
 
 def make_data(size: int) -> dict[str, Any]:
     random = np.random.default_rng(1)
     return {
         "ints": random.integers(0, 2**31, size, np.int32),
+        "ordered": np.sort(random.integers(0, 2**31, size, np.int32)),
+        "small": random.integers(0, 1000, size, np.int32),
+        "table": random.integers(0, 2**31, (size // 256, 256), np.int32),
         "floats": random.random(size, np.float32),
         "signs": random.choice(np.int32([-1, 1]), size),
         "half": random.random(size) < 0.5,

@@ -8,6 +8,7 @@ from ._layout import field
 from ._library import Error
 from ._library import version as __version__
 from ._results import Counted
+from .counting import bincount, histogram
 from .folds import reduce, reduce_by_key, scan, scan_by_key, segmented_reduce
 from .indexing import compress, flatnonzero, put, take
 from .moves import (
@@ -33,7 +34,7 @@ from .reductions import (
     prod,
     sum,
 )
-from .sorting import argsort, sort, unique
+from .sorting import argsort, searchsorted, sort, top_k, unique
 from .timing import Report, Span, Time, Times, profile, range, spans, times
 
 __all__ = [
@@ -49,6 +50,7 @@ __all__ = [
     "argmax",
     "argmin",
     "argsort",
+    "bincount",
     "compact",
     "compress",
     "count_nonzero",
@@ -57,6 +59,7 @@ __all__ = [
     "field",
     "flatnonzero",
     "gather",
+    "histogram",
     "mask",
     "max",
     "min",
@@ -71,6 +74,7 @@ __all__ = [
     "scan",
     "scan_by_key",
     "scatter",
+    "searchsorted",
     "segmented_reduce",
     "sort",
     "sort_by_key",
@@ -78,6 +82,7 @@ __all__ = [
     "sum",
     "take",
     "times",
+    "top_k",
     "unique",
     "unique_consecutive",
 ]

@@ -170,6 +170,11 @@ class Call:
         self.count, self.is_counted = source.count, True
         return self.take_whole(source.array)
 
+    def forget_count(self) -> Array | None:
+        """Gives the source's count, when the result's length is another array's."""
+        count, self.count, self.is_counted = self.count, None, False
+        return count
+
     def take_whole(self, array: Any) -> Array:
         if isinstance(array, Counted):
             raise TypeError("this argument needs a known length: use its trim()")

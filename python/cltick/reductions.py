@@ -1,6 +1,7 @@
 """NumPy's reductions and running results."""
 
 import functools
+import operator
 from typing import Any
 
 import numpy as np
@@ -76,8 +77,9 @@ def _running(op: Op, call: Call, axis: int | None, dtype: Any, out: Array | None
     dtype, fields = _arithmetic(
         op, a.dtype, out.dtype if dtype is None and out is not None else dtype
     )
-    if axis is not None and _axes.some(a, axis) is not None:
-        return _axes.scan(call, axis, out, dtype, fields)
+    axes = None if axis is None else _axes.some(a, operator.index(axis))
+    if axes is not None:
+        return _axes.scan(call, axes[0], out, dtype, fields)
     result = call.new((a.size,), dtype, out)
     call.run(
         "Scan", count=a.size, device_count=call.count, input=flat(call, a), output=result, **fields

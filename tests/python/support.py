@@ -67,7 +67,7 @@ def views(draw, *usual, also=REALS, values=None, min_dims=0, max_dims=3):
 
 
 def axis_of(data, host):
-    return data.draw(st.sampled_from([None, *range(-1, host.ndim)] if host.ndim == 1 else [None]))
+    return data.draw(st.sampled_from([None, *range(-1, host.ndim)] if host.ndim else [None]))
 
 
 def agree(name, host, array, *arguments, **keywords):

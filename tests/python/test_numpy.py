@@ -59,9 +59,60 @@ class Sorting(unittest.TestCase):
         for result, part in zip(cltick.unique(array, True, True, True), expected, strict=True):
             same(result, part)
 
+    @given(views("i4", min_dims=1), st.data())
+    def test_top_k(self, pair, data):
+        host, array = pair
+        axis = data.draw(st.integers(-1, host.ndim - 1))
+        k = data.draw(st.integers(0, host.shape[axis]))
+        # A stable descending sort is the mirror image of an ascending one of the mirror image.
+        order = host.shape[axis] - 1 - np.flip(np.flip(host, axis).argsort(axis, "stable"), axis)
+        order = order.take(range(k), axis)
+        values, indices = cltick.top_k(array, k, axis=axis)
+        same(indices, order)
+        same(values, np.take_along_axis(host, order, axis))
+
+    @given(views("i4", min_dims=1, max_dims=1), views("i4"), st.sampled_from(["left", "right"]))
+    def test_searchsorted(self, keys, needles, side):
+        found = cltick.searchsorted(cltick.unique(keys[1]), needles[1], side)
+        same(found, np.searchsorted(np.unique(keys[0]), needles[0], side))
+
+    def test_searchsorted_compares_in_a_type_that_holds_both(self):
+        keys = np.int32([-5, 1, 2, 2**31 - 1])
+        for needles in (1.5, [2, -5], 2**31):
+            agree("searchsorted", keys, device(keys), needles)
+
     def test_records_by_a_field(self):
         records = np.array([(3, 0.5, 1), (1, 1.5, 2), (2, 2.5, 3)], RECORD)
         same(cltick.sort(device(records), order="key"), np.sort(records, order="key"))
+
+
+class Counting(unittest.TestCase):
+    integers = "? u1 i1 u2 i2 u4 i8".split()
+
+    @given(
+        views("i4", also=integers, values=[0, 3, 100, -1], min_dims=1, max_dims=1),
+        st.integers(0, 5),
+    )
+    def test_bincount(self, pair, minlength):
+        if pair[0].max(initial=0) < 65536:
+            agree("bincount", *pair, minlength=minlength)
+
+    @given(
+        views("i4", also=["u1", "i8", "f4"], values=[0, 1, 2, 3, 7, 10]),
+        st.sampled_from([1, 3, 10, [0.0, 0.5, 3, 3, 7]]),
+        st.sampled_from([None, (1, 7), (-0.3, 2.9)]),
+        st.booleans(),
+    )
+    def test_histogram(self, pair, bins, range, density):
+        with np.errstate(all="ignore"):
+            expected = np.histogram(pair[0], bins, range, density=density)
+        for result, part in zip(cltick.histogram(pair[1], bins, range, density), expected):
+            same(result, part)
+
+    def test_bincount_says_when_it_lacks_room(self):
+        items = np.int32([1, 70000])
+        self.assertRaisesRegex(ValueError, "minlength", cltick.bincount(device(items)).get)
+        agree("bincount", items, device(items), minlength=70001)
 
 
 class Indexing(unittest.TestCase):

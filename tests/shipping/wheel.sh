@@ -9,8 +9,14 @@ root=$here/../..
 environment/bin/pip wheel --quiet --no-deps "$root"
 environment/bin/pip install --quiet "$(echo cltick-*.whl)[pocl]"
 
+unset PYTHONPATH
 mkdir no-drivers
 export OCL_ICD_VENDORS=$scratch/no-drivers
+if ! environment/bin/python -c 'import pyopencl as cl
+cl.Program(cl.create_some_context(False), "kernel void k() {}").build()' 2>/dev/null; then
+    echo "skipped PyOpenCL's own PoCL, which compiles nothing on this CPU; using the system's"
+    export OCL_ICD_VENDORS=/etc/OpenCL/vendors PYOPENCL_CTX=0
+fi
 expect 'of revenue' environment/bin/python "$root/examples/python/orders.py"
 expect 'of revenue' environment/bin/cltick run -o orders.cltick -- \
     environment/bin/python "$root/examples/python/orders.py"
