@@ -34,7 +34,7 @@ static const struct row {
     {TRUSTED_ON_THIS_HOST, "Intel", .type = CL_DEVICE_TYPE_CPU, VERSION(2026, 0), VERSION(2027, 0)},
 
     {DRIVER_KEEPS_ORDER, .platform_word = "rusticl"},
-    {DRIVER_INLINES_TWICE, "rusticl", .from = VERSION(25, 0)},
+    {DRIVER_INLINES_TWICE, "rusticl", .from = VERSION(25, 0), VERSION(26, 2)},
     {DRIVER_LOSES_COPIED_WRITES, "rusticl", .before = VERSION(26, 1)},
     {DRIVER_LIMITS_LOOPS, .device_word = "llvmpipe"},
 };

@@ -17,7 +17,8 @@ enum {
      * group. */
     DRIVER_IS_NVIDIA = 1 << 4,
     /* Mesa runs only LLVM's inliner, which hides the types of struct copies, so that they stay in
-     * scratch memory. An option leaves the inlining to Mesa itself, which 22.3 gets wrong. */
+     * scratch memory. An option leaves the inlining to Mesa itself, which 22.3 gets wrong.
+     * From 26.2 on, the option is refused. */
     DRIVER_INLINES_TWICE = 1 << 5,
     /* These two are explained in kernels/arch/workarounds.cl. */
     DRIVER_LOSES_COPIED_WRITES = 1 << 6,
