@@ -14,6 +14,18 @@
 
 #define ALL_LANES ((lanes_t)-1 >> (8 * sizeof(lanes_t) - SUBGROUP_SIZE))
 
+#if SUBGROUP_DIALECT == DIALECT_AMDGCN
+/* AMD's driver may build for waves of 64 on a GPU that says 32. Each half is then a subgroup. */
+#if __has_builtin(__builtin_amdgcn_wavefrontsize)
+#define WAVE_SIZE __builtin_amdgcn_wavefrontsize()
+#elif defined(__AMDGCN_WAVEFRONT_SIZE)
+#define WAVE_SIZE __AMDGCN_WAVEFRONT_SIZE
+#else
+#define WAVE_SIZE SUBGROUP_SIZE
+#endif
+#define FIRST_WAVE_LANE ((uint)LOCAL_ID & (WAVE_SIZE - SUBGROUP_SIZE))
+#endif
+
 /* The word of that lane. */
 INLINE uint subgroup_shuffle(uint word, uint lane)
 {
@@ -21,7 +33,7 @@ INLINE uint subgroup_shuffle(uint word, uint lane)
     __asm__ volatile("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(word) : "r"(lane));
     return word;
 #elif SUBGROUP_DIALECT == DIALECT_AMDGCN
-    return (uint)__builtin_amdgcn_ds_bpermute((int)(4 * lane), (int)word);
+    return (uint)__builtin_amdgcn_ds_bpermute((int)(4 * (FIRST_WAVE_LANE + lane)), (int)word);
 #elif SUBGROUP_DIALECT == DIALECT_INTEL
     return intel_sub_group_shuffle(word, lane);
 #else
@@ -50,8 +62,12 @@ INLINE lanes_t subgroup_ballot(bool yes)
                      : "r"((uint)yes));
     return votes;
 #elif SUBGROUP_DIALECT == DIALECT_AMDGCN
+#if __has_builtin(__builtin_amdgcn_uicmp)
     enum { NOT_EQUAL = 33 };
-    return (lanes_t)__builtin_amdgcn_uicmp(yes, 0, NOT_EQUAL);
+    return (lanes_t)(__builtin_amdgcn_uicmp(yes, 0, NOT_EQUAL) >> FIRST_WAVE_LANE);
+#else
+    return (lanes_t)(__builtin_amdgcn_ballot_w64(yes) >> FIRST_WAVE_LANE);
+#endif
 #elif defined(cl_khr_subgroup_ballot)
     return (lanes_t)as_ulong(sub_group_ballot(yes).xy) & ALL_LANES;
 #else
@@ -65,8 +81,9 @@ INLINE void window_barrier(void)
 #if SUBGROUP_DIALECT == DIALECT_PTX
     __asm__ volatile("bar.warp.sync -1;" ::: "memory");
 #elif SUBGROUP_DIALECT == DIALECT_AMDGCN
-    __builtin_amdgcn_fence(__ATOMIC_ACQ_REL, "wavefront");
+    __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
     __builtin_amdgcn_wave_barrier();
+    __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
 #else
     sub_group_barrier(CLK_LOCAL_MEM_FENCE);
 #endif

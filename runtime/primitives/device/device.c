@@ -37,20 +37,34 @@ static size_t choose_subgroup_size(const struct device_facts *facts, size_t want
     return facts->subgroup_sizes[0];
 }
 
+/* AMD's own driver has no shuffles but those of LLVM, which its older HSAIL compiler lacks. They
+ * came with gfx8, and from gfx10 on span 32 lanes. Gives 0 for any other device. */
+static size_t amdgcn_subgroup_size(const struct device_facts *facts)
+{
+    const char *name = facts->names.device;
+    if (!facts->amd_wavefront || strncmp(name, "gfx", 3) != 0 ||
+        strstr(facts->names.driver, "HSAIL"))
+        return 0;
+    return name[3] == '1' ? 32 : name[3] >= '8' ? 64 : 0;
+}
+
 /* The portable target, if the device cannot shuffle. */
 static struct target subgroup_target(const struct device *device, const struct device_facts *facts,
                                      size_t wanted_size)
 {
     struct target target = device_portable_target(device);
-    size_t size = takes_ptx(device, facts) ? WARP : choose_subgroup_size(facts, wanted_size);
-    /* AMD's own driver has no shuffles but its compiler's, which from gfx10 on span 32 lanes. */
-    bool is_amdgcn = facts->amd_wavefront == (strncmp(facts->names.device, "gfx1", 4) ? 64 : 32) &&
-                     strncmp(facts->names.device, "gfx", 3) == 0;
-    unsigned char dialect = takes_ptx(device, facts)     ? DIALECT_PTX
-                            : is_amdgcn                  ? DIALECT_AMDGCN
-                            : facts->has_intel_shuffle   ? DIALECT_INTEL
-                            : facts->has_khronos_shuffle ? DIALECT_KHRONOS
-                                                         : DIALECT_NONE;
+    size_t amd_size = amdgcn_subgroup_size(facts);
+    size_t size = takes_ptx(device, facts) ? WARP
+                  : amd_size               ? amd_size
+                                           : choose_subgroup_size(facts, wanted_size);
+    /* The Khronos dialect is built as OpenCL C 3.0. */
+    bool takes_khronos =
+        facts->has_khronos_shuffle && strcmp(facts->names.version, "OpenCL 3") >= 0;
+    unsigned char dialect = takes_ptx(device, facts)   ? DIALECT_PTX
+                            : amd_size                 ? DIALECT_AMDGCN
+                            : facts->has_intel_shuffle ? DIALECT_INTEL
+                            : takes_khronos            ? DIALECT_KHRONOS
+                                                       : DIALECT_NONE;
     if (dialect != DIALECT_NONE && size >= 4 && size <= 64 && size == power_of_two_at_most(size)) {
         target.dialect = dialect;
         target.subgroup_size = (unsigned char)size;
