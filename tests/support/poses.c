@@ -14,12 +14,12 @@ static const struct pose poses[] = {
     {"nvidia", "NVIDIA CUDA", "NVIDIA H100", "", 0x10de, 132, 49152, 1024, 32, .nvidia_generation = 9},
     {"cdna", AMD, "gfx90a:sramecc+:xnack-", "cl_khr_subgroups", 0x1002, 104, 65536, 256, 64, .amd_wavefront = 64},
     {"rdna", AMD, "gfx1100", "cl_khr_subgroups", 0x1002, 48, 65536, 256, 32, .amd_wavefront = 32},
-    {"xe", INTEL, "Intel(R) Iris(R) Xe Graphics", "cl_intel_subgroups " KHRONOS, 0x8086, 96, 65536, 512, 64, .intel_sizes = {8, 16, 32}},
+    {"xe", INTEL, "Intel(R) Iris(R) Xe Graphics", "cl_intel_subgroups " KHRONOS, 0x8086, 96, 65536, 512, 64, .intel_sizes = {8, 16, 32}, .lacks_doubles = true},
     {"xe2", INTEL, "Intel(R) Arc(TM) B580 Graphics", "cl_intel_subgroups " KHRONOS, 0x8086, 160, 131072, 1024, 32, .intel_sizes = {16, 32}},
     {"pvc", INTEL, "Intel(R) Data Center GPU Max 1550", "cl_intel_subgroups " KHRONOS, 0x8086, 512, 131072, 1024, 32, .intel_sizes = {16, 32}},
-    {"mali", "ARM Platform", "Mali-G710 r0p0", KHRONOS, 0x13b5, 10, 32768, 1024, .group_multiple = 16},
-    {"adreno", "QUALCOMM Snapdragon(TM)", "QUALCOMM Adreno(TM) 740", KHRONOS, 0x5143, 6, 32768, 1024, .group_multiple = 128},
-    {"apple", "Apple", "Apple M1", "", 0x1027f00, 8, 32768, .max_group = 256},
+    {"mali", "ARM Platform", "Mali-G710 r0p0", KHRONOS, 0x13b5, 10, 32768, 1024, .group_multiple = 16, .lacks_doubles = true},
+    {"adreno", "QUALCOMM Snapdragon(TM)", "QUALCOMM Adreno(TM) 740", KHRONOS, 0x5143, 6, 32768, 1024, .group_multiple = 128, .lacks_doubles = true},
+    {"apple", "Apple", "Apple M1", "", 0x1027f00, 8, 32768, .max_group = 256, .lacks_doubles = true},
 };
 /* clang-format on */
 
@@ -38,6 +38,7 @@ const struct pose *pose_chosen(void)
 size_t pose_device_info(const struct pose *pose, cl_device_info name, const void **answer)
 {
     static const cl_device_type gpu = CL_DEVICE_TYPE_GPU;
+    static const cl_device_fp_config no_doubles = 0;
     const struct {
         cl_device_info name;
         const void *value;
@@ -47,6 +48,7 @@ size_t pose_device_info(const struct pose *pose, cl_device_info name, const void
         {CL_DEVICE_TYPE, &gpu, sizeof gpu},
         {CL_DEVICE_NAME, pose->device, strlen(pose->device) + 1},
         {CL_DEVICE_EXTENSIONS, pose->extensions, strlen(pose->extensions) + 1},
+        {CL_DEVICE_DOUBLE_FP_CONFIG, &no_doubles, pose->lacks_doubles ? sizeof no_doubles : 0},
         NUMBER(CL_DEVICE_VENDOR_ID, vendor),
         NUMBER(CL_DEVICE_MAX_COMPUTE_UNITS, units),
         NUMBER(CL_DEVICE_LOCAL_MEM_SIZE, local_bytes),

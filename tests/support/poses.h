@@ -4,6 +4,7 @@
 #define CLTICK_TESTS_SUPPORT_POSES_H
 
 #include <CL/cl.h>
+#include <stdbool.h>
 
 struct pose {
     const char *name, *platform, *device, *extensions;
@@ -13,6 +14,7 @@ struct pose {
     /* Zero where the driver does not know the question. */
     cl_uint amd_wavefront, nvidia_generation;
     size_t intel_sizes[3];
+    bool lacks_doubles;
 };
 
 /* NULL without TEST_POSE. An unknown name ends the process. */

@@ -101,6 +101,17 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
     return status;
 }
 
+/* TEST_ONLY_BUILD ends the process with the outcome of its first build, for drivers that cannot run
+ * anything. */
+static cl_int build(cl_program program, cl_uint count, const cl_device_id *devices,
+                    const char *options, void(CL_CALLBACK *notify)(cl_program, void *), void *data)
+{
+    cl_int status = below.clBuildProgram(program, count, devices, options, notify, data);
+    if (getenv("TEST_ONLY_BUILD"))
+        _Exit(status ? EXIT_FAILURE : EXIT_SUCCESS);
+    return status;
+}
+
 static cl_int answer(const void *answer, size_t size, size_t room, void *value, size_t *size_out)
 {
     if (value && room < size)
@@ -171,6 +182,7 @@ static cl_int init(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
 #define OVERRIDE_MAKE(type, name, ...) OVERRIDE_CALL(name, )
     WATCHED(OVERRIDE_CALL, OVERRIDE_MAKE)
     table.clEnqueueNDRangeKernel = launch;
+    table.clBuildProgram = build;
     table.clGetDeviceInfo = describe_device;
     table.clGetPlatformInfo = describe_platform;
     *num_entries_ret = (cl_uint)(size / sizeof(void *));
