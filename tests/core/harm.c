@@ -102,7 +102,7 @@ START_TEST(an_event_outlives_a_context_that_it_does_not_hold)
     play("rocm", _i % 2);
     fake.faults[FAKE_KERNEL] = _i / 2 ? FAKE_NO_LENGTH : FAKE_TRUE;
     rig_open(PROFILING);
-    cl_event event = rig_work(20000, NULL);
+    cl_event event = rig_work(60000, NULL);
     rig_close();
     check_length(event, CL_ULONG_MAX);
     ck_assert_int_eq(fake_objects_left(0), 0);
@@ -136,6 +136,7 @@ START_TEST(nothing_waits_behind_a_long_kernel)
     ck_assert_cl(clGetDeviceAndHostTimer(rig.device, &ns[0], &ns[1]));
     ck_assert_cl(clReleaseCommandQueue(harness_queue(rig.context, 0)));
     (void)harness_queue(rig.context, PROFILING);
+    ck_assert_cl(cltickReleaseTimestamps(set));
     ck_assert_uint_lt(host_now() - began, 30 * SECOND);
 }
 END_TEST
