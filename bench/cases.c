@@ -12,6 +12,7 @@ const char *const headline_cases[] = {
     "partition,u32", "unique,u32", "run-length,u32", "reduce-by-key,u32", "scan-by-key,u32",
     "segmented-reduce,u32,run=1000", "histogram,u32", "histogram,f32", "histogram,u32,data=constant",
     "sort,u32", "sort,u32,bits=20", "sort,u32,values=u32", "gather,u32", "scatter,u32",
+    "transform,u32",
     NULL};
 
 const char *const sweep_cases[] = {
@@ -25,6 +26,7 @@ const char *const sweep_cases[] = {
     "sort,f32", "sort,f64",
     "partition,u64", "unique,u64", "run-length,u64", "reduce-by-key,f32", "scan-by-key,f32",
     "segmented-reduce,f32,run=1000", "histogram,u8", "gather,u64", "scatter,u64",
+    "transform,u8", "transform,f32", "transform,u64",
     /* Operators and outputs. */
     "scan,u32,exclusive", "scan,u32,in-place", "scan,u32,op=max", "scan,u32,op=custom",
     "reduce,u32,op=min", "reduce,f32,op=max", "reduce,u32,op=custom", "compact,u32,indices",

@@ -130,6 +130,9 @@ static void describe(struct own *own)
                                          .indexed_limit = CLTICK_LIMIT(job->size),
                                          .columns = &own->column, .column_count = 1};
         break;
+    case TRANSFORM:
+        d->Transform = (cltick_transform_desc){MAPPED, .map = "x == 0 ? 1 : x"};
+        break;
     case HISTOGRAM:
         d->Histogram = (cltick_histogram_desc){MAPPED, .bin_count = w->bins,
                                                .upper = (double)(w->bins * job->bin_width)};

@@ -88,6 +88,9 @@ static void step_item(const struct problem *p, struct progress *at, ulong i, ulo
     case SCATTER:
         at->output_digest += term(&p->output, value_at(&p->keys, i), c, x);
         break;
+    case TRANSFORM:
+        at->output_digest += term(&p->output, i, c, x == 0 ? 1 : x);
+        break;
     case HISTOGRAM:
         at->output_digest += term(&p->output, x / p->bin_width, 0, 1);
         break;

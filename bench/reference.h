@@ -21,7 +21,8 @@ enum primitive {
     SORT,
     GATHER,
     SCATTER,
-    HISTOGRAM
+    HISTOGRAM,
+    TRANSFORM
 };
 
 /* OP_CUSTOM is a sum given as a snippet. */

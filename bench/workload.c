@@ -8,7 +8,7 @@
 const char workload_syntax[] =
     "A case is a primitive and its settings, as in compact,u8,mask=bit,kept=0.1\n"
     "  primitives   scan reduce compact mask partition unique run-length reduce-by-key\n"
-    "               scan-by-key segmented-reduce sort gather scatter histogram\n"
+    "               scan-by-key segmented-reduce sort gather scatter histogram transform\n"
     "  items        u8 i8 u16 i16 u32 i32 u64 i64 f16 f32 f64, to=TYPE, width=N,\n"
     "               stride=ITEMS, offset=ITEMS, n=SIZE, filled=SHARE (a device count)\n"
     "  data         data=random|sorted|reversed|constant|few|skewed|runs, bits=N,\n"
@@ -22,7 +22,7 @@ const char workload_syntax[] =
 /* Each list is in the order of its enumeration. */
 static const char primitives[] = "scan reduce compact mask partition unique run-length "
                                  "reduce-by-key scan-by-key segmented-reduce sort gather scatter "
-                                 "histogram";
+                                 "histogram transform";
 static const char types[] = "none u8 i8 u16 i16 u32 i32 u64 i64 f16 f32 f64 bit";
 static const char patterns[] = "random sorted reversed constant few skewed runs";
 static const char operations[] = "sum min max xor argmin custom";

@@ -333,7 +333,21 @@ enum { CLTICK_SUM = 0, CLTICK_PRODUCT, CLTICK_MIN, CLTICK_MAX, CLTICK_AND, CLTIC
  * output's items is named `result_t`. `map` and `predicate` see the item as `x`, its index in the
  * call as the ulong `i`, and each operand under its name. They may be evaluated more than once per
  * item. A snippet that does not compile gives CL_BUILD_PROGRAM_FAILURE, with the compiler's words
- * in cltickGetLastError. */
+ * in cltickGetLastError.
+ *
+ * A `statement` is one or more OpenCL C statements that run exactly once for each item, in no
+ * particular order. It sees what `map` does, and also the operands that are `written`. */
+
+/* How a descriptor's snippets are compiled. */
+typedef struct cltick_build {
+    /* Any of -I folder, -D name and -D name=value. Only the caller's text sees the macros. */
+    const char *options;
+    /* Types from the preamble, such as "struct stats", for `x` and for `result_t`. The array must
+     * have an integer type, and a width that makes its items the size of that type. */
+    const char *item_type;
+    const char *result_type;
+    size_t reserved[5];
+} cltick_build;
 
 /* The caller's own operator. It must be associative, need not be commutative, and sees only real
  * items, its own results and its identity. */
@@ -346,13 +360,14 @@ typedef struct cltick_custom_op {
 
 #define CLTICK_MAX_OPERANDS 8
 
-/* A value that `map` or `predicate` reads at run time, so that changing it compiles nothing. */
+/* A value that snippets read at run time, so that changing it compiles nothing. */
 typedef struct cltick_operand {
     const char *name;
     /* A scalar: points to one value of `type`. */
     const void *value;
     cltick_type type;
-    cl_uint reserved_word;
+    /* The array is for `statement` to write, and to read. No other snippet sees it. */
+    cl_bool written;
     /* Or a packed array of numbers, by default of `type`, which the snippet sees as a pointer to
      * its first component. F16 gives a pointer to half, for vload_half. */
     cltick_array array;
@@ -386,7 +401,8 @@ typedef struct cltick_operand {
  *
  *   preamble      OpenCL C placed before the snippets: what they use. It may take any name but
  *                 result_t and those that start with cltick_.
- *   operands      `operand_count` run-time values for `map` or `predicate`.
+ *   operands      `operand_count` run-time values for `map`, `predicate` or `statement`.
+ *   build         Optional: compiler options, and the caller's own types.
  *
  * Arithmetic is done in the output's type (F16 in F32), and integers wrap. Float MIN and MAX
  * propagate NaN. Float results are the same bits on every run on one device. Counts, indices,
@@ -416,7 +432,11 @@ typedef struct cltick_scan_desc {
     const char *preamble;
     const cltick_operand *operands;
     size_t operand_count;
-    size_t reserved[16];
+    const cltick_build *build;
+    /* Also sees the prefix `before` the item and `after` it. `output` may then be absent, but still
+     * gives the type of the arithmetic. */
+    const char *statement;
+    size_t reserved[14];
 } cltick_scan_desc;
 
 cl_int cltickEnqueueScan(cl_command_queue queue, const cltick_scan_desc *desc,
@@ -443,7 +463,8 @@ typedef struct cltick_reduce_desc {
     const char *preamble;
     const cltick_operand *operands;
     size_t operand_count;
-    size_t reserved[16];
+    const cltick_build *build;
+    size_t reserved[15];
 } cltick_reduce_desc;
 
 cl_int cltickEnqueueReduce(cl_command_queue queue, const cltick_reduce_desc *desc,
@@ -473,7 +494,8 @@ typedef struct cltick_compact_desc {
     const char *preamble;
     const cltick_operand *operands;
     size_t operand_count;
-    size_t reserved[16];
+    const cltick_build *build;
+    size_t reserved[15];
 } cltick_compact_desc;
 
 cl_int cltickEnqueueCompact(cl_command_queue queue, const cltick_compact_desc *desc,
@@ -495,7 +517,8 @@ typedef struct cltick_mask_desc {
     const char *preamble;
     const cltick_operand *operands;
     size_t operand_count;
-    size_t reserved[16];
+    const cltick_build *build;
+    size_t reserved[15];
 } cltick_mask_desc;
 
 cl_int cltickEnqueueMask(cl_command_queue queue, const cltick_mask_desc *desc,
@@ -522,7 +545,8 @@ typedef struct cltick_partition_desc {
     const char *preamble;
     const cltick_operand *operands;
     size_t operand_count;
-    size_t reserved[16];
+    const cltick_build *build;
+    size_t reserved[15];
 } cltick_partition_desc;
 
 cl_int cltickEnqueuePartition(cl_command_queue queue, const cltick_partition_desc *desc,
@@ -593,7 +617,8 @@ typedef struct cltick_reduce_by_key_desc {
     const char *preamble;
     const cltick_operand *operands;
     size_t operand_count;
-    size_t reserved[16];
+    const cltick_build *build;
+    size_t reserved[15];
 } cltick_reduce_by_key_desc;
 
 cl_int cltickEnqueueReduceByKey(cl_command_queue queue, const cltick_reduce_by_key_desc *desc,
@@ -618,7 +643,8 @@ typedef struct cltick_scan_by_key_desc {
     const char *preamble;
     const cltick_operand *operands;
     size_t operand_count;
-    size_t reserved[16];
+    const cltick_build *build;
+    size_t reserved[15];
 } cltick_scan_by_key_desc;
 
 cl_int cltickEnqueueScanByKey(cl_command_queue queue, const cltick_scan_by_key_desc *desc,
@@ -649,7 +675,8 @@ typedef struct cltick_segmented_reduce_desc {
     const char *preamble;
     const cltick_operand *operands;
     size_t operand_count;
-    size_t reserved[16];
+    const cltick_build *build;
+    size_t reserved[15];
 } cltick_segmented_reduce_desc;
 
 cl_int cltickEnqueueSegmentedReduce(cl_command_queue queue,
@@ -751,6 +778,33 @@ cl_int cltickReserveHistogram(cl_command_queue queue, const cltick_histogram_des
                               size_t *scratch_bytes);
 cl_int cltickHistogram(cl_command_queue queue, const cltick_histogram_desc *desc);
 
+/* output[i] = map(input[i]). Further arrays come in as operands, and further results leave through
+ * `statement`. Works in place. */
+typedef struct cltick_transform_desc {
+    size_t count;
+    cltick_array device_count;
+    const char *label;
+    /* May be absent when no snippet uses `x`. */
+    cltick_array input;
+    /* May be absent when there is a `statement` and no `map`. */
+    cltick_array output;
+    /* Converted to the output's type. Default: `x`, which must not be narrowed. */
+    const char *map;
+    const char *statement;
+    const char *preamble;
+    const cltick_operand *operands;
+    size_t operand_count;
+    const cltick_build *build;
+    size_t reserved[16];
+} cltick_transform_desc;
+
+cl_int cltickEnqueueTransform(cl_command_queue queue, const cltick_transform_desc *desc,
+                              cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                              cl_event *event);
+cl_int cltickReserveTransform(cl_command_queue queue, const cltick_transform_desc *desc,
+                              size_t *scratch_bytes);
+cl_int cltickTransform(cl_command_queue queue, const cltick_transform_desc *desc);
+
 /* Applies X(Name, descriptor type) to every primitive. */
 #define CLTICK_FOR_EACH_PRIMITIVE(X)                                                               \
     X(Scan, cltick_scan_desc)                                                                      \
@@ -766,7 +820,8 @@ cl_int cltickHistogram(cl_command_queue queue, const cltick_histogram_desc *desc
     X(Sort, cltick_sort_desc)                                                                      \
     X(Gather, cltick_gather_desc)                                                                  \
     X(Scatter, cltick_scatter_desc)                                                                \
-    X(Histogram, cltick_histogram_desc)
+    X(Histogram, cltick_histogram_desc)                                                            \
+    X(Transform, cltick_transform_desc)
 
 /* Each of their functions has a pointer type too, such as cltickEnqueueScan_fn. */
 #define CLTICK_POINTER_TYPES(Name, desc_type)                                                      \

@@ -69,6 +69,8 @@ template <typename T> static Queued plan_common(job &job)
         return [=](auto &queue) {
             compute::reduce_by_key(words, words_end, begin, words_out, out, queue);
         };
+    if (w.primitive == TRANSFORM)
+        return [=](auto &queue) { compute::transform(begin, end, out, _1 + (_1 == T(0)), queue); };
     if (w.primitive == GATHER)
         return [=](auto &queue) { compute::gather(words, words_end, begin, out, queue); };
     if (w.primitive == SCATTER)

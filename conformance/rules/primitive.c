@@ -184,6 +184,23 @@ static void histogram(void)
                     3, 0, 2);
 }
 
+static void transform(void)
+{
+    REQUIRE_OUTPUTS(CALL(Transform, cltick_transform_desc, COUNT, .input = at(ITEMS),
+                         .output = at(OUT), .map = "10 * x + i"),
+                    30, 11, 42, 3, 24);
+}
+
+static void statement(void)
+{
+    begin(0);
+    cltick_operand starts = {.name = "starts", .written = CL_TRUE, .array = at(OUT)};
+    cltick_scan_desc desc = {COUNT, .input = at(ITEMS), .statement = "if (x) starts[before] = i;",
+                             .operands = &starts, .operand_count = 1};
+    REQUIRE_OUTPUTS(LOOK_UP(cltickEnqueueScan)(queue, &desc, 0, NULL, NULL), 0, UNSET, UNSET, 1, 2,
+                    UNSET, UNSET, UNSET, 4);
+}
+
 static void device_count(void)
 {
     REQUIRE_OUTPUTS(CALL(Scan, cltick_scan_desc, COUNT, .device_count = at(OFFSETS + 1),
@@ -271,6 +288,8 @@ static const struct rule rules[] = {
     RULE(gather, "a gather gives zero for an index out of range"),
     RULE(scatter, "a scatter skips an index out of range"),
     RULE(histogram, "counts in even bins"),
+    RULE(transform, "a map over an array and its indices"),
+    RULE(statement, "a scan's statement sees each item's prefix, and writes to an operand"),
     RULE(device_count, "a call covers the smaller of count and device_count"),
     RULE(errors, "a bad call gives its code, names the field and writes nothing"),
     RULE(wait_list, "a call returns at once and waits for its wait list"),

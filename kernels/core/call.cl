@@ -5,6 +5,7 @@
  *   ARRAYS(X), ARGUMENTS(X)     the names of its arrays and of its run-time values
  *   WORK_BUFFERS                0, 1, or 4 if one buffer could not hold the call's scratch
  *   HAS_MAP, HAS_PREDICATE      whether the caller gave cltick_map and cltick_predicate
+ *   HAS_STATEMENT               only if the caller gave cltick_statement
  *
  * Every kernel has the arguments `epoch`, `pass` and `count`. Behind this file the host places
  * array.cl once for each array, and then the entry file. */

@@ -6,7 +6,7 @@
 
 #ifdef input_TYPE
 
-#if HAS_MAP || HAS_PREDICATE
+#if HAS_MAP || HAS_PREDICATE || defined(HAS_STATEMENT)
 /* A union would be shorter, but Mesa keeps those in memory. */
 INLINE cltick_item snippet_item(input_item item)
 {

@@ -84,7 +84,7 @@ typedef struct {
 #define COMBINE(a, b) ((a)OPERATOR(b))
 #endif
 
-#if HAS_MAP || OP == OP_CUSTOM
+#if HAS_MAP || OP == OP_CUSTOM || defined(HAS_STATEMENT)
 #if RESULT_WIDTH == 1
 #define SNIPPET_COMPONENT(result, w) (result)
 #elif IS_VECTOR(RESULT_WIDTH)
@@ -100,9 +100,6 @@ INLINE value_t value_from_snippet(result_t result)
         value.s[w] = (lane_t)SNIPPET_COMPONENT(result, w);
     return value;
 }
-#endif
-
-#if OP == OP_CUSTOM
 
 INLINE result_t value_to_snippet(value_t value)
 {
@@ -111,6 +108,9 @@ INLINE result_t value_to_snippet(value_t value)
         SNIPPET_COMPONENT(result, w) = (result_component)value.s[w];
     return result;
 }
+#endif
+
+#if OP == OP_CUSTOM
 
 INLINE value_t value_identity(void)
 {

@@ -33,27 +33,27 @@ START_TEST(structs_keep_their_layout)
     STRUCT(cltick_rows, 128, AT(offsets, 0), AT(item_limit, 64), AT(length, 72), AT(inner, 80),
            AT(item_step, 88), AT(outer_step, 96), AT(reserved, 104));
     STRUCT(cltick_custom_op, 32, AT(combine, 0), AT(identity, 8), AT(reserved, 16));
-    STRUCT(cltick_operand, 112, AT(name, 0), AT(value, 8), AT(type, 16), AT(reserved_word, 20),
+    STRUCT(cltick_operand, 112, AT(name, 0), AT(value, 8), AT(type, 16), AT(written, 20),
            AT(array, 24), AT(array_limit, 88), AT(reserved, 96));
     STRUCT(cltick_scan_desc, 480, AT(count, 0), AT(device_count, 8), AT(label, 72), AT(input, 80),
            AT(output, 144), AT(total, 208), AT(op, 272), AT(exclusive, 276), AT(custom_op, 280),
            AT(initial, 312), AT(map, 320), AT(preamble, 328), AT(operands, 336),
-           AT(operand_count, 344), AT(reserved, 352));
+           AT(operand_count, 344), AT(build, 352), AT(statement, 360), AT(reserved, 368));
     STRUCT(cltick_reduce_desc, 472, AT(count, 0), AT(device_count, 8), AT(label, 72), AT(input, 80),
            AT(output, 144), AT(output_index, 208), AT(op, 272), AT(reserved_word, 276),
            AT(custom_op, 280), AT(map, 312), AT(preamble, 320), AT(operands, 328),
-           AT(operand_count, 336), AT(reserved, 344));
+           AT(operand_count, 336), AT(build, 344), AT(reserved, 352));
     STRUCT(cltick_compact_desc, 568, AT(count, 0), AT(device_count, 8), AT(label, 72),
            AT(input, 80), AT(output, 144), AT(output_indices, 208), AT(output_count, 272),
            AT(output_limit, 336), AT(mask, 344), AT(predicate, 408), AT(preamble, 416),
-           AT(operands, 424), AT(operand_count, 432), AT(reserved, 440));
+           AT(operands, 424), AT(operand_count, 432), AT(build, 440), AT(reserved, 448));
     STRUCT(cltick_mask_desc, 368, AT(count, 0), AT(device_count, 8), AT(label, 72), AT(input, 80),
            AT(output, 144), AT(predicate, 208), AT(preamble, 216), AT(operands, 224),
-           AT(operand_count, 232), AT(reserved, 240));
+           AT(operand_count, 232), AT(build, 240), AT(reserved, 248));
     STRUCT(cltick_partition_desc, 560, AT(count, 0), AT(device_count, 8), AT(label, 72),
            AT(input, 80), AT(output, 144), AT(output_rejected, 208), AT(output_count, 272),
            AT(mask, 336), AT(predicate, 400), AT(preamble, 408), AT(operands, 416),
-           AT(operand_count, 424), AT(reserved, 432));
+           AT(operand_count, 424), AT(build, 432), AT(reserved, 440));
     STRUCT(cltick_unique_desc, 472, AT(count, 0), AT(device_count, 8), AT(label, 72), AT(input, 80),
            AT(output, 144), AT(output_indices, 208), AT(output_count, 272), AT(output_limit, 336),
            AT(reserved, 344));
@@ -64,18 +64,23 @@ START_TEST(structs_keep_their_layout)
            AT(keys, 80), AT(input, 144), AT(output, 208), AT(output_keys, 272),
            AT(output_count, 336), AT(output_limit, 400), AT(op, 408), AT(reserved_word, 412),
            AT(custom_op, 416), AT(map, 448), AT(preamble, 456), AT(operands, 464),
-           AT(operand_count, 472), AT(reserved, 480));
+           AT(operand_count, 472), AT(build, 480), AT(reserved, 488));
     STRUCT(cltick_scan_by_key_desc, 472, AT(count, 0), AT(device_count, 8), AT(label, 72),
            AT(keys, 80), AT(input, 144), AT(output, 208), AT(op, 272), AT(exclusive, 276),
            AT(custom_op, 280), AT(map, 312), AT(preamble, 320), AT(operands, 328),
-           AT(operand_count, 336), AT(reserved, 344));
+           AT(operand_count, 336), AT(build, 344), AT(reserved, 352));
     STRUCT(cltick_segmented_reduce_desc, 480, AT(count, 0), AT(device_count, 8), AT(label, 72),
            AT(input, 80), AT(input_limit, 144), AT(offsets, 152), AT(output, 216), AT(op, 280),
            AT(reserved_word, 284), AT(custom_op, 288), AT(map, 320), AT(preamble, 328),
-           AT(operands, 336), AT(operand_count, 344), AT(reserved, 352));
+           AT(operands, 336), AT(operand_count, 344), AT(build, 352), AT(reserved, 360));
     STRUCT(cltick_sort_desc, 536, AT(count, 0), AT(device_count, 8), AT(label, 72), AT(input, 80),
            AT(output, 144), AT(values_input, 208), AT(values_output, 272), AT(output_indices, 336),
            AT(descending, 400), AT(reserved_word, 404), AT(reserved, 408));
+    STRUCT(cltick_build, 64, AT(options, 0), AT(item_type, 8), AT(result_type, 16),
+           AT(reserved, 24));
+    STRUCT(cltick_transform_desc, 384, AT(count, 0), AT(device_count, 8), AT(label, 72),
+           AT(input, 80), AT(output, 144), AT(map, 208), AT(statement, 216), AT(preamble, 224),
+           AT(operands, 232), AT(operand_count, 240), AT(build, 248), AT(reserved, 256));
     STRUCT(cltick_column, 128, AT(input, 0), AT(output, 64));
     STRUCT(cltick_gather_desc, 296, AT(count, 0), AT(device_count, 8), AT(label, 72),
            AT(indices, 80), AT(indexed_limit, 144), AT(columns, 152), AT(column_count, 160),

@@ -16,15 +16,20 @@ INLINE carry_t tile_fold(const call_t *c, notes_t *notes, ulong begin, ulong end
 INLINE output_item item_scan(const call_t *c, ulong i, wide_t *running, bool exclusive)
 {
     wide_t before = *running;
-    *running = wide_combine(before, wide_from(value_load(c, i)));
+    input_item item = input_load(c, i);
+    *running = wide_combine(before, wide_from(value_of(c, item, i)));
+    item_visit(c, item, i, wide_to_value(before), wide_to_value(*running));
     return value_to_output(wide_to_value(wide_choose(exclusive, before, *running)));
 }
 
 INLINE wide_t few_scan(const call_t *c, ulong begin, ulong end, wide_t running)
 {
 #pragma clang loop vectorize(disable) unroll(disable)
-    for (ulong i = begin; i < end; i++)
-        output_store(c, i, item_scan(c, i, &running, c->arg.exclusive));
+    for (ulong i = begin; i < end; i++) {
+        output_item result = item_scan(c, i, &running, c->arg.exclusive);
+        if (STORES)
+            output_store(c, i, result);
+    }
     return running;
 }
 
@@ -81,6 +86,10 @@ INLINE carry_t tile_write(const call_t *c, notes_t *notes, ulong begin, ulong en
                           carry_t before, carry_t all)
 {
     (void)notes, (void)all;
+#ifdef HAS_STATEMENT
+    (void)ahead;
+    return few_scan(c, begin, end, after_initial(c, before));
+#else
     ulong first = min(begin + (0 - (begin + c->arg.shift)) % LANES, end);
     ulong last = end - (end - first) % LANES;
     bool streaming = results_stream(c, first);
@@ -96,6 +105,7 @@ INLINE carry_t tile_write(const call_t *c, notes_t *notes, ulong begin, ulong en
     else
         running = scalars_scan(c, first, last, ahead, running, false);
     return few_scan(c, last, end, running);
+#endif
 }
 
 #include "engine/cpu/scan.cl"

@@ -2,7 +2,8 @@
  *
  *   Arrays      input (optional under a map), output, total (optional)
  *   Arguments   exclusive, has_initial, initial[]
- *   Build keys  those of core/value.cl and engine/tiles.cl */
+ *   Build keys  those of core/value.cl and engine/tiles.cl; STORES, unless `output` only gives a
+ * type */
 #include "engine/folds/values.cl"
 
 INLINE wide_t after_initial(const call_t *c, wide_t carry)
@@ -15,6 +16,15 @@ INLINE wide_t after_initial(const call_t *c, wide_t carry)
         initial.s[w] = (lane_t)DECODE(RESULT_TYPE, bits);
     }
     return wide_combine(wide_from(initial), carry);
+}
+
+INLINE void item_visit(const call_t *c, input_item item, ulong i, value_t before, value_t after)
+{
+#ifdef HAS_STATEMENT
+    cltick_statement(SNIPPET_ARGUMENTS(c, item, i) WRITTEN_OPERANDS(c), value_to_snippet(before),
+                     value_to_snippet(after));
+#endif
+    (void)c, (void)item, (void)i, (void)before, (void)after;
 }
 
 INLINE void finish(const call_t *c, carry_t all)

@@ -9,12 +9,15 @@ INLINE void row_emit(const call_t *c, const row_t *row, ulong i, uint valid, boo
     output_pack results;
     FOR_PACK (j) {
         value_t before = running;
-        if (valid >> j & 1)
+        if (valid >> j & 1) {
             running = value_combine(running, row_value(c, row, i, j));
+            item_visit(c, input_pack_item(&row->input, j), i + (ulong)j, before, running);
+        }
         output_pack_put(&results, j,
                         value_to_output(value_choose(c->arg.exclusive, before, running)));
     }
-    output_pack_store(c, i, &results, valid, aligned);
+    if (STORES)
+        output_pack_store(c, i, &results, valid, aligned);
 }
 
 #include "engine/tile/fold.cl"

@@ -5,6 +5,7 @@
 #include "runtime/primitives/compile/disk_cache.h"
 #include "runtime/primitives/compile/snippet_text.h"
 #include "runtime/primitives/compile/source.h"
+#include "runtime/primitives/job/options.h"
 #include "runtime/recorder/recorder.h"
 
 #include <unistd.h>
@@ -191,8 +192,9 @@ cl_int program_build(const struct job *job, cl_program *program)
     char *source = source_assemble(job);
     if (!source)
         return error_set(CL_OUT_OF_HOST_MEMORY, "%s: no memory for the kernels' text", job->label);
-    char options[OPTIONS_SIZE];
+    char options[OPTIONS_SIZE + OPTIONS_FOLDERS_SIZE];
     write_options(options, job);
+    options_append_folders(job->snippets.text[SNIPPET_OPTIONS], options);
     XXH128_hash_t key = XXH3_128bits_withSeed(
         source, strlen(source),
         XXH3_64bits_withSeed(options, strlen(options),

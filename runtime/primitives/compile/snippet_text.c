@@ -1,6 +1,7 @@
 #include "runtime/primitives/compile/snippet_text.h"
 
 #include "runtime/primitives/compile/build_log.h"
+#include "runtime/primitives/job/options.h"
 
 #include <string.h>
 
@@ -30,8 +31,16 @@ struct signature {
     size_t count;
     struct parameter {
         const char *type, *name;
-    } parameters[2 + CLTICK_MAX_OPERANDS];
+    } parameters[4 + CLTICK_MAX_OPERANDS];
 };
+
+static void add_operands(struct signature *signature, const struct snippets *snippets, bool written)
+{
+    for (size_t k = 0; k < snippets->operand_count; k++)
+        if (!snippets->operands[k].written != written)
+            signature->parameters[signature->count++] =
+                (struct parameter){operand_names[k].name, snippets->operands[k].name};
+}
 
 static struct signature signature_of(const struct snippets *snippets, enum snippet snippet)
 {
@@ -44,19 +53,36 @@ static struct signature signature_of(const struct snippets *snippets, enum snipp
     if (snippets->item.type)
         signature.parameters[signature.count++] = (struct parameter){"item", "x"};
     signature.parameters[signature.count++] = (struct parameter){"index", "i"};
-    for (size_t k = 0; k < snippets->operand_count; k++)
-        signature.parameters[signature.count++] =
-            (struct parameter){operand_names[k].name, snippets->operands[k].name};
+    add_operands(&signature, snippets, false);
+    if (snippet != SNIPPET_STATEMENT)
+        return signature;
+    signature.result = "void";
+    add_operands(&signature, snippets, true);
+    if (snippets->has_prefixes) {
+        signature.parameters[signature.count++] = (struct parameter){"result", "before"};
+        signature.parameters[signature.count++] = (struct parameter){"result", "after"};
+    }
     return signature;
 }
 
-static void write_head(FILE *source, const struct signature *signature, bool with_names)
+/* Whether the caller has a type of their own for this one. The kernels still pass its bytes as
+ * integers, and the snippet's function turns them through the union cltick_either_<type>. */
+static bool is_own_type(const struct snippets *snippets, const char *type)
+{
+    return (snippets->text[SNIPPET_ITEM_TYPE] && strcmp(type, "item") == 0) ||
+           (snippets->text[SNIPPET_RESULT_TYPE] && strcmp(type, "result") == 0);
+}
+
+static void write_head(FILE *source, const struct snippets *snippets,
+                       const struct signature *signature, bool with_names)
 {
     (void)fprintf(source, "cltick_%s cltick_%s(%s", signature->result, signature->name,
                   signature->count ? "" : "void");
     for (size_t p = 0; p < signature->count; p++)
-        (void)fprintf(source, "%scltick_%s %s", p ? ", " : "", signature->parameters[p].type,
-                      with_names ? signature->parameters[p].name : "");
+        (void)fprintf(
+            source, "%scltick_%s %s%s", p ? ", " : "", signature->parameters[p].type,
+            with_names && is_own_type(snippets, signature->parameters[p].type) ? "cltick_raw_" : "",
+            with_names ? signature->parameters[p].name : "");
     (void)fputs(")", source);
 }
 
@@ -71,6 +97,44 @@ static void write_text(FILE *source, const struct snippets *snippets, enum snipp
     (void)fprintf(source, "\n#line 1 \"%s\"\n%s\n\n", snippet_fields[snippet], text);
 }
 
+static void write_own_type(FILE *source, const struct snippets *snippets, enum snippet snippet,
+                           const char *type, struct item_type item)
+{
+    if (!snippets->text[snippet])
+        return;
+    (void)fputs("typedef", source);
+    write_text(source, snippets, snippet);
+    (void)fprintf(
+        source,
+        "cltick_own_%s;\n"
+        "typedef union { cltick_%s cltick_raw; cltick_own_%s cltick_own; } cltick_either_%s;\n"
+        "typedef char cltick_the_%s_type_must_have_the_size_of_an_item"
+        "[sizeof(cltick_own_%s) == %zu ? 1 : -1];\n",
+        type, type, type, type, type, type, type_info[item.type].bytes * item.width);
+}
+
+static void write_body(FILE *source, const struct snippets *snippets, enum snippet snippet,
+                       bool gives_own_type)
+{
+    const char *opening = "((", *closing = "));";
+    if (snippet == SNIPPET_STATEMENT) {
+        opening = "{";
+        closing = "; }";
+    } else if (gives_own_type) {
+        opening = "cltick_either_result cltick_both = {0}; cltick_both.cltick_own = (";
+        closing = "); return cltick_both.cltick_raw;";
+    } else {
+        (void)fputs("return ", source);
+        /* OpenCL C converts scalars by itself, but not vectors. */
+        if (snippet == SNIPPET_MAP && is_vector(snippets->result))
+            (void)fprintf(source, "convert_%s%zu", type_info[snippets->result.type].component,
+                          snippets->result.width);
+    }
+    (void)fputs(opening, source);
+    write_text(source, snippets, snippet);
+    (void)fputs(closing, source);
+}
+
 /* Within the function, its parameters take the place of macros that have their names. */
 static void write_function(FILE *source, const struct snippets *snippets, enum snippet snippet)
 {
@@ -80,28 +144,30 @@ static void write_function(FILE *source, const struct snippets *snippets, enum s
     for (const struct parameter *parameter = signature.parameters; parameter < end; parameter++)
         (void)fprintf(source, "#pragma push_macro(\"%s\")\n#undef %s\n", parameter->name,
                       parameter->name);
-    write_head(source, &signature, true);
-    (void)fprintf(source, "\n#line 1 \"%s\"\n{ return ", snippet_fields[snippet]);
-    /* OpenCL C converts scalars by itself, but not vectors. */
-    if (snippet == SNIPPET_MAP && is_vector(snippets->result))
-        (void)fprintf(source, "convert_%s%zu", type_info[snippets->result.type].component,
-                      snippets->result.width);
-    (void)fputs("((", source);
-    write_text(source, snippets, snippet);
-    (void)fputs(")); }\n", source);
+    write_head(source, snippets, &signature, true);
+    (void)fprintf(source, "\n#line 1 \"%s\"\n{ ", snippet_fields[snippet]);
+    for (const struct parameter *parameter = signature.parameters; parameter < end; parameter++)
+        if (is_own_type(snippets, parameter->type))
+            (void)fprintf(source,
+                          "cltick_own_%s %s = (cltick_either_%s){cltick_raw_%s}.cltick_own; ",
+                          parameter->type, parameter->name, parameter->type, parameter->name);
+    write_body(source, snippets, snippet, is_own_type(snippets, signature.result));
+    (void)fputs(" }\n", source);
     for (const struct parameter *parameter = signature.parameters; parameter < end; parameter++)
         (void)fprintf(source, "#pragma pop_macro(\"%s\")\n", parameter->name);
 }
 
-static void write_operand_arguments(FILE *source, const struct snippets *snippets)
+static void write_operand_arguments(FILE *source, const struct snippets *snippets, bool written)
 {
-    (void)fputs("#define OPERANDS(c)", source);
+    (void)fprintf(source, "#define %sOPERANDS(c)", written ? "WRITTEN_" : "");
     for (size_t k = 0; k < snippets->operand_count; k++) {
         const cltick_operand *operand = &snippets->operands[k];
+        if (!operand->written == written)
+            continue;
         if (operand->value)
             (void)fprintf(source, " , DECODE(%u, (c)->arg.operand%zu[0])", operand->type, k);
         else
-            (void)fprintf(source, " , (global const %s *)operand%zu_address(c, 0)",
+            (void)fprintf(source, " , (global %s *)operand%zu_address(c, 0)",
                           type_info[operand_type(operand)].stored, k);
     }
     (void)fputs("\n", source);
@@ -117,7 +183,8 @@ bool snippets_any(const struct snippets *snippets)
 
 void snippets_declare(const struct snippets *snippets, FILE *source)
 {
-    (void)fputs("#line 1 \"definitions\"\ntypedef bool cltick_bool;\ntypedef ulong cltick_index;\n",
+    (void)fputs("#line 1 \"definitions\"\ntypedef bool cltick_bool;\ntypedef ulong cltick_index;\n"
+                "typedef void cltick_void;\n",
                 source);
     if (snippets->item.type)
         write_typedef(source, snippets->item, "cltick_item");
@@ -131,7 +198,8 @@ void snippets_declare(const struct snippets *snippets, FILE *source)
             (void)fprintf(source, "typedef %s cltick_%s;\n", type->component,
                           operand_names[k].name);
         else
-            (void)fprintf(source, "typedef global const %s *cltick_%s;\n", type->stored,
+            (void)fprintf(source, "typedef global %s%s *cltick_%s;\n",
+                          snippets->operands[k].written ? "" : "const ", type->stored,
                           operand_names[k].name);
     }
     for (enum snippet snippet = SNIPPET_MAP; snippet < SNIPPET_COUNT; snippet++) {
@@ -139,7 +207,7 @@ void snippets_declare(const struct snippets *snippets, FILE *source)
             continue;
         struct signature signature = signature_of(snippets, snippet);
         (void)fputs("static inline __attribute__((always_inline)) ", source);
-        write_head(source, &signature, false);
+        write_head(source, snippets, &signature, false);
         (void)fputs(";\n", source);
     }
 }
@@ -148,13 +216,18 @@ void snippets_write_macros(const struct snippets *snippets, FILE *source)
 {
     if (!snippets_any(snippets))
         return;
-    write_operand_arguments(source, snippets);
+    write_operand_arguments(source, snippets, false);
+    write_operand_arguments(source, snippets, true);
+    if (snippets->text[SNIPPET_STATEMENT])
+        (void)fputs("#define HAS_STATEMENT\n", source);
     (void)fprintf(source, "#define HAS_MAP %d\n#define HAS_PREDICATE %d\n",
                   !!snippets->text[SNIPPET_MAP], !!snippets->text[SNIPPET_PREDICATE]);
 }
 
 void snippets_define(const struct snippets *snippets, FILE *source)
 {
+    (void)fprintf(source, "\n#line 1 \"%s\"\n", snippet_fields[SNIPPET_OPTIONS]);
+    options_write_macros(snippets->text[SNIPPET_OPTIONS], source);
     if (snippets->text[SNIPPET_PREAMBLE]) {
         write_text(source, snippets, SNIPPET_PREAMBLE);
         /* A brace or semicolon that the preamble lacks is missed here, under its own name. */
@@ -162,6 +235,10 @@ void snippets_define(const struct snippets *snippets, FILE *source)
             "cltick_bool cltick_preamble_ends(cltick_bool cltick_yes) { return cltick_yes; }\n",
             source);
     }
+    write_own_type(source, snippets, SNIPPET_ITEM_TYPE, "item", snippets->item);
+    write_own_type(source, snippets, SNIPPET_RESULT_TYPE, "result", snippets->result);
+    if (snippets->text[SNIPPET_RESULT_TYPE])
+        (void)fputs("#define result_t cltick_own_result\n", source);
     for (enum snippet snippet = SNIPPET_MAP; snippet < SNIPPET_COUNT; snippet++)
         if (snippets->text[snippet])
             write_function(source, snippets, snippet);

@@ -57,7 +57,7 @@ struct shape {
     X(scan_by_key)                                                                                 \
     X(reduce_by_key)                                                                               \
     X(run_length)                                                                                  \
-    X(mask)                                                                                        \
+    X(mask) /* and transforms */                                                                   \
     X(segments)                                                                                    \
     X(sort)           /* bare keys of up to 4 bytes; on the CPU engine, every sort */              \
     X(sort_pairs)     /* keys and values of up to 4 bytes each */                                  \

@@ -186,7 +186,7 @@ const struct view *job_array(struct job *job, const cltick_array *array,
     const char *field = rule->field ? rule->field : rule->name;
     if (array->reserved[0] | array->reserved[1])
         job_reserved(job, field, array->reserved, sizeof array->reserved);
-    if (!array->buffer && !array->host) {
+    if (!array_given(array)) {
         if (rule->optional && (rule->items || !array->type))
             return &view_absent;
         if (rule->items)

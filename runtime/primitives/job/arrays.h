@@ -48,6 +48,11 @@ struct array_rule {
     const struct view *may_equal, *may_lie_within;
 };
 
+static inline bool array_given(const cltick_array *array)
+{
+    return array->buffer || array->host;
+}
+
 /* Checks the array and passes it to the kernels. An optional array that is absent, or any array
  * once the job has failed, gives a view of type 0. An array of no items needs no buffer. */
 const struct view *job_array(struct job *job, const cltick_array *array,

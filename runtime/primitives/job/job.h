@@ -18,7 +18,7 @@
 #include "runtime/primitives/sizes.h"
 
 enum {
-    JOB_MAX_VIEWS = 2 * CLTICK_MAX_COLUMNS + 4,
+    JOB_MAX_VIEWS = 2 * CLTICK_MAX_COLUMNS + CLTICK_MAX_OPERANDS + 8,
     JOB_MAX_ARGUMENTS = 2 * JOB_MAX_VIEWS + 24,
     JOB_MAX_KEYS = JOB_MAX_VIEWS + JOB_MAX_ARGUMENTS + 48,
     JOB_WORK_BUFFERS = 4,
@@ -50,7 +50,13 @@ union array_key {
 
 enum snippet {
     SNIPPET_PREAMBLE,
+    /* These three come from a cltick_build. */
+    SNIPPET_OPTIONS,
+    SNIPPET_ITEM_TYPE,
+    SNIPPET_RESULT_TYPE,
+    /* From here on, each becomes a function. */
     SNIPPET_MAP,
+    SNIPPET_STATEMENT,
     SNIPPET_PREDICATE,
     SNIPPET_COMBINE,
     SNIPPET_IDENTITY,
@@ -69,6 +75,9 @@ struct snippets {
     size_t operand_count;
     struct item_type item;   /* of x */
     struct item_type result; /* result_t */
+    const cltick_build *build;
+    /* The statement sees `before` and `after`. */
+    bool has_prefixes;
 };
 
 struct job_step {

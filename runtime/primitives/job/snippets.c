@@ -3,13 +3,15 @@
 #include "runtime/primitives/compile/names.h"
 #include "runtime/primitives/hash.h"
 #include "runtime/primitives/job/arrays.h"
+#include "runtime/primitives/job/options.h"
 
 #include <string.h>
 
 enum { MAX_SNIPPET_BYTES = 1 << 20, MAX_NAME_BYTES = 255 };
 
-const char *const snippet_fields[SNIPPET_COUNT] = {"preamble", "map", "predicate",
-                                                   "custom_op.combine", "custom_op.identity"};
+const char *const snippet_fields[SNIPPET_COUNT] = {
+    "preamble",  "build.options", "build.item_type",   "build.result_type", "map",
+    "statement", "predicate",     "custom_op.combine", "custom_op.identity"};
 
 const struct operand_names operand_names[CLTICK_MAX_OPERANDS] = {
 #define OPERAND(k)                                                                                 \
@@ -29,6 +31,10 @@ static void check_operand_name(struct job *job, const cltick_operand *operands, 
         job_fail(job, CL_INVALID_VALUE, "%s.name: must be an OpenCL C identifier", field);
     else if (strcmp(name, "x") == 0 || strcmp(name, "i") == 0)
         job_fail(job, CL_INVALID_VALUE, "%s.name: x and i are the item and its index", field);
+    else if (job->snippets.has_prefixes &&
+             (strcmp(name, "before") == 0 || strcmp(name, "after") == 0))
+        job_fail(job, CL_INVALID_VALUE, "%s.name: before and after are the statement's prefixes",
+                 field);
     for (size_t earlier = 0; earlier < k && !job->status; earlier++)
         if (strcmp(name, operands[earlier].name) == 0)
             job_fail(job, CL_INVALID_VALUE, "%s.name: %s has it already", field,
@@ -59,6 +65,8 @@ static void take_array(struct job *job, const cltick_operand *operand, size_t k,
                                         &(struct array_rule){.name = operand_names[k].name,
                                                              .field = operand_names[k].array_field,
                                                              .items = items,
+                                                             .written = operand->written,
+                                                             .read_back = operand->written,
                                                              .default_type = operand->type});
     if (view_present(view) && !view->packed)
         job_fail(job, CL_INVALID_VALUE, "%s.stride: an operand must be packed", view->field);
@@ -68,25 +76,49 @@ static void take_operand(struct job *job, const cltick_operand *operands, size_t
 {
     const cltick_operand *operand = &operands[k];
     const char *field = operand_names[k].field;
-    job_reserved(job, field, &operand->reserved_word, sizeof operand->reserved_word);
     job_reserved(job, field, operand->reserved, sizeof operand->reserved);
     job_reserved(job, operand_names[k].array_field, operand->array.reserved,
                  sizeof operand->array.reserved);
     check_operand_name(job, operands, k);
     size_t items = job_limit(job, operand_names[k].limit_field, operand->array_limit, ITEMS_TO_END);
-    bool has_memory = operand->array.buffer || operand->array.host;
+    bool has_memory = array_given(&operand->array);
     /* An array of no items needs no memory. */
     if (operand->value ? has_memory : !has_memory && (items || !operand_type(operand)))
         job_fail(job, CL_INVALID_VALUE, "%s: give either value or array", field);
+    else if (operand->written && (operand->value || !job->snippets.text[SNIPPET_STATEMENT]))
+        job_fail(job, CL_INVALID_VALUE, "%s.written: needs an array, and a statement to write it",
+                 field);
     else if (operand->value)
         take_scalar(job, operand, k);
     else
         take_array(job, operand, k, items);
 }
 
+static void check_own_type(struct job *job, enum snippet snippet, struct item_type item)
+{
+    if (job->snippets.text[snippet] && !type_in(item.type, TYPES_INTEGER))
+        job_fail(job, CL_INVALID_VALUE, "%s: needs an array of an integer type to hold its bytes",
+                 snippet_fields[snippet]);
+}
+
+static void take_build(struct job *job, const cltick_build *build)
+{
+    job_reserved(job, "build", build->reserved, sizeof build->reserved);
+    job->snippets.text[SNIPPET_OPTIONS] = build->options;
+    job->snippets.text[SNIPPET_ITEM_TYPE] = build->item_type;
+    job->snippets.text[SNIPPET_RESULT_TYPE] = build->result_type;
+    check_own_type(job, SNIPPET_ITEM_TYPE, job->snippets.item);
+    check_own_type(job, SNIPPET_RESULT_TYPE, job->snippets.result);
+    if (build->options)
+        options_check(job, build->options);
+}
+
 void job_snippets(struct job *job, const struct snippets *snippets)
 {
     job->snippets = *snippets;
+    if (snippets->build)
+        take_build(job, snippets->build);
+    snippets = &job->snippets;
     for (size_t s = 0; s < SNIPPET_COUNT; s++)
         if (snippets->text[s] &&
             strnlen(snippets->text[s], MAX_SNIPPET_BYTES + 1) > MAX_SNIPPET_BYTES)
@@ -113,6 +145,8 @@ cl_ulong snippets_hash(const struct snippets *snippets)
     for (size_t s = 0; s < SNIPPET_COUNT; s++)
         hash = hash_text(snippets->text[s], hash);
     for (size_t k = 0; k < snippets->operand_count; k++)
-        hash = hash_text(snippets->operands[k].name, hash + snippets->operands[k].type);
+        hash =
+            hash_text(snippets->operands[k].name, hash + (cl_ulong)2 * snippets->operands[k].type +
+                                                      (snippets->operands[k].written != CL_FALSE));
     return hash;
 }

@@ -69,12 +69,15 @@ struct value_sizes arithmetic_plan(struct job *job, const struct arithmetic *ari
 
     job_snippets(job, &(struct snippets){.text = {[SNIPPET_PREAMBLE] = arithmetic->preamble,
                                                   [SNIPPET_MAP] = arithmetic->map,
+                                                  [SNIPPET_STATEMENT] = arithmetic->statement,
                                                   [SNIPPET_COMBINE] = custom->combine,
                                                   [SNIPPET_IDENTITY] = custom->identity},
                                          .operands = arithmetic->operands,
                                          .operand_count = arithmetic->operand_count,
                                          .item = {input->type, input->width},
-                                         .result = {result->type, result->width}});
+                                         .result = {result->type, result->width},
+                                         .build = arithmetic->build,
+                                         .has_prefixes = arithmetic->has_prefixes});
     job_define(job, "OP", custom->combine ? OP_CUSTOM : arithmetic->op);
     job_define(job, "RESULT_TYPE", result->type);
     job_define(job, "RESULT_WIDTH", result->width);

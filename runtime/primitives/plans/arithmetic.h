@@ -13,11 +13,20 @@ struct arithmetic {
     const char *preamble;
     const cltick_operand *operands;
     size_t operand_count;
+    const cltick_build *build;
+    const char *statement;
+    /* The statement sees `before` and `after`. */
+    bool has_prefixes;
 };
 
 #define ARITHMETIC_OF(desc)                                                                        \
-    (&(struct arithmetic){(desc)->op, &(desc)->custom_op, (desc)->map, (desc)->preamble,           \
-                          (desc)->operands, (desc)->operand_count})
+    (&(struct arithmetic){.op = (desc)->op,                                                        \
+                          .custom_op = &(desc)->custom_op,                                         \
+                          .map = (desc)->map,                                                      \
+                          .preamble = (desc)->preamble,                                            \
+                          .operands = (desc)->operands,                                            \
+                          .operand_count = (desc)->operand_count,                                  \
+                          .build = (desc)->build})
 
 /* Upper bounds for the kernels' value_t and wide_t. */
 struct value_sizes {

@@ -6,9 +6,11 @@ void plan_Scan(struct job *job, const cltick_scan_desc *desc)
 {
     job_begin(job, desc, "scan");
     const struct view *input = arithmetic_input(job, &desc->input, desc->map, desc->count);
+    /* An array of no items still has a type. */
+    bool stores = !desc->statement || array_given(&desc->output);
     const struct view *output = arithmetic_output(
         job, &desc->output, input,
-        (struct array_rule){.items = desc->count, .filled = true, .may_equal = input});
+        (struct array_rule){.items = stores ? desc->count : 0, .filled = true, .may_equal = input});
     job_array(job, &desc->total,
               &(struct array_rule){.name = "total",
                                    .items = 1,
@@ -16,10 +18,14 @@ void plan_Scan(struct job *job, const cltick_scan_desc *desc)
                                    .written = true,
                                    .like = output,
                                    .must_match = true});
-    struct value_sizes sizes = arithmetic_plan(job, ARITHMETIC_OF(desc), input, output);
+    struct arithmetic arithmetic = *ARITHMETIC_OF(desc);
+    arithmetic.statement = desc->statement;
+    arithmetic.has_prefixes = desc->statement;
+    struct value_sizes sizes = arithmetic_plan(job, &arithmetic, input, output);
     if (job->status)
         return;
 
+    job_define(job, "STORES", stores);
     job_argument(job, "exclusive", desc->exclusive != CL_FALSE);
     job_argument(job, "has_initial", desc->initial != NULL);
     job_argument_bytes(job, "initial", desc->initial, output->item_bytes);
@@ -31,7 +37,7 @@ void plan_Scan(struct job *job, const cltick_scan_desc *desc)
                                   .mode = FOLD_SCAN,
                                   .label = "scan",
                                   .read = {input},
-                                  .written = output,
+                                  .written = stores ? output : NULL,
                                   .sum_bytes = sizes.value,
                                   .carry_bytes = sizes.wide});
 }

@@ -59,7 +59,8 @@ static const struct view *take_output(struct job *job, const cltick_array *array
                 {[SNIPPET_PREAMBLE] = (desc)->preamble, [SNIPPET_PREDICATE] = (desc)->predicate},  \
             .operands = (desc)->operands,                                                          \
             .operand_count = (desc)->operand_count,                                                \
-            .item = {(input)->type, (input)->width}})
+            .item = {(input)->type, (input)->width},                                               \
+            .build = (desc)->build})
 
 static const struct view *take_mask(struct job *job, const cltick_array *array,
                                     const char *predicate)
@@ -204,8 +205,7 @@ void plan_Partition(struct job *job, const cltick_partition_desc *desc)
                                   .indices = &view_absent,
                                   .inspects_input = desc->predicate,
                                   .partitions = true,
-                                  .keeps_all =
-                                      !desc->output_rejected.buffer && !desc->output_rejected.host,
+                                  .keeps_all = !array_given(&desc->output_rejected),
                                   .capacity = desc->count};
     selection.mask = take_mask(job, &desc->mask, desc->predicate);
     selection.input = take_input(job, &desc->input, desc->predicate, false);

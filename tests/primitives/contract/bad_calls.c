@@ -6,7 +6,7 @@
 #include <pthread.h>
 #include <string.h>
 
-enum { COUNT = 64, RESERVED_WORDS = 16 };
+enum { COUNT = 64 };
 
 static void expect_error(cl_int status, cl_int code, const char *word)
 {
@@ -46,10 +46,12 @@ END_TEST
 
 START_TEST(reserved_words_must_be_zero)
 {
+#define RESERVED_BYTES(Name, desc_type) sizeof((desc_type *)NULL)->reserved,
+    static const size_t reserved_bytes[] = {CLTICK_FOR_EACH_PRIMITIVE(RESERVED_BYTES)};
     struct sample sample;
     sample_init(&sample, (enum primitive_id)_i, COUNT, false);
     size_t *end = (size_t *)((char *)&sample.desc + primitives[_i].desc_size);
-    for (size_t *word = end - RESERVED_WORDS; word < end; word++) {
+    for (size_t *word = end - reserved_bytes[_i] / sizeof *end; word < end; word++) {
         *word = SIZE_MAX / 2 + 1;
         expect_refusal(sample.primitive, &sample.desc, CL_INVALID_VALUE, "reserved",
                        "a reserved word");
@@ -175,7 +177,7 @@ START_TEST(bad_operands_are_refused)
     REFUSE_OPERAND("operands[0]", .name = "k", .array = table,
                    .array_limit = CLTICK_LIMIT(16 * COUNT + 1));
     REFUSE_OPERAND("operands[0]", .name = "k", .array = {table.buffer, CLTICK_U32, .stride = 8});
-    REFUSE_OPERAND("reserved", .name = "k", .array = table, .reserved_word = 1);
+    REFUSE_OPERAND("written", .name = "k", .array = table, .written = CL_TRUE);
     REFUSE_OPERAND("reserved", .name = "k", .array = table, .reserved[1] = 1);
 }
 END_TEST

@@ -80,6 +80,8 @@ static const struct field {
     FIELD(Scatter, indices, REQUIRED),
     COLUMN(Scatter, input, REQUIRED),
     COLUMN(Scatter, output, WRITTEN | REQUIRED),
+    FIELD(Transform, input, REQUIRED),
+    FIELD(Transform, output, WRITTEN | REQUIRED),
     FIELD(Histogram, input, REQUIRED),
     FIELD(Histogram, output, WRITTEN | REQUIRED | COUNTER),
 };

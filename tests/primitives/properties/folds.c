@@ -1,6 +1,7 @@
 /* Scans and reductions: plain, by key and segmented. */
 #include "tests/primitives/fixture/pattern.h"
 #include "tests/primitives/properties/properties.h"
+#include "tests/primitives/properties/visits.h"
 
 #include <string.h>
 
@@ -14,7 +15,8 @@ struct fold {
     struct array *table;
     union value factor;
     cl_ulong stored_factor;
-    cltick_operand operands[2];
+    cltick_operand operands[3];
+    struct array *visits;
     size_t operand_count;
     cltick_custom_op custom_op;
     const char *map;
@@ -91,6 +93,7 @@ static void fold_init(struct fold *fold, struct trial *trial, size_t length)
         choose_custom_op(fold);
     if (variant->map)
         choose_map(fold, trial);
+    fold->visits = visits_new(trial, fold->operands, &fold->operand_count);
     fold_restart(fold);
 }
 
@@ -143,6 +146,7 @@ static void fold_scan_item(struct fold *fold, struct array *output, size_t item,
     union value before[MAX_WIDTH];
     memcpy(before, fold->sum, fold->result.width * sizeof *before);
     fold_add(fold, item);
+    visits_note(fold->visits, fold->input, item, before[0].integer, fold->sum[0].integer);
     store_item(output, item, exclusive ? before : fold->sum);
 }
 
@@ -158,7 +162,10 @@ void try_Scan(struct trial *trial)
     array_init(&initial, (struct layout){fold.result.type, fold.result.width, false}, 1, 0,
                &trial->random);
     pattern_operands(&initial, variant->op, fold.result.type, &trial->random);
-    cltick_scan_desc desc = {FOLD_FIELDS(fold), .output = output->view, .total = total->view,
+    cltick_scan_desc desc = {FOLD_FIELDS(fold),
+                             .output = output->view,
+                             .total = total->view,
+                             .statement = variant->statement ? VISIT_PREFIXES : NULL,
                              .exclusive = random_one_in(&trial->random, 2),
                              .initial =
                                  random_one_in(&trial->random, 3) ? array_item(&initial, 0) : NULL};
@@ -170,6 +177,28 @@ void try_Scan(struct trial *trial)
     for (size_t i = 0; i < trial->covered; i++)
         fold_scan_item(&fold, output, i, desc.exclusive);
     store_item(total, 0, fold.sum);
+}
+
+void try_Transform(struct trial *trial)
+{
+    struct fold fold;
+    fold_init(&fold, trial, trial->count);
+    const struct variant *variant = &trial->variant;
+    struct array *output =
+        fold_output(&fold, trial, "output", variant->output, trial->count, variant->input);
+    trial_run(trial, &(cltick_transform_desc){.input = fold.input->view,
+                                              .output = output->view,
+                                              .map = fold.map,
+                                              .statement = variant->statement ? VISIT_ITEM : NULL,
+                                              .preamble = fold.preamble,
+                                              .operands = fold.operand_count ? fold.operands : NULL,
+                                              .operand_count = fold.operand_count});
+
+    for (size_t i = 0; i < trial->covered; i++) {
+        visits_note(fold.visits, fold.input, i, 0, 0);
+        for (size_t k = 0; k < fold.result.width; k++)
+            array_set(output, i, k, fold_component(&fold, i, k));
+    }
 }
 
 void try_Reduce(struct trial *trial)

@@ -32,6 +32,8 @@ static const char *const variants_Scan[] = {
     "input=u64x5,output=u64x5,custom",
     "input=u16,output=u32,map,device_count=u64",
     "output=u64,map",
+    "input=u32,output=u32,statement,in_place",
+    "input=u16,statement,custom,device_count=u32",
     NULL,
 };
 
@@ -157,6 +159,17 @@ static const char *const variants_Scatter[] = {
     "indices=u32,input=u32,output=u32",
     "indices=i32,input=f16x5s,output=f16x5,values=f64,extra=f64s,device_count=u32",
     "indices=u64,input=u8,output=u8,device_count=u64",
+    NULL,
+};
+
+static const char *const variants_Transform[] = {
+    "input=u32,output=u32",
+    "input=f32,output=f32,map,in_place,device_count=u32",
+    "input=u8,output=u64s,map,statement",
+    "input=f16x3s,output=f32x3,device_count=i64",
+    "input=bit,output=u8",
+    "output=u16,map",
+    "input=i16,statement,device_count=u64",
     NULL,
 };
 
