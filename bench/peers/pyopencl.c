@@ -28,7 +28,8 @@ static const char *algorithm_of(const struct workload *w)
     static const char *const names[HISTOGRAM + 1] = {
         [SCAN] = "scan",     [REDUCE] = "reduce", [COMPACT] = "compact", [PARTITION] = "partition",
         [UNIQUE] = "unique", [SORT] = "sort",     [GATHER] = "gather"};
-    return w->primitive > HISTOGRAM || w->op == OP_ARGMIN || w->op == OP_XOR ? NULL : names[w->primitive];
+    return w->primitive > HISTOGRAM || w->op == OP_ARGMIN || w->op == OP_XOR ? NULL
+                                                                             : names[w->primitive];
 }
 
 static PyObject *describe_arrays(const struct job *job)
