@@ -35,7 +35,7 @@ static const struct entry own_functions[] = {
     OWN(cltickReadTimestampsAsync) OWN(cltickGetTimestampsLength) OWN(cltickClearTimestamps)
     OWN(cltickAppendTimestamp) OWN(cltickGetComputeScore)
     OWN(cltickPauseRecording) OWN(cltickResumeRecording)
-    OWN(cltickReleaseCaches) CLTICK_FOR_EACH_PRIMITIVE(PRIMITIVE)
+    OWN(cltickCheckPrimitive) OWN(cltickReleaseCaches) CLTICK_FOR_EACH_PRIMITIVE(PRIMITIVE)
     {NULL, NULL}};
 /* clang-format on */
 

@@ -832,6 +832,12 @@ cl_int cltickTransform(cl_command_queue queue, const cltick_transform_desc *desc
 CLTICK_FOR_EACH_PRIMITIVE(CLTICK_POINTER_TYPES)
 #undef CLTICK_POINTER_TYPES
 
+/* Runs the primitive of this name, such as "Scan", on a known input and the queue's device. Gives
+ * CL_INVALID_DEVICE if the result is wrong. `needs_plain`, unless NULL, says whether the usual
+ * kernels were wrong, so that calls take slower ones. */
+cl_int cltickCheckPrimitive(cl_command_queue queue, const char *name, cl_bool *needs_plain);
+typedef cl_int (*cltickCheckPrimitive_fn)(cl_command_queue, const char *, cl_bool *);
+
 /* Frees the programs and scratch kept for `context`, or for every context if it is NULL. Calls in
  * flight are unaffected. They are also freed when the program has released a context and its
  * queues. */

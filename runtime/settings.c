@@ -11,12 +11,12 @@
 #define PREFIX "CLTICK_"
 #define BLANKS " \t\r\n"
 
-enum { KERNELS, CACHE_DIR, TUNING, DUMP_KERNELS, RECORDING, LOADER, VARIABLE_COUNT };
+enum { KERNELS, CACHE_DIR, TUNING, DUMP_KERNELS, CHECK, RECORDING, LOADER, VARIABLE_COUNT };
 enum { SHOWN_SIZE = 80 };
 
-static const char *const names[VARIABLE_COUNT] = {"CLTICK_KERNELS",   "CLTICK_CACHE_DIR",
-                                                  "CLTICK_TUNING",    "CLTICK_DUMP_KERNELS",
-                                                  "CLTICK_RECORDING", "CLTICK_LOADER"};
+static const char *const names[VARIABLE_COUNT] = {
+    "CLTICK_KERNELS", "CLTICK_CACHE_DIR", "CLTICK_TUNING", "CLTICK_DUMP_KERNELS",
+    "CLTICK_CHECK",   "CLTICK_RECORDING", "CLTICK_LOADER"};
 
 /* Copies, since the program may change its environment. */
 static char values[VARIABLE_COUNT][PATH_MAX];
@@ -70,9 +70,9 @@ static void read_entry(const char *entry)
         }
     }
     char shown[SHOWN_SIZE];
-    (void)fprintf(stderr, "cltick: ignoring %s: the settings are %s, %s, %s and %s\n",
+    (void)fprintf(stderr, "cltick: ignoring %s: the settings are %s, %s, %s, %s and %s\n",
                   printable(entry, length, shown), names[KERNELS], names[CACHE_DIR], names[TUNING],
-                  names[DUMP_KERNELS]);
+                  names[CHECK], names[DUMP_KERNELS]);
 }
 
 static const char *text_of(int variable)
@@ -80,17 +80,17 @@ static const char *text_of(int variable)
     return values[variable][0] ? values[variable] : NULL;
 }
 
-static enum settings_kernels parse_kernels(const char *text)
+/* The place of the variable's value among `choices`, which end in NULL; else 0. */
+static unsigned parse_choice(int variable, const char *const *choices, const char *expected)
 {
-    static const char *const choices[] = {"auto", "gpu", "cpu", "portable", "subgroup"};
-    if (!text)
-        return SETTINGS_KERNELS_AUTO;
-    for (size_t i = 0; i < sizeof choices / sizeof *choices; i++) {
+    const char *text = text_of(variable);
+    for (unsigned i = 0; text && choices[i]; i++) {
         if (strcasecmp(text, choices[i]) == 0)
-            return (enum settings_kernels)i;
+            return i;
     }
-    settings_reject(names[KERNELS], text, "gpu, cpu, subgroup or portable");
-    return SETTINGS_KERNELS_AUTO;
+    if (text)
+        settings_reject(names[variable], text, expected);
+    return 0;
 }
 
 static void read_environment(void)
@@ -99,11 +99,16 @@ static void read_environment(void)
         return;
     for (char **entry = environ; entry && *entry; entry++)
         read_entry(*entry);
-    settings = (struct settings){.kernels = parse_kernels(text_of(KERNELS)),
-                                 .cache_dir = text_of(CACHE_DIR),
-                                 .tuning = text_of(TUNING),
-                                 .dump_kernels = text_of(DUMP_KERNELS),
-                                 .recording = text_of(RECORDING)};
+    static const char *const kernels[] = {"auto",     "gpu",   "cpu", "portable",
+                                          "subgroup", "plain", NULL};
+    static const char *const checks[] = {"auto", "always", "never", NULL};
+    settings = (struct settings){
+        .kernels = parse_choice(KERNELS, kernels, "gpu, subgroup, portable, plain or cpu"),
+        .check = parse_choice(CHECK, checks, "auto, always or never"),
+        .cache_dir = text_of(CACHE_DIR),
+        .tuning = text_of(TUNING),
+        .dump_kernels = text_of(DUMP_KERNELS),
+        .recording = text_of(RECORDING)};
 }
 
 const struct settings *settings_get(void)

@@ -7,12 +7,16 @@ enum settings_kernels {
     SETTINGS_KERNELS_GPU,
     SETTINGS_KERNELS_CPU,
     SETTINGS_KERNELS_PORTABLE,
-    SETTINGS_KERNELS_SUBGROUP
+    SETTINGS_KERNELS_SUBGROUP,
+    SETTINGS_KERNELS_PLAIN
 };
+
+enum settings_check { SETTINGS_CHECK_AUTO, SETTINGS_CHECK_ALWAYS, SETTINGS_CHECK_NEVER };
 
 /* A text is NULL when its variable is unset or empty. */
 struct settings {
     enum settings_kernels kernels; /* CLTICK_KERNELS */
+    enum settings_check check;     /* CLTICK_CHECK */
     const char *cache_dir;         /* CLTICK_CACHE_DIR */
     const char *tuning;            /* CLTICK_TUNING */
     const char *dump_kernels;      /* CLTICK_DUMP_KERNELS */

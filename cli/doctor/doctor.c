@@ -15,7 +15,8 @@ static const char help[] =
     "Usage: cltick doctor [--format table|json|issue]\n"
     "\n"
     "Grades each OpenCL device's timestamps without and with cltick, and measures its clock,\n"
-    "launch latency, copy bandwidth and compute score. It takes a few seconds a device.\n"
+    "launch latency, copy bandwidth and compute score. It also runs each primitive on a known\n"
+    "input. That takes up to a minute a device; CLTICK_CHECK=never leaves it out.\n"
     "The format 'issue' is Markdown to paste into a report about a driver.\n"
     "\n"
     "Exit status: 0 if every device was examined, 1 if one could not be or there is none.\n";
@@ -38,10 +39,8 @@ static const struct {
     const char *key;
     json_t *(*examine)(const struct rig *rig);
 } measures[] = {
-    {"clock", examine_clock},
-    {"launch", examine_launches},
-    {"copy_gb_per_s", examine_copies},
-    {"score", examine_score},
+    {"clock", examine_clock}, {"launch", examine_launches},       {"copy_gb_per_s", examine_copies},
+    {"score", examine_score}, {"primitives", examine_primitives},
 };
 
 /* All that a row in the table of drivers can match, and what it would have to know. */

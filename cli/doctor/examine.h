@@ -18,4 +18,7 @@ json_t *examine_launches(const struct rig *rig);
 json_t *examine_copies(const struct rig *rig);
 json_t *examine_score(const struct rig *rig);
 
+/* For each primitive, "right" or what is the matter with it. */
+json_t *examine_primitives(const struct rig *rig);
+
 #endif

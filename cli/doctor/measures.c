@@ -1,5 +1,6 @@
 /* Measures a device's clock and speed, with cltick's times. */
 #include "cli/doctor/examine.h"
+#include "cli/doctor/isolate.h"
 
 #include <stdlib.h>
 
@@ -152,4 +153,22 @@ json_t *examine_score(const struct rig *rig)
         return json_pack("{sf}", "value", score);
     return json_pack("{ss so}", "value", "unavailable", "reason",
                      json_text(RIG_FUNCTION(rig, cltickGetLastError)()));
+}
+
+json_t *examine_primitives(const struct rig *rig)
+{
+#define NAME(Name, desc_type) #Name,
+    static const char *const names[] = {CLTICK_FOR_EACH_PRIMITIVE(NAME)};
+    for (size_t p = 0; p < sizeof names / sizeof *names; p++) {
+        cl_bool needs_plain = CL_FALSE;
+        cl_int status = RIG_FUNCTION(rig, cltickCheckPrimitive)(rig->queue, names[p], &needs_plain);
+        /* Each gets a time limit of its own. */
+        isolate_send(json_pack("{s{so}}", "primitives", names[p],
+                               json_string(status == CL_INVALID_OPERATION ? "not checked"
+                                           : status == CL_INVALID_DEVICE  ? "wrong, so refused"
+                                           : status                       ? "could not be run"
+                                           : needs_plain ? "right only with the slow, plain kernels"
+                                                         : "right")));
+    }
+    return json_object();
 }

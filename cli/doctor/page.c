@@ -68,6 +68,28 @@ static void add_clock(struct table *table, const json_t *clock)
                    number_at(clock, "drift_error_ppm"));
 }
 
+/* Names only those that are not right. */
+static void add_primitives(struct table *table, json_t *primitives)
+{
+    size_t right = 0, checked = 0;
+    const char *name = NULL;
+    json_t *verdict = NULL;
+    json_object_foreach(primitives, name, verdict)
+    {
+        const char *text = json_string_value(verdict);
+        if (strcmp(text, "not checked") == 0)
+            continue;
+        checked++;
+        right += strcmp(text, "right") == 0;
+        if (strcmp(text, "right") != 0) {
+            table_cell(table, "%s", name);
+            table_cell(table, "%s", text);
+        }
+    }
+    table_cell(table, "Primitives");
+    table_cell(table, "%zu right on a known input, of %zu checked", right, checked);
+}
+
 static void print_figures(const json_t *device)
 {
     struct table table = {.alignment = "ll", .indent = INDENT};
@@ -87,6 +109,7 @@ static void print_figures(const json_t *device)
                    number_at(score, "rank"));
     else
         table_cell(&table, "unavailable: %s", text_at(score, "reason", ""));
+    add_primitives(&table, json_object_get(device, "primitives"));
     table_print(&table, stdout);
 }
 

@@ -13,7 +13,7 @@ INLINE carry_t partials_fold(const call_t *c, local group_t *group, uint from, u
     uint each = DIVIDE_UP(count, GROUP);
     uint first = from + (uint)LOCAL_ID * each, end = min(first + each, from + count);
     carry_t mine;
-    for (bool complete = false; !complete;) {
+    for (bool complete = false, insists = false; !complete; insists = true) {
         complete = true;
         mine = carry_identity();
         for (uint share = first; share < end; share += 4) {
@@ -21,7 +21,7 @@ INLINE carry_t partials_fold(const call_t *c, local group_t *group, uint from, u
             bool seen[4];
             FOR_UNROLLED (uint k = 0; k < 4; k++) {
                 uint tag =
-                    carry_peek(partial_slot(c, min(share + k, end - 1)), false, &partials[k]);
+                    carry_peek(partial_slot(c, min(share + k, end - 1)), insists, &partials[k]);
                 seen[k] = settled || tag == status_tag(c, false);
             }
             FOR_UNROLLED (uint k = 0; k < 4; k++) {

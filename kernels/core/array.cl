@@ -81,23 +81,39 @@ INLINE void A(store)(const call_t *c, ulong i, A(item) item)
         ((global A(bits) *)A(address)(c, i))[w] = (A(bits))ENCODE(A(TYPE), item.s[w]);
 }
 
-/* Whether two items belong to one run: -0 equals +0, and NaNs equal each other. Floats are compared
- * by their bits, as the sort does, since a device may take denormals for zero. */
+/* In a run, -0 equals +0, and NaNs equal each other. Floats are compared by their bits, as the sort
+ * does, since a device may take denormals for zero. */
+INLINE bool A(components_equal)(A(component) a, A(component) b)
+{
+#if !IS_FLOAT(A(TYPE))
+    return a == b;
+#else
+#if A(TYPE) == TYPE_F64
+    ulong x = as_ulong(a), y = as_ulong(b);
+#else
+    uint x = as_uint(a), y = as_uint(b);
+#endif
+    return (x == y) | ((x | y) << 1 == 0) | ((a != a) & (b != b));
+#endif
+}
+
 INLINE bool A(equal)(A(item) a, A(item) b)
 {
     bool equal = true;
-    FOR_COMPONENTS (w) {
-#if IS_FLOAT(A(TYPE))
-#if A(TYPE) == TYPE_F64
-        ulong x = as_ulong(a.s[w]), y = as_ulong(b.s[w]);
-#else
-        uint x = as_uint(a.s[w]), y = as_uint(b.s[w]);
-#endif
-        equal &= (x == y) | ((x | y) << 1 == 0) | ((a.s[w] != a.s[w]) & (b.s[w] != b.s[w]));
-#else
-        equal &= a.s[w] == b.s[w];
-#endif
-    }
+    FOR_COMPONENTS (w)
+        equal &= A(components_equal)(a.s[w], b.s[w]);
+    return equal;
+}
+
+/* For items too wide to hold. */
+INLINE bool A(equal_in_memory)(const call_t *c, ulong i, ulong k)
+{
+    const global A(bits) *a = (const global A(bits) *)A(address)(c, i);
+    const global A(bits) *b = (const global A(bits) *)A(address)(c, k);
+    bool equal = true;
+#pragma nounroll
+    for (int w = 0; w < A(WIDTH) &&equal; w++)
+        equal = A(components_equal)(DECODE(A(TYPE), a[w]), DECODE(A(TYPE), b[w]));
     return equal;
 }
 

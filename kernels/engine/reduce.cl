@@ -34,20 +34,22 @@ INLINE carry_t share_fold(const call_t *c, local shared_t *shared, uint shares)
 #endif
 }
 
-/* Whether this group, having posted its partial result, folds them all. */
-INLINE bool share_is_last(const call_t *c, uint shares)
+/* Whether this group, having posted its partial result, folds them all. Without FORWARD_PROGRESS
+ * that is the last to arrive, which then waits for no group, only for words already on their way.
+ */
+INLINE bool share_is_last(const call_t *c, local uint *ticket, uint shares)
 {
-#if FORWARD_PROGRESS
-    /* It waits for the others, which wait for nothing. */
-    return (void)c, GROUP_ID == shares - 1;
-#elif CPU_ENGINE
-    return ticket_draw(c, shares - (uint)get_num_groups(0)) == shares - 1;
-#else
-    return (void)c, (void)shares, false;
-#endif
+    if (FORWARD_PROGRESS)
+        return GROUP_ID == shares - 1;
+    if (LOCAL_ID == 0) {
+        mem_fence(CLK_GLOBAL_MEM_FENCE);
+        *ticket = ticket_draw(c, shares - (uint)get_num_groups(0));
+    }
+    group_barrier();
+    return *ticket == shares - 1;
 }
 
-INLINE void shares_fold(const call_t *c, local shared_t *shared)
+INLINE void shares_fold(const call_t *c, local shared_t *shared, local uint *ticket)
 {
     uint shares = share_count(c);
     if (GROUP_ID >= shares)
@@ -56,7 +58,7 @@ INLINE void shares_fold(const call_t *c, local shared_t *shared)
     if (shares > 1) {
         if (LOCAL_ID == 0)
             carry_post(partial_slot(c, GROUP_ID), status_tag(c, false), total);
-        if (!share_is_last(c, shares))
+        if (!share_is_last(c, ticket, shares))
             return;
         total = partials_fold(c, &shared->group, 0, shares, false);
     }
@@ -67,23 +69,6 @@ INLINE void shares_fold(const call_t *c, local shared_t *shared)
 KERNEL(fold)
 {
     local shared_t shared;
-    WITH_CALL(c, shares_fold(c, &shared))
+    local uint ticket;
+    WITH_CALL(c, shares_fold(c, &shared, &ticket))
 }
-
-#if !FORWARD_PROGRESS && !CPU_ENGINE
-
-INLINE void partials_conclude(const call_t *c, local group_t *group)
-{
-    uint shares = share_count(c);
-    carry_t total = partials_fold(c, group, 0, shares > 1 ? shares : 0, true);
-    if (LOCAL_ID == 0 && shares > 1)
-        total_conclude(c, total);
-}
-
-KERNEL(conclude)
-{
-    local group_t group;
-    WITH_CALL(c, partials_conclude(c, &group))
-}
-
-#endif

@@ -8,7 +8,7 @@
 
 struct cached_program {
     XXH128_hash_t key;
-    cl_program program;
+    struct program program;
     UT_hash_handle hh;
 };
 
@@ -39,7 +39,7 @@ static void context_cache_destroy(struct context_cache *cache)
     HASH_CLEAR(hh, cache->programs);
     while (entry) {
         struct cached_program *next = entry->hh.next;
-        driver.clReleaseProgram(entry->program);
+        driver.clReleaseProgram(entry->program.handle);
         free(entry);
         entry = next;
     }
@@ -77,27 +77,26 @@ static void context_cache_leave(struct context_cache *cache)
 }
 
 static cl_int context_cache_program(struct context_cache *cache, const struct job *job,
-                                    XXH128_hash_t key, cl_program *program)
+                                    XXH128_hash_t key, struct program **program)
 {
     struct cached_program *entry = NULL;
     HASH_FIND(hh, cache->programs, &key, sizeof key, entry);
-    if (entry) {
-        *program = entry->program;
-        return CL_SUCCESS;
-    }
-    cl_int status = program_build(job, program);
-    if (status)
-        return status;
-    entry = calloc(1, sizeof *entry);
-    if (entry) {
+    if (!entry && (entry = calloc(1, sizeof *entry))) {
+        cl_int status = program_build(job, &entry->program);
+        if (status) {
+            free(entry);
+            return status;
+        }
         entry->key = key;
-        entry->program = *program;
         HASH_ADD(hh, cache->programs, key, sizeof key, entry);
     }
-    if (entry && entry->hh.tbl)
+    if (entry && entry->hh.tbl) {
+        *program = &entry->program;
         return CL_SUCCESS;
+    }
+    if (entry)
+        driver.clReleaseProgram(entry->program.handle);
     free(entry);
-    driver.clReleaseProgram(*program);
     return error_set(CL_OUT_OF_HOST_MEMORY, "%s: no memory to keep the program", job->label);
 }
 
@@ -112,6 +111,12 @@ static void queue_cache_destroy(struct queue_cache *cache)
     }
     scratch_release_all(&cache->scratch);
     host_store_destroy(cache->host_store);
+    if (cache->side.probe)
+        driver.clReleaseEvent(cache->side.probe);
+    if (cache->side.program)
+        driver.clReleaseProgram(cache->side.program);
+    if (cache->side.queue)
+        driver.clReleaseCommandQueue(cache->side.queue);
     if (cache->programs)
         context_cache_leave(cache->programs);
     if (cache->retains_queue)
@@ -243,7 +248,7 @@ cl_int queue_cache_open(cl_command_queue queue, struct queue_cache **cache)
 static cl_int queue_cache_add_kernels(struct queue_cache *cache, const struct job *job,
                                       XXH128_hash_t key, struct kernel_set **set)
 {
-    cl_program program = NULL;
+    struct program *program = NULL;
     mutex_lock(&cache->programs->lock);
     cl_int status = context_cache_program(cache->programs, job, key, &program);
     if (!status)

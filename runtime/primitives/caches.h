@@ -27,6 +27,12 @@ struct queue_cache {
     os_mutex lock;
     struct kernel_set *kernel_sets;
     struct scratch_pool scratch;
+    /* For check/, which makes them when it first needs them. */
+    struct side_queue {
+        cl_command_queue queue;
+        cl_program program;
+        cl_event probe;
+    } side;
     /* NULL until a blocking call leaves one, and while another has taken it. */
     struct host_store *_Atomic host_store;
 };

@@ -100,7 +100,7 @@ static cl_int dispatch_watch_loops(struct dispatch *dispatch, const struct reque
     if (!job)
         return CL_SUCCESS;
     cl_mem status_buffer = dispatch->scratch->status[STATUS_SPLIT_TAGS].buffer;
-    return request->blocking
+    return request->mode == JOB_BLOCKING
                ? loop_alarm_read(&dispatch->alarm, request->queue, status_buffer, NULL)
                : loop_alarm_watch(dispatch->alarm.before, request->queue, status_buffer);
 }
@@ -116,8 +116,9 @@ static cl_int dispatch_submit(struct dispatch *dispatch, const struct request *r
     if (status)
         return status;
     dispatch->alarm.before = dispatch->scratch ? dispatch->scratch->epochs[STATUS_SPLIT_TAGS] : 0;
-    bool needs_events = (dispatch->scratch && scratch_needs_events(job, &dispatch->order)) ||
-                        (request->blocking && dispatch->order.outlook.risk == CALL_RISK_PRESENT);
+    bool needs_events =
+        (dispatch->scratch && scratch_needs_events(job, &dispatch->order)) ||
+        (request->mode == JOB_BLOCKING && dispatch->order.outlook.risk == CALL_RISK_PRESENT);
     cl_event *launches =
         needs_events ? memset(dispatch->launches, 0, sizeof dispatch->launches) : NULL;
     status = call_submit(&(struct call){
@@ -176,8 +177,8 @@ static cl_int dispatch_open(struct dispatch *dispatch, const struct request *req
     if (status)
         return status;
     mutex_lock(&dispatch->cache->lock);
-    status = job_prepare(&dispatch->job, dispatch->cache, request->blocking, request->plan,
-                         request->desc);
+    status =
+        job_prepare(&dispatch->job, dispatch->cache, request->mode, request->plan, request->desc);
     if (status) {
         mutex_unlock(&dispatch->cache->lock);
         dispatch_close(dispatch);
@@ -239,4 +240,34 @@ cl_int dispatch_reserve(const struct request *request, size_t *scratch_bytes)
     mutex_unlock(&dispatch.cache->lock);
     dispatch_close(&dispatch);
     return status;
+}
+
+static void plan_nothing(struct job *job, const void *name)
+{
+    job->label = name;
+}
+
+cl_int dispatch_check(const struct request *request, job_check_fn *check, cl_bool *needs_plain)
+{
+    struct dispatch dispatch;
+    cl_int status = dispatch_open(
+        &dispatch,
+        &(struct request){.queue = request->queue, .plan = plan_nothing, .desc = request->desc});
+    if (status)
+        return status;
+    struct job *job = &dispatch.job;
+    job->plan = request->plan;
+    enum verdict verdict = check(job);
+    if (needs_plain)
+        *needs_plain = verdict == VERDICT_WRONG;
+    job->target.rolls_loops = true;
+    verdict = verdict == VERDICT_WRONG ? check(job) : verdict;
+    if (verdict == VERDICT_WRONG)
+        job_refuse_driver(job);
+    else if (verdict != VERDICT_RIGHT)
+        job_fail(job, CL_OUT_OF_RESOURCES, "%s: the device is busy, or could not run the check",
+                 job->label);
+    mutex_unlock(&dispatch.cache->lock);
+    dispatch_close(&dispatch);
+    return job->status;
 }

@@ -12,8 +12,7 @@ struct request {
     cl_uint wait_count;
     const cl_event *wait_list;
     cl_event *event;
-    /* Arrays may give host memory. */
-    bool blocking;
+    enum job_mode mode;
 };
 
 cl_int dispatch_enqueue(const struct request *request);
@@ -23,5 +22,8 @@ cl_int dispatch_run(const struct request *request);
 
 /* Does all that dispatch_enqueue would, but for the launches. */
 cl_int dispatch_reserve(const struct request *request, size_t *scratch_bytes);
+
+/* Runs the check on a job with no arrays. The request's `desc` is the primitive's name. */
+cl_int dispatch_check(const struct request *request, job_check_fn *check, cl_bool *needs_plain);
 
 #endif

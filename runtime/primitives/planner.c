@@ -55,6 +55,10 @@ static void copy_write_only(struct job *job, struct view *view)
 static void job_plan(struct job *job, const struct job *parent, job_plan_fn *plan, const void *desc)
 {
     job_release_parts(job);
+    job->status = CL_SUCCESS;
+    job->plan = plan;
+    job->check = NULL;
+    job->kernels = NULL;
     job->snippets = (struct snippets){0};
     job->key_count = job->argument_count = job->view_count = job->launch_count = 0;
     job->status_bytes = job->work_buffers = job->registers = 0;
@@ -113,35 +117,81 @@ static bool job_must_shrink(struct job *job)
     return true;
 }
 
-static cl_int job_settle(struct job *job, const struct job *parent, job_plan_fn *plan,
-                         const void *desc)
+static void job_fit(struct job *job, const struct job *parent, job_plan_fn *plan, const void *desc,
+                    struct target target)
 {
-    job->status = CL_SUCCESS;
-    job->device = &job->cache->device;
-    job->context = job->cache->context;
-    job->target = job->device->target;
+    job->target = target;
     job->max_group = job->device->max_group;
     job->local_bytes = job->device->local_bytes;
-    job->kernels = NULL;
-    job->next = NULL;
     do {
-        if (!job->max_group || !job->local_bytes)
-            return error_set(CL_OUT_OF_RESOURCES,
-                             "%s: the kernels fit neither the device's work-groups nor its local "
-                             "memory",
-                             job->label);
+        if (!job->max_group || !job->local_bytes) {
+            job_fail(job, CL_OUT_OF_RESOURCES,
+                     "%s: the kernels fit neither the device's work-groups nor its local memory",
+                     job->label);
+            return;
+        }
         job_plan(job, parent, plan, desc);
         if (!job->status && job->has_source)
             job->status = queue_cache_kernels(job->cache, job, &job->kernels);
     } while (!job->status && job->kernels && job_must_shrink(job));
+}
+
+static enum verdict job_verdict(const struct job *job)
+{
+    if (job->status || !job->kernels || !job->check)
+        return VERDICT_NONE;
+    struct program *program = job->kernels->program;
+    if (program->verdict != VERDICT_NONE)
+        return program->verdict;
+    enum verdict verdict = job->check(job);
+    if (verdict != VERDICT_BUSY)
+        program_note_verdict(program, verdict);
+    return verdict;
+}
+
+void job_refuse_driver(struct job *job)
+{
+    job_fail(job, CL_INVALID_DEVICE,
+             "%s: even the plainest kernels give wrong results on a known input with %s",
+             job->label, job->device->description);
+}
+
+/* A program that is wrong, does not build or cannot be checked yet gives way to the plain one. */
+static void job_fall_back(struct job *job, const struct job *parent, const void *desc)
+{
+    enum verdict verdict = job_verdict(job);
+    bool failed_to_build =
+        job->status == CL_BUILD_PROGRAM_FAILURE || job->status == CL_INVALID_BUILD_OPTIONS;
+    if (!job->target.rolls_loops &&
+        (failed_to_build || verdict == VERDICT_WRONG || verdict == VERDICT_BUSY)) {
+        job_fit(job, parent, job->plan, desc, device_plain_target(job->device));
+        verdict = job_verdict(job);
+        /* So no snippet is to blame, and every later call would wait for the same failure. */
+        if (failed_to_build && !job->status)
+            job->cache->device.target = job->target;
+    }
+    if (verdict == VERDICT_WRONG)
+        job_refuse_driver(job);
+}
+
+static cl_int job_settle(struct job *job, const struct job *parent, job_plan_fn *plan,
+                         const void *desc)
+{
+    const struct device *device = job->device = &job->cache->device;
+    job->context = job->cache->context;
+    job->next = NULL;
+    job_fit(job, parent, plan, desc,
+            job->mode == JOB_PLAIN_TRIAL ? device_plain_target(device) : device->target);
+    if (device->needs_checks && job->mode < JOB_TRIAL)
+        job_fall_back(job, parent, desc);
     return job->status;
 }
 
-cl_int job_prepare(struct job *job, struct queue_cache *cache, bool blocking, job_plan_fn *plan,
-                   const void *desc)
+cl_int job_prepare(struct job *job, struct queue_cache *cache, enum job_mode mode,
+                   job_plan_fn *plan, const void *desc)
 {
     job->cache = cache;
-    job->blocking = blocking;
+    job->mode = mode;
     return job_settle(job, NULL, plan, desc);
 }
 
@@ -153,7 +203,7 @@ void job_call(struct job *job, job_plan_fn *plan, const void *desc)
         return;
     }
     part->cache = job->cache;
-    part->blocking = job->blocking;
+    part->mode = job->mode;
     job->status = job_settle(part, job, plan, desc);
     while (last->next)
         last = last->next;

@@ -5,8 +5,8 @@
 #include "runtime/primitives/job/job.h"
 
 /* The cache must be locked. Whatever this returns, job_release_parts must follow. */
-cl_int job_prepare(struct job *job, struct queue_cache *cache, bool blocking, job_plan_fn *plan,
-                   const void *desc);
+cl_int job_prepare(struct job *job, struct queue_cache *cache, enum job_mode mode,
+                   job_plan_fn *plan, const void *desc);
 
 /* For a plan: makes another's launches the job's next. The part's own scratch is free again
  * afterwards. The job must have taken, with job_array, each array of the caller's that it passes
@@ -14,5 +14,8 @@ cl_int job_prepare(struct job *job, struct queue_cache *cache, bool blocking, jo
 void job_call(struct job *job, job_plan_fn *plan, const void *desc);
 
 void job_release_parts(struct job *job);
+
+/* Fails a job whose plain program is wrong too. */
+void job_refuse_driver(struct job *job);
 
 #endif

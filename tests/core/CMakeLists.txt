@@ -76,7 +76,8 @@ target_link_libraries(test_core_doctor PRIVATE test_support OpenCL::OpenCL PkgCo
 add_dependencies(test_core_doctor cltick_cli fake_driver)
 cltick_add_test(core.doctor fake COMMAND test_core_doctor fake LABELS core)
 foreach(driver pocl rusticl)
-  cltick_add_test(core.doctor ${driver} COMMAND test_core_doctor ${driver} LABELS core nosan)
+  cltick_add_test(core.doctor ${driver} COMMAND test_core_doctor ${driver} LABELS core nosan
+                  ENVIRONMENT $<$<STREQUAL:${driver},rusticl>:CLTICK_CHECK=never>)
 endforeach()
 
 find_library(CLTICK_CLBLAST clblast)

@@ -50,6 +50,10 @@ START_TEST(it_grades_a_real_driver)
         ck_assert_str_eq(json_string_value(json_object_get(verdicts, "without")),
                          has_clock ? bare : "placeholders");
     }
+    json_t *device = json_array_get(json_object_get(report, "devices"), 0);
+    ck_assert_pstr_eq(
+        json_string_value(json_object_get(json_object_get(device, "primitives"), "Sort")),
+        getenv("CLTICK_CHECK") ? "not checked" : "right");
     json_decref(report);
 }
 END_TEST

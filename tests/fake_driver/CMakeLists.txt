@@ -5,4 +5,5 @@ target_link_libraries(fake_driver PRIVATE Threads::Threads)
 target_link_options(fake_driver PRIVATE LINKER:-z,nodelete)
 set_target_properties(fake_driver PROPERTIES C_VISIBILITY_PRESET hidden)
 
-set(CLTICK_DRIVER_fake OCL_ICD_VENDORS=$<TARGET_FILE:fake_driver> PARENT_SCOPE)
+# It runs no kernel, so every check of its compiler would fail.
+set(CLTICK_DRIVER_fake OCL_ICD_VENDORS=$<TARGET_FILE:fake_driver> CLTICK_CHECK=never PARENT_SCOPE)

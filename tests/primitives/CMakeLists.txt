@@ -10,7 +10,7 @@ add_executable(
   main.c buffers.c properties/suite.c contract/bad_arrays.c contract/bad_calls.c contract/builds.c
   contract/commands.c contract/concurrency.c contract/host_arrays.c contract/lifetimes.c
   contract/limits.c contract/overlap.c contract/sample.c contract/scratch.c contract/snippets.c
-  hazards/folds.c hazards/histograms.c
+  hazards/compilers.c hazards/folds.c hazards/histograms.c
   hazards/huge.c hazards/lesser_devices.c hazards/shortcuts.c hazards/sorts.c
   ${PROJECT_SOURCE_DIR}/runtime/primitives/compile/build_log.c)
 target_link_libraries(test_primitives PRIVATE primitive_trials cltick test_spy Threads::Threads)
@@ -33,7 +33,7 @@ add_primitives_test(errors_and_caches pocl "refusal once")
 add_primitives_test(cpu pocl "plain contract long" ENVIRONMENT CLTICK_KERNELS=cpu)
 add_primitives_test(gpu pocl plain ENVIRONMENT CLTICK_KERNELS=gpu LABELS nosan)
 add_primitives_test(portable pocl "plain contract" ENVIRONMENT CLTICK_KERNELS=portable)
-add_primitives_test(default rusticl "plain contract long refusal" LABELS nosan)
+add_primitives_test(default rusticl "plain contract long refusal mesa" LABELS nosan)
 add_primitives_test(crowded pocl crowded LABELS nosan
                     ENVIRONMENT POCL_MAX_PTHREAD_COUNT=16 POCL_CPU_MAX_CU_COUNT=16)
 add_primitives_test(denormals pocl contract LABELS nosan
@@ -73,17 +73,18 @@ function(add_checked_test name)
   set_property(TEST primitives.${name}.oclgrind PROPERTY FAIL_REGULAR_EXPRESSION
                "data race at local|Invalid (read|write)|Unaligned|divergence|FATAL")
 endfunction()
-add_checked_test(apple TEST_POSE=apple)
+add_checked_test(apple TEST_POSE=apple CLTICK_CHECK=never)
 
 # Kernel builds are dear, so the other variants all run in the CPU class, but only different samples
 # of them on the tile code that the GPU and portable classes share.
 function(add_variants_test class driver part)
   string(REPLACE / of name variants.${class}.${part})
   add_primitives_test(${name} ${driver} variant ENVIRONMENT CLTICK_KERNELS=${class}
-                      TEST_PART=${part} LABELS nosan)
+                      TEST_PART=${part} ${ARGN} LABELS nosan)
 endfunction()
-add_variants_test(cpu pocl 1/2)
-add_variants_test(cpu pocl 2/2)
+# A known answer that is itself wrong would have these refused.
+add_variants_test(cpu pocl 1/2 CLTICK_CHECK=always)
+add_variants_test(cpu pocl 2/2 CLTICK_CHECK=always)
 add_variants_test(gpu pocl 1/3)
 add_variants_test(portable pocl 2/6)
 add_variants_test(portable rusticl 3/12)

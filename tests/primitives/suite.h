@@ -68,6 +68,7 @@ Suite *property_suite(enum primitive_id primitive);
     X(builds)                                                                                      \
     X(limits)                                                                                      \
     X(scratch)                                                                                     \
+    X(compilers)                                                                                   \
     X(overlap)                                                                                     \
     X(fold_hazards)                                                                                \
     X(shortcut_hazards)                                                                            \

@@ -24,6 +24,21 @@ static void *refuse(cl_int *error)
     return NULL;
 }
 
+/* Turns the test by which a primitive's kernels tell a call from a warm-up, so that they do
+ * nothing.
+ */
+static const char **as_compiled(const char **source)
+{
+    static _Thread_local char *changed;
+    const char *test = spy.miscompiles ? strstr(*source, "epoch != 0") : NULL;
+    if (!test || (spy.miscompiles == SPY_ALL_BUT_PLAIN && strstr(*source, "ROLLS_LOOPS 1")))
+        return source;
+    free(changed);
+    changed = strdup(*source);
+    changed[test - *source + (int)strlen("epoch ")] = '=';
+    return (const char **)&changed;
+}
+
 /* CALL(name, counting, parameters, arguments) returns a status, and
  * MAKE(type, name, counting, parameters, arguments) an object, with the status in `error`. */
 #define WAITS cl_uint n, const cl_event *list, cl_event *event
@@ -31,7 +46,7 @@ static void *refuse(cl_int *error)
     MAKE(cl_program, clCreateProgramWithSource, spy.objects_made++;                                \
          spy.programs_from_source++,                                                               \
          (cl_context a, cl_uint b, const char **c, const size_t *d, cl_int *error),                \
-         (a, b, c, d, error))                                                                      \
+         (a, b, as_compiled(c), d, error))                                                         \
     MAKE(cl_program, clCreateProgramWithBinary, spy.objects_made++;                                \
          spy.programs_from_binary++,                                                               \
          (cl_context a, cl_uint b, const cl_device_id *c, const size_t *d,                         \
@@ -139,6 +154,8 @@ static cl_int describe_device(cl_device_id device, cl_device_info name, size_t r
         return answer((size_t[]){spy.max_items, 1, 1}, 3 * sizeof(size_t), room, value, size_out);
     if (name == CL_DEVICE_MAX_PARAMETER_SIZE && spy.max_argument_bytes)
         return answer(&spy.max_argument_bytes, sizeof(size_t), room, value, size_out);
+    if (name == CL_DEVICE_MAX_MEM_ALLOC_SIZE && spy.max_buffer_bytes)
+        return answer(&spy.max_buffer_bytes, sizeof spy.max_buffer_bytes, room, value, size_out);
     const struct pose *pose = pose_chosen();
     const void *posed = NULL;
     size_t size = pose ? pose_device_info(pose, name, &posed) : 0;

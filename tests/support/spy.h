@@ -31,6 +31,10 @@ extern struct spy {
     const char *profile;
     size_t max_items; /* in a group's first dimension; larger launches then fail */
     size_t max_argument_bytes;
+    cl_ulong max_buffer_bytes;
+
+    /* Which of the primitives' programs get kernels that do nothing. */
+    enum { SPY_NO_PROGRAM, SPY_ALL_BUT_PLAIN, SPY_EVERY_PROGRAM } miscompiles;
 } spy;
 
 /* Asks the loader for the spy, below any other layers. Call before the first OpenCL call. */

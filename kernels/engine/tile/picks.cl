@@ -2,7 +2,13 @@
  * registers when picking does not. */
 #include "core/pick.cl"
 
-#define ROW_HAS_INPUT (HOLDS_INPUT || !PICKS_BY_MASK)
+/* Wide keys would not fit in registers, and take some compilers minutes. */
+#if PICKS_RUNS
+#define HOLDS_RUNS (RUN(WIDTH) <= 16)
+#else
+#define HOLDS_RUNS 0
+#endif
+#define ROW_HAS_INPUT (HOLDS_INPUT || (PICKS_RUNS ? HOLDS_RUNS : !PICKS_BY_MASK))
 
 typedef struct {
 #if ROW_HAS_INPUT
@@ -11,11 +17,13 @@ typedef struct {
 #if PICKS_BY_MASK
     mask_pack mask;
 #endif
-#ifdef keys_TYPE
+#if defined(keys_TYPE) && HOLDS_RUNS
     keys_pack keys;
 #endif
-#if PICKS_RUNS
+#if HOLDS_RUNS
     RUN(item) previous;
+#elif PICKS_RUNS
+    uint nothing;
 #endif
 } row_t;
 
@@ -29,7 +37,7 @@ INLINE bool rows_aligned(const call_t *c, long first)
 #if PICKS_BY_MASK
     aligned &= mask_pack_aligned(c, first);
 #endif
-#ifdef keys_TYPE
+#if defined(keys_TYPE) && HOLDS_RUNS
     aligned &= keys_pack_aligned(c, first);
 #endif
     return aligned;
@@ -44,10 +52,10 @@ INLINE void row_load(const call_t *c, row_t *row, bounds_t bounds, int k, bool a
 #if PICKS_BY_MASK
     row->mask = mask_pack_load(c, bounds, k, aligned);
 #endif
-#ifdef keys_TYPE
+#if defined(keys_TYPE) && HOLDS_RUNS
     row->keys = keys_pack_load(c, bounds, k, aligned);
 #endif
-#if PICKS_RUNS
+#if HOLDS_RUNS
     int lowest = bounds.first > 0 ? -1 : bounds.begin;
     int previous = aligned ? k - 1 : clamp(k - 1, lowest, bounds.end - 1);
     row->previous = RUN(load_near)(c, bounds.first, previous);
@@ -59,7 +67,7 @@ INLINE void row_obscure(row_t *row, uint zero)
 #if ROW_HAS_INPUT
     input_pack_obscure(&row->input, zero);
 #endif
-#ifdef keys_TYPE
+#if defined(keys_TYPE) && HOLDS_RUNS
     keys_pack_obscure(&row->keys, zero);
 #endif
     (void)row, (void)zero;
@@ -77,6 +85,13 @@ INLINE uint row_pick(const call_t *c, const row_t *row, ulong i, uint valid)
 #elif HAS_PREDICATE
     FOR_PACK (j) {
         if (valid >> j & 1 && predicate_holds(c, input_pack_item(&row->input, j), i + (ulong)j))
+            picks |= 1u << j;
+    }
+#elif !HOLDS_RUNS
+    (void)row;
+    FOR_PACK (j) {
+        ulong item = i + (ulong)j;
+        if (valid >> j & 1 && (item == 0 || !RUN(equal_in_memory)(c, item - 1, item)))
             picks |= 1u << j;
     }
 #else

@@ -70,14 +70,15 @@ static cl_int add_kernels(struct kernel_set *set, cl_program program, const stru
     return status;
 }
 
-cl_int kernel_set_create(cl_program program, const struct device *device,
+cl_int kernel_set_create(struct program *program, const struct device *device,
                          struct kernel_set **result)
 {
     struct kernel_set *set = calloc(1, sizeof *set);
     if (!set)
         return error_set(CL_OUT_OF_HOST_MEMORY, "no memory for the kernels");
     set->max_group = device->max_group;
-    cl_int status = add_kernels(set, program, device);
+    set->program = program;
+    cl_int status = add_kernels(set, program->handle, device);
     if (status) {
         kernel_set_destroy(set);
         return error_set(status, "the driver could not create the kernels (%d)", status);

@@ -2,14 +2,14 @@
 #ifndef CLTICK_RUNTIME_PRIMITIVES_COMPILE_KERNEL_SET_H
 #define CLTICK_RUNTIME_PRIMITIVES_COMPILE_KERNEL_SET_H
 
-#include "runtime/primitives/device/device.h"
-#include "runtime/primitives/hash.h"
+#include "runtime/primitives/compile/program.h"
 
 enum { KERNEL_SET_SIZE = 12, KERNEL_NAME_SIZE = 48 };
 
 struct kernel_set {
     XXH128_hash_t key;
     UT_hash_handle hh;
+    struct program *program;
     /* The tightest limit and the largest need among the kernels, as the driver reports them. */
     size_t max_group;
     size_t local_bytes;
@@ -20,7 +20,7 @@ struct kernel_set {
     char names[KERNEL_SET_SIZE][KERNEL_NAME_SIZE];
 };
 
-cl_int kernel_set_create(cl_program program, const struct device *device,
+cl_int kernel_set_create(struct program *program, const struct device *device,
                          struct kernel_set **result);
 
 void kernel_set_destroy(struct kernel_set *set);

@@ -187,7 +187,29 @@ static cl_int program_compile(const struct job *job, const char *source, const c
     return CL_SUCCESS;
 }
 
-cl_int program_build(const struct job *job, cl_program *program)
+/* A verdict is an entry of one byte, beside the binary. */
+static XXH128_hash_t verdict_key(const struct program *program)
+{
+    return (XXH128_hash_t){program->disk_key.low64, ~program->disk_key.high64};
+}
+
+void program_note_verdict(struct program *program, enum verdict verdict)
+{
+    program->verdict = verdict == VERDICT_NONE ? VERDICT_RIGHT : verdict;
+    if (verdict != VERDICT_NONE && program->disk_key.low64)
+        disk_cache_store(verdict_key(program), &(unsigned char){verdict == VERDICT_RIGHT}, 1);
+}
+
+static enum verdict stored_verdict(const struct program *program)
+{
+    size_t size = 0;
+    unsigned char *is_right = disk_cache_load(verdict_key(program), &size);
+    enum verdict verdict = !is_right ? VERDICT_NONE : *is_right ? VERDICT_RIGHT : VERDICT_WRONG;
+    free(is_right);
+    return verdict;
+}
+
+cl_int program_build(const struct job *job, struct program *program)
 {
     char *source = source_assemble(job);
     if (!source)
@@ -203,9 +225,12 @@ cl_int program_build(const struct job *job, cl_program *program)
 
     size_t size = 0;
     unsigned char *binary = depends_on_files(job) ? NULL : disk_cache_load(key, &size);
-    *program = binary ? program_from_binary(job, options, binary, size) : NULL;
+    program->handle = binary ? program_from_binary(job, options, binary, size) : NULL;
     free(binary);
-    cl_int status = *program ? CL_SUCCESS : program_compile(job, source, options, key, program);
+    program->disk_key = depends_on_files(job) ? (XXH128_hash_t){0} : key;
+    program->verdict = job->device->needs_checks ? stored_verdict(program) : VERDICT_NONE;
+    cl_int status =
+        program->handle ? CL_SUCCESS : program_compile(job, source, options, key, &program->handle);
     free(source);
     return status;
 }

@@ -9,6 +9,16 @@
  * no text is generated for it. */
 XXH128_hash_t program_key(const struct job *job);
 
-cl_int program_build(const struct job *job, cl_program *program);
+struct program {
+    cl_program handle;
+    /* Where it is kept on disk; zero if it is not. */
+    XXH128_hash_t disk_key;
+    _Atomic enum verdict verdict;
+};
+
+cl_int program_build(const struct job *job, struct program *program);
+
+/* A check that could not be made is not tried again in this process. */
+void program_note_verdict(struct program *program, enum verdict verdict);
 
 #endif

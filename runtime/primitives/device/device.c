@@ -24,6 +24,13 @@ struct target device_portable_target(const struct device *device)
     return (struct target){.emulates_groups = device->is_cpu, .subgroup_size = 1};
 }
 
+struct target device_plain_target(const struct device *device)
+{
+    struct target target = device_portable_target(device);
+    target.rolls_loops = true;
+    return target;
+}
+
 static bool takes_ptx(const struct device *device, const struct device_facts *facts)
 {
     return device->traits & DRIVER_IS_NVIDIA && facts->nvidia_generation >= VOLTA;
@@ -97,6 +104,7 @@ static cl_int choose_targets(struct device *device, const struct device_facts *f
     bool uses_subgroups = forced == SETTINGS_KERNELS_SUBGROUP || (is_fastest && !runs_threads);
     device->tile_target = uses_subgroups ? subgroup_target(device, facts, wanted_size)
                                          : device_portable_target(device);
+    device->tile_target.rolls_loops = forced == SETTINGS_KERNELS_PLAIN;
     device->tile_target.uses_ptx = uses_ptx;
     device->tile_target.forward_progress =
         uses_ptx || (forced == SETTINGS_KERNELS_GPU && device->traits & DRIVER_MAKES_PROGRESS);
@@ -122,10 +130,13 @@ cl_int device_init(struct device *device, cl_device_id id)
                          facts.names.device);
 
     unsigned traits = driver_traits(&facts);
+    enum settings_check check = settings_get()->check;
     bool is_cpu = facts.type & CL_DEVICE_TYPE_CPU;
     *device = (struct device){
         .id = id,
         .traits = traits,
+        .needs_checks = check == SETTINGS_CHECK_AUTO ? !(traits & DRIVER_IS_TRUSTED)
+                                                     : check == SETTINGS_CHECK_ALWAYS,
         .is_cpu = is_cpu,
         .has_fp64 = facts.doubles != 0,
         .has_bulk_prefetch = facts.nvidia_generation >= HOPPER,
@@ -141,6 +152,8 @@ cl_int device_init(struct device *device, cl_device_id id)
         .pointer_bytes = facts.address_bits / 8,
         .identity = XXH3_64bits(&facts.names, sizeof facts.names),
     };
+    (void)snprintf(device->description, sizeof device->description, "%.60s %.60s on %.120s",
+                   facts.names.platform, facts.names.driver, facts.names.device);
     return choose_targets(device, &facts);
 }
 

@@ -20,6 +20,8 @@ struct device {
     /* The shapes of the CPU engine, and of tile code. */
     struct tuning cpu_tuning, tile_tuning;
     unsigned traits;
+    /* Its programs are tried on a known input before their first use. */
+    bool needs_checks;
     bool is_cpu;
     bool has_fp64;
     /* PTX can ask the L2 cache for a whole range. */
@@ -33,6 +35,8 @@ struct device {
     size_t max_argument_bytes, pointer_bytes;
     /* Differs between devices or drivers whose binaries may differ. */
     cl_ulong identity;
+    /* The device and its driver, for messages. */
+    char description[256];
 };
 
 /* Fails, with a message, on a device that cannot run the primitives. */
@@ -40,6 +44,9 @@ cl_int device_init(struct device *device, cl_device_id id);
 
 /* Tile code in plain OpenCL C 1.2. */
 struct target device_portable_target(const struct device *device);
+
+/* That, in the form that asks least of a compiler. */
+struct target device_plain_target(const struct device *device);
 
 /* kernels/arch/plain.cl explains the two forms of status word. They could be taken for each other,
  * so each has its own buffer. */

@@ -33,6 +33,9 @@ static const struct row {
     {DRIVER_RUNS_THREADS | DRIVER_KEEPS_ORDER, "Intel", .type = CL_DEVICE_TYPE_CPU},
     {TRUSTED_ON_THIS_HOST, "Intel", .type = CL_DEVICE_TYPE_CPU, VERSION(2026, 0), VERSION(2027, 0)},
 
+    /* It is an interpreter, and a check would take minutes. */
+    {DRIVER_IS_TRUSTED, .platform_word = "Oclgrind"},
+
     {DRIVER_KEEPS_ORDER, .platform_word = "rusticl"},
     {DRIVER_INLINES_TWICE, "rusticl", .from = VERSION(25, 0), VERSION(26, 2)},
     {DRIVER_LOSES_COPIED_WRITES, "rusticl", .before = VERSION(26, 1)},

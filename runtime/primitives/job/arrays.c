@@ -143,7 +143,7 @@ static void view_take_memory(struct job *job, struct view *view, const cltick_ar
                              const struct array_rule *rule)
 {
     size_t work = ((uintptr_t)array->buffer - (uintptr_t)work_handles) / sizeof *work_handles;
-    if (array->host && !job->blocking) {
+    if (array->host && job->mode != JOB_BLOCKING) {
         job_fail(job, CL_INVALID_VALUE,
                  "%s.host: only the blocking calls, such as cltickScan, take host memory",
                  view->field);

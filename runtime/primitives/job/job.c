@@ -38,6 +38,22 @@ void job_define(struct job *job, const char *name, size_t value)
     job_key(job, KEY_DEFINE, name, value);
 }
 
+const struct view *job_find_view(const struct job *job, const char *field)
+{
+    for (const struct view *view = job->views; view < job->views + job->view_count; view++)
+        if (strcmp(view->field, field) == 0)
+            return view;
+    return NULL;
+}
+
+size_t job_find_define(const struct job *job, const char *name)
+{
+    for (const struct build_key *key = job->keys; key < job->keys + job->key_count; key++)
+        if (key->kind == KEY_DEFINE && strcmp(key->name, name) == 0)
+            return key->value;
+    return 0;
+}
+
 void job_push_argument(struct job *job, cl_ulong value)
 {
     if (job_has_room(job, job->argument_count + 1, JOB_MAX_ARGUMENTS))
@@ -84,7 +100,8 @@ struct shape job_shape(const struct job *job, enum algorithm algorithm)
 
 void job_registers(struct job *job, size_t registers)
 {
-    job->registers = job->device->traits & DRIVER_IS_NVIDIA ? registers : 0;
+    job->registers =
+        job->device->traits & DRIVER_IS_NVIDIA && !job->target.rolls_loops ? registers : 0;
 }
 
 void job_lookback(struct job *job)

@@ -96,13 +96,38 @@ struct job_launch {
     const struct view *copied;
 };
 
+struct job;
+
+/* Describes the call in `desc`, which is not NULL. */
+typedef void job_plan_fn(struct job *job, const void *desc);
+
+enum verdict {
+    VERDICT_NONE, /* there has been no check, or it could not be made */
+    VERDICT_RIGHT,
+    VERDICT_WRONG,
+    VERDICT_BUSY, /* it would have had to wait behind the program's work */
+};
+
+/* Tries the job's program, or the nearest that has no snippets of the caller's, on a known input.
+ */
+typedef enum verdict job_check_fn(const struct job *job);
+
+enum job_mode {
+    JOB_ENQUEUED,
+    JOB_BLOCKING, /* arrays may give host memory */
+    /* These belong to a check, of the usual kernels or of the plain ones. */
+    JOB_TRIAL,
+    JOB_PLAIN_TRIAL,
+};
+
 struct job {
     cl_int status;
+    enum job_mode mode;
+    job_plan_fn *plan;
+    job_check_fn *check; /* may be NULL */
     struct queue_cache *cache;
     const struct device *device;
     cl_context context;
-    /* Arrays may give host memory. */
-    bool blocking;
     /* The device's target and limits, or less once a program built for them turned out not to fit.
      */
     struct target target;
@@ -143,9 +168,6 @@ struct job {
     struct job_launch launches[CALL_MAX_STEPS];
 };
 
-/* Describes the call in `desc`, which is not NULL. */
-typedef void job_plan_fn(struct job *job, const void *desc);
-
 #define job_fail(job, code, ...)                                                                   \
     ((job)->status ? (void)0 : (void)((job)->status = error_set(code, __VA_ARGS__)))
 
@@ -157,6 +179,10 @@ void job_source(struct job *job, const char *path);
 
 /* Adds "#define name value". Each new value means another program. */
 void job_define(struct job *job, const char *name, size_t value);
+
+/* What has been given for a descriptor's field, or NULL; and for a macro, or 0. */
+const struct view *job_find_view(const struct job *job, const char *field);
+size_t job_find_define(const struct job *job, const char *name);
 
 /* Passes a run-time value, which kernels read as the ulong arg.name. */
 void job_argument(struct job *job, const char *name, cl_ulong value);

@@ -3,6 +3,7 @@
 #ifndef CLTICK_RUNTIME_PRIMITIVES_PLANS_PLANS_H
 #define CLTICK_RUNTIME_PRIMITIVES_PLANS_PLANS_H
 
+#include "runtime/primitives/check/known_answers.h"
 #include "runtime/primitives/job/arrays.h"
 #include "runtime/primitives/job/snippets.h"
 #include "runtime/primitives/planner.h"
@@ -12,6 +13,7 @@
                                                                                                    \
     static inline void plan_untyped_##Name(struct job *job, const void *desc)                      \
     {                                                                                              \
+        job->check = known_answers[PRIMITIVE_##Name];                                              \
         plan_##Name(job, desc);                                                                    \
     }                                                                                              \
                                                                                                    \

@@ -159,8 +159,7 @@ void fold_partials(struct job *job, const struct fold *fold, size_t count)
         status_require(job, count, CARRY_STATUS_BYTES(fold->carry_bytes));
 }
 
-/* Groups fold their shares into partial results, which the last group or another launch picks up.
- */
+/* Groups fold their shares into partial results, which the last group picks up. */
 static void plan_total(struct job *job, const struct fold *fold, const struct tiling *tiling)
 {
     size_t groups = looping_groups(job, tiling, tiling_count(job, tiling, tiling->items));
@@ -169,8 +168,6 @@ static void plan_total(struct job *job, const struct fold *fold, const struct ti
     job_argument(job, "groups", groups);
     job_step(job, (struct job_step){is_first ? "totals" : fold->label, "fold", groups,
                                     tiling->shape.group, 0});
-    if (groups > 1 && !job->target.forward_progress && !job->target.cpu_engine)
-        job_step(job, (struct job_step){"conclude", "conclude", 1, tiling->shape.group, 0});
 }
 
 /* A scan's tiles, and the most that a shorter input could have. */

@@ -30,7 +30,7 @@ static bool try_on_lesser_device(enum primitive_id primitive, const char *varian
     ck_assert_cltick(cltickReleaseCaches(NULL));
     bool holds = property_holds(&trial);
     spy.hide_fp64 = false;
-    spy.local_memory = spy.max_items = spy.max_argument_bytes = 0;
+    spy.max_buffer_bytes = spy.local_memory = spy.max_items = spy.max_argument_bytes = 0;
     spy.profile = NULL;
     clReleaseCommandQueue(queue);
     cltickReleaseCaches(NULL);
@@ -84,6 +84,15 @@ START_TEST(what_the_embedded_profile_may_lack_is_named)
 }
 END_TEST
 
+START_TEST(a_sort_may_fill_the_largest_buffers)
+{
+    if (!suite_has_spy())
+        return;
+    spy.max_buffer_bytes = 300001 * sizeof(cl_uint);
+    ck_assert(!try_on_lesser_device(PRIMITIVE_Sort, "input=u32,output=u32,values=u32,extra=u32"));
+}
+END_TEST
+
 START_TEST(a_context_may_have_two_devices)
 {
     const cl_device_partition_property singly[] = {CL_DEVICE_PARTITION_EQUALLY, 1, 0};
@@ -130,6 +139,7 @@ Suite *lesser_devices_suite(void)
     suite_add(suite, "once", without_fp64_only_doubles_are_refused);
     suite_add_loop(suite, "once", little_local_memory_is_enough_or_named, 4);
     suite_add(suite, "contract", groups_keep_to_the_first_dimensions_limit);
+    suite_add(suite, "contract", a_sort_may_fill_the_largest_buffers);
     suite_add(suite, "refusal", what_the_embedded_profile_may_lack_is_named);
     suite_add(suite, "once", a_context_may_have_two_devices);
     suite_add(suite, "stack", a_small_stack_is_enough);
