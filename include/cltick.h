@@ -805,6 +805,147 @@ cl_int cltickReserveTransform(cl_command_queue queue, const cltick_transform_des
                               size_t *scratch_bytes);
 cl_int cltickTransform(cl_command_queue queue, const cltick_transform_desc *desc);
 
+/* output[r] reduces row r; the identity for an empty row. `count` and `device_count` count rows. In
+ * `map`, `i` is the item's place in the array. */
+typedef struct cltick_reduce_rows_desc {
+    size_t count;
+    cltick_array device_count;
+    const char *label;
+    cltick_rows rows;
+    cltick_array input;
+    cltick_array output;
+    /* As for Reduce, but one for each row, and counted from the row's first item. */
+    cltick_array output_indices;
+    cltick_op op;
+    cl_uint reserved_word;
+    cltick_custom_op custom_op;
+    const char *map;
+    const char *preamble;
+    const cltick_operand *operands;
+    size_t operand_count;
+    const cltick_build *build;
+    size_t reserved[16];
+} cltick_reduce_rows_desc;
+
+cl_int cltickEnqueueReduceRows(cl_command_queue queue, const cltick_reduce_rows_desc *desc,
+                               cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                               cl_event *event);
+cl_int cltickReserveReduceRows(cl_command_queue queue, const cltick_reduce_rows_desc *desc,
+                               size_t *scratch_bytes);
+cl_int cltickReduceRows(cl_command_queue queue, const cltick_reduce_rows_desc *desc);
+
+/* Scans each row by itself. Counts and `i` are as for ReduceRows. Works in place. */
+typedef struct cltick_scan_rows_desc {
+    size_t count;
+    cltick_array device_count;
+    const char *label;
+    cltick_rows rows;
+    cltick_array input;
+    cltick_array output;
+    cltick_op op;
+    cl_bool exclusive;
+    cltick_custom_op custom_op;
+    const char *map;
+    const char *preamble;
+    const cltick_operand *operands;
+    size_t operand_count;
+    const cltick_build *build;
+    size_t reserved[16];
+} cltick_scan_rows_desc;
+
+cl_int cltickEnqueueScanRows(cl_command_queue queue, const cltick_scan_rows_desc *desc,
+                             cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                             cl_event *event);
+cl_int cltickReserveScanRows(cl_command_queue queue, const cltick_scan_rows_desc *desc,
+                             size_t *scratch_bytes);
+cl_int cltickScanRows(cl_command_queue queue, const cltick_scan_rows_desc *desc);
+
+/* Finds where each of `count` needles belongs among keys that are in Sort's order. If they are not,
+ * results are unspecified, but at most the number of keys. */
+typedef struct cltick_search_desc {
+    size_t count;
+    cltick_array device_count;
+    const char *label;
+    /* The needles, of the keys' type and in any order. If absent they are 0 to `count` - 1, which
+     * needs integer keys; the lower bounds are then the offsets of rows, or cell starts. */
+    cltick_array input;
+    /* Width 1. */
+    cltick_array keys;
+    /* These two are to `keys` what `count` and `device_count` are to the needles. */
+    size_t key_count;
+    cltick_array device_key_count;
+    /* How many keys go before the needle, and how many do not go after it. Each is optional. */
+    cltick_array output_lower;
+    cltick_array output_upper;
+    cl_bool descending;
+    cl_uint reserved_word;
+    size_t reserved[16];
+} cltick_search_desc;
+
+cl_int cltickEnqueueSearch(cl_command_queue queue, const cltick_search_desc *desc,
+                           cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                           cl_event *event);
+cl_int cltickReserveSearch(cl_command_queue queue, const cltick_search_desc *desc,
+                           size_t *scratch_bytes);
+cl_int cltickSearch(cl_command_queue queue, const cltick_search_desc *desc);
+
+/* Merges two arrays of keys that are in Sort's order: gives what sorting `input` followed by
+ * `other_input` would. If they are not in order, results are unspecified, but nothing outside the
+ * arrays is touched. Each output is optional, and needs room for `count` + `other_count` items. */
+typedef struct cltick_merge_desc {
+    size_t count;
+    cltick_array device_count;
+    const char *label;
+    cltick_array input;
+    cltick_array values_input;
+    /* The second array, with the same types. */
+    size_t other_count;
+    cltick_array other_device_count;
+    cltick_array other_input;
+    cltick_array other_values_input;
+    cltick_array output;
+    cltick_array values_output;
+    /* Where each key came from. Item j of `other_input` is `count` + j. */
+    cltick_array output_indices;
+    /* How many keys were merged, which device counts may lower. */
+    cltick_array output_count;
+    cl_bool descending;
+    cl_uint reserved_word;
+    size_t reserved[16];
+} cltick_merge_desc;
+
+cl_int cltickEnqueueMerge(cl_command_queue queue, const cltick_merge_desc *desc,
+                          cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                          cl_event *event);
+cl_int cltickReserveMerge(cl_command_queue queue, const cltick_merge_desc *desc,
+                          size_t *scratch_bytes);
+cl_int cltickMerge(cl_command_queue queue, const cltick_merge_desc *desc);
+
+/* Finds the first item that `mask` or `predicate` picks, and stops reading soon after it. */
+typedef struct cltick_find_desc {
+    size_t count;
+    cltick_array device_count;
+    const char *label;
+    /* May be absent when no snippet uses `x`. */
+    cltick_array input;
+    /* One index; all bits set if nothing is picked. */
+    cltick_array output_index;
+    cltick_array mask;
+    const char *predicate;
+    const char *preamble;
+    const cltick_operand *operands;
+    size_t operand_count;
+    const cltick_build *build;
+    size_t reserved[16];
+} cltick_find_desc;
+
+cl_int cltickEnqueueFind(cl_command_queue queue, const cltick_find_desc *desc,
+                         cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                         cl_event *event);
+cl_int cltickReserveFind(cl_command_queue queue, const cltick_find_desc *desc,
+                         size_t *scratch_bytes);
+cl_int cltickFind(cl_command_queue queue, const cltick_find_desc *desc);
+
 /* Applies X(Name, descriptor type) to every primitive. */
 #define CLTICK_FOR_EACH_PRIMITIVE(X)                                                               \
     X(Scan, cltick_scan_desc)                                                                      \
@@ -821,7 +962,12 @@ cl_int cltickTransform(cl_command_queue queue, const cltick_transform_desc *desc
     X(Gather, cltick_gather_desc)                                                                  \
     X(Scatter, cltick_scatter_desc)                                                                \
     X(Histogram, cltick_histogram_desc)                                                            \
-    X(Transform, cltick_transform_desc)
+    X(Transform, cltick_transform_desc)                                                            \
+    X(ReduceRows, cltick_reduce_rows_desc)                                                         \
+    X(ScanRows, cltick_scan_rows_desc)                                                             \
+    X(Search, cltick_search_desc)                                                                  \
+    X(Merge, cltick_merge_desc)                                                                    \
+    X(Find, cltick_find_desc)
 
 /* Each of their functions has a pointer type too, such as cltickEnqueueScan_fn. */
 #define CLTICK_POINTER_TYPES(Name, desc_type)                                                      \

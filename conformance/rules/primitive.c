@@ -154,6 +154,44 @@ static void segmented_reduce(void)
                     4, 6);
 }
 
+static void reduce_rows(void)
+{
+    REQUIRE_OUTPUTS(CALL(ReduceRows, cltick_reduce_rows_desc, 2, .rows = {.length = 2, .inner = 2},
+                         .input = at(ITEMS), .op = CLTICK_MAX, .output = at(OUT),
+                         .output_indices = at(OUT + 2)),
+                    4, 1, 1, 0);
+}
+
+static void scan_rows(void)
+{
+    REQUIRE_OUTPUTS(CALL(ScanRows, cltick_scan_rows_desc, 2,
+                         .rows = {.offsets = at(OFFSETS), .item_limit = CLTICK_LIMIT(COUNT)},
+                         .input = at(ITEMS), .output = at(OUT)),
+                    3, 4, 4, 4, 6);
+}
+
+static void search(void)
+{
+    REQUIRE_OUTPUTS(CALL(Search, cltick_search_desc, COUNT, .input = at(ITEMS), .keys = at(OFFSETS),
+                         .key_count = 3, .output_lower = at(OUT), .output_upper = at(OUT + COUNT)),
+                    2, 1, 2, 0, 1, 2, 1, 2, 1, 2);
+}
+
+static void merge(void)
+{
+    REQUIRE_OUTPUTS(CALL(Merge, cltick_merge_desc, 3, .input = at(OFFSETS), .other_count = 2,
+                         .other_input = at(ITEMS + 3), .output = at(OUT),
+                         .output_indices = at(OUT + COUNT)),
+                    0, 0, 2, 2, 5, 0, 3, 1, 4, 2);
+}
+
+static void find(void)
+{
+    REQUIRE_OUTPUTS(CALL(Find, cltick_find_desc, COUNT, .input = at(KEYS), .predicate = "x > 7",
+                         .output_index = at(OUT)),
+                    2);
+}
+
 static void sort(void)
 {
     REQUIRE_OUTPUTS(CALL(Sort, cltick_sort_desc, COUNT, .input = at(KEYS), .output = at(OUT),
@@ -284,6 +322,11 @@ static const struct rule rules[] = {
     RULE(reduce_by_key, "a reduction of each run of keys"),
     RULE(scan_by_key, "a scan of each run of keys"),
     RULE(segmented_reduce, "a reduction between offsets"),
+    RULE(reduce_rows, "the maximum of each column, and where it is"),
+    RULE(scan_rows, "a scan of each row between offsets"),
+    RULE(search, "lower and upper bounds in sorted keys"),
+    RULE(merge, "a stable merge"),
+    RULE(find, "the first item that a predicate picks"),
     RULE(sort, "a stable sort of pairs"),
     RULE(gather, "a gather gives zero for an index out of range"),
     RULE(scatter, "a scatter skips an index out of range"),

@@ -4,6 +4,10 @@
 #ifndef INPUT_CL
 #define INPUT_CL
 
+#ifndef SNIPPET_INDEX
+#define SNIPPET_INDEX(c, i) i
+#endif
+
 #ifdef input_TYPE
 
 #if HAS_MAP || HAS_PREDICATE || defined(HAS_STATEMENT)
@@ -22,11 +26,11 @@ INLINE cltick_item snippet_item(input_item item)
 #endif
 }
 #endif
-#define SNIPPET_ARGUMENTS(c, item, i) snippet_item(item), i OPERANDS(c)
+#define SNIPPET_ARGUMENTS(c, item, i) snippet_item(item), SNIPPET_INDEX(c, i) OPERANDS(c)
 
 #else
 
-#define SNIPPET_ARGUMENTS(c, item, i) ((void)(item), i) OPERANDS(c)
+#define SNIPPET_ARGUMENTS(c, item, i) ((void)(item), SNIPPET_INDEX(c, i)) OPERANDS(c)
 typedef uint input_item;
 typedef uint input_pack;
 #define input_load(c, i) ((input_item)0)

@@ -2,7 +2,7 @@
  *
  *   Arrays      offsets, if ROWS_BY_OFFSETS
  *   Arguments   row_span; without offsets row_length; and unless ROWS_CONSECUTIVE, row_inner,
- *               row_item_step and row_outer_step
+ *               row_inner_reciprocal, row_item_step and row_outer_step
  *   Build keys  ROWS_BY_OFFSETS; ROWS_CONSECUTIVE, if items are neighbours and each row begins
  *               where the one before it ends, as with offsets */
 
@@ -20,6 +20,13 @@ typedef struct {
 #define ROW_ITEM_STEP(c) ((c)->arg.row_item_step)
 #endif
 
+/* Far quicker than dividing. `reciprocal` is ULONG_MAX / divisor. */
+INLINE ulong quotient_of(ulong number, ulong divisor, ulong reciprocal)
+{
+    ulong quotient = mul_hi(number, reciprocal);
+    return quotient + (number - quotient * divisor >= divisor);
+}
+
 /* The place of the row's first item. With ROWS_CONSECUTIVE, `row` may be c->count. */
 INLINE ulong row_first(const call_t *c, ulong row)
 {
@@ -28,7 +35,7 @@ INLINE ulong row_first(const call_t *c, ulong row)
 #elif ROWS_CONSECUTIVE
     return row * c->arg.row_length;
 #else
-    ulong outer = row / c->arg.row_inner;
+    ulong outer = quotient_of(row, c->arg.row_inner, c->arg.row_inner_reciprocal);
     return outer * c->arg.row_outer_step + (row - outer * c->arg.row_inner);
 #endif
 }

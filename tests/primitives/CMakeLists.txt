@@ -1,7 +1,7 @@
 add_library(
   primitive_trials STATIC
   fixture/array.c fixture/pattern.c fixture/primitive.c fixture/trial.c fixture/value.c
-  fixture/variant.c properties/folds.c properties/histogram.c properties/permutations.c
+  fixture/variant.c properties/folds.c properties/histogram.c properties/ordered.c properties/permutations.c
   properties/selections.c properties/variants.c)
 target_link_libraries(primitive_trials PUBLIC test_support m)
 

@@ -73,6 +73,25 @@ START_TEST(structs_keep_their_layout)
            AT(input, 80), AT(input_limit, 144), AT(offsets, 152), AT(output, 216), AT(op, 280),
            AT(reserved_word, 284), AT(custom_op, 288), AT(map, 320), AT(preamble, 328),
            AT(operands, 336), AT(operand_count, 344), AT(build, 352), AT(reserved, 360));
+    STRUCT(cltick_reduce_rows_desc, 608, AT(count, 0), AT(device_count, 8), AT(label, 72),
+           AT(rows, 80), AT(input, 208), AT(output, 272), AT(output_indices, 336), AT(op, 400),
+           AT(reserved_word, 404), AT(custom_op, 408), AT(map, 440), AT(preamble, 448),
+           AT(operands, 456), AT(operand_count, 464), AT(build, 472), AT(reserved, 480));
+    STRUCT(cltick_scan_rows_desc, 544, AT(count, 0), AT(device_count, 8), AT(label, 72),
+           AT(rows, 80), AT(input, 208), AT(output, 272), AT(op, 336), AT(exclusive, 340),
+           AT(custom_op, 344), AT(map, 376), AT(preamble, 384), AT(operands, 392),
+           AT(operand_count, 400), AT(build, 408), AT(reserved, 416));
+    STRUCT(cltick_search_desc, 544, AT(count, 0), AT(device_count, 8), AT(label, 72), AT(input, 80),
+           AT(keys, 144), AT(key_count, 208), AT(device_key_count, 216), AT(output_lower, 280),
+           AT(output_upper, 344), AT(descending, 408), AT(reserved_word, 412), AT(reserved, 416));
+    STRUCT(cltick_merge_desc, 800, AT(count, 0), AT(device_count, 8), AT(label, 72), AT(input, 80),
+           AT(values_input, 144), AT(other_count, 208), AT(other_device_count, 216),
+           AT(other_input, 280), AT(other_values_input, 344), AT(output, 408),
+           AT(values_output, 472), AT(output_indices, 536), AT(output_count, 600),
+           AT(descending, 664), AT(reserved_word, 668), AT(reserved, 672));
+    STRUCT(cltick_find_desc, 440, AT(count, 0), AT(device_count, 8), AT(label, 72), AT(input, 80),
+           AT(output_index, 144), AT(mask, 208), AT(predicate, 272), AT(preamble, 280),
+           AT(operands, 288), AT(operand_count, 296), AT(build, 304), AT(reserved, 312));
     STRUCT(cltick_sort_desc, 536, AT(count, 0), AT(device_count, 8), AT(label, 72), AT(input, 80),
            AT(output, 144), AT(values_input, 208), AT(values_output, 272), AT(output_indices, 336),
            AT(descending, 400), AT(reserved_word, 404), AT(reserved, 408));

@@ -1,6 +1,8 @@
 /* Runs of keys on one core. The first reading notes where runs begin, and folds only the last. */
 #include "engine/cpu/values.cl"
+#ifndef RUNS_ARE_ROWS
 #include "engine/cpu/picks.cl"
+#endif
 
 typedef picks_t notes_t;
 

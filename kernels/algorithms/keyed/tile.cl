@@ -1,6 +1,8 @@
 /* Runs of keys on tiles. An item is marked if it begins a run. */
 #define HOLDS_INPUT 1
+#ifndef RUNS_ARE_ROWS
 #include "engine/tile/picks.cl"
+#endif
 
 /* The value of the run that item j belongs to, through that item. */
 INLINE value_t run_extend(const call_t *c, const row_t *row, ulong i, int j, uint marks,

@@ -1,4 +1,4 @@
-/* Reduction of segments given by offsets.
+/* Reduction of segments: rows that follow each other.
  *
  * Each item and each segment's end is one unit of work, and every group takes an equal stretch of
  * them, so neither a huge segment nor a million empty ones leave one group with the job. The group
@@ -9,10 +9,10 @@
  * Finding its stretch costs a group microseconds. So where there are few segments, an owner for
  * each is launched behind those groups, which then take only the long segments.
  *
- *   Arrays      input (optional under a map), offsets, output
- *   Arguments   input_count, groups, least_share, longest_whole, owners
- *   Build keys  those of core/value.cl and engine/tiles.cl */
-#include "engine/folds/values.cl"
+ *   Arrays      those of algorithms/rows/result.cl
+ *   Arguments   groups, least_share, longest_whole, owners
+ *   Build keys  those of core/rows.cl, core/value.cl and engine/tiles.cl */
+#include "algorithms/rows/result.cl"
 
 #include "engine/range.cl"
 #include "collective/partials.cl"
@@ -31,6 +31,8 @@ INLINE global ulong *head_slot(const call_t *c)
     return partial_slot(c, (uint)c->arg.groups + GROUP_ID);
 }
 
+#define segment_store(c, segment, carry) row_result_store(c, segment, carry, row_first(c, segment))
+
 INLINE void segment_conclude(const call_t *c, stretch_t stretch, ulong segment, carry_t carry)
 {
     if (segment == stretch.open)
@@ -38,14 +40,14 @@ INLINE void segment_conclude(const call_t *c, stretch_t stretch, ulong segment, 
     else if (segment == stretch.first && stretch.joins)
         carry_post(head_slot(c), status_tag(c, false), carry);
     else
-        output_store(c, segment, value_to_output(wide_to_value(carry)));
+        segment_store(c, segment, carry);
 }
 
 INLINE void first_segment_join(const call_t *c, local group_t *group, work_t work,
                                stretch_t stretch)
 {
     ulong start =
-        max(offset_of(c, stretch.first), work.first_item) - work.first_item + stretch.first;
+        max(row_first(c, stretch.first), work.first_item) - work.first_item + stretch.first;
     uint first_share = (uint)min(start / work.each, (ulong)GROUP_ID);
     carry_t earlier =
         partials_fold(c, group, first_share, GROUP_ID - first_share, !FORWARD_PROGRESS);
@@ -54,8 +56,7 @@ INLINE void first_segment_join(const call_t *c, local group_t *group, work_t wor
         /* This group has posted it, but not always through this work-item. */
         while (carry_peek(head_slot(c), false, &head) != status_tag(c, false) && FORWARD_PROGRESS)
             status_pause();
-        output_store(c, stretch.first,
-                     value_to_output(wide_to_value(carry_combine(earlier, head))));
+        segment_store(c, stretch.first, carry_combine(earlier, head));
     }
 }
 
@@ -72,10 +73,10 @@ INLINE uint lane_group_size(stretch_t stretch)
 /* For whole subgroups. The lane group's last work-item gets the result. */
 INLINE carry_t lane_group_fold(const call_t *c, ulong begin, uint items, uint width)
 {
-#if CPU_ENGINE
+#if CPU_ENGINE && !defined(output_index_TYPE)
     (void)width;
     /* A map must not see the items behind the segment, which may belong to none. */
-    ulong readable = HAS_MAP ? begin + items : c->arg.input_count;
+    ulong readable = HAS_MAP ? begin + items : c->arg.row_span;
     return wide_from(few_fold(c, begin, begin + items, readable));
 #else
     enum { AT_ONCE = sizeof(input_item) <= 8 ? LOADS_IN_FLIGHT : 1 };
@@ -83,17 +84,18 @@ INLINE carry_t lane_group_fold(const call_t *c, ulong begin, uint items, uint wi
     /* Members take turns, which coalesces, unless the order matters. */
     uint step = COMMUTES ? width : 1, k = COMMUTES ? member : member * each;
     uint end = COMMUTES ? items : min(k + each, items);
-    value_t value = value_identity();
+    sum_t sum = sum_identity();
     for (; k < end; k += AT_ONCE * step) {
         input_item held[AT_ONCE];
         FOR_UNROLLED (uint n = 0; n < AT_ONCE; n++)
             held[n] = input_load(c, begin + min(k + n * step, end - 1));
         FOR_UNROLLED (uint n = 0; n < AT_ONCE; n++) {
+            ulong i = begin + k + n * step;
             if (k + n * step < end)
-                value = value_combine(value, value_of(c, held[n], begin + k + n * step));
+                sum = sum_combine(sum, sum_of(value_of(c, held[n], i), i));
         }
     }
-    return subgroup_scan(wide_from(value), width);
+    return subgroup_scan(carry_from(sum), width);
 #endif
 }
 
@@ -101,12 +103,12 @@ INLINE void owned_fold(const call_t *c, local shared_t *shared, ulong segment)
 {
     if (segment >= c->count)
         return;
-    ulong begin = offset_of(c, segment), end = max(offset_of(c, segment + 1), begin);
+    ulong begin = row_first(c, segment), end = max(row_first(c, segment + 1), begin);
     if (end - begin > c->arg.longest_whole)
         return;
     carry_t carry = range_fold(c, shared, begin, end);
     if (LOCAL_ID == 0)
-        output_store(c, segment, value_to_output(wide_to_value(carry)));
+        segment_store(c, segment, carry);
 }
 
 INLINE void stretch_fold(const call_t *c, local shared_t *shared, local ulong2 *pieces,

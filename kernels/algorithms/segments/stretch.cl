@@ -14,17 +14,12 @@ typedef struct {
     uint joins, splits;
 } stretch_t;
 
-INLINE ulong offset_of(const call_t *c, ulong segment)
-{
-    return min((ulong)max(offsets_get(c, segment), (offsets_component)0), c->arg.input_count);
-}
-
 INLINE work_t work_measure(const call_t *c)
 {
     work_t work = {0, 0, 1};
     if (c->count) {
-        work.first_item = offset_of(c, 0);
-        work.units = max(offset_of(c, c->count), work.first_item) - work.first_item + c->count;
+        work.first_item = row_first(c, 0);
+        work.units = max(row_first(c, c->count), work.first_item) - work.first_item + c->count;
         work.each = max(DIVIDE_UP(work.units, c->arg.groups), c->arg.least_share);
     }
     return work;
@@ -33,7 +28,7 @@ INLINE work_t work_measure(const call_t *c)
 /* The unit that ends the segment, counted from item 0. */
 INLINE ulong segment_end(const call_t *c, ulong segment)
 {
-    return offset_of(c, min(segment + 1, c->count)) + segment;
+    return row_first(c, min(segment + 1, c->count)) + segment;
 }
 
 /* A subgroup's neighbouring segments at each end of the share, if all were equally long. */
@@ -87,11 +82,10 @@ INLINE stretch_t stretch_find(const call_t *c, work_t work, guess_t guess)
     }
     bool splits[2];
     FOR_UNROLLED (int side = 0; side < 2; side++) {
-        ulong start = offset_of(c, low[side]), end = offset_of(c, min(low[side] + 1, c->count));
+        ulong start = row_first(c, low[side]), end = row_first(c, min(low[side] + 1, c->count));
         splits[side] = end - start > c->arg.longest_whole;
-        item[side] = splits[side]
-                         ? min(work.first_item + units[side] - low[side], c->arg.input_count)
-                         : start;
+        item[side] =
+            splits[side] ? min(work.first_item + units[side] - low[side], c->arg.row_span) : start;
     }
     stretch_t stretch = {low[0],
                          low[1],
@@ -104,6 +98,6 @@ INLINE stretch_t stretch_find(const call_t *c, work_t work, guess_t guess)
 
 INLINE ulong2 segment_items(const call_t *c, stretch_t stretch, ulong segment)
 {
-    ulong end = clamp(offset_of(c, segment + 1), stretch.begin, stretch.end);
-    return (ulong2)(clamp(offset_of(c, segment), stretch.begin, end), end);
+    ulong end = clamp(row_first(c, segment + 1), stretch.begin, stretch.end);
+    return (ulong2)(clamp(row_first(c, segment), stretch.begin, end), end);
 }

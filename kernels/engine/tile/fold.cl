@@ -63,10 +63,10 @@ INLINE sum_t packs_fold(const call_t *c, bounds_t bounds, int first, int last)
     enum { rows = ROWS };
     held_t held;
     FOR_ROWS (r)
-        row_load(c, &held.row[r], bounds, clamp(row_place(r), first, last), true);
+        row_load(c, &held.row[r], bounds, clamp(pack_place(r), first, last), true);
     sum_t sum = sum_identity();
     FOR_ROWS (r) {
-        if (row_place(r) >= first && row_place(r) <= last)
+        if (pack_place(r) >= first && pack_place(r) <= last)
             sum = sum_combine(sum, held_fold_row(c, &held, bounds, r, true));
     }
     return sum;

@@ -35,7 +35,7 @@ INLINE void numbered_tile_scan(const call_t *c, local scan_shared_t *shared, uin
 
 INLINE void tiles_scan(const call_t *c, local scan_shared_t *shared)
 {
-#ifdef device_count_TYPE
+#if defined(device_count_TYPE) || defined(COUNT_IS_READ)
     /* A group for each tile that there might be could leave most idle, so fewer draw tickets. */
     uint long_tiles = long_tile_count(c);
     uint tiles = max(

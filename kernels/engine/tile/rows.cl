@@ -44,14 +44,14 @@ INLINE bool bounds_are_whole(bounds_t bounds, int rows)
 }
 
 /* The place in the tile of this work-item's pack of row r. */
-INLINE int row_place(int r)
+INLINE int pack_place(int r)
 {
     return r * ROW + LOCAL_ID * PACK;
 }
 
 INLINE ulong row_index(bounds_t bounds, int r)
 {
-    return (ulong)(bounds.first + row_place(r));
+    return (ulong)(bounds.first + pack_place(r));
 }
 
 /* A bit for each real item of the pack at place `k`. */
@@ -63,7 +63,7 @@ INLINE uint pack_valid(bounds_t bounds, int k)
 
 INLINE uint row_valid(bounds_t bounds, int r, bool whole)
 {
-    return whole ? WHOLE_PACK : pack_valid(bounds, row_place(r));
+    return whole ? WHOLE_PACK : pack_valid(bounds, pack_place(r));
 }
 
 INLINE uint held_marks(const held_t *held, int r)
@@ -96,10 +96,10 @@ INLINE void held_load(const call_t *c, held_t *held, bounds_t bounds, int rows)
 {
     if (bounds_are_whole(bounds, rows) && rows_aligned(c, bounds.first)) {
         FOR_ROWS (r)
-            row_load(c, &held->row[r], bounds, row_place(r), true);
+            row_load(c, &held->row[r], bounds, pack_place(r), true);
     } else if (bounds.end > bounds.begin) {
         FOR_ROWS (r)
-            row_load(c, &held->row[r], bounds, row_place(r), false);
+            row_load(c, &held->row[r], bounds, pack_place(r), false);
     } else {
         const row_t nothing = {0};
         FOR_ROWS (r)

@@ -44,7 +44,7 @@ INLINE void tile_stage_rows(const call_t *c, local scan_shared_t *shared, const 
                             bounds_t bounds, int rows, bool whole, carry_t total)
 {
     FOR_ROWS (r)
-        row_stage(c, &shared->stage, &held->row[r], bounds, row_place(r),
+        row_stage(c, &shared->stage, &held->row[r], bounds, pack_place(r),
                   row_valid(bounds, r, whole), held_marks(held, r),
                   shared->fold.sums[r * GROUP + LOCAL_ID], total);
 }

@@ -21,6 +21,10 @@
     X(tile_kib, 0)                                                                                 \
     /* Segments: the least items and ends that a group takes, in units of 256. */                  \
     X(share, 0)                                                                                    \
+    /* Axes: consecutive rows of this length or more are reduced as segments. */                   \
+    X(long_row, 0)                                                                                 \
+    /* Axes: the most neighbouring rows that a group takes when it could take fewer. */            \
+    X(abreast, 0)                                                                                  \
     /* Histograms: the most copies of each counter. */                                             \
     X(copies, 0)                                                                                   \
     /* Sorts on groups: up to so many keys are ranked directly. */                                 \
@@ -59,6 +63,12 @@ struct shape {
     X(run_length)                                                                                  \
     X(mask) /* and transforms */                                                                   \
     X(segments)                                                                                    \
+    X(scan_rows) /* consecutive rows */                                                            \
+    X(axis)      /* reductions of rows that lie side by side, or are short */                      \
+    X(axis_scan)                                                                                   \
+    X(search)                                                                                      \
+    X(merge)                                                                                       \
+    X(find)                                                                                        \
     X(sort)           /* bare keys of up to 4 bytes; on the CPU engine, every sort */              \
     X(sort_pairs)     /* keys and values of up to 4 bytes each */                                  \
     X(sort_wide)      /* wider ones */                                                             \

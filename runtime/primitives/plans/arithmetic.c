@@ -86,3 +86,24 @@ struct value_sizes arithmetic_plan(struct job *job, const struct arithmetic *ari
                   (result->type == CLTICK_F16 || result->type == CLTICK_F32);
     return (struct value_sizes){value_bytes, widens ? 2 * value_bytes : value_bytes};
 }
+
+struct value_sizes arithmetic_plan_reduction(struct job *job, const struct arithmetic *arithmetic,
+                                             const struct view *input, const struct view *output,
+                                             const struct view *index)
+{
+    /* A value and its 64-bit index. */
+    enum { EXTREME_BYTES = 16 };
+    if (!view_present(index))
+        return arithmetic_plan(job, arithmetic, input, output);
+    const struct view *result = view_present(output) ? output : input;
+    if (arithmetic->op != CLTICK_MIN && arithmetic->op != CLTICK_MAX)
+        job_fail(job, CL_INVALID_VALUE, "%s: needs op to be CLTICK_MIN or CLTICK_MAX",
+                 index->field);
+    else if (!type_in(result->type, TYPES_NUMBER))
+        job_fail(job, CL_INVALID_MEM_OBJECT, "output: is needed to give the arithmetic a type");
+    else if (result->width != 1)
+        job_fail(job, CL_INVALID_VALUE, "%s: needs a width of 1, but that of %s is %zu",
+                 index->field, result->field, result->width);
+    arithmetic_plan(job, arithmetic, input, result);
+    return (struct value_sizes){EXTREME_BYTES, EXTREME_BYTES};
+}

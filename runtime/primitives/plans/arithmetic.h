@@ -46,4 +46,9 @@ const struct view *arithmetic_output(struct job *job, const cltick_array *array,
 struct value_sizes arithmetic_plan(struct job *job, const struct arithmetic *arithmetic,
                                    const struct view *input, const struct view *result);
 
+/* The same for a reduction, whose `output` may be absent if the `index` of its extreme is not. */
+struct value_sizes arithmetic_plan_reduction(struct job *job, const struct arithmetic *arithmetic,
+                                             const struct view *input, const struct view *output,
+                                             const struct view *index);
+
 #endif

@@ -1,7 +1,9 @@
 /* The primitives that work on runs of equal keys. */
-#include "runtime/primitives/plans/arithmetic.h"
+#include "runtime/primitives/plans/keyed.h"
+
 #include "runtime/primitives/plans/plans.h"
-#include "runtime/primitives/plans/tile_scan.h"
+
+static const char keyed_source[] = "algorithms/keyed/keyed.cl";
 
 static const struct view *take_keys(struct job *job, const cltick_array *array, const char *field)
 {
@@ -10,14 +12,23 @@ static const struct view *take_keys(struct job *job, const cltick_array *array, 
 }
 
 /* The sums also count the runs that have begun. */
-static void keyed_plan(struct job *job, struct fold fold, struct value_sizes sizes)
+static void keyed_plan(struct job *job, const char *source, struct fold fold,
+                       struct value_sizes sizes)
 {
     fold.mode = FOLD_SCAN;
     fold.sum_bytes = sizes.value + (sizes.value % 8 ? 4 : 8);
     fold.carry_bytes = divide_up(sizes.wide, 8) * 8 + 8;
     job_define(job, "SUMS_ONES", fold.algorithm == ALGORITHM_run_length);
-    job_source(job, "algorithms/keyed/keyed.cl");
+    job_source(job, source);
     fold_plan(job, &fold);
+}
+
+void keyed_scan_plan(struct job *job, const char *source, struct fold fold,
+                     struct value_sizes sizes)
+{
+    job_define(job, "REDUCES_RUNS", 0);
+    job_define(job, "STAGES_KEYS", 0);
+    keyed_plan(job, source, fold, sizes);
 }
 
 void plan_ScanByKey(struct job *job, const cltick_scan_by_key_desc *desc)
@@ -29,15 +40,13 @@ void plan_ScanByKey(struct job *job, const cltick_scan_by_key_desc *desc)
         job, &desc->output, input,
         (struct array_rule){.items = desc->count, .filled = true, .may_equal = input});
     struct value_sizes sizes = arithmetic_plan(job, ARITHMETIC_OF(desc), input, output);
-    job_define(job, "REDUCES_RUNS", 0);
-    job_define(job, "STAGES_KEYS", 0);
     job_argument(job, "exclusive", desc->exclusive != CL_FALSE);
-    keyed_plan(job,
-               (struct fold){.algorithm = ALGORITHM_scan_by_key,
-                             .label = "scan by key",
-                             .read = {keys, input},
-                             .written = output},
-               sizes);
+    keyed_scan_plan(job, keyed_source,
+                    (struct fold){.algorithm = ALGORITHM_scan_by_key,
+                                  .label = "scan by key",
+                                  .read = {keys, input},
+                                  .written = output},
+                    sizes);
 }
 
 struct run_outputs {
@@ -82,7 +91,7 @@ void plan_ReduceByKey(struct job *job, const cltick_reduce_by_key_desc *desc)
     const struct view *output = arithmetic_output(
         job, &desc->output, input, (struct array_rule){.items = runs.capacity, .counted = true});
     struct value_sizes sizes = arithmetic_plan(job, ARITHMETIC_OF(desc), input, output);
-    keyed_plan(job,
+    keyed_plan(job, keyed_source,
                (struct fold){.algorithm = ALGORITHM_reduce_by_key,
                              .label = "reduce by key",
                              .read = {keys, input},
@@ -123,7 +132,7 @@ void plan_RunLength(struct job *job, const cltick_run_length_desc *desc)
     struct value_sizes sizes =
         arithmetic_plan(job, &(struct arithmetic){.custom_op = &(cltick_custom_op){0}, .map = "1"},
                         &view_absent, output);
-    keyed_plan(job,
+    keyed_plan(job, keyed_source,
                (struct fold){.algorithm = ALGORITHM_run_length,
                              .label = "run length",
                              .read = {keys},

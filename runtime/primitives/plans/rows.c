@@ -33,10 +33,13 @@ static void take_length(struct job *job, struct rows *rows, const cltick_rows *g
         given->outer_step ? given->outer_step : size_product(length, rows->item_step);
     if (given->item_limit.bits)
         job_fail(job, CL_INVALID_VALUE, "rows.item_limit: goes only with rows.offsets");
-    if (!count || !length) {
-        *rows = (struct rows){false, length, 1, 1, length, .consecutive = true, .dense = true};
+    rows->consecutive =
+        !length || (rows->inner == 1 && rows->item_step == 1 && rows->outer_step == length);
+    rows->dense = true;
+    if (rows->consecutive)
+        rows->inner = rows->item_step = 1, rows->outer_step = length;
+    if (!count || !length)
         return;
-    }
 
     size_t last_whole = size_max(count - count % rows->inner, 1) - 1;
     rows->needed = size_sum(size_max(row_reach(rows, count - 1), row_reach(rows, last_whole)),
@@ -55,30 +58,37 @@ static void take_length(struct job *job, struct rows *rows, const cltick_rows *g
                  "are written",
                  rows->item_step, rows->outer_step);
     rows->dense = apart && rows->needed == count * length;
-    rows->consecutive = rows->dense && rows->inner == 1 && (rows->item_step == 1 || length == 1);
-    if (rows->consecutive)
-        rows->item_step = 1, rows->outer_step = length;
+}
+
+struct rows rows_of_offsets(struct job *job, const cltick_array *offsets, const char *field,
+                            cltick_limit limit, const char *limit_field)
+{
+    /* With no rows, nothing is read and no array needs a buffer. */
+    size_t items = job_limit(job, limit_field, limit, job->count ? ITEMS_TO_END : 0);
+    job_array(job, offsets,
+              &(struct array_rule){.name = "offsets",
+                                   .field = field,
+                                   .items = job->count + (job->count != 0),
+                                   .types = TYPES_INDEX,
+                                   .default_type = CLTICK_U32,
+                                   .max_width = 1});
+    return (struct rows){
+        .by_offsets = true, .needed = items, .span = items, .limit_field = limit_field};
 }
 
 struct rows rows_take(struct job *job, const cltick_rows *given, bool written)
 {
-    struct rows rows = {.by_offsets = given->offsets.buffer || given->offsets.host};
     job_reserved(job, "rows", given->reserved, sizeof given->reserved);
-    if (!rows.by_offsets) {
-        take_length(job, &rows, given, written);
-    } else if (given->length || given->inner || given->item_step || given->outer_step) {
+    bool has_length = given->length || given->inner || given->item_step || given->outer_step;
+    bool has_offsets = array_given(&given->offsets);
+    if (has_length && has_offsets)
         job_fail(job, CL_INVALID_VALUE, "rows: give offsets, or a length and steps, but not both");
-    } else {
-        rows.needed =
-            job_limit(job, "rows.item_limit", given->item_limit, job->count ? ITEMS_TO_END : 0);
-        job_array(job, &given->offsets,
-                  &(struct array_rule){.name = "offsets",
-                                       .field = "rows.offsets",
-                                       .items = job->count + (job->count != 0),
-                                       .types = TYPES_INDEX,
-                                       .default_type = CLTICK_U32,
-                                       .max_width = 1});
-    }
+    if (has_offsets || (!has_length && (given->offsets.type || given->item_limit.bits)))
+        return rows_of_offsets(job, &given->offsets, "rows.offsets", given->item_limit,
+                               "rows.item_limit");
+    job_reserved(job, "rows.offsets", given->offsets.reserved, sizeof given->offsets.reserved);
+    struct rows rows = {.limit_field = "rows.length"};
+    take_length(job, &rows, given, written);
     rows.span = rows.needed;
     return rows;
 }
@@ -97,7 +107,7 @@ const struct view *rows_array(struct job *job, struct rows *rows, const cltick_a
 size_t rows_pass(struct job *job, const struct rows *rows)
 {
     if (rows->span > JOB_MAX_COUNT)
-        job_fail(job, CL_INVALID_VALUE, "rows.item_limit: must be given, and at most 2^%d",
+        job_fail(job, CL_INVALID_VALUE, "%s: must be given, and at most 2^%d", rows->limit_field,
                  JOB_COUNT_BITS);
     job_define(job, "ROWS_BY_OFFSETS", rows->by_offsets);
     job_define(job, "ROWS_CONSECUTIVE", rows->by_offsets || rows->consecutive);
@@ -107,6 +117,7 @@ size_t rows_pass(struct job *job, const struct rows *rows)
     job_argument(job, "row_length", rows->length);
     if (!rows->consecutive) {
         job_argument(job, "row_inner", rows->inner);
+        job_argument(job, "row_inner_reciprocal", CL_ULONG_MAX / rows->inner);
         job_argument(job, "row_item_step", rows->item_step);
         job_argument(job, "row_outer_step", rows->outer_step);
     }

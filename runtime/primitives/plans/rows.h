@@ -18,10 +18,15 @@ struct rows {
     size_t needed;
     /* The items that all the arrays so far do hold. No row reaches beyond them. */
     size_t span;
+    const char *limit_field;
 };
 
 /* Checks the descriptor's field `rows`. Rows that are `written` must not share items. */
 struct rows rows_take(struct job *job, const cltick_rows *given, bool written);
+
+/* The same for a descriptor that has just offsets and a limit, in the fields of these names. */
+struct rows rows_of_offsets(struct job *job, const cltick_array *offsets, const char *field,
+                            cltick_limit limit, const char *limit_field);
 
 /* As job_array, but this sets the rule's `items`, and clears `filled` unless the rows are dense. */
 const struct view *rows_array(struct job *job, struct rows *rows, const cltick_array *array,

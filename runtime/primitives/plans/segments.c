@@ -1,6 +1,5 @@
 /* Segmented reduction: kernels/algorithms/segments/segments.cl says how groups share the work. */
-#include "runtime/primitives/plans/arithmetic.h"
-#include "runtime/primitives/plans/plans.h"
+#include "runtime/primitives/plans/row_folds.h"
 #include "runtime/primitives/plans/tile_scan.h"
 
 enum {
@@ -45,30 +44,9 @@ static void appoint_owners(struct sharing *sharing, const struct job *job,
     *sharing = (struct sharing){groups, longest, longest, job->count};
 }
 
-void plan_SegmentedReduce(struct job *job, const cltick_segmented_reduce_desc *desc)
+void segments_plan(struct job *job, const struct view *input, size_t items,
+                   struct value_sizes sizes)
 {
-    job_begin(job, desc, "segmented reduce");
-    job_reserved(job, NULL, &desc->reserved_word, sizeof desc->reserved_word);
-    /* With no segments, nothing is read and no array needs a buffer. */
-    size_t items = job_limit(job, "input_limit", desc->input_limit, desc->count ? ITEMS_TO_END : 0);
-    const struct view *input = arithmetic_input(job, &desc->input, desc->map, items);
-    job_array(job, &desc->offsets,
-              &(struct array_rule){.name = "offsets",
-                                   .items = desc->count + (desc->count != 0),
-                                   .types = TYPES_INDEX,
-                                   .default_type = CLTICK_U32,
-                                   .max_width = 1});
-    const struct view *output = arithmetic_output(
-        job, &desc->output, input, (struct array_rule){.items = desc->count, .filled = true});
-    struct value_sizes sizes = arithmetic_plan(job, ARITHMETIC_OF(desc), input, output);
-    if (view_present(input))
-        items = input->items;
-    if (items > JOB_MAX_COUNT)
-        job_fail(job, CL_INVALID_VALUE, "input_limit: must be given, and at most 2^%d",
-                 JOB_COUNT_BITS);
-    if (job->status)
-        return;
-
     struct fold fold = {.algorithm = ALGORITHM_segments,
                         .read = {input},
                         .sum_bytes = sizes.value,
@@ -79,7 +57,6 @@ void plan_SegmentedReduce(struct job *job, const cltick_segmented_reduce_desc *d
     fold_partials(job, &fold, sharing.groups > 1 ? 2 * sharing.groups : 0);
     if (!job->target.cpu_engine && !(job->device->traits & DRIVER_LIMITS_LOOPS))
         appoint_owners(&sharing, job, &tiling, items);
-    job_argument(job, "input_count", items);
     job_argument(job, "groups", sharing.groups);
     job_argument(job, "least_share", sharing.least_share);
     job_argument(job, "longest_whole", sharing.longest_whole);

@@ -247,3 +247,34 @@ void plan_Mask(struct job *job, const cltick_mask_desc *desc)
     job_step(job, (struct job_step){"mask", "mask", looping_groups(job, &tiling, tiles),
                                     tiling.shape.group, 0});
 }
+
+void plan_Find(struct job *job, const cltick_find_desc *desc)
+{
+    job_begin(job, desc, "find");
+    take_mask(job, &desc->mask, desc->predicate);
+    const struct view *input = take_input(job, &desc->input, desc->predicate, true);
+    take_predicate(job, desc, input);
+    if (!view_present(job_index_output(job, &desc->output_index, "output_index", 1, desc->count)))
+        job_fail(job, CL_INVALID_MEM_OBJECT, "output_index.buffer: is NULL");
+    if (job->status)
+        return;
+
+    struct shape shape = job_shape(job, ALGORITHM_find);
+    size_t each = job->target.cpu_engine    ? (size_t)size_max(shape.tile_kib, 1) * 256
+                  : job_has_long_loops(job) ? 1
+                                            : shape.rows;
+    size_t tiles = divide_up(job->count, each * shape.group);
+    if (tiles >= CL_UINT_MAX)
+        job_fail(job, CL_INVALID_VALUE, "count: %zu is too large for this device", job->count);
+    job_define(job, "GROUP", shape.group);
+    job_define(job, "EACH", each);
+    job_region(job, "found", sizeof(cl_uint));
+    job_source(job, "algorithms/find/find.cl");
+    if (tiles > 1) {
+        size_t groups = looping_groups(job, &(struct tiling){.shape = shape}, tiles);
+        job_step(job, (struct job_step){"begin", "begin", 1, shape.group, 0});
+        job_step(job, (struct job_step){"find", "find", groups, shape.group, 0});
+    }
+    job_step(job, (struct job_step){tiles > 1 ? "conclude" : "find", "conclude", 1, shape.group,
+                                    tiles <= 1});
+}

@@ -69,6 +69,27 @@ static const struct field {
     FIELD(SegmentedReduce, input, REQUIRED),
     FIELD(SegmentedReduce, offsets, REQUIRED | COUNTER | ONE_MORE),
     FIELD(SegmentedReduce, output, WRITTEN | REQUIRED),
+    FIELD(ReduceRows, input, REQUIRED),
+    FIELD(ReduceRows, output, WRITTEN),
+    FIELD(ReduceRows, output_indices, WRITTEN | COUNTER | EXTRA),
+    FIELD(ScanRows, input, REQUIRED),
+    FIELD(ReduceRows, rows.offsets, REQUIRED | COUNTER | ONE_MORE),
+    FIELD(ScanRows, output, WRITTEN | REQUIRED),
+    FIELD(Search, input, 0),
+    FIELD(Search, keys, REQUIRED),
+    FIELD(Search, output_lower, WRITTEN | COUNTER),
+    FIELD(Search, output_upper, WRITTEN | COUNTER | EXTRA),
+    FIELD(Search, device_key_count, COUNTER | ONE_ITEM | EXTRA),
+    FIELD(Merge, input, REQUIRED),
+    FIELD(Merge, other_input, REQUIRED | ONE_ITEM),
+    FIELD(Merge, output, WRITTEN | ONE_MORE),
+    FIELD(Merge, values_input, REQUIRED | EXTRA),
+    FIELD(Merge, other_values_input, REQUIRED | ONE_ITEM | EXTRA),
+    FIELD(Merge, values_output, WRITTEN | ONE_MORE | EXTRA),
+    FIELD(Merge, output_indices, WRITTEN | COUNTER | ONE_MORE | EXTRA),
+    FIELD(Find, input, 0),
+    FIELD(Find, mask, REQUIRED | BYTES),
+    FIELD(Find, output_index, COUNT | REQUIRED),
     FIELD(Sort, input, REQUIRED),
     FIELD(Sort, output, WRITTEN),
     FIELD(Sort, values_input, REQUIRED | EXTRA),
@@ -120,6 +141,19 @@ static void add_settings(struct sample *sample, size_t count, bool every_array)
         break;
     case PRIMITIVE_SegmentedReduce:
         desc->SegmentedReduce.input_limit = CLTICK_LIMIT(count);
+        break;
+    case PRIMITIVE_ReduceRows:
+        desc->ReduceRows.op = every_array ? CLTICK_MIN : CLTICK_SUM;
+        desc->ReduceRows.rows.item_limit = CLTICK_LIMIT(count);
+        break;
+    case PRIMITIVE_ScanRows:
+        desc->ScanRows.rows = (cltick_rows){.length = 1, .inner = 2};
+        break;
+    case PRIMITIVE_Search:
+        desc->Search.key_count = count;
+        break;
+    case PRIMITIVE_Merge:
+        desc->Merge.other_count = count != 0;
         break;
     case PRIMITIVE_Gather:
     case PRIMITIVE_Scatter:

@@ -1,4 +1,4 @@
-/* Scans and reductions: plain, by key and segmented. */
+/* Scans and reductions: plain, by key and over rows. */
 #include "tests/primitives/fixture/pattern.h"
 #include "tests/primitives/properties/properties.h"
 #include "tests/primitives/properties/visits.h"
@@ -310,5 +310,110 @@ void try_SegmentedReduce(struct trial *trial)
         for (size_t i = array_get_integer(offsets, s); i < end && i < items; i++)
             fold_add(&fold, i);
         store_item(output, s, fold.sum);
+    }
+}
+
+/* The rows of a trial, and how many items their arrays have. */
+struct test_rows {
+    cltick_rows desc;
+    struct array *offsets;
+    size_t items;
+};
+
+static size_t row_length(const struct test_rows *rows, size_t r)
+{
+    if (!rows->offsets->layout.type)
+        return rows->desc.length;
+    size_t begin = array_get_integer(rows->offsets, r),
+           end = array_get_integer(rows->offsets, r + 1);
+    end = end < rows->items ? end : rows->items;
+    return end > begin ? end - begin : 0;
+}
+
+static size_t row_place(const struct test_rows *rows, size_t r, size_t k)
+{
+    if (rows->offsets->layout.type)
+        return array_get_integer(rows->offsets, r) + k;
+    size_t inner = rows->desc.inner ? rows->desc.inner : 1;
+    size_t step = rows->desc.item_step ? rows->desc.item_step : inner;
+    size_t outer = rows->desc.outer_step ? rows->desc.outer_step : rows->desc.length * step;
+    return r / inner * outer + r % inner + k * step;
+}
+
+/* Offsets if the variant has `keys`, and otherwise a length. */
+static struct test_rows make_rows(struct trial *trial)
+{
+    enum { ITEM_BUDGET = 100000 };
+    struct random *random = &trial->random;
+    struct test_rows rows = {
+        .offsets = trial_input(trial, "offsets", trial->variant.keys, trial->count + 1)};
+    if (trial->variant.keys.type) {
+        rows.items = fill_offsets(rows.offsets, random) + 1;
+        if (random_one_in(random, 4))
+            rows.items -= random_below(random, rows.items);
+        rows.desc =
+            (cltick_rows){.offsets = rows.offsets->view, .item_limit = CLTICK_LIMIT(rows.items)};
+        return rows;
+    }
+    size_t most = ITEM_BUDGET / (trial->count + 1) + 3;
+    rows.desc.length =
+        random_one_in(random, 16) ? 0 : 1 + (random_below(random, most) >> random_below(random, 4));
+    if (trial->variant.axis) {
+        size_t inner = rows.desc.inner =
+            1 + (random_below(random, trial->count + 1) >> random_below(random, 12));
+        if (inner == 1 || random_one_in(random, 3))
+            rows.desc.item_step = inner + random_below(random, 3);
+        if (rows.desc.item_step)
+            rows.desc.outer_step =
+                rows.desc.length * rows.desc.item_step + 1 + random_below(random, 3);
+    }
+    for (size_t r = 0; rows.desc.length && r < trial->count; r++)
+        if (row_place(&rows, r, rows.desc.length - 1) >= rows.items)
+            rows.items = row_place(&rows, r, rows.desc.length - 1) + 1;
+    return rows;
+}
+
+void try_ReduceRows(struct trial *trial)
+{
+    const struct variant *variant = &trial->variant;
+    struct test_rows rows = make_rows(trial);
+    struct fold fold;
+    fold_init(&fold, trial, rows.items);
+    struct array *output =
+        fold_output(&fold, trial, "output", variant->output, trial->count, variant->input);
+    struct array *indices = trial_counter(trial, "output_indices", variant->indices, trial->count);
+    trial_run(trial,
+              &(cltick_reduce_rows_desc){FOLD_FIELDS(fold), .rows = rows.desc,
+                                         .output = output->view, .output_indices = indices->view});
+
+    for (size_t r = 0; r < trial->covered; r++) {
+        fold_restart(&fold);
+        for (size_t k = 0; k < row_length(&rows, r); k++)
+            fold_add(&fold, row_place(&rows, r, k));
+        store_item(output, r, fold.sum);
+        array_set_integer(indices, r, UINT64_MAX);
+        for (size_t k = row_length(&rows, r); indices->layout.type && k-- > 0;)
+            if (value_order(fold.result.type, fold_component(&fold, row_place(&rows, r, k), 0),
+                            fold.sum[0]) == 0)
+                array_set_integer(indices, r, k);
+    }
+}
+
+void try_ScanRows(struct trial *trial)
+{
+    const struct variant *variant = &trial->variant;
+    struct test_rows rows = make_rows(trial);
+    struct fold fold;
+    fold_init(&fold, trial, rows.items);
+    struct array *output =
+        fold_output(&fold, trial, "output", variant->output, rows.items, variant->input);
+    bool exclusive = random_one_in(&trial->random, 2);
+    trial_run(trial, &(cltick_scan_rows_desc){FOLD_FIELDS(fold), .rows = rows.desc,
+                                              .output = output->view, .exclusive = exclusive});
+
+    for (size_t r = 0; r < trial->covered; r++) {
+        fold_restart(&fold);
+        for (size_t k = 0; k < row_length(&rows, r); k++)
+            fold_scan_item(&fold, output, row_place(&rows, r, k), exclusive);
     }
 }

@@ -173,3 +173,25 @@ void try_RunLength(struct trial *trial)
     }
     array_set_integer(runs.count, 0, runs.found);
 }
+
+/* Nothing is picked before a random place. */
+void try_Find(struct trial *trial)
+{
+    const struct variant *variant = &trial->variant;
+    struct array *items = variant->predicate
+                              ? trial_input(trial, "input", variant->input, trial->count)
+                              : trial_input(trial, "mask", variant->mask, trial->count);
+    pattern_mask(items, &trial->random);
+    for (size_t i = random_below(&trial->random, trial->count + trial->count / 4 + 1); i-- > 0;)
+        array_set_integer(items, i, 0);
+    struct array *index = trial_counter(trial, "output_index", variant->indices, 1);
+    cltick_find_desc desc = {.output_index = index->view,
+                             .predicate = variant->predicate ? "x != 0" : NULL};
+    *(variant->predicate ? &desc.input : &desc.mask) = items->view;
+    trial_run(trial, &desc);
+
+    size_t first = 0;
+    while (first < trial->covered && !array_get_integer(items, first))
+        first++;
+    array_set_integer(index, 0, first < trial->covered ? first : UINT64_MAX);
+}

@@ -133,6 +133,44 @@ static const char *const variants_SegmentedReduce[] = {
     NULL,
 };
 
+static const char *const variants_ReduceRows[] = {
+    "input=u32,output=u32,axis",
+    "keys=u32,input=f32,output=f32,op=min,indices=u32,device_count=u32",
+    "input=i16,op=max,indices=i64",
+    "input=u32x3s,output=u32x3,custom,axis,device_count=u64",
+    "input=u8,output=f32,map,axis",
+    NULL,
+};
+
+static const char *const variants_ScanRows[] = {
+    "keys=u32,input=u32,output=u32",
+    "input=f32,output=f32,in_place,device_count=u32",
+    "input=f32,output=f32,in_place,axis",
+    "input=u32x3s,output=u32x3,custom,axis,device_count=i64",
+    "keys=i64s,input=u8,output=u32s,map,device_count=u64",
+    NULL,
+};
+
+static const char *const variants_Search[] = {
+    "input=u32,keys=u32,indices=u32",
+    "input=f64s,keys=f64,indices=i64,extra=u32s,descending,device_count=u32",
+    "input=i8,indices=i32,extra=u64",
+    NULL,
+};
+
+static const char *const variants_Merge[] = {
+    "input=u32,output=u32",
+    "input=f16s,output=f16,values=u8x5,extra=u8x5s,count=u32,descending,device_count=i32",
+    "input=i64,indices=i64",
+    NULL,
+};
+
+static const char *const variants_Find[] = {
+    "mask=u8,indices=u32",
+    "input=i32s,predicate,indices=i64,device_count=u32",
+    NULL,
+};
+
 static const char *const variants_Sort[] = {
     "input=u32,output=u32",
     "input=u32,values=u32,in_place",

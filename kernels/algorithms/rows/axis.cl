@@ -1,0 +1,140 @@
+/* Reductions and scans of rows of one length that lie side by side, as along an array's first axis.
+ *
+ * A group takes a block of neighbouring rows, so that its accesses are neighbours too. Where blocks
+ * are too few to fill the device, rows are cut into chunks: `fold` gives each chunk's total, `join`
+ * combines a row's totals, and `scan` starts each chunk from those before it.
+ *
+ *   Arrays      those of algorithms/rows/result.cl
+ *   Arguments   blocks, block_rows, chunks, chunk_length, lane_bits, near_bits, join_lane_bits,
+ *               exclusive; the region `partials`
+ *   Build keys  those of core/rows.cl and core/value.cl, GROUP, CARRY_BYTES, and:
+ *     SCANS    There is a result for each item, not for each row.
+ *     AT_ONCE  On groups: the items that a work-item loads together. On cores: the most rows in a
+ *              block. */
+#include "algorithms/rows/result.cl"
+
+STATIC_ASSERT(the_host_knows_the_carry, sizeof(carry_t) <= CARRY_BYTES);
+
+/* A group has the items from `begin` up to `end` of each row of a block. */
+typedef struct {
+    ulong first_row, chunk, begin, end;
+} share_t;
+
+INLINE share_t share_of_group(const call_t *c)
+{
+    uint chunk = c->arg.chunks > 1 ? GROUP_ID / (uint)c->arg.blocks : 0;
+    ulong begin = chunk * c->arg.chunk_length;
+    share_t share = {(GROUP_ID - chunk * (uint)c->arg.blocks) * c->arg.block_rows, chunk, begin,
+                     min(begin + c->arg.chunk_length, c->arg.row_length)};
+    return share;
+}
+
+INLINE global carry_t *partial_of(const call_t *c, ulong row, ulong chunk)
+{
+    return (global carry_t *)WORK(c, partials) + row * c->arg.chunks + chunk;
+}
+
+INLINE void chunk_conclude(const call_t *c, ulong row, ulong chunk, carry_t total)
+{
+    if (SCANS ? true : c->arg.chunks > 1)
+        *partial_of(c, row, chunk) = total;
+    else
+        row_result_store(c, row, total, 0);
+}
+
+/* A group's work-items, as rows of 2^lane_bits lanes each. Between one lane of a row and the next
+ * lie those of 2^near_bits - 1 other rows. */
+typedef struct {
+    uint row, lane, lanes, apart;
+} team_t;
+
+INLINE team_t team_of(uint lane_bits, uint near_bits)
+{
+    uint id = (uint)LOCAL_ID, lanes = 1u << lane_bits, apart = 1u << near_bits;
+    team_t team = {id >> (lane_bits + near_bits) << near_bits | (id & (apart - 1)),
+                   id >> near_bits & (lanes - 1), lanes, apart};
+    return team;
+}
+
+/* For the whole group. Gives the fold of the row's earlier lanes. */
+INLINE carry_t team_scan(local carry_t *slots, team_t team, carry_t mine, carry_t *total)
+{
+    carry_t before = carry_identity();
+    if (EMULATES_GROUPS && !CPU_ENGINE ? false : team.lanes == 1) {
+        *total = mine;
+        return before;
+    }
+    uint id = (uint)LOCAL_ID;
+    slots[id] = mine;
+    group_barrier();
+    for (uint distance = 1; distance < team.lanes; distance *= 2) {
+        if (team.lane >= distance)
+            mine = carry_combine(slots[id - distance * team.apart], mine);
+        group_barrier();
+        slots[id] = mine;
+        group_barrier();
+    }
+    if (team.lane > 0)
+        before = slots[id - team.apart];
+    *total = slots[id + (team.lanes - 1 - team.lane) * team.apart];
+    group_barrier();
+    return before;
+}
+
+/* For a scan, it replaces each chunk's total by the fold of the earlier ones. */
+INLINE void chunks_join(const call_t *c, local carry_t *slots)
+{
+    uint lane_bits = (uint)c->arg.join_lane_bits, chunks = (uint)c->arg.chunks;
+    team_t team = team_of(lane_bits, 0);
+    ulong row = (ulong)GROUP_ID * ((uint)GROUP >> lane_bits) + team.row;
+    uint each = (chunks + team.lanes - 1) >> lane_bits, begin = team.lane * each;
+    uint end = row < c->count ? min(begin + each, chunks) : 0;
+    carry_t carry = carry_identity(), total;
+    for (uint chunk = begin; chunk < end; chunk++)
+        carry = carry_combine(carry, *partial_of(c, row, chunk));
+    carry = team_scan(slots, team, carry, &total);
+#if SCANS
+    for (uint chunk = begin; chunk < end; chunk++) {
+        carry_t next = carry_combine(carry, *partial_of(c, row, chunk));
+        *partial_of(c, row, chunk) = carry;
+        carry = next;
+    }
+#else
+    if (row < c->count && team.lane == 0)
+        row_result_store(c, row, total, 0);
+#endif
+}
+
+INLINE carry_t chunk_prefix(const call_t *c, ulong row, ulong chunk)
+{
+    carry_t prefix = carry_identity();
+    if (chunk > 0 && row < c->count)
+        prefix = *partial_of(c, row, chunk);
+    return prefix;
+}
+
+#if CPU_ENGINE
+#include "algorithms/rows/axis_cpu.cl"
+#else
+#include "algorithms/rows/axis_tile.cl"
+#endif
+
+KERNEL(fold)
+{
+    local carry_t slots[GROUP];
+    WITH_CALL(c, share_fold(c, slots, share_of_group(c)))
+}
+
+KERNEL(join)
+{
+    local carry_t slots[GROUP];
+    WITH_CALL(c, chunks_join(c, slots))
+}
+
+#if SCANS
+KERNEL(scan)
+{
+    local carry_t slots[GROUP];
+    WITH_CALL(c, share_scan(c, slots, share_of_group(c)))
+}
+#endif

@@ -1,0 +1,106 @@
+/* A share of an axis on a group. */
+
+#define FOR_AT_ONCE(n) FOR_UNROLLED (uint n = 0; n < AT_ONCE; n++)
+
+/* Up to AT_ONCE of a row's items, `step` places apart. */
+typedef struct {
+    input_item items[AT_ONCE];
+} batch_t;
+
+INLINE void batch_load(const call_t *c, batch_t *batch, ulong place, ulong step, uint count)
+{
+    const input_item nothing = {0};
+    FOR_AT_ONCE(n)
+    {
+        batch->items[n] = nothing;
+        if (n < count)
+            batch->items[n] = input_load(c, place + n * step);
+    }
+    (void)c, (void)place, (void)step;
+}
+
+/* They are the row's items k, k + k_step and so on. */
+INLINE sum_t batch_fold(const call_t *c, const batch_t *batch, ulong place, ulong step, uint count,
+                        ulong k, uint k_step)
+{
+    sum_t sum = sum_identity();
+    FOR_AT_ONCE(n)
+    {
+        if (n < count)
+            sum = sum_combine(
+                sum, sum_of(value_of(c, batch->items[n], place + n * step), k + n * k_step));
+    }
+    (void)k, (void)k_step;
+    return sum;
+}
+
+INLINE void share_fold(const call_t *c, local carry_t *slots, share_t share)
+{
+    uint lane_bits = (uint)c->arg.lane_bits;
+    team_t team = team_of(lane_bits, (uint)c->arg.near_bits);
+    ulong row = share.first_row + team.row;
+    ulong items = row < c->count ? share.end - share.begin : 0;
+    /* Lanes take turns, which coalesces, unless the order matters. */
+    ulong each = (items + team.lanes - 1) >> lane_bits;
+    ulong skipped = min(COMMUTES ? team.lane : team.lane * each, items);
+    ulong left =
+        COMMUTES ? (items - skipped + team.lanes - 1) >> lane_bits : min(each, items - skipped);
+    uint k_step = COMMUTES ? team.lanes : 1;
+    ulong k = share.begin + skipped, step = k_step * ROW_ITEM_STEP(c);
+    ulong place = row_place(c, row_extent(c, row), k);
+
+    carry_t carry = carry_identity(), total;
+    batch_t batch;
+#pragma unroll 1
+    for (; left >= AT_ONCE; left -= AT_ONCE, k += AT_ONCE * k_step, place += AT_ONCE * step) {
+        batch_load(c, &batch, place, step, AT_ONCE);
+        carry = carry_combine(carry,
+                              carry_from(batch_fold(c, &batch, place, step, AT_ONCE, k, k_step)));
+    }
+    batch_load(c, &batch, place, step, (uint)left);
+    carry =
+        carry_combine(carry, carry_from(batch_fold(c, &batch, place, step, (uint)left, k, k_step)));
+    team_scan(slots, team, carry, &total);
+    if (row < c->count && team.lane == 0)
+        chunk_conclude(c, row, share.chunk, total);
+}
+
+#if SCANS
+
+INLINE uint batch_count(ulong k, ulong end)
+{
+    return (uint)min(end - min(k, end), (ulong)AT_ONCE);
+}
+
+/* In each round, a row's lanes take neighbouring batches. The next round's loads are under way
+ * while they wait for each other. */
+INLINE void share_scan(const call_t *c, local carry_t *slots, share_t share)
+{
+    team_t team = team_of((uint)c->arg.lane_bits, (uint)c->arg.near_bits);
+    ulong row = share.first_row + team.row, end = row < c->count ? share.end : 0;
+    ulong step = ROW_ITEM_STEP(c), round = team.lanes * AT_ONCE, mine = team.lane * AT_ONCE;
+    ulong place = row_place(c, row_extent(c, row), share.begin + mine);
+    carry_t earlier = chunk_prefix(c, row, share.chunk);
+    batch_t next;
+    batch_load(c, &next, place, step, batch_count(share.begin + mine, end));
+    for (ulong k = share.begin; k < share.end; k += round, place += round * step) {
+        batch_t batch = next;
+        uint count = batch_count(k + mine, end);
+        if (k + round < share.end)
+            batch_load(c, &next, place + round * step, step, batch_count(k + round + mine, end));
+        carry_t total, sum = carry_from(batch_fold(c, &batch, place, step, count, 0, 0));
+        value_t running = carry_to_sum(carry_combine(earlier, team_scan(slots, team, sum, &total)));
+        earlier = carry_combine(earlier, total);
+        FOR_AT_ONCE(n)
+        {
+            if (n < count) {
+                value_t before = running;
+                running = value_combine(running, value_of(c, batch.items[n], place + n * step));
+                output_store(c, place + n * step,
+                             value_to_output(value_choose(c->arg.exclusive, before, running)));
+            }
+        }
+    }
+}
+
+#endif

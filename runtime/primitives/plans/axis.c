@@ -1,0 +1,114 @@
+/* Rows of one length: kernels/algorithms/rows/axis.cl says how groups share them. */
+#include "runtime/primitives/plans/row_folds.h"
+
+enum {
+    /* With fewer items in a chunk, the totals would take over 1% of the input. */
+    LEAST_CHUNK_BYTES_PER_CARRY_BYTE = 128,
+    /* A core's running results stay in its first cache. */
+    CORE_RUNNING_BYTES = 16384,
+    /* The batches that a work-item may take on llvmpipe, and with long loops. */
+    MOST_BATCHES = 512,
+    MOST_SLOW_BATCHES = 8,
+    /* A lane is worth its barriers for so many batches of a reduction. */
+    LEAST_BATCHES = 2,
+    /* The table's batches are for items up to this size. */
+    BATCH_ITEM_BYTES = 4,
+};
+
+/* A group's block of rows. `round` is what it takes of each at a time. */
+struct block {
+    size_t rows, lanes, near, at_once, round;
+};
+
+static size_t log2_of(size_t power)
+{
+    return (size_t)__builtin_ctzll(power);
+}
+
+static size_t power_of_two_at_least(size_t value)
+{
+    return power_of_two_at_most(2 * value - 1);
+}
+
+static struct block block_on_core(const struct rows *rows, struct shape shape, size_t item_bytes,
+                                  size_t carry_bytes)
+{
+    size_t most = size_max(size_min(shape.abreast, CORE_RUNNING_BYTES / carry_bytes), 1);
+    size_t tile = size_max((size_t)shape.tile_kib * 1024 / item_bytes, 1);
+    size_t abreast = size_min(rows->inner, most);
+    size_t block = size_max(tile / size_max(rows->length, 1) / abreast, 1) * abreast;
+    return (struct block){rows->inner > most ? most : block, 1, 1, most, divide_up(tile, abreast)};
+}
+
+static struct block block_on_group(const struct job *job, const struct rows *rows,
+                                   struct shape shape, size_t item_bytes, bool scans)
+{
+    size_t at_once = job_has_long_loops(job)
+                         ? 1
+                         : divide_up(shape.rows, divide_up(item_bytes, BATCH_ITEM_BYTES));
+    size_t near = size_min(power_of_two_at_least(size_min(rows->inner, shape.group)),
+                           power_of_two_at_most(shape.abreast));
+    size_t lanes = size_min(shape.group / near, power_of_two_at_most(rows->length / at_once /
+                                                                     (scans ? 1 : LEAST_BATCHES)));
+    return (struct block){shape.group / lanes, lanes, near, at_once, lanes * at_once};
+}
+
+void axis_plan(struct job *job, const struct rows *rows, const struct view *input,
+               struct value_sizes sizes, bool scans)
+{
+    struct shape shape = job_shape(job, scans ? ALGORITHM_axis_scan : ALGORITHM_axis);
+    while (shape.group > job->target.subgroup_size &&
+           shape.group * sizes.wide > job->local_bytes / 2)
+        shape.group /= 2;
+    size_t item_bytes = size_max(input->item_bytes, 1);
+    struct block block =
+        job->target.cpu_engine
+            ? block_on_core(rows, shape, item_bytes, sizes.wide)
+            : block_on_group(job, rows, shape, size_max(item_bytes, sizes.value), scans);
+
+    size_t blocks = size_max(divide_up(job->count, block.rows), 1);
+    size_t rounds = size_max(divide_up(rows->length, block.round), 1);
+    size_t least_length = LEAST_CHUNK_BYTES_PER_CARRY_BYTE * sizes.wide / item_bytes;
+    size_t most_chunks = size_max(size_min(rounds, rows->length / size_max(least_length, 1)), 1);
+    size_t least_chunks = 1, wanted_groups = job->device->units * shape.per_unit;
+    if (job->device->traits & DRIVER_LIMITS_LOOPS)
+        least_chunks =
+            divide_up(rounds, job_has_long_loops(job) ? MOST_SLOW_BATCHES : MOST_BATCHES);
+    /* Chunks cost a scan a second reading. */
+    bool fills_device = scans && blocks >= job->device->units;
+    size_t chunks =
+        size_max(fills_device ? 1 : size_min(wanted_groups / blocks, most_chunks), least_chunks);
+    size_t chunk_rounds = divide_up(rounds, chunks);
+    chunks = divide_up(rounds, chunk_rounds);
+    if (size_product(blocks, chunks) > size_min(CL_INT_MAX, SIZE_MAX / shape.group))
+        job_fail(job, CL_INVALID_VALUE, "count: %zu is too large for this device", job->count);
+
+    /* Fewer rows may be cut into more chunks, and must fit the same scratch. */
+    size_t partials = size_max(
+        most_chunks > 1 ? size_min(job->count * most_chunks, wanted_groups * block.rows) : 0,
+        least_chunks > 1 ? job->count * least_chunks : 0);
+    size_t join_lanes = size_min(power_of_two_at_most(chunks), shape.group);
+    job_region(job, "partials", size_product(partials, sizes.wide));
+    job_define(job, "GROUP", shape.group);
+    job_define(job, "CARRY_BYTES", sizes.wide);
+    job_define(job, "SCANS", scans);
+    job_define(job, "AT_ONCE", block.at_once);
+    job_argument(job, "blocks", blocks);
+    job_argument(job, "block_rows", block.rows);
+    job_argument(job, "chunks", chunks);
+    job_argument(job, "chunk_length", chunk_rounds * block.round);
+    job_argument(job, "lane_bits", log2_of(block.lanes));
+    job_argument(job, "near_bits", log2_of(block.near));
+    job_argument(job, "join_lane_bits", log2_of(join_lanes));
+    job_source(job, "algorithms/rows/axis.cl");
+    job_registers(job, sizes.value <= sizeof(cl_ulong) ? shape.registers : 0);
+
+    if (!scans || chunks > 1)
+        job_step(job, (struct job_step){scans ? "totals" : "reduce rows", "fold", blocks * chunks,
+                                        shape.group, 0});
+    if (chunks > 1)
+        job_step(job, (struct job_step){"join", "join", job->count / (shape.group / join_lanes) + 1,
+                                        shape.group, 0});
+    if (scans)
+        job_step(job, (struct job_step){"scan rows", "scan", blocks * chunks, shape.group, 0});
+}

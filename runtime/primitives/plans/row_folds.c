@@ -1,0 +1,130 @@
+/* Reductions and scans over rows. */
+#include "runtime/primitives/plans/row_folds.h"
+
+#include "runtime/primitives/plans/keyed.h"
+#include "runtime/primitives/plans/plans.h"
+
+static const struct view *take_input(struct job *job, struct rows *rows, const cltick_array *array,
+                                     const char *map)
+{
+    return rows_array(job, rows, array,
+                      (struct array_rule){.name = "input", .optional = map, .types = TYPES_ANY});
+}
+
+static void reduce_rows(struct job *job, struct rows rows, const cltick_reduce_rows_desc *desc)
+{
+    const struct view *input = take_input(job, &rows, &desc->input, desc->map);
+    const struct view *indices = job_array(job, &desc->output_indices,
+                                           &(struct array_rule){.name = "output_index",
+                                                                .field = "output_indices",
+                                                                .items = job->count,
+                                                                .optional = true,
+                                                                .written = true,
+                                                                .filled = true,
+                                                                .types = TYPES_INDEX,
+                                                                .default_type = CLTICK_U32,
+                                                                .max_width = 1});
+    const struct view *output = arithmetic_output(
+        job, &desc->output, input,
+        (struct array_rule){
+            .items = job->count, .optional = view_present(indices), .filled = true});
+    struct value_sizes sizes =
+        arithmetic_plan_reduction(job, ARITHMETIC_OF(desc), input, output, indices);
+    size_t items = rows_pass(job, &rows);
+    view_must_hold(job, indices, rows.by_offsets ? items : rows.length);
+    if (job->status)
+        return;
+    if (rows.by_offsets ||
+        (rows.consecutive && rows.length >= job_shape(job, ALGORITHM_axis).long_row))
+        segments_plan(job, input, items, sizes);
+    else
+        axis_plan(job, &rows, input, sizes, false);
+}
+
+void plan_ReduceRows(struct job *job, const cltick_reduce_rows_desc *desc)
+{
+    job_begin(job, desc, "reduce rows");
+    job_reserved(job, NULL, &desc->reserved_word, sizeof desc->reserved_word);
+    reduce_rows(job, rows_take(job, &desc->rows, false), desc);
+}
+
+void plan_SegmentedReduce(struct job *job, const cltick_segmented_reduce_desc *desc)
+{
+    job_begin(job, desc, "segmented reduce");
+    job_reserved(job, NULL, &desc->reserved_word, sizeof desc->reserved_word);
+    reduce_rows(job,
+                rows_of_offsets(job, &desc->offsets, "offsets", desc->input_limit, "input_limit"),
+                &(cltick_reduce_rows_desc){.input = desc->input,
+                                           .output = desc->output,
+                                           .op = desc->op,
+                                           .custom_op = desc->custom_op,
+                                           .map = desc->map,
+                                           .preamble = desc->preamble,
+                                           .operands = desc->operands,
+                                           .operand_count = desc->operand_count,
+                                           .build = desc->build});
+}
+
+/* The launches that leave a bit for each item that begins a row. */
+static void mark_heads(struct job *job, size_t items)
+{
+    enum { QUAD_BITS = 128, MOST_EACH = 4 };
+    size_t quads = items / QUAD_BITS + 2;
+    job_region(job, "heads", quads * sizeof(cl_uint4));
+    size_t group = job_shape(job, ALGORITHM_scan_rows).group;
+    job_step(job,
+             (struct job_step){"clear", "clear", divide_up(quads, MOST_EACH * group), group, 0});
+    job_step(job,
+             (struct job_step){"mark", "mark", job->count / (MOST_EACH * group) + 1, group, 0});
+}
+
+static void describe_length(struct job *job, size_t length)
+{
+    cl_ulong pattern = 0;
+    for (size_t k = 0; k < 64; k += length)
+        pattern |= (cl_ulong)1 << k;
+    job_argument(job, "length_reciprocal", CL_ULONG_MAX / length);
+    job_argument(job, "row_pattern", pattern);
+}
+
+static void scan_consecutive(struct job *job, const struct rows *rows, size_t items,
+                             struct fold fold, struct value_sizes sizes)
+{
+    if (!rows->by_offsets)
+        describe_length(job, size_max(rows->length, 1));
+    else if (!job->target.cpu_engine)
+        mark_heads(job, items);
+    size_t marking = job->launch_count;
+    job_argument(job, "rows", job->count);
+    job_argument(job, "first_item", 0);
+    job->count = job->arguments[ARGUMENT_COUNT] = items;
+    keyed_scan_plan(job, "algorithms/rows/scan.cl", fold, sizes);
+    /* The engine may have taken a smaller group, to fit wide items. */
+    for (size_t s = 0; s < marking && !job->status; s++)
+        job->launches[s].step.group_size = job->launches[marking].step.group_size;
+}
+
+void plan_ScanRows(struct job *job, const cltick_scan_rows_desc *desc)
+{
+    job_begin(job, desc, "scan rows");
+    struct rows rows = rows_take(job, &desc->rows, true);
+    const struct view *input = take_input(job, &rows, &desc->input, desc->map);
+    const struct view *output = arithmetic_output(
+        job, &desc->output, input,
+        (struct array_rule){.items = rows.needed, .filled = rows.dense, .may_equal = input});
+    rows.span = size_min(rows.span, output->items);
+    struct value_sizes sizes = arithmetic_plan(job, ARITHMETIC_OF(desc), input, output);
+    size_t items = rows_pass(job, &rows);
+    job_argument(job, "exclusive", desc->exclusive != CL_FALSE);
+    if (job->status)
+        return;
+    if (rows.by_offsets || rows.consecutive)
+        scan_consecutive(job, &rows, items,
+                         (struct fold){.algorithm = ALGORITHM_scan_rows,
+                                       .label = "scan rows",
+                                       .read = {input},
+                                       .written = output},
+                         sizes);
+    else
+        axis_plan(job, &rows, input, sizes, true);
+}
