@@ -15,7 +15,8 @@ static const char help[] =
     "\n"
     "      --fail-above PERCENT   exit with status 1 if a command is slower by more\n"
     "                             than PERCENT, beyond the noise and by more than a\n"
-    "                             trifle, or has begun to fail\n"
+    "                             trifle, or if a command, a build or the run\n"
+    "                             has begun to fail\n"
     "  -h, --help                 print this help\n"
     "\n"
     "The exit status is 2 if a file cannot be read. With --fail-above it is also 2\n"
@@ -230,6 +231,59 @@ static void print_runs(const struct analysis *old, const struct analysis *new)
     (void)putchar('\n');
 }
 
+static uint64_t bad_endings(const struct analysis *analysis)
+{
+    uint64_t count = 0;
+    ARRAY_FOR_EACH (struct recording *, recording, &analysis->profile->recordings) {
+        const struct trace_header *header = &(*recording)->reader.header;
+        count += header->ending != TRACE_EXITED || header->ending_code != 0;
+    }
+    return count;
+}
+
+static uint64_t failed_builds(const struct analysis *analysis)
+{
+    uint64_t count = 0;
+    ARRAY_FOR_EACH (struct usage, failure, &analysis->failures)
+        if (!failure->key.row && failure->key.function->purpose == TRACE_FOR_BUILDING)
+            count += failure->count;
+    return count;
+}
+
+/* A run that breaks does less work, and so would look faster. */
+static void print_breakage(const struct analysis *old, const struct analysis *new,
+                           struct gate *gate)
+{
+    const struct {
+        const char *name;
+        uint64_t old, new;
+        /* For a count that may vary between healthy runs. */
+        bool only_from_zero;
+    } lines[] = {{"runs that ended badly", bad_endings(old), bad_endings(new), false},
+                 {"failed builds", failed_builds(old), failed_builds(new), false},
+                 {"refused enqueues", old->summary.rejected, new->summary.rejected, true}};
+    struct table table = {.alignment = "lrrl"};
+    bool is_empty = true;
+    for (size_t i = 0; i < sizeof lines / sizeof *lines; i++) {
+        if (!lines[i].old && !lines[i].new)
+            continue;
+        if (is_empty)
+            table_titles(&table, "Trouble|Old|New|");
+        is_empty = false;
+        bool is_worse = lines[i].new > lines[i].old && !(lines[i].only_from_zero && lines[i].old);
+        bool breaks = is_worse && !isnan(gate->limit);
+        table_cell(&table, "%s", lines[i].name);
+        table_cell(&table, "%s", count_text(lines[i].old).text);
+        table_cell(&table, "%s", count_text(lines[i].new).text);
+        table_cell(&table, "%s%s", is_worse ? "worse" : "", breaks ? ": FAIL" : "");
+        gate->broken += breaks;
+    }
+    if (is_empty)
+        return;
+    (void)putchar('\n');
+    table_print(&table, stdout);
+}
+
 static bool is_whole(const struct run *run, enum trace_condition *worst)
 {
     enum trace_condition condition = profile_check(&run->profile);
@@ -251,6 +305,7 @@ static int compare(struct run *old, struct run *new, double limit)
     struct gate gate = {.limit = limit / 100, .all_ns = (double)old->analysis.summary.total_ns};
     print_runs(&old->analysis, &new->analysis);
     print_commands(&old->analysis.summary, &new->analysis.summary, &gate);
+    print_breakage(&old->analysis, &new->analysis, &gate);
     (void)fflush(stdout);
     analysis_finish(&old->analysis);
     analysis_finish(&new->analysis);
@@ -260,7 +315,7 @@ static int compare(struct run *old, struct run *new, double limit)
     whole &= is_whole(new, &worst);
     if (isnan(limit))
         return worst > TRACE_TRUNCATED ? EXIT_TROUBLE : EXIT_SUCCESS;
-    if (!whole || gate.compared == 0) {
+    if (!whole || (gate.compared == 0 && !gate.broken)) {
         complain("cannot judge: %s", whole ? "the recordings have no timed command in common"
                                            : "a recording is not whole");
         return EXIT_TROUBLE;

@@ -113,6 +113,25 @@ START_TEST(the_gate_never_passes_blind)
 }
 END_TEST
 
+/* A run that breaks does less work, and so looks faster. */
+START_TEST(a_run_that_has_begun_to_break_fails_the_gate)
+{
+    static const struct {
+        const char *then;
+        const char *line;
+    } breaks[] = {{"kill -SEGV $$", "^runs that ended badly  *0  *1 .*FAIL"},
+                  {"exit 3", "^runs that ended badly  *0  *1 .*FAIL"},
+                  {"subject fails", "^failed builds  *0  *1 .*FAIL"},
+                  {"subject fails", "^refused enqueues  *0  *1 .*FAIL"}};
+    shell_ok("cltick run -o old -- subject lockstep 1");
+    (void)shell("cltick run -o new -- sh -c 'subject lockstep 1; %s'", breaks[_i].then);
+    ck_assert_int_eq(shell("cltick diff old new --fail-above 1e9 >table").status, 1);
+    shell_ok("grep '%s' table", breaks[_i].line);
+    shell_ok("cltick diff new old --fail-above 1e9 && cltick diff new new --fail-above 0");
+    shell_ok("cltick diff old new >table && ! grep FAIL table");
+}
+END_TEST
+
 /* One kernel runs on a large plane and on two small ones. */
 #define PLANES(path, large_us, times)                                                              \
     RUN(path,                                                                                      \
@@ -226,6 +245,7 @@ void add_diffs(Suite *suite)
     tcase_add_test(tests, a_disturbed_phase_is_noise_but_a_shared_trend_is_not);
     tcase_add_test(tests, namesakes_pair_by_program_and_then_by_order);
     tcase_add_test(tests, the_gate_never_passes_blind);
+    tcase_add_loop_test(tests, a_run_that_has_begun_to_break_fails_the_gate, 0, 4);
     tcase_add_test(tests, sizes_and_totals_are_judged);
     tcase_add_test(tests, more_launches_fail_however_noisy_unless_they_are_quicker);
     tcase_add_test(tests, the_quickest_launches_tell_on_a_busy_machine);
