@@ -1,9 +1,52 @@
 #include "runtime/os/stack.h"
 
 #include <link.h>
+#include <pthread.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* For code that reads other functions' frames, padding included. */
+#define READS_FRAMES __attribute__((no_sanitize("address", "thread")))
+
+/* Arm signs a saved return address in these upper bits. */
+enum { SIGNATURE_BITS = 16 };
+
+/* Where the calling thread's own stack ends, or 0 if `frame` is not in it. */
+static uintptr_t stack_end(const void *frame)
+{
+    static _Thread_local void *start;
+    static _Thread_local size_t size;
+    pthread_attr_t attributes;
+    if (!size && pthread_getattr_np(pthread_self(), &attributes) == 0) {
+        (void)pthread_attr_getstack(&attributes, &start, &size);
+        (void)pthread_attr_destroy(&attributes);
+    }
+    return (uintptr_t)frame - (uintptr_t)start < size ? (uintptr_t)start + size : 0;
+}
+
+READS_FRAMES void stack_mark(struct stack_mark *marks, void *const *addresses, size_t count,
+                             const void *from)
+{
+    uintptr_t end = stack_end(from);
+    size_t found = 0;
+    for (const uintptr_t *at = from; (uintptr_t)at < end && found < count; at++)
+        if ((uint64_t)(*at ^ (uintptr_t)addresses[found]) << SIGNATURE_BITS == 0)
+            marks[found++] = (struct stack_mark){at, *at};
+    marks[found].at = NULL;
+}
+
+READS_FRAMES const struct stack_mark *stack_first_changed(const struct stack_mark *marks,
+                                                          uintptr_t *value)
+{
+    for (; marks->at; marks++) {
+        if (*marks->at != marks->value) {
+            *value = *marks->at;
+            return marks;
+        }
+    }
+    return NULL;
+}
 
 struct search {
     uintptr_t address;

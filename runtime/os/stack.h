@@ -11,6 +11,20 @@
 /* The C library's unwinder. It gives no frames if the compiler's support library is missing. */
 #define stack_unwind backtrace
 
+/* A return address, and where the stack holds it. A list of them ends at one whose `at` is NULL. */
+struct stack_mark {
+    const uintptr_t *at;
+    uintptr_t value;
+};
+
+/* Looks for the return addresses, innermost first, in the stack above the frame `from`. Marks as
+ * many as it finds, which is none on a coroutine's stack. `marks` needs room for `count` + 1. */
+void stack_mark(struct stack_mark *marks, void *const *addresses, size_t count, const void *from);
+
+/* The first mark whose place now holds another value, or NULL. Call it only at the depth at which
+ * they were made: each mark that holds then shows that the next one's place is in a live frame. */
+const struct stack_mark *stack_first_changed(const struct stack_mark *marks, uintptr_t *value);
+
 /* The program or a shared library. The pointers hold while it stays loaded. */
 struct module {
     /* NULL for code that belongs to no file. */

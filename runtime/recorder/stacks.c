@@ -1,9 +1,12 @@
 /* Finds where calls come from. Unwinding costs ten launches, so it is done for a sample.
  *
- * Calls of one operation, at one depth of the stack and from the same Python frames, very likely
- * come from one line: they share a struct recorder_caller. Its first few are unwound, then ever
- * fewer at random intervals, and the rest take the stack of the last one that was. */
-#include "runtime/os/stack.h"
+ * Calls of one operation, at one depth of the stack and from the same Python frames, share a struct
+ * recorder_caller. Its first call marks where the stack holds the return addresses, and a later
+ * call that has another address in one of those places goes on to a caller of its own.
+ *
+ * Marks cover only the inner frames, and some stacks get none. So a caller's first few calls are
+ * unwound, then ever fewer at random intervals, and the rest take the stack of the last that was.
+ */
 #include "runtime/recorder/python.h"
 #include "runtime/recorder/table.h"
 
@@ -13,6 +16,9 @@
 enum {
     MAX_NATIVE_FRAMES = 64,
     MAX_PYTHON_FRAMES = 48,
+    MAX_MARKS = 24,
+    /* Past this many callers, marks make no more: recursion can take endless paths. */
+    MAX_MARKED_CALLERS = 1 << 12,
     /* The longest interval is a part of the calls so far: a smaller part after stacks have
      * differed.
      */
@@ -74,8 +80,29 @@ static void write_stack(const struct stack *stack, const struct module *modules)
     trace_writer_commit(&recorder.writer, TRACE_STACK, at);
 }
 
-/* Drops the lock meanwhile. Gives the stack's number, or 0. */
-static uint32_t unwind(void)
+/* The frame of recorder_stack_slow, and its return address. The frames beyond are those that
+ * recorder_stack sees. */
+struct origin {
+    const void *frame;
+    const void *address;
+};
+
+static struct stack_mark *mark(const struct stack *stack, struct origin origin)
+{
+    size_t first = 0;
+    while (first < stack->native_count && stack->native[first++] != origin.address)
+        continue;
+    size_t count = stack->native_count - first;
+    count = count < MAX_MARKS ? count : MAX_MARKS;
+    struct stack_mark *marks = malloc((count + 1) * sizeof *marks);
+    if (marks)
+        stack_mark(marks, stack->native + first, count, origin.frame);
+    return marks;
+}
+
+/* Drops the lock meanwhile. Gives the stack's number, or 0, and makes marks unless `marks` is NULL.
+ * Its frame, with its copy of the addresses, must lie below the origin's. */
+__attribute__((noinline)) static uint32_t unwind(struct stack_mark **marks, struct origin origin)
 {
     struct stack stack;
     lock_drop(&recorder.lock);
@@ -83,6 +110,8 @@ static uint32_t unwind(void)
     stack.python_count = python_read_frames(stack.python, MAX_PYTHON_FRAMES);
     uint64_t key = XXH64(stack.native, stack.native_count * sizeof *stack.native,
                          XXH64(stack.python, stack.python_count * sizeof *stack.python, 0));
+    if (marks && !stack.python_count)
+        *marks = mark(&stack, origin);
     lock_take(&recorder.lock);
     struct recorder_node *node = table_find(recorder.stacks, key);
     if (node || HASH_COUNT(recorder.stacks) >= MAX_STACKS)
@@ -101,29 +130,64 @@ static uint32_t unwind(void)
     return node ? (uint32_t)node->number : 0;
 }
 
-static struct recorder_caller *find_caller(struct recorder_operation *operation, uintptr_t depth)
+/* `parent` gets the last caller whose marks did not hold. */
+static struct recorder_node *follow_marks(struct recorder_node *node,
+                                          struct recorder_caller **parent)
+{
+    const struct stack_mark *changed = NULL;
+    uintptr_t value = 0;
+    for (int hops = 0; hops < MAX_MARKS && node && node->caller.marks &&
+                       (changed = stack_first_changed(node->caller.marks, &value));
+         hops++) {
+        uint64_t key = XXH64(&value, sizeof value, node->key + (uintptr_t)changed->at);
+        if (HASH_COUNT(recorder.callers) >= MAX_MARKED_CALLERS &&
+            !table_find(recorder.callers, key))
+            break;
+        *parent = &node->caller;
+        node = table_find_or_add(&recorder.callers, key);
+    }
+    return node;
+}
+
+static struct recorder_caller *find_caller(struct recorder_operation *operation, uintptr_t depth,
+                                           struct recorder_caller **parent)
 {
     struct python_frame frames[MAX_PYTHON_FRAMES];
     size_t count = python_read_frames(frames, MAX_PYTHON_FRAMES);
     uint64_t key = XXH64(frames, count * sizeof *frames, depth ^ operation->number << 48);
     if (HASH_COUNT(recorder.callers) >= MAX_CALLERS && !table_find(recorder.callers, key))
         key = operation->number;
-    struct recorder_node *node = table_find_or_add(&recorder.callers, key);
+    struct recorder_node *node = follow_marks(table_find_or_add(&recorder.callers, key), parent);
     operation->latest_caller = node ? &node->caller : NULL;
     operation->latest_depth = node && !python_is_readable ? depth : 0;
     return operation->latest_caller;
 }
 
-uint32_t recorder_stack_slow(struct recorder_operation *operation, uintptr_t depth)
+__attribute__((noinline)) uint32_t recorder_stack_slow(struct recorder_operation *operation,
+                                                       uintptr_t depth)
 {
-    struct recorder_caller *caller = find_caller(operation, depth);
+    struct recorder_caller *parent = NULL;
+    struct recorder_caller *caller = find_caller(operation, depth, &parent);
     if (!caller)
         return 0;
     if (caller->to_skip) {
         caller->to_skip--;
         return caller->stack;
     }
-    uint32_t stack = unwind();
+    /* The callers that several depths share come only after the limit, and so get no marks. */
+    bool is_marked = !caller->calls && HASH_COUNT(recorder.callers) <= MAX_MARKED_CALLERS;
+    struct stack_mark *marks = NULL;
+    uint32_t stack =
+        unwind(is_marked ? &marks : NULL,
+               (struct origin){__builtin_frame_address(0), __builtin_return_address(0)});
+    if (marks && parent && parent->stack == stack) {
+        /* The parent had marked a stale copy of an address, which has since been overwritten. */
+        free(parent->marks);
+        parent->marks = marks;
+        operation->latest_depth = 0;
+    } else if (marks) {
+        caller->marks = marks;
+    }
     caller->doubt = caller->calls && stack != caller->stack ? SAMPLES_OF_DOUBT
                                                             : caller->doubt - (caller->doubt > 0);
     uint64_t interval = caller->calls / (caller->doubt ? VARIED_DIVISOR : STEADY_DIVISOR);

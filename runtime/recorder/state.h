@@ -3,6 +3,7 @@
 #define CLTICK_RUNTIME_RECORDER_STATE_H
 
 #include "runtime/os/lock.h"
+#include "runtime/os/stack.h"
 #include "runtime/recorder/recorder.h"
 #include "runtime/trace/writer.h"
 
@@ -72,6 +73,8 @@ struct recorder_caller {
     uint32_t to_skip;
     /* Goes down from where a stack differed from the one before. */
     int doubt;
+    /* From its first call, or NULL. */
+    struct stack_mark *marks;
 };
 
 /* A name that commands or calls share. Guarded by recorder.lock. */
@@ -192,10 +195,13 @@ static inline uint32_t recorder_stack(struct recorder_operation *operation, uint
     uintptr_t depth = (uintptr_t)__builtin_frame_address(0);
     if (length_ns >= SLOW_CALL_NS)
         depth = ~depth + (uintptr_t)__builtin_clzll(length_ns) / 2;
-    if (depth != operation->latest_depth || !operation->latest_caller->to_skip)
+    struct recorder_caller *caller = operation->latest_caller;
+    uintptr_t value;
+    if (depth != operation->latest_depth || !caller->to_skip ||
+        (caller->marks && stack_first_changed(caller->marks, &value)))
         return recorder_stack_slow(operation, depth);
-    operation->latest_caller->to_skip--;
-    return operation->latest_caller->stack;
+    caller->to_skip--;
+    return caller->stack;
 }
 
 /* ---- pending.c ------------------------------------------------------------------------------- */

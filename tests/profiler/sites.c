@@ -105,13 +105,15 @@ START_TEST(a_failure_has_its_call_error_place_and_log)
 }
 END_TEST
 
-START_TEST(sampled_stacks_share_the_calls_fairly)
+START_TEST(each_line_gets_its_own_calls)
 {
     shell_ok("cltick run -o r -- subject alternates 6000");
     json_t *report = report_of("r");
-    json_int_t seldom = count_at(report, "quick", "habits.c", "seldom");
-    ck_assert_int_eq(count_at(report, "quick", "habits.c", "often") + seldom, 8000);
-    ck_assert_msg(seldom > 1000 && seldom < 3000, "%lld, for 2000", seldom);
+    ck_assert_int_eq(count_at(report, "quick", "habits.c", "often"), 6000);
+    ck_assert_int_eq(count_at(report, "quick", "habits.c", "seldom"), 2000);
+    ck_assert_int_eq(count_at(report, "quick", "habits.c", "late"), 5);
+    shell_ok("cltick report r -f folded | grep 'habits.c:%lld .*(launch);quick '",
+             line_marked("habits.c", "wrapped"));
 }
 END_TEST
 
@@ -177,7 +179,7 @@ void add_sites(Suite *suite)
     tcase_add_test(tests, allocation_is_named_and_memory_has_a_peak);
     tcase_add_test(tests, shared_memory_counts_too);
     tcase_add_test(tests, a_failure_has_its_call_error_place_and_log);
-    tcase_add_test(tests, sampled_stacks_share_the_calls_fairly);
+    tcase_add_test(tests, each_line_gets_its_own_calls);
     tcase_add_loop_test(tests, a_killed_program_loses_no_call, 0, 2);
     tcase_add_test(tests, lines_outlive_the_program_and_symbols_stand_in_for_them);
     tcase_add_test(tests, the_users_frame_is_found_through_templates);

@@ -72,7 +72,8 @@ void scenario_fails(struct subject *subject)
     REQUIRE(clSetKernelArg(subject->quick, 7, sizeof size, &size)); /* argument */
 }
 
-/* Two lines that nothing but unwinding tells apart. */
+/* The same kernel from one depth of the stack: in turns, then from a line that comes late, and
+ * through a wrapper. */
 void scenario_alternates(struct subject *subject)
 {
     for (long i = 0; i < subject->count; i++) {
@@ -80,6 +81,11 @@ void scenario_alternates(struct subject *subject)
         if (i % 3 == 0)
             must(clEnqueueTask(rig.queue, subject->quick, 0, NULL, NULL)); /* seldom */
     }
+    for (int i = 0; i < 5; i++)
+        must(clEnqueueTask(rig.queue, subject->quick, 0, NULL, NULL)); /* late */
+    for (long i = 0; i < subject->count; i++)
+        launch(rig.queue, subject->quick, NULL, NULL);
+    launch(rig.queue, subject->quick, NULL, NULL); /* wrapped */
     must(clFinish(rig.queue));
 }
 
