@@ -33,6 +33,10 @@ const char *const sweep_cases[] = {
     "mask,u32", "mask,u32,to=u8", "partition,u32,joined", "sort,u32,descending",
     "sort,u32,in-place", "sort,u32,indices", "sort,u32,values=u64",
     "sort,u32,values=u32,value-width=5",
+    "sort,u32,rows=8", "sort,u32,rows=1000,values=u32", "sort,u32,rows=8,offsets",
+    "sort,u32,rows=100,offsets", "sort,u32,rows=1000,offsets", "sort,u32,rows=10000,offsets",
+    "sort,u32,rows=1e6,offsets", "sort,u32,rows=2^20,offsets,uneven", "sort,u32,less",
+    "sort,u32,top=100", "sort,u32,top=65536",
     /* Layouts. */
     "scan,u8,offset=3", "sort,u32,offset=1", "scan,u32,stride=3", "reduce,u32,stride=3",
     "compact,u32,stride=3", "scan,f32,width=4", "reduce,f32,width=3", "compact,u32,width=2",

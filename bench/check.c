@@ -118,6 +118,8 @@ static struct problem problem_of(const struct job *job)
                               .to_indices = w->to_indices,
                               .bin_width = job->bin_width,
                               .count = job->count,
+                              .top_k = w->top_k,
+                              .rows = job->arrays[OUTPUT].rule.rows,
                               .input = job->arrays[INPUT].source,
                               .keys = job->arrays[own_keys ? INPUT : COMPANION].source,
                               .output = job->arrays[OUTPUT].view,

@@ -55,11 +55,15 @@ enum pattern {
     SEGMENT_OFFSETS  /* where each of those numbers starts */
 };
 
+/* Halving lengths go from `run`, a power of two, down to 1, with as many items for each length. */
+enum lengths { LENGTHS_RANDOM, LENGTHS_EQUAL, LENGTHS_HALVING };
+
 /* Values from `low` up to `low + range`, which wraps: a range of 0 is 2^64. */
 struct source {
     uint64_t pattern, seed, count, low, range;
     uint64_t run;
     uint64_t first_segment; /* this many items form one segment, and empty ones follow it */
+    uint64_t lengths;       /* of the segments */
     uint64_t cut;           /* values less than this far above `low` are picked */
     uint64_t mask_of_width; /* if set, gives 1 for each picked item of this width, else 0 */
 };
@@ -73,6 +77,7 @@ enum digest_mode {
 struct digest_rule {
     uint64_t mode, descending;
     struct source keys;
+    struct source rows; /* if it has a `run`, each of its segments is sorted by itself */
 };
 
 SHARED_FUNCTION uint64_t scramble(uint64_t x)
@@ -87,6 +92,13 @@ SHARED_FUNCTION uint64_t segment_of(const struct source *source, uint64_t i)
     if (i < source->first_segment)
         return 0;
     uint64_t block = i / source->run;
+    if (source->lengths == LENGTHS_EQUAL)
+        return block;
+    if (source->lengths == LENGTHS_HALVING) {
+        uint64_t levels = 64 - (uint64_t)clz(source->run), level = block % levels;
+        return block / levels * (2 * source->run - 1) + (1UL << level) - 1 +
+               (i % source->run >> (levels - 1 - level));
+    }
     return block + (i - block * source->run > mul_hi(scramble(block), source->run));
 }
 
@@ -241,6 +253,17 @@ SHARED_FUNCTION uint64_t sort_rank(GLOBAL const void *data, const struct view *v
     return rule->descending ? ~rank : rank;
 }
 
+SHARED_FUNCTION uint64_t row_of(const struct source *rows, uint64_t i)
+{
+    return rows->run ? segment_of(rows, i) : 0;
+}
+
+/* A sorted array's digest is the sum of these, in which only the row counts of an item's place. */
+SHARED_FUNCTION uint64_t sorted_term(const struct source *rows, uint64_t i, uint64_t bits)
+{
+    return scramble(bits) * (2 * row_of(rows, i) + 1);
+}
+
 /* An array's digest is the sum of this over its items. */
 SHARED_FUNCTION uint64_t digest_item(GLOBAL const void *data, const struct view *view,
                                      const struct digest_rule *rule, uint64_t i)
@@ -248,9 +271,11 @@ SHARED_FUNCTION uint64_t digest_item(GLOBAL const void *data, const struct view 
     uint64_t sum = 0;
     for (uint64_t component = 0; component < view->width; component++) {
         uint64_t bits = load(data, view, element_of(view, i, component));
-        sum += rule->mode == DIGEST_EXACT ? digest_term(view, i, component, bits) : scramble(bits);
+        sum += rule->mode == DIGEST_EXACT ? digest_term(view, i, component, bits)
+                                          : sorted_term(&rule->rows, i, bits);
     }
-    if (rule->mode == DIGEST_EXACT || i == 0)
+    if (rule->mode == DIGEST_EXACT || i == 0 ||
+        row_of(&rule->rows, i - 1) != row_of(&rule->rows, i))
         return sum;
     uint64_t before = sort_rank(data, view, rule, i - 1), here = sort_rank(data, view, rule, i);
     if (before == here && rule->mode == DIGEST_PERMUTATION) {

@@ -73,7 +73,21 @@ static struct source input_source(const struct job *job)
 static void plan_sort(struct job *job)
 {
     const struct workload *w = &job->workload;
-    struct digest_rule rule = {DIGEST_SORTED, w->descending, job->arrays[INPUT].source};
+    struct digest_rule rule = {DIGEST_SORTED, w->descending, job->arrays[INPUT].source,
+                               .rows = {.pattern = SEGMENT_OFFSETS,
+                                        .count = job->count,
+                                        .run = w->row_length,
+                                        .lengths = w->uneven ? LENGTHS_HALVING : LENGTHS_EQUAL}};
+    if (w->top_k) {
+        size_t k = w->top_k < job->count ? w->top_k : job->count;
+        job->arrays[INPUT].source = (struct source){.pattern = SHUFFLED, .count = job->count};
+        add_array(job, OUTPUT, w->type, k, k, 1);
+        return;
+    }
+    if (w->by_offsets) {
+        size_t offsets = segment_of(&rule.rows, job->count - 1) + 2;
+        add_array(job, COMPANION, CLTICK_U32, offsets, offsets, 1)->source = rule.rows;
+    }
     job->arrays[OUTPUT].rule = rule;
     rule.mode = DIGEST_PERMUTATION;
     if (w->to_indices) {
@@ -149,6 +163,9 @@ static void plan_particulars(struct job *job)
 struct job job_plan(const struct workload *workload, size_t size, const struct device *device)
 {
     struct job job = {.workload = *workload, .device = device, .size = size, .count = size};
+    /* Rows of one length leave out the rest; fewer items than that are one row. */
+    if (workload->row_length && !workload->by_offsets && size > workload->row_length)
+        job.count -= size % workload->row_length;
     if (workload->filled > 0) {
         job.count = (size_t)ceil((double)size * workload->filled);
         add_array(&job, DEVICE_COUNT, CLTICK_U32, 1, 1, 1)->source =
@@ -233,7 +250,9 @@ static double sort_passes(const struct job *job)
 {
     const struct array *keys = &job->arrays[INPUT];
     size_t bits = job->workload.key_bits ? job->workload.key_bits : keys->view.bits;
-    return keys->source.pattern == CONSTANT ? 1 : ceil((double)bits / 8);
+    return keys->source.pattern == CONSTANT || workload_is_special_sort(&job->workload)
+               ? 1
+               : ceil((double)bits / 8);
 }
 
 double job_bytes_written(const struct job *job)
@@ -244,7 +263,7 @@ double job_bytes_written(const struct job *job)
 
 double job_bytes_read(const struct job *job)
 {
-    if (job->workload.primitive == SORT)
+    if (job->workload.primitive == SORT && !workload_is_special_sort(&job->workload))
         return traffic(job, INPUT) + job_bytes_written(job);
     return traffic(job, INPUT) + traffic(job, COMPANION);
 }

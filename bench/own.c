@@ -140,17 +140,47 @@ static void describe(struct own *own)
     }
 }
 
+/* The kinds of sort that have functions of their own. */
+static void describe_special_sort(struct own *own)
+{
+    static const struct functions sorts[] = {FUNCTIONS_OF(SortRows, ) FUNCTIONS_OF(SortBy, )
+                                                 FUNCTIONS_OF(TopK, )};
+    const struct job *job = own->job;
+    const struct workload *w = &job->workload;
+    const cltick_sort_desc sort = own->desc.Sort;
+    const cltick_array none = {0}, values = w->by_offsets ? none : sort.values_input;
+#define SORT_ARRAYS                                                                                \
+    .input = sort.input, .output = sort.output, .values_input = values,                            \
+    .values_output = sort.values_output
+    own->functions = sorts[w->row_length ? 0 : w->by_less ? 1 : 2];
+    if (w->by_offsets) {
+        own->desc.SortRows = (cltick_sort_rows_desc){
+            job->arrays[COMPANION].view.count - 1, SORT_ARRAYS,
+            .rows = {array_of(job, COMPANION), .item_limit = CLTICK_LIMIT(job->count)}};
+    } else if (w->row_length) {
+        size_t length = w->row_length < job->count ? w->row_length : job->count;
+        own->desc.SortRows =
+            (cltick_sort_rows_desc){job->count / length, SORT_ARRAYS, .rows = {.length = length}};
+    } else if (w->by_less) {
+        own->desc.SortBy = (cltick_sort_by_desc){job->count, SORT_ARRAYS, .less = "a < b"};
+    } else {
+        own->desc.TopK = (cltick_top_k_desc){job->count, SORT_ARRAYS, .k = w->top_k};
+    }
+}
+
 static void *own_open(struct job *job)
 {
     struct own *own = allocate(sizeof *own);
     own->job = job;
     own->functions = linked[job->workload.primitive];
+    describe(own);
+    if (workload_is_special_sort(&job->workload))
+        describe_special_sort(own);
     if (job->workload.interface == CALL_LOOKUP)
         own->functions.enqueue = (enqueue_fn)clGetExtensionFunctionAddressForPlatform(
             job->device->platform, own->functions.enqueue_name);
     if (!own->functions.enqueue)
         errx(1, "the platform does not give %s", own->functions.enqueue_name);
-    describe(own);
     job->in_place = job->workload.in_place;
     if (job->workload.joined)
         job_join_outputs(job);

@@ -77,9 +77,14 @@ static void step_item(const struct problem *p, struct progress *at, ulong i, ulo
         select_step(p, at, i, c, x);
         break;
     case SORT:
-        at->output_digest += scramble(encode(&p->output, x));
+        if (p->top_k) {
+            at->output_digest += i < p->top_k ? term(&p->output, i, c, p->count - 1 - i) : 0;
+            break;
+        }
+        at->output_digest += sorted_term(&p->rows, i, encode(&p->output, x));
         for (ulong part = 0; part < p->second.width; part++)
-            at->second_digest += scramble(encode(&p->second, i * p->second.width + part));
+            at->second_digest +=
+                sorted_term(&p->rows, i, encode(&p->second, i * p->second.width + part));
         break;
     case GATHER:
         x = value_at(&p->input, value_at(&p->keys, i) * width + c);

@@ -31,7 +31,8 @@ enum operation { OP_SUM, OP_MIN, OP_MAX, OP_XOR, OP_ARGMIN, OP_CUSTOM };
 struct problem {
     uint64_t primitive, op, exclusive, to_indices, bin_width;
     uint64_t count, chunk_length;
-    struct source input, keys;
+    uint64_t top_k;
+    struct source input, keys, rows;
     struct view output, second;
 };
 

@@ -16,6 +16,7 @@ const char workload_syntax[] =
     "  operators    op=sum|min|max|xor|argmin|custom, exclusive, in-place\n"
     "  selection    kept=SHARE, mask=bit|u8|u32, indices, joined (one partitioned array)\n"
     "  sort         values=u32|u64, value-width=N, indices, descending, in-place\n"
+    "               rows=LENGTH, offsets, uneven (lengths halve from LENGTH), less, top=K\n"
     "  histogram    bins=N\n"
     "  calling      call=linked|lookup|host, out-of-order, start=cold|cached (a first call)\n";
 
@@ -64,10 +65,10 @@ size_t workload_parse_size(const char *text)
 
 static bool apply_word(struct workload *w, const char *word)
 {
-    bool *flags[] = {&w->exclusive, &w->descending, &w->in_place,    &w->to_indices,
-                     &w->joined,    &w->uneven,     &w->out_of_order};
-    int flag =
-        position_in("exclusive descending in-place indices joined uneven out-of-order", word);
+    bool *flags[] = {&w->exclusive, &w->descending,   &w->in_place,   &w->to_indices, &w->joined,
+                     &w->uneven,    &w->out_of_order, &w->by_offsets, &w->by_less};
+    int flag = position_in(
+        "exclusive descending in-place indices joined uneven out-of-order offsets less", word);
     int type = position_in(types, word);
     if (flag >= 0)
         *flags[flag] = true;
@@ -80,10 +81,10 @@ static bool apply_word(struct workload *w, const char *word)
 
 static bool apply_setting(struct workload *w, const char *key, const char *value)
 {
-    size_t *sizes[] = {&w->size,        &w->width,    &w->stride, &w->offset,
-                       &w->value_width, &w->key_bits, &w->run,    &w->bins};
+    size_t *sizes[] = {&w->size,     &w->width, &w->stride, &w->offset,     &w->value_width,
+                       &w->key_bits, &w->run,   &w->bins,   &w->row_length, &w->top_k};
     cltick_type *kinds[] = {&w->output_type, &w->mask_type, &w->value_type};
-    int size = position_in("n width stride offset value-width bits run bins", key);
+    int size = position_in("n width stride offset value-width bits run bins rows top", key);
     int kind = position_in("to mask values", key);
     if (strcmp(key, "offset") == 0 && strcmp(value, "0") == 0)
         w->offset = 0;
@@ -115,6 +116,21 @@ bool workload_folds(const struct workload *workload)
            p == SEGMENTED_REDUCE;
 }
 
+static const char *sort_objection(const struct workload *w)
+{
+    if (w->primitive != SORT || !!w->row_length + !!w->top_k + w->by_less != 1 ||
+        (w->by_offsets && !w->row_length))
+        return "a sort takes one of rows (with or without offsets), less and top";
+    if (w->to_indices || w->filled > 0 || w->descending ||
+        ((w->by_offsets || w->top_k) && (w->value_type || w->in_place)))
+        return "such a sort cannot be checked with these settings";
+    if (w->uneven && w->row_length & (w->row_length - 1))
+        return "uneven rows halve from a power of two";
+    if (w->top_k && (w->type < CLTICK_U32 || w->type > CLTICK_I64))
+        return "top-k takes shuffled indices, as integers of 32 or 64 bits";
+    return NULL;
+}
+
 /* Refuses what the reference could not check, or the primitive does not have. */
 static const char *objection(const struct workload *w)
 {
@@ -140,9 +156,12 @@ static const char *objection(const struct workload *w)
         return "it takes items of width 1";
     if (w->in_place && (!(scans || p == SORT) || w->output_type != w->type || w->stride > 1))
         return "it does not work in place";
+    if ((workload_is_special_sort(w) || w->by_offsets) && sort_objection(w))
+        return sort_objection(w);
     if ((w->exclusive && !scans) || (w->joined && p != PARTITION) ||
         ((w->descending || w->value_type) && p != SORT) ||
-        (w->to_indices && p != SORT && p != COMPACT) || (w->uneven && p != SEGMENTED_REDUCE) ||
+        (w->to_indices && p != SORT && p != COMPACT) ||
+        (w->uneven && !w->by_offsets && p != SEGMENTED_REDUCE) ||
         (w->mask_type && p != COMPACT && p != PARTITION))
         return "a setting belongs to another primitive";
     return NULL;

@@ -18,6 +18,8 @@ struct workload {
     size_t size;            /* 0: what the command line says */
     size_t width, stride, offset, value_width;
     size_t key_bits, run, bins;
+    size_t row_length, top_k; /* 0: a sort of the whole array */
+    bool by_offsets, by_less;
     double kept;
     double filled; /* the device count's share of the size; 0: no device count */
     enum pattern pattern;
@@ -34,6 +36,12 @@ struct workload workload_parse(const char *name);
 
 /* Whether it combines items with an operator. */
 bool workload_folds(const struct workload *workload);
+
+/* Whether it is a sort of rows, a comparator sort or a top-k, which few peers have. */
+static inline bool workload_is_special_sort(const struct workload *workload)
+{
+    return workload->row_length || workload->top_k || workload->by_less;
+}
 
 /* Reads 1000, 1e6 or 2^20. */
 size_t workload_parse_size(const char *text);

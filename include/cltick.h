@@ -714,6 +714,111 @@ cl_int cltickReserveSort(cl_command_queue queue, const cltick_sort_desc *desc,
                          size_t *scratch_bytes);
 cl_int cltickSort(cl_command_queue queue, const cltick_sort_desc *desc);
 
+/* Sorts each row by itself, as cltickSort would. Items outside the rows are not written. `count`
+ * and `device_count` count rows. */
+typedef struct cltick_sort_rows_desc {
+    size_t count;
+    cltick_array device_count;
+    const char *label;
+    cltick_rows rows;
+    cltick_array input;
+    cltick_array output;
+    cltick_array values_input;
+    cltick_array values_output;
+    /* Where in its row each sorted key came from. */
+    cltick_array output_indices;
+    cl_bool descending;
+    cl_uint reserved_word;
+    size_t reserved[16];
+} cltick_sort_rows_desc;
+
+cl_int cltickEnqueueSortRows(cl_command_queue queue, const cltick_sort_rows_desc *desc,
+                             cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                             cl_event *event);
+cl_int cltickReserveSortRows(cl_command_queue queue, const cltick_sort_rows_desc *desc,
+                             size_t *scratch_bytes);
+cl_int cltickSortRows(cl_command_queue queue, const cltick_sort_rows_desc *desc);
+
+/* Stable merge sort by the caller's comparator. The arrays are as for cltickSort, but the items of
+ * `input` may have any width. */
+typedef struct cltick_sort_by_desc {
+    size_t count;
+    cltick_array device_count;
+    const char *label;
+    cltick_array input;
+    cltick_array output;
+    cltick_array values_input;
+    cltick_array values_output;
+    cltick_array output_indices;
+    /* A snippet: whether the item `a` must go before the item `b`. It sees the operands too. If it
+     * is no strict weak order, the result is some permutation of the input. */
+    const char *less;
+    const char *preamble;
+    const cltick_operand *operands;
+    size_t operand_count;
+    const cltick_build *build;
+    size_t reserved[16];
+} cltick_sort_by_desc;
+
+cl_int cltickEnqueueSortBy(cl_command_queue queue, const cltick_sort_by_desc *desc,
+                           cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                           cl_event *event);
+cl_int cltickReserveSortBy(cl_command_queue queue, const cltick_sort_by_desc *desc,
+                           size_t *scratch_bytes);
+cl_int cltickSortBy(cl_command_queue queue, const cltick_sort_by_desc *desc);
+
+/* The first `k` items that a descending cltickSort would give, or an ascending one if `smallest`:
+ * they are sorted, ties go to the earlier item, and NaNs count as the largest. Each output is
+ * optional, and gets the smaller of `k` and `count` items. */
+typedef struct cltick_top_k_desc {
+    size_t count;
+    cltick_array device_count;
+    const char *label;
+    cltick_array input;
+    cltick_array output;
+    cltick_array values_input;
+    cltick_array values_output;
+    cltick_array output_indices;
+    size_t k;
+    cl_bool smallest;
+    cl_uint reserved_word;
+    size_t reserved[16];
+} cltick_top_k_desc;
+
+cl_int cltickEnqueueTopK(cl_command_queue queue, const cltick_top_k_desc *desc,
+                         cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                         cl_event *event);
+cl_int cltickReserveTopK(cl_command_queue queue, const cltick_top_k_desc *desc,
+                         size_t *scratch_bytes);
+cl_int cltickTopK(cl_command_queue queue, const cltick_top_k_desc *desc);
+
+/* cltickTopK of each row. The outputs are contiguous, with rows of `k` items: item j of row r is at
+ * (r / inner * k + j) * inner + r % inner, which by default is r * k + j. A row of fewer than `k`
+ * items leaves the rest of its places unwritten. `count` and `device_count` count rows. */
+typedef struct cltick_top_k_rows_desc {
+    size_t count;
+    cltick_array device_count;
+    const char *label;
+    cltick_rows rows;
+    cltick_array input;
+    cltick_array output;
+    cltick_array values_input;
+    cltick_array values_output;
+    /* Where in its row each key came from. */
+    cltick_array output_indices;
+    size_t k;
+    cl_bool smallest;
+    cl_uint reserved_word;
+    size_t reserved[16];
+} cltick_top_k_rows_desc;
+
+cl_int cltickEnqueueTopKRows(cl_command_queue queue, const cltick_top_k_rows_desc *desc,
+                             cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                             cl_event *event);
+cl_int cltickReserveTopKRows(cl_command_queue queue, const cltick_top_k_rows_desc *desc,
+                             size_t *scratch_bytes);
+cl_int cltickTopKRows(cl_command_queue queue, const cltick_top_k_rows_desc *desc);
+
 #define CLTICK_MAX_COLUMNS 16
 
 /* One column of a gather or scatter: two arrays of the same type and width. */
@@ -967,7 +1072,11 @@ cl_int cltickFind(cl_command_queue queue, const cltick_find_desc *desc);
     X(ScanRows, cltick_scan_rows_desc)                                                             \
     X(Search, cltick_search_desc)                                                                  \
     X(Merge, cltick_merge_desc)                                                                    \
-    X(Find, cltick_find_desc)
+    X(Find, cltick_find_desc)                                                                      \
+    X(SortRows, cltick_sort_rows_desc)                                                             \
+    X(SortBy, cltick_sort_by_desc)                                                                 \
+    X(TopK, cltick_top_k_desc)                                                                     \
+    X(TopKRows, cltick_top_k_rows_desc)
 
 /* Each of their functions has a pointer type too, such as cltickEnqueueScan_fn. */
 #define CLTICK_POINTER_TYPES(Name, desc_type)                                                      \

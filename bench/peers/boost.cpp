@@ -31,6 +31,12 @@ template <typename T> static Queued plan_any(job &job)
         return [=](auto &queue) { compute::reduce(begin, end, out, queue); };
     if (w.primitive == COMPACT && !w.mask_type && !w.to_indices)
         return [=](auto &queue) { compute::copy_if(begin, end, out, _1 < +limit, queue); };
+    if (w.by_less && !w.value_type) {
+        job.in_place = true;
+        return [=](auto &queue) {
+            compute::stable_sort(out, out + (end - begin), _1 < compute::lambda::_2, queue);
+        };
+    }
     if (w.primitive == SORT && !w.value_type && !w.to_indices && !w.descending) {
         job.in_place = true;
         return [=](auto &queue) { compute::sort(out, out + (end - begin), queue); };
@@ -75,7 +81,7 @@ template <typename T> static Queued plan_common(job &job)
         return [=](auto &queue) { compute::gather(words, words_end, begin, out, queue); };
     if (w.primitive == SCATTER)
         return [=](auto &queue) { compute::scatter(begin, end, words, out, queue); };
-    if (w.primitive == SORT && w.value_type == CLTICK_U32 && !w.descending) {
+    if (w.primitive == SORT && w.value_type == CLTICK_U32 && !w.descending && !w.by_less) {
         job.in_place = true;
         return [=](auto &queue) {
             compute::stable_sort_by_key(out, out + (end - begin), words_out, queue);
@@ -102,4 +108,4 @@ static Work plan(job &job)
     };
 }
 
-const contender bench_peer = make_peer<plan>("boost", OPENCL_PEER);
+const contender bench_peer = make_peer<plan, true>("boost", OPENCL_PEER);

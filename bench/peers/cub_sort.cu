@@ -41,7 +41,7 @@ Call plan_sort_or_histogram(const Arrays &arrays)
     if (w.primitive == HISTOGRAM && w.output_type == CLTICK_U32)
         return with_type<uint8_t, uint32_t, float>(
             w.type, [&](auto zero) { return plan_histogram<decltype(zero)>(arrays); });
-    if (w.primitive != SORT || w.to_indices)
+    if (w.primitive != SORT || w.to_indices || workload_is_special_sort(&w))
         return {};
     if (!w.value_type)
         return with_any_type(w.type, [&](auto zero) { return plan_keys<decltype(zero)>(arrays); });

@@ -82,11 +82,15 @@ template <typename Body> const char *failure_of(Body body)
 using Work = std::function<void()>;
 
 // A contender whose `plan` gives a job's work, or an empty one where it has no counterpart.
-template <Work (*plan)(job &)> constexpr contender make_peer(const char *name, contender_kind kind)
+template <Work (*plan)(job &), bool takes_less = false>
+constexpr contender make_peer(const char *name, contender_kind kind)
 {
     return {name,
             kind,
             [](job *job) -> void * {
+                if (job->workload.row_length || job->workload.top_k ||
+                    (job->workload.by_less && !takes_less))
+                    return nullptr;
                 Work work = plan(*job);
                 return work ? new Work(std::move(work)) : nullptr;
             },

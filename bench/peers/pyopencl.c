@@ -23,7 +23,7 @@ static PyObject *load_planner(void)
 static const char *algorithm_of(const struct workload *w)
 {
     if (w->width > 1 || w->stride > 1 || w->offset || w->type == CLTICK_F16 || w->mask_type ||
-        w->to_indices || w->value_type || w->descending || w->joined)
+        w->to_indices || w->value_type || w->descending || w->joined || workload_is_special_sort(w))
         return NULL;
     static const char *const names[HISTOGRAM + 1] = {
         [SCAN] = "scan",     [REDUCE] = "reduce", [COMPACT] = "compact", [PARTITION] = "partition",

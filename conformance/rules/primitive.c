@@ -199,6 +199,36 @@ static void sort(void)
                     7, 7, 7, 9, 9, 3, 1, 2, 4, 0);
 }
 
+static void sort_rows(void)
+{
+    REQUIRE_OUTPUTS(CALL(SortRows, cltick_sort_rows_desc, 2, .input = at(ITEMS), .output = at(OUT),
+                         .rows = {.offsets = at(OFFSETS), .item_limit = CLTICK_LIMIT(COUNT)},
+                         .output_indices = at(OUT + COUNT)),
+                    1, 3, 0, 2, 4, 1, 0, 1, 2, 0);
+}
+
+static void sort_by(void)
+{
+    REQUIRE_OUTPUTS(CALL(SortBy, cltick_sort_by_desc, COUNT, .input = at(ITEMS), .output = at(OUT),
+                         .less = "a % 2 < b % 2"),
+                    4, 0, 2, 3, 1);
+}
+
+static void top_k(void)
+{
+    REQUIRE_OUTPUTS(CALL(TopK, cltick_top_k_desc, COUNT, .input = at(KEYS), .output = at(OUT),
+                         .output_indices = at(OUT + 3), .k = 3),
+                    9, 9, 7, 2, 3, 0);
+}
+
+static void top_k_rows(void)
+{
+    REQUIRE_OUTPUTS(CALL(TopKRows, cltick_top_k_rows_desc, 2, .rows = {.length = COUNT},
+                         .input = at(ITEMS), .output_indices = at(OUT), .k = 2,
+                         .smallest = CL_TRUE),
+                    3, 1, 0, 1);
+}
+
 static void gather(void)
 {
     REQUIRE_OUTPUTS(CALL(Gather, cltick_gather_desc, COUNT, .indices = at(ITEMS),
@@ -328,6 +358,10 @@ static const struct rule rules[] = {
     RULE(merge, "a stable merge"),
     RULE(find, "the first item that a predicate picks"),
     RULE(sort, "a stable sort of pairs"),
+    RULE(sort_rows, "a sort of each row, with indices"),
+    RULE(sort_by, "a stable sort by a comparator"),
+    RULE(top_k, "the largest items, the earlier first on ties"),
+    RULE(top_k_rows, "the indices of each row's smallest items"),
     RULE(gather, "a gather gives zero for an index out of range"),
     RULE(scatter, "a scatter skips an index out of range"),
     RULE(histogram, "counts in even bins"),

@@ -10,7 +10,7 @@
 
 #ifdef input_TYPE
 
-#if HAS_MAP || HAS_PREDICATE || defined(HAS_STATEMENT)
+#if HAS_MAP || HAS_PREDICATE || defined(HAS_STATEMENT) || defined(HAS_LESS)
 /* A union would be shorter, but Mesa keeps those in memory. */
 INLINE cltick_item snippet_item(input_item item)
 {

@@ -5,7 +5,7 @@
 #include <cltick.h>
 #include <stdbool.h>
 
-enum { CALL_MAX_STEPS = 48 };
+enum { CALL_MAX_STEPS = 64 };
 
 /* So many rows of `bytes` each, which are `pitch` apart in both buffers. */
 struct call_copy {

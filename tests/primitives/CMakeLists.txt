@@ -2,6 +2,7 @@ add_library(
   primitive_trials STATIC
   fixture/array.c fixture/pattern.c fixture/primitive.c fixture/trial.c fixture/value.c
   fixture/variant.c properties/folds.c properties/histogram.c properties/ordered.c properties/permutations.c
+  properties/row_sorts.c
   properties/selections.c properties/variants.c)
 target_link_libraries(primitive_trials PUBLIC test_support m)
 
@@ -12,6 +13,7 @@ add_executable(
   contract/limits.c contract/overlap.c contract/sample.c contract/scratch.c contract/snippets.c
   hazards/compilers.c hazards/folds.c hazards/histograms.c
   hazards/huge.c hazards/lesser_devices.c hazards/shortcuts.c hazards/sorts.c
+  hazards/merge_sorts.c
   ${PROJECT_SOURCE_DIR}/runtime/primitives/compile/build_log.c)
 target_link_libraries(test_primitives PRIVATE primitive_trials cltick test_spy Threads::Threads)
 

@@ -73,6 +73,7 @@ Suite *property_suite(enum primitive_id primitive);
     X(fold_hazards)                                                                                \
     X(shortcut_hazards)                                                                            \
     X(sort_hazards)                                                                                \
+    X(merge_sort_hazards)                                                                          \
     X(histogram_hazards)                                                                           \
     X(snippets) X(concurrency) X(commands) X(lifetimes) X(host_arrays) X(lesser_devices) X(huge)
 #define DECLARE(name) Suite *name##_suite(void);

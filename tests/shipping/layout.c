@@ -95,6 +95,21 @@ START_TEST(structs_keep_their_layout)
     STRUCT(cltick_sort_desc, 536, AT(count, 0), AT(device_count, 8), AT(label, 72), AT(input, 80),
            AT(output, 144), AT(values_input, 208), AT(values_output, 272), AT(output_indices, 336),
            AT(descending, 400), AT(reserved_word, 404), AT(reserved, 408));
+    STRUCT(cltick_sort_rows_desc, 664, AT(count, 0), AT(device_count, 8), AT(label, 72),
+           AT(rows, 80), AT(input, 208), AT(output, 272), AT(values_input, 336),
+           AT(values_output, 400), AT(output_indices, 464), AT(descending, 528),
+           AT(reserved_word, 532), AT(reserved, 536));
+    STRUCT(cltick_sort_by_desc, 568, AT(count, 0), AT(device_count, 8), AT(label, 72),
+           AT(input, 80), AT(output, 144), AT(values_input, 208), AT(values_output, 272),
+           AT(output_indices, 336), AT(less, 400), AT(preamble, 408), AT(operands, 416),
+           AT(operand_count, 424), AT(build, 432), AT(reserved, 440));
+    STRUCT(cltick_top_k_desc, 544, AT(count, 0), AT(device_count, 8), AT(label, 72), AT(input, 80),
+           AT(output, 144), AT(values_input, 208), AT(values_output, 272), AT(output_indices, 336),
+           AT(k, 400), AT(smallest, 408), AT(reserved_word, 412), AT(reserved, 416));
+    STRUCT(cltick_top_k_rows_desc, 672, AT(count, 0), AT(device_count, 8), AT(label, 72),
+           AT(rows, 80), AT(input, 208), AT(output, 272), AT(values_input, 336),
+           AT(values_output, 400), AT(output_indices, 464), AT(k, 528), AT(smallest, 536),
+           AT(reserved_word, 540), AT(reserved, 544));
     STRUCT(cltick_build, 64, AT(options, 0), AT(item_type, 8), AT(result_type, 16),
            AT(reserved, 24));
     STRUCT(cltick_transform_desc, 384, AT(count, 0), AT(device_count, 8), AT(label, 72),

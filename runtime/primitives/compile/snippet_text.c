@@ -50,9 +50,14 @@ static struct signature signature_of(const struct snippets *snippets, enum snipp
         return (struct signature){"result", "combine", 2, {{"result", "a"}, {"result", "b"}}};
     struct signature signature = {.result = snippet == SNIPPET_MAP ? "result" : "bool",
                                   .name = snippet_fields[snippet]};
-    if (snippets->item.type)
-        signature.parameters[signature.count++] = (struct parameter){"item", "x"};
-    signature.parameters[signature.count++] = (struct parameter){"index", "i"};
+    if (snippet == SNIPPET_LESS) {
+        signature.parameters[signature.count++] = (struct parameter){"item", "a"};
+        signature.parameters[signature.count++] = (struct parameter){"item", "b"};
+    } else {
+        if (snippets->item.type)
+            signature.parameters[signature.count++] = (struct parameter){"item", "x"};
+        signature.parameters[signature.count++] = (struct parameter){"index", "i"};
+    }
     add_operands(&signature, snippets, false);
     if (snippet != SNIPPET_STATEMENT)
         return signature;

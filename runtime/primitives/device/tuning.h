@@ -69,10 +69,13 @@ struct shape {
     X(search)                                                                                      \
     X(merge)                                                                                       \
     X(find)                                                                                        \
-    X(sort)           /* bare keys of up to 4 bytes; on the CPU engine, every sort */              \
-    X(sort_pairs)     /* keys and values of up to 4 bytes each */                                  \
-    X(sort_wide)      /* wider ones */                                                             \
-    X(sort_histogram) /* the first reading, which has the sort's `group` */                        \
+    X(sort)             /* bare keys of up to 4 bytes; on the CPU engine, every sort */            \
+    X(sort_pairs)       /* keys and values of up to 4 bytes each */                                \
+    X(sort_wide)        /* wider ones */                                                           \
+    X(sort_histogram)   /* the first reading, which has the sort's `group` */                      \
+    X(merge_sort)       /* rows, or by a comparator: bare integer keys */                          \
+    X(merge_sort_pairs) /* any others */                                                           \
+    X(top_k)                                                                                       \
     X(gather)                                                                                      \
     X(histogram)                                                                                   \
     X(lookback)

@@ -10,8 +10,8 @@
 enum { MAX_SNIPPET_BYTES = 1 << 20, MAX_NAME_BYTES = 255 };
 
 const char *const snippet_fields[SNIPPET_COUNT] = {
-    "preamble",  "build.options", "build.item_type",   "build.result_type", "map",
-    "statement", "predicate",     "custom_op.combine", "custom_op.identity"};
+    "preamble",  "build.options", "build.item_type",   "build.result_type",  "map",
+    "statement", "predicate",     "custom_op.combine", "custom_op.identity", "less"};
 
 const struct operand_names operand_names[CLTICK_MAX_OPERANDS] = {
 #define OPERAND(k)                                                                                 \
@@ -31,6 +31,8 @@ static void check_operand_name(struct job *job, const cltick_operand *operands, 
         job_fail(job, CL_INVALID_VALUE, "%s.name: must be an OpenCL C identifier", field);
     else if (strcmp(name, "x") == 0 || strcmp(name, "i") == 0)
         job_fail(job, CL_INVALID_VALUE, "%s.name: x and i are the item and its index", field);
+    else if (job->snippets.text[SNIPPET_LESS] && (strcmp(name, "a") == 0 || strcmp(name, "b") == 0))
+        job_fail(job, CL_INVALID_VALUE, "%s.name: a and b are the items that are compared", field);
     else if (job->snippets.has_prefixes &&
              (strcmp(name, "before") == 0 || strcmp(name, "after") == 0))
         job_fail(job, CL_INVALID_VALUE, "%s.name: before and after are the statement's prefixes",

@@ -25,6 +25,9 @@ enum {
     {                                                                                              \
         PRIMITIVE_##Name, traits, #field, offsetof(struct sample, column.field)                    \
     }
+#define SORTED_WITH_KEYS(Name)                                                                     \
+    FIELD(Name, values_input, REQUIRED | EXTRA), FIELD(Name, values_output, WRITTEN | EXTRA),      \
+        FIELD(Name, output_indices, WRITTEN | COUNTER | EXTRA)
 
 static const struct field {
     enum primitive_id primitive;
@@ -92,9 +95,20 @@ static const struct field {
     FIELD(Find, output_index, COUNT | REQUIRED),
     FIELD(Sort, input, REQUIRED),
     FIELD(Sort, output, WRITTEN),
-    FIELD(Sort, values_input, REQUIRED | EXTRA),
-    FIELD(Sort, values_output, WRITTEN | EXTRA),
-    FIELD(Sort, output_indices, WRITTEN | COUNTER | EXTRA),
+    SORTED_WITH_KEYS(Sort),
+    FIELD(SortRows, rows.offsets, COUNTER | ONE_MORE),
+    FIELD(SortRows, input, REQUIRED),
+    FIELD(SortRows, output, WRITTEN),
+    SORTED_WITH_KEYS(SortRows),
+    FIELD(SortBy, input, REQUIRED),
+    FIELD(SortBy, output, WRITTEN),
+    SORTED_WITH_KEYS(SortBy),
+    FIELD(TopK, input, REQUIRED),
+    FIELD(TopK, output, WRITTEN),
+    SORTED_WITH_KEYS(TopK),
+    FIELD(TopKRows, input, REQUIRED),
+    FIELD(TopKRows, output, WRITTEN),
+    SORTED_WITH_KEYS(TopKRows),
     FIELD(Gather, indices, REQUIRED),
     COLUMN(Gather, input, REQUIRED),
     COLUMN(Gather, output, WRITTEN | REQUIRED),
@@ -154,6 +168,18 @@ static void add_settings(struct sample *sample, size_t count, bool every_array)
         break;
     case PRIMITIVE_Merge:
         desc->Merge.other_count = count != 0;
+        break;
+    case PRIMITIVE_SortRows:
+        desc->SortRows.rows.item_limit = CLTICK_LIMIT(count);
+        break;
+    case PRIMITIVE_SortBy:
+        desc->SortBy.less = "a < b";
+        break;
+    case PRIMITIVE_TopK:
+        desc->TopK.k = count;
+        break;
+    case PRIMITIVE_TopKRows:
+        desc->TopKRows.k = desc->TopKRows.rows.length = 1;
         break;
     case PRIMITIVE_Gather:
     case PRIMITIVE_Scatter:

@@ -186,6 +186,36 @@ static const char *const variants_Sort[] = {
     NULL,
 };
 
+static const char *const variants_SortRows[] = {
+    "keys=u32,input=u32,output=u32",
+    "input=i32,in_place,descending,device_count=u32",
+    "keys=i64,input=f32,output=f32,indices=u64,values=u8x6,extra=u8x6s,descending,device_count=i32",
+    "custom,input=f64s,in_place,values=u32,indices=u32",
+    "custom,input=i8,indices=i32,device_count=u64",
+    NULL,
+};
+
+static const char *const variants_SortBy[] = {
+    "input=u32,output=u32",
+    "input=i16x2,in_place,values=u64,indices=u32,device_count=u32",
+    "input=u32x5s,values=f32x3,extra=f32x3",
+    NULL,
+};
+
+static const char *const variants_TopK[] = {
+    "input=u32,output=u32,descending",
+    "input=f64s,indices=i64,values=u8x5,extra=u8x5s,device_count=u32",
+    "input=f16,output=f16,indices=u32,descending",
+    NULL,
+};
+
+static const char *const variants_TopKRows[] = {
+    "input=u32,output=u32,descending",
+    "custom,input=f32,output=f32,indices=u32,device_count=u32",
+    "keys=u64,input=i16,output=i16,indices=u64,values=u32,extra=u32,descending,device_count=i32",
+    NULL,
+};
+
 static const char *const variants_Gather[] = {
     "indices=u32,input=u32,output=u32",
     "indices=i64,input=f32x3,output=f32x3s,values=u8s,extra=u8,device_count=u32",

@@ -1,0 +1,80 @@
+/* A stable merge sort of rows, or of a whole array by the caller's comparator.
+ * docs/sort-internals.md has the outline.
+ *
+ *   Arrays      input; output, values_input, values_output and output_indices (optional)
+ *   Arguments   those of core/rows.cl; flip, unless HAS_LESS; most_chunks; with offsets
+ *               window_weight and windows, else share_rows; on cores: core_items
+ *   Regions     scratch_keys, scratch_values, scratch_indices, spare_keys, tally, stretches,
+ *               chunks, window_rows; on cores: cores
+ *   Build keys  those of sort/rows.cl; HAS_LESS, or else KEY_IS_FLOAT
+ *     TILE              The most items that a group sorts at once.
+ *     EACH              On groups, a work-item's part of them.
+ *     KEYS_IN_OUTPUT    The sorted keys are wanted.
+ *     VALUE_UNIT_BYTES  Values move in accesses of this size; 0 if there are none.
+ *     TRACKS_ORIGINS    More has to move than the keys that are held. */
+#include "algorithms/merge_sort/sizes.h"
+#include "algorithms/sort/rows.cl"
+
+#include "algorithms/merge_sort/items.cl"
+#include "algorithms/merge_sort/passes.cl"
+
+#if CPU_ENGINE
+#include "algorithms/merge_sort/cpu.cl"
+#else
+#include "algorithms/merge_sort/tile.cl"
+#endif
+
+/* Sorts the short rows, and each chunk of the long ones. With offsets that takes two launches,
+ * since the first finds the long rows. */
+INLINE void sort_tiles(const call_t *c, local tile_t *tile)
+{
+    bool of_chunks = sorts_chunks(c);
+    ulong shares = of_chunks ? chunk_count(c) : share_count(c);
+#if HAS_LESS
+    if (get_global_id(0) == 0)
+        TALLY(c)->tangled_passes = 0;
+#endif
+    for (ulong share = GROUP_ID; share < shares; share += get_num_groups(0)) {
+        ulong row = of_chunks ? 0 : share_first_row(c, share);
+        ulong end = of_chunks ? 1 : share_first_row(c, share + 1);
+        while (row < end) {
+            batch_t batch = of_chunks ? batch_of_chunk(chunk_stretch(c, share))
+                                      : batch_of_rows(c, tile, row, end);
+            batch_sort(c, tile, &batch);
+            row += batch.rows;
+        }
+    }
+}
+
+INLINE void merge_tiles(const call_t *c, local tile_t *tile)
+{
+    for (ulong n = GROUP_ID, count = merged_count(c); n < count; n += get_num_groups(0)) {
+        stretch_t stretch = merged_stretch(c, n);
+        if (stretch.items)
+            stretch_merge(c, tile, &stretch);
+    }
+}
+
+KERNEL(sort)
+{
+    local tile_t tile;
+    WITH_CALL(c, sort_tiles(c, &tile));
+}
+
+KERNEL(split)
+{
+    WITH_CALL(c, split_runs(c));
+}
+
+KERNEL(merge)
+{
+    local tile_t tile;
+    WITH_CALL(c, merge_tiles(c, &tile));
+}
+
+#if ROWS_BY_OFFSETS
+KERNEL(share)
+{
+    WITH_CALL(c, share_rows(c));
+}
+#endif

@@ -1,0 +1,24 @@
+/* What the merge sort's plan and kernels must agree on, in the manner of core/sizes.h. */
+#ifndef CLTICK_KERNELS_ALGORITHMS_MERGE_SORT_SIZES_H
+#define CLTICK_KERNELS_ALGORITHMS_MERGE_SORT_SIZES_H
+
+#define MERGE_SORT_TALLY_BYTES 256
+#define MERGE_SORT_STRETCH_BYTES 48
+/* A tile's positions have 16 bits. */
+#define MERGE_SORT_MAX_TILE 0x8000
+#define MERGE_SORT_MAX_EACH 32
+
+/* A tile, with a gap after every 32 keys and room for a merge to look past the end. */
+#define MERGE_SORT_SLOTS(group, each) ((group) * (each)*33 / 32 + (each) + 1)
+#define MERGE_SORT_LOCAL_BYTES(group, each, slot_bytes)                                            \
+    (MERGE_SORT_SLOTS(group, each) * (slot_bytes) + 16 * (group) + 64)
+
+/* A core has two copies of its keys and their origins, and room for 8 bytes of each value. */
+#define MERGE_SORT_CORE_SLOTS(items) ROUND_UP(items, 64)
+#define MERGE_SORT_CORE_BYTES(items, key_bytes)                                                    \
+    (MERGE_SORT_CORE_SLOTS(items) * (2 * (key_bytes) + 12))
+
+/* Rows that have offsets are shared out by their items, and so many more for each row. */
+#define MERGE_SORT_ROW_WEIGHT 8
+
+#endif

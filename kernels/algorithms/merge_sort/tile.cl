@@ -1,0 +1,144 @@
+/* The merge sort on groups. Each work-item sorts up to EACH items of one row in its registers, and
+ * the work-items of a row then merge their runs in pairs through local memory. */
+
+#if ROWS_BY_OFFSETS
+#include "engine/folds/counts.cl"
+
+#include "collective/group.cl"
+#endif
+
+/* Keeps the rows of a tile in separate banks whatever their length. */
+#define SPREAD(position) ((position) + (position) / 32)
+#define FOR_EACH(j) FOR_HELD (uint j = 0; j < EACH; j++)
+
+typedef struct {
+    held_t keys[MERGE_SORT_SLOTS(GROUP, EACH)];
+    ushort origins[TRACKS_ORIGINS ? MERGE_SORT_SLOTS(GROUP, EACH) : 1];
+#if ROWS_BY_OFFSETS
+    group_t group;
+    /* For each of the next rows: the work-items up to its end, and its first position. */
+    uint lane_ends[GROUP], row_starts[GROUP + 1];
+    uint most_lanes, first_slot;
+#elif HAS_LESS
+    uint splits[GROUP], tangled;
+#endif
+} tile_t;
+
+/* A work-item's items, and where in their row, or the tile's part of it, they were. */
+typedef struct {
+    held_t keys[EACH];
+    uint origins[EACH];
+} hand_t;
+
+#include "algorithms/merge_sort/tile_merge.cl"
+#include "algorithms/merge_sort/tile_move.cl"
+
+/* The rows that a tile takes at once. */
+typedef struct {
+    stretch_t stretch;
+    uint rows, most_lanes;
+    /* This work-item's row: its first position and length, and which of its work-items this is. */
+    uint start, length, lane;
+} batch_t;
+
+INLINE batch_t batch_of_chunk(stretch_t chunk)
+{
+    batch_t batch = {chunk, 1, DIVIDE_UP(chunk.items, EACH), 0, chunk.items, (uint)LOCAL_ID};
+    return batch;
+}
+
+#if ROWS_BY_OFFSETS
+
+INLINE uint rows_ending_by(local tile_t *tile, uint lanes)
+{
+    uint rows = 0;
+    FOR_HELD (uint step = GROUP / 2; step; step /= 2)
+        rows += tile->lane_ends[rows + step - 1] <= lanes ? step : 0;
+    return rows + (tile->lane_ends[rows] <= lanes);
+}
+
+/* Takes as many rows as there are work-items for. A row that is long, or whose offsets decrease,
+ * makes an empty batch of its own. */
+INLINE batch_t batch_of_rows(const call_t *c, local tile_t *tile, ulong row, ulong end)
+{
+    uint me = (uint)LOCAL_ID, total;
+    ulong first = row_first(c, row), mine = row_first(c, min(row + me, end));
+    ulong length = row + me < end ? row_first(c, row + me + 1) - mine : ULONG_MAX;
+    uint lanes = length > TILE ? GROUP + 1 : DIVIDE_UP((uint)length, EACH);
+    uint lane_end = group_scan(&tile->group, lanes, &total) + lanes;
+    tile->lane_ends[me] = lane_end;
+    tile->row_starts[me + 1] = (uint)(mine + length - first);
+    if (me == 0)
+        tile->row_starts[0] = tile->most_lanes = 0;
+    group_barrier();
+    if (lane_end <= GROUP && lanes > 1)
+        atomic_max(&tile->most_lanes, lanes);
+    uint rows = rows_ending_by(tile, GROUP), own = min(rows_ending_by(tile, me), rows);
+    batch_t batch = {rows_stretch(c, row, rows, tile->row_starts[rows]), max(rows, 1u), 0, 0, 0, 0};
+    if (own < rows) {
+        batch.start = tile->row_starts[own];
+        batch.length = tile->row_starts[own + 1] - batch.start;
+        batch.lane = me - (own ? tile->lane_ends[own - 1] : 0);
+    }
+    group_barrier();
+    batch.most_lanes = tile->most_lanes;
+    if (!rows)
+        row_list_chunks(c, &tile->first_slot, row);
+    return batch;
+}
+
+#else
+
+INLINE batch_t batch_of_rows(const call_t *c, local tile_t *tile, ulong row, ulong end)
+{
+    (void)tile;
+    uint rows = (uint)(end - row), length = (uint)c->arg.row_length;
+    uint lanes = max(DIVIDE_UP(length, EACH), 1u), own = (uint)LOCAL_ID / lanes;
+    batch_t batch = {rows_stretch(c, row, rows, rows * length),
+                     rows,
+                     lanes,
+                     own * length,
+                     own < rows ? length : 0,
+                     (uint)LOCAL_ID - own * lanes};
+    return batch;
+}
+
+#endif
+
+INLINE void batch_sort(const call_t *c, local tile_t *tile, const batch_t *batch)
+{
+    uint own = batch->lane * EACH, held = min(sub_sat(batch->length, own), (uint)EACH);
+    hand_t hand;
+    tile_load(c, tile, &batch->stretch, true);
+    if (held) {
+        FOR_EACH (j) {
+            hand.keys[j] = tile->keys[SPREAD(batch->start + own + (j < held ? j : 0))];
+            hand.origins[j] = own + j;
+        }
+        hand_sort(c, &hand, held);
+    }
+    group_barrier();
+
+    /* Here a work-item's items lie at EACH times its number. */
+    uint start = (uint)LOCAL_ID * EACH - own;
+    for (uint lanes = 1; lanes < batch->most_lanes; lanes *= 2) {
+        uint a = (batch->lane & ~(2 * lanes - 1)) * EACH, b = a + lanes * EACH;
+        bool merges = held && b < batch->length;
+        if (merges)
+            FOR_EACH (j)
+                hand_put(tile, start + own + j, &hand, j);
+        group_barrier();
+        hand_merge(c, tile, &hand, merges, start + a, start + b,
+                   start + min(b + lanes * EACH, batch->length));
+    }
+    tile_store(c, tile, &batch->stretch, &hand, batch->start, own, held, true);
+}
+
+INLINE void stretch_merge(const call_t *c, local tile_t *tile, const stretch_t *stretch)
+{
+    uint own = (uint)LOCAL_ID * EACH, held = min(sub_sat(stretch->items, own), (uint)EACH);
+    hand_t hand;
+    tile_load(c, tile, stretch, false);
+    hand_merge(c, tile, &hand, held != 0, 0, stretch->a_items, stretch->items);
+    tile_store(c, tile, stretch, &hand, 0, own, held, false);
+}

@@ -1,0 +1,196 @@
+/* The sort of rows and the comparator sort: kernels/algorithms/merge_sort/merge_sort.cl. */
+#include "kernels/algorithms/merge_sort/sizes.h"
+#include "runtime/primitives/plans/plans.h"
+#include "runtime/primitives/plans/sort.h"
+#include "runtime/primitives/plans/sort_arrays.h"
+
+enum {
+    /* The last batch of a share is rarely full, so a share should have several. */
+    WINDOW_TILES = 4,
+    /* llvmpipe ends a kernel's loops after 65,535 iterations in all. */
+    MAX_GROUP_TILES = 8,
+};
+
+struct merge_sort {
+    struct rows rows;
+    struct sort_arrays arrays;
+    bool is_whole, has_less;
+    /* The rows; the most items that all of them have, and that one has. */
+    size_t row_count, items, longest;
+    struct shape shape;
+    size_t held_bytes, tile;
+};
+
+/* Cuts the shape to fit the local memory. An odd share keeps work-items in separate banks. */
+static void fit_tile(struct job *job, struct merge_sort *sort, bool tracks_origins)
+{
+    struct shape *shape = &sort->shape;
+    size_t slot_bytes = sort->held_bytes + (tracks_origins ? sizeof(cl_ushort) : 0);
+    size_t each = shape->rows * sizeof(cl_uint) / size_max(sort->held_bytes, sizeof(cl_uint));
+    each = size_min(size_min(each, MERGE_SORT_MAX_TILE / shape->group), MERGE_SORT_MAX_EACH);
+    each = (size_max(each, 1) - 1) | 1;
+    while (MERGE_SORT_LOCAL_BYTES(shape->group, each, slot_bytes) > job->local_bytes) {
+        if (each > 1) {
+            each -= 2;
+        } else if (shape->group > 2) {
+            shape->group /= 2;
+        } else {
+            job_fail(job, CL_OUT_OF_RESOURCES,
+                     "input: its items are too wide for the device's %zu bytes of local memory",
+                     job->local_bytes);
+            return;
+        }
+    }
+    /* A tile of one item would make no progress. */
+    each = shape->group * each > 1 ? each : 3;
+    sort->tile = shape->group * each;
+    job_define(job, "EACH", each);
+    job_define(job, "CARRY_BYTES", sizeof(cl_ulong));
+    job_registers(job, shape->registers);
+}
+
+static void describe_tile(struct job *job, struct merge_sort *sort)
+{
+    const struct sort_arrays *arrays = &sort->arrays;
+    bool tracks_origins = arrays->has_values || view_present(arrays->indices) ||
+                          (!sort->has_less && type_in(arrays->input->type, TYPES_FLOAT));
+    size_t unit = size_min(arrays->values_input->alignment, arrays->values_output->alignment);
+    sort->shape =
+        job_shape(job, tracks_origins ? ALGORITHM_merge_sort_pairs : ALGORITHM_merge_sort);
+    sort->held_bytes = size_max(arrays->input->item_bytes, sort->has_less ? 1 : sizeof(cl_uint));
+    if (job->target.cpu_engine)
+        sort->tile = size_min(size_max(sort->shape.tile_kib * 1024UL / sort->held_bytes, 2),
+                              MERGE_SORT_MAX_TILE);
+    else
+        fit_tile(job, sort, tracks_origins);
+    job_define(job, "GROUP", sort->shape.group);
+    job_define(job, "TILE", sort->tile);
+    job_define(job, "HAS_LESS", sort->has_less);
+    job_define(job, "WHOLE_ARRAY", sort->is_whole);
+    job_define(job, "TRACKS_ORIGINS", tracks_origins);
+    job_define(job, "KEYS_IN_OUTPUT", arrays->has_output);
+    job_define(job, "VALUE_UNIT_BYTES", arrays->has_values ? size_min(unit, sizeof(cl_ulong)) : 0);
+}
+
+/* A launch in which groups loop over so many tiles' worth of work. */
+static void launch(struct job *job, const struct merge_sort *sort, struct job_step step,
+                   size_t tiles)
+{
+    size_t groups = job->device->units * sort->shape.per_unit;
+    if (job->device->traits & DRIVER_LIMITS_LOOPS && !job->target.cpu_engine)
+        groups = job_has_long_loops(job) ? tiles : size_max(groups, tiles / MAX_GROUP_TILES);
+    step.groups = size_max(size_min(groups, tiles), 1);
+    step.group_size = sort->shape.group;
+    job_step(job, step);
+}
+
+/* Gives how many shares the short rows come in. */
+static size_t share_rows(struct job *job, const struct merge_sort *sort)
+{
+    size_t group = sort->shape.group, length = size_max(sort->rows.length, 1);
+    if (!sort->rows.by_offsets) {
+        size_t rows = job->target.cpu_engine ? sort->tile / length
+                                             : group / divide_up(length, sort->tile / group);
+        job_argument(job, "share_rows", size_max(rows, 1));
+        return divide_up(sort->row_count, size_max(rows, 1));
+    }
+    size_t weight = sort->tile * (job->target.cpu_engine ? 1 : WINDOW_TILES);
+    size_t windows =
+        (size_t)((sort->items + (cl_ulong)sort->row_count * MERGE_SORT_ROW_WEIGHT) / weight + 1);
+    job_argument(job, "window_weight", weight);
+    job_argument(job, "windows", windows);
+    job_region(job, "window_rows", (windows + 1) * sizeof(cl_uint));
+    launch(job, sort, (struct job_step){.label = "share", .kernel = "share"}, windows / group + 1);
+    return windows;
+}
+
+static void take_scratch(struct job *job, const struct merge_sort *sort, size_t chunks)
+{
+    const struct sort_arrays *arrays = &sort->arrays;
+    size_t places = sort->longest > sort->tile ? sort->rows.span : 0;
+    size_t key_bytes = size_product(places, arrays->input->item_bytes);
+    job_argument(job, "most_chunks", chunks);
+    job_region(job, "tally", MERGE_SORT_TALLY_BYTES);
+    job_region(job, "stretches", size_product(chunks, MERGE_SORT_STRETCH_BYTES));
+    job_region(job, "chunks", sort->rows.by_offsets ? size_product(chunks, sizeof(cl_uint2)) : 0);
+    if (job->target.cpu_engine) {
+        size_t items = size_min(sort->longest, sort->tile);
+        size_t cores = size_min(job->device->units * sort->shape.per_unit,
+                                size_max(sort->row_count, 1) + 2 * sort->items / sort->tile);
+        job_argument(job, "core_items", items);
+        job_region(job, "cores", cores * MERGE_SORT_CORE_BYTES(items, sort->held_bytes));
+    }
+    job_region(job, "scratch_keys", key_bytes);
+    job_region(job, "spare_keys", arrays->has_output ? 0 : key_bytes);
+    job_region(job, "scratch_values",
+               arrays->has_values ? size_product(places, arrays->values_input->item_bytes) : 0);
+    job_region(job, "scratch_indices", size_product(places, arrays->indices->item_bytes));
+}
+
+static void plan_merge_sort(struct job *job, struct merge_sort *sort)
+{
+    bool by_offsets = sort->rows.by_offsets;
+    rows_pass(job, &sort->rows);
+    sort->row_count = sort->is_whole ? 1 : job->count;
+    sort->items = by_offsets ? sort->rows.span : sort->row_count * sort->rows.length;
+    sort->longest = by_offsets ? sort->items : size_min(sort->rows.length, sort->items);
+    if (size_max(sort->items, job->count) > SORT_MAX_ITEMS)
+        job_fail(job, CL_INVALID_VALUE, "%s: %zu is over the sort's limit of %zu",
+                 job->count > SORT_MAX_ITEMS ? "count" : "rows", size_max(sort->items, job->count),
+                 SORT_MAX_ITEMS);
+    if (!job->status)
+        describe_tile(job, sort);
+    if (job->status)
+        return;
+
+    /* A long row has a whole tile for each chunk but its last. */
+    size_t tile = sort->tile, row_chunks = divide_up(sort->longest, tile);
+    size_t chunks = row_chunks <= 1 ? 0
+                    : by_offsets    ? sort->items / tile + size_min(sort->items / tile, job->count)
+                                    : sort->row_count * row_chunks;
+    job_source(job, "algorithms/merge_sort/merge_sort.cl");
+    size_t shares = share_rows(job, sort);
+    take_scratch(job, sort, chunks);
+    if (by_offsets || !chunks)
+        launch(job, sort, (struct job_step){.label = "rows", .kernel = "sort"}, shares);
+    if (chunks)
+        launch(job, sort, (struct job_step){.label = "chunks", .kernel = "sort", .pass = 1},
+               chunks);
+    for (size_t pass = 0; (size_t)1 << pass < row_chunks; pass++) {
+        launch(job, sort, (struct job_step){.label = "split", .kernel = "split", .pass = pass},
+               divide_up(chunks, sort->shape.group));
+        launch(job, sort, (struct job_step){.label = "merge", .kernel = "merge", .pass = pass},
+               chunks);
+    }
+}
+
+void plan_SortRows(struct job *job, const cltick_sort_rows_desc *desc)
+{
+    job_begin(job, desc, "sort rows");
+    job_reserved(job, NULL, &desc->reserved_word, sizeof desc->reserved_word);
+    struct merge_sort sort = {.rows = rows_take(job, &desc->rows, true)};
+    sort.arrays = sort_take_arrays(job, SORT_FIELDS_OF(desc), &sort.rows, &sort.rows, false);
+    if (job->status)
+        return;
+    sort_describe_order(job, sort.arrays.input, desc->descending);
+    plan_merge_sort(job, &sort);
+}
+
+void plan_SortBy(struct job *job, const cltick_sort_by_desc *desc)
+{
+    job_begin(job, desc, "sort by");
+    struct merge_sort sort = {sort_whole_array(desc->count), .is_whole = true, .has_less = true};
+    sort.arrays = sort_take_arrays(job, SORT_FIELDS_OF(desc), &sort.rows, &sort.rows, true);
+    if (!desc->less)
+        job_fail(job, CL_INVALID_VALUE, "less: is NULL");
+    const struct view *keys = sort.arrays.input;
+    job_snippets(job,
+                 &(struct snippets){
+                     .text = {[SNIPPET_PREAMBLE] = desc->preamble, [SNIPPET_LESS] = desc->less},
+                     .operands = desc->operands,
+                     .operand_count = desc->operand_count,
+                     .item = {keys->type, keys->width},
+                     .build = desc->build});
+    if (!job->status)
+        plan_merge_sort(job, &sort);
+}

@@ -1,0 +1,78 @@
+#include "runtime/primitives/plans/sort_arrays.h"
+
+struct rows sort_whole_array(size_t items)
+{
+    return (struct rows){.length = items,
+                         .inner = 1,
+                         .item_step = 1,
+                         .outer_step = items,
+                         .consecutive = true,
+                         .dense = true,
+                         .needed = items,
+                         .span = items};
+}
+
+/* Lets the keys share memory with the records that they are part of. */
+static void find_keys_in_values(struct job *job, struct sort_arrays *arrays)
+{
+    arrays->key_offset = view_field_offset(arrays->input, arrays->values_input);
+    if (arrays->key_offset == NOT_A_FIELD)
+        return;
+    job->views[arrays->input - job->views].may_lie_within = arrays->values_output;
+    if (arrays->has_output &&
+        view_field_offset(arrays->output, arrays->values_output) == arrays->key_offset) {
+        job->views[arrays->output - job->views].items = 0;
+        arrays->has_output = false;
+    }
+}
+
+struct sort_arrays sort_take_arrays(struct job *job, const struct sort_fields *fields,
+                                    struct rows *read, struct rows *written, bool by_snippet)
+{
+    struct sort_arrays arrays = {.key_offset = NOT_A_FIELD};
+    bool works_in_outputs = read == written;
+    /* Otherwise keys are compared by their bits, so doubles need no cl_khr_fp64. */
+    arrays.input = rows_array(
+        job, read, fields->input,
+        (struct array_rule){.name = "input", .moved = !by_snippet, .max_width = !by_snippet});
+    struct array_rule output = {.name = "output",
+                                .optional = true,
+                                .written = true,
+                                .read_back = works_in_outputs,
+                                .filled = true,
+                                .moved = true,
+                                .like = arrays.input,
+                                .must_match = true,
+                                .may_equal = works_in_outputs ? arrays.input : NULL};
+    arrays.output = rows_array(job, written, fields->output, output);
+
+    bool wants_values = array_given(fields->values_output) && read->needed;
+    arrays.values_input = rows_array(
+        job, read, fields->values_input,
+        (struct array_rule){.name = "values_input", .optional = !wants_values, .moved = true});
+    output.name = "values_output";
+    output.like = arrays.values_input;
+    output.may_equal = works_in_outputs ? arrays.values_input : NULL;
+    arrays.values_output = rows_array(job, written, fields->values_output, output);
+    arrays.indices = rows_array(job, written, fields->output_indices,
+                                (struct array_rule){.name = "output_indices",
+                                                    .optional = true,
+                                                    .written = true,
+                                                    .read_back = works_in_outputs,
+                                                    .filled = true,
+                                                    .types = TYPES_INDEX,
+                                                    .default_type = CLTICK_U32,
+                                                    .max_width = 1});
+    view_must_hold(job, arrays.indices,
+                   size_max(read->by_offsets ? read->span : read->length, 1) - 1);
+
+    arrays.has_output = view_present(arrays.output);
+    arrays.has_values = view_present(arrays.values_input) && view_present(arrays.values_output);
+    if (written->needed && read->needed && !arrays.has_output && !arrays.has_values &&
+        !view_present(arrays.indices))
+        job_fail(job, CL_INVALID_VALUE,
+                 "output, values_output, output_indices: give at least one of them");
+    if (arrays.has_values && works_in_outputs)
+        find_keys_in_values(job, &arrays);
+    return arrays;
+}

@@ -1,0 +1,165 @@
+/* Top-k, of a whole array and of rows: kernels/algorithms/top_k/top_k.cl. */
+#include "runtime/primitives/plans/plans.h"
+#include "runtime/primitives/plans/sort.h"
+#include "runtime/primitives/plans/sort_arrays.h"
+
+enum {
+    /* A sort of fewer items is no quicker. */
+    FEWEST_CANDIDATES = 1024,
+    /* A work-item of the survey reads at least 2^2 keys, and at most 2^5 share a block. */
+    LOAD_BITS = 2,
+    MOST_LANE_BITS = 5,
+    /* The least work, in items, that is worth another core. */
+    CORE_ITEMS = 1 << 14,
+    /* llvmpipe ends a kernel's loops after 65,535 iterations in all. */
+    MAX_TURNS = 16,
+};
+
+struct top_k {
+    const cltick_top_k_rows_desc *desc;
+    bool is_whole;
+    struct rows rows;
+    size_t row_count;
+    struct shape shape;
+};
+
+/* A launch with a work-item for each of `count` things, which have `items` items in all. */
+static void launch(struct job *job, const struct top_k *top, struct job_step step, size_t count,
+                   size_t items)
+{
+    size_t turns = divide_up(count, top->shape.group);
+    size_t groups = job->device->units * top->shape.per_unit;
+    if (job->target.cpu_engine)
+        groups = size_min(groups, items / CORE_ITEMS);
+    else if (job->device->traits & DRIVER_LIMITS_LOOPS)
+        groups = job_has_long_loops(job) ? turns : size_max(groups, turns / MAX_TURNS);
+    step.groups = size_max(size_min(groups, turns), 1);
+    step.group_size = top->shape.group;
+    job_step(job, step);
+}
+
+static cltick_array take_temporary(struct job *job, const char *name, cltick_type type,
+                                   size_t items)
+{
+    cltick_array array = job_temporary(job, type, 1, items);
+    job_array(job, &array, &(struct array_rule){.name = name, .items = items, .written = true});
+    return array;
+}
+
+/* Sorts the first `length` of each row's `step` items in `desc`. */
+static void sort_temporary(struct job *job, const struct top_k *top, cltick_sort_rows_desc desc,
+                           size_t length, size_t step)
+{
+    desc.count = top->row_count;
+    desc.device_count = top->desc->device_count;
+    desc.rows = (cltick_rows){.length = length, .outer_step = step};
+    if (top->is_whole)
+        call_Sort(job, &(cltick_sort_desc){length, .input = desc.input, .output = desc.output,
+                                           .output_indices = desc.output_indices});
+    else
+        call_SortRows(job, &desc);
+}
+
+static void rank_blocks(struct job *job, const struct top_k *top, const struct view *keys)
+{
+    size_t k = size_max(size_min(top->desc->k, top->rows.length), 1), length = top->rows.length;
+    /* There are then no more blocks than candidates. */
+    size_t bits = LOAD_BITS, lane_bits = 0;
+    while ((cl_ulong)k << bits < FEWEST_CANDIDATES || (cl_ulong)k << 2 * bits < length)
+        bits++;
+    while (lane_bits < size_min(bits - LOAD_BITS, MOST_LANE_BITS) &&
+           (size_t)2 << lane_bits <= top->shape.group)
+        lane_bits++;
+    size_t each = size_min(size_product(k, (size_t)1 << bits), length);
+    size_t blocks = each < length ? divide_up(length, (size_t)1 << bits) : 0;
+    size_t items = top->row_count * each;
+    job_argument(job, "block_bits", bits);
+    job_argument(job, "lane_bits", lane_bits);
+    job_argument(job, "blocks", blocks);
+    job_argument(job, "row_candidates", each);
+
+    cltick_type order = keys->item_bytes == sizeof(cl_ulong) ? CLTICK_U64 : CLTICK_U32;
+    cltick_array orders = take_temporary(job, "orders", order, items);
+    cltick_array ranking = take_temporary(job, "ranking", CLTICK_U32, items);
+    cltick_array chosen = take_temporary(job, "chosen", CLTICK_U32, blocks ? items : 0);
+    if (!items)
+        return;
+    if (blocks) {
+        launch(job, top, (struct job_step){.label = "survey", .kernel = "survey"},
+               top->row_count * blocks << lane_bits, top->row_count * length);
+        sort_temporary(job, top, (cltick_sort_rows_desc){.input = orders, .output_indices = chosen},
+                       blocks, blocks);
+        sort_temporary(job, top, (cltick_sort_rows_desc){.input = chosen, .output = chosen}, k,
+                       blocks);
+    }
+    launch(job, top, (struct job_step){.label = "gather", .kernel = "gather"}, items, items);
+    sort_temporary(job, top, (cltick_sort_rows_desc){.input = orders, .output_indices = ranking},
+                   each, each);
+}
+
+/* The host does not know these rows' lengths, so they are sorted whole. */
+static void rank_rows(struct job *job, const struct top_k *top)
+{
+    const cltick_top_k_rows_desc *desc = top->desc;
+    cltick_sort_rows_desc sort = {desc->count, desc->device_count, .rows = desc->rows,
+                                  .input = desc->input, .descending = !desc->smallest};
+    sort.rows.item_limit = CLTICK_LIMIT(top->rows.span);
+    sort.output_indices = take_temporary(job, "ranking", CLTICK_U32, top->rows.span);
+    call_SortRows(job, &sort);
+}
+
+static void plan_top_k(struct job *job, struct top_k *top, struct rows *results)
+{
+    const cltick_top_k_rows_desc *desc = top->desc;
+    job_reserved(job, NULL, &desc->reserved_word, sizeof desc->reserved_word);
+    results->dense &= !top->rows.by_offsets && results->length <= top->rows.length;
+    struct sort_arrays arrays =
+        sort_take_arrays(job, SORT_FIELDS_OF(desc), &top->rows, results, false);
+    rows_pass(job, &top->rows);
+    if (job->status)
+        return;
+
+    top->shape = job_shape(job, ALGORITHM_top_k);
+    sort_describe_order(job, arrays.input, !desc->smallest);
+    job_define(job, "GROUP", top->shape.group);
+    job_define(job, "WHOLE_ARRAY", top->is_whole);
+    job_define(job, "MOVES_VALUES", arrays.has_values);
+    job_argument(job, "k", results->length);
+    job_argument(job, "output_inner", results->inner);
+    job_argument(job, "output_items", results->needed);
+    job_source(job, "algorithms/top_k/top_k.cl");
+    if (top->rows.by_offsets)
+        rank_rows(job, top);
+    else
+        rank_blocks(job, top, arrays.input);
+    launch(job, top, (struct job_step){.label = "take", .kernel = "take"}, results->needed,
+           results->needed);
+}
+
+void plan_TopK(struct job *job, const cltick_top_k_desc *desc)
+{
+    job_begin(job, desc, "top-k");
+    cltick_top_k_rows_desc one_row = {.input = desc->input,
+                                      .output = desc->output,
+                                      .values_input = desc->values_input,
+                                      .values_output = desc->values_output,
+                                      .output_indices = desc->output_indices,
+                                      .k = desc->k,
+                                      .smallest = desc->smallest,
+                                      .reserved_word = desc->reserved_word};
+    struct rows results = sort_whole_array(size_min(desc->k, desc->count));
+    plan_top_k(job, &(struct top_k){&one_row, true, sort_whole_array(desc->count), .row_count = 1},
+               &results);
+}
+
+void plan_TopKRows(struct job *job, const cltick_top_k_rows_desc *desc)
+{
+    job_begin(job, desc, "top-k rows");
+    if (size_product(desc->count, desc->k) > JOB_MAX_COUNT)
+        job_fail(job, CL_INVALID_VALUE, "k: %zu for each of %zu rows is over the limit of 2^%d",
+                 desc->k, desc->count, JOB_COUNT_BITS);
+    struct top_k top = {desc, false, rows_take(job, &desc->rows, false), .row_count = desc->count};
+    struct rows results =
+        rows_take(job, &(cltick_rows){.length = desc->k, .inner = desc->rows.inner}, true);
+    plan_top_k(job, &top, &results);
+}
