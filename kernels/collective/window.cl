@@ -46,9 +46,11 @@ INLINE void window_share(local window_t *window, carry_t seen, uint state)
 INLINE lanes_t window_ballot(local window_t *window, uint state, uint wanted)
 {
     (void)state;
+    /* Otherwise pocl-cuda's LLVM 19 reads sixteen at once, from an address that is not aligned. */
+    volatile local uchar *states = window->states;
     lanes_t lanes = 0;
     FOR_HELD (uint lane = 0; lane < WINDOW; lane++)
-        lanes |= (lanes_t)(window->states[lane] == wanted) << lane;
+        lanes |= (lanes_t)(states[lane] == wanted) << lane;
     return lanes;
 }
 
