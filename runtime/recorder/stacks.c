@@ -17,7 +17,7 @@ enum {
     MAX_NATIVE_FRAMES = 64,
     MAX_PYTHON_FRAMES = 48,
     MAX_MARKS = 24,
-    /* Past this many callers, marks make no more: recursion can take endless paths. */
+    /* Past this many callers, marks make no more. */
     MAX_MARKED_CALLERS = 1 << 12,
     /* The longest interval is a part of the calls so far: a smaller part after stacks have
      * differed.
@@ -87,13 +87,23 @@ struct origin {
     const void *address;
 };
 
+/* Marks end where the stack recurses, since recursion can take endless paths to one line. */
+static size_t count_before_recursion(void *const *addresses, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        for (size_t inner = 0; inner < i; inner++)
+            if (addresses[inner] == addresses[i])
+                return i;
+    return count;
+}
+
 static struct stack_mark *mark(const struct stack *stack, struct origin origin)
 {
     size_t first = 0;
     while (first < stack->native_count && stack->native[first++] != origin.address)
         continue;
     size_t count = stack->native_count - first;
-    count = count < MAX_MARKS ? count : MAX_MARKS;
+    count = count_before_recursion(stack->native + first, count < MAX_MARKS ? count : MAX_MARKS);
     struct stack_mark *marks = malloc((count + 1) * sizeof *marks);
     if (marks)
         stack_mark(marks, stack->native + first, count, origin.frame);

@@ -117,6 +117,16 @@ START_TEST(each_line_gets_its_own_calls)
 }
 END_TEST
 
+START_TEST(recursion_is_only_sampled)
+{
+    shell_ok("cltick run -o r -- subject recurses 14");
+    ck_assert_int_eq(count_at(report_of("r"), "quick", "habits.c", "leaf"), 1 << 14);
+    /* The flame graph has a line for each stack that was unwound. */
+    long stacks = strtol(shell_ok("cltick report r -f folded | grep -c ';quick '").out, NULL, 10);
+    ck_assert_int_lt(stacks, 1 << 12);
+}
+END_TEST
+
 START_TEST(a_killed_program_loses_no_call)
 {
     /* With the shell's help, cltick is killed too, and so adds no symbols. */
@@ -180,6 +190,7 @@ void add_sites(Suite *suite)
     tcase_add_test(tests, shared_memory_counts_too);
     tcase_add_test(tests, a_failure_has_its_call_error_place_and_log);
     tcase_add_test(tests, each_line_gets_its_own_calls);
+    tcase_add_test(tests, recursion_is_only_sampled);
     tcase_add_loop_test(tests, a_killed_program_loses_no_call, 0, 2);
     tcase_add_test(tests, lines_outlive_the_program_and_symbols_stand_in_for_them);
     tcase_add_test(tests, the_users_frame_is_found_through_templates);

@@ -89,6 +89,25 @@ void scenario_alternates(struct subject *subject)
     must(clFinish(rig.queue));
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion) */
+__attribute__((noinline)) static void descend(struct subject *subject, long levels)
+{
+    if (levels == 0) {
+        must(clEnqueueTask(rig.queue, subject->quick, 0, NULL, NULL)); /* leaf */
+        return;
+    }
+    descend(subject, levels - 1);
+    descend(subject, levels - 1);
+    must(clFlush(rig.queue));
+}
+
+/* Each launch has a stack of its own. */
+void scenario_recurses(struct subject *subject)
+{
+    descend(subject, subject->count);
+    must(clFinish(rig.queue));
+}
+
 /* Two allocations in turn of 2 MiB of SVM, then of 3 MiB of USM. Prints the larger that it could
  * make. */
 void scenario_shares(struct subject *subject)

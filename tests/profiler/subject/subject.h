@@ -48,6 +48,7 @@ void launch_many(cl_command_queue queue, cl_kernel kernel, long count);
     X(leaks)                                                                                       \
     X(fails)                                                                                       \
     X(alternates)                                                                                  \
+    X(recurses)                                                                                    \
     X(shares)                                                                                      \
     X(killed)
 
