@@ -265,7 +265,7 @@ enum {
 };
 
 /* A run of items in a buffer. Item i starts at byte (offset + i) * stride + field_offset.
- * An array with neither `buffer` nor `host` is absent. */
+ * An array with no `buffer`, `host` or `pointer` is absent. */
 typedef struct cltick_array {
     cl_mem buffer;
     /* The type of each component. An output that leaves it zero takes its input's type and width;
@@ -283,7 +283,10 @@ typedef struct cltick_array {
     /* Host memory in place of `buffer`, for the blocking calls (cltickScan and its kin) only.
      * An output's memory is written, so only an input's may really be const. */
     const void *host;
-    size_t reserved[2];
+    /* Or shared virtual memory, or Intel's unified shared memory, of the queue's context. It may
+     * point into an allocation. Like `host` it has no end, so limits must be given. */
+    const void *pointer;
+    size_t reserved[1];
 } cltick_array;
 
 /* A number of items that may be left out. Give it as CLTICK_LIMIT(n), which holds for every n, zero
@@ -376,6 +379,14 @@ typedef struct cltick_operand {
     cltick_limit array_limit;
     size_t reserved[2];
 } cltick_operand;
+
+#define CLTICK_MAX_COLUMNS 16
+
+/* One of several arrays that move together: an input and an output of the same type and width. */
+typedef struct cltick_column {
+    cltick_array input;
+    cltick_array output;
+} cltick_column;
 
 /* ---- Primitives ------------------------------------------------------------------------------
  *
@@ -474,7 +485,8 @@ cl_int cltickReserveReduce(cl_command_queue queue, const cltick_reduce_desc *des
                            size_t *scratch_bytes);
 cl_int cltickReduce(cl_command_queue queue, const cltick_reduce_desc *desc);
 
-/* Keeps, in order, the items that `mask` or `predicate` picks. Each output is optional. */
+/* Keeps, in order, the items that `mask` or `predicate` picks. Each output is optional.
+ * `output` and the columns each work in place. */
 typedef struct cltick_compact_desc {
     size_t count;
     cltick_array device_count;
@@ -495,7 +507,13 @@ typedef struct cltick_compact_desc {
     const cltick_operand *operands;
     size_t operand_count;
     const cltick_build *build;
-    size_t reserved[15];
+    /* Runs for every item, picked or not. It also sees the ulongs `before` and `after`: how many
+     * items are picked before this one, and up to and including it. */
+    const char *statement;
+    /* Further arrays, each compacted as `input` is. */
+    const cltick_column *columns;
+    size_t column_count;
+    size_t reserved[12];
 } cltick_compact_desc;
 
 cl_int cltickEnqueueCompact(cl_command_queue queue, const cltick_compact_desc *desc,
@@ -528,7 +546,7 @@ cl_int cltickReserveMask(cl_command_queue queue, const cltick_mask_desc *desc,
                          size_t *scratch_bytes);
 cl_int cltickMask(cl_command_queue queue, const cltick_mask_desc *desc);
 
-/* Stable partition: the items that `mask` or `predicate` picks, then the others. */
+/* Stable partition: the items that `mask` or `predicate` picks, then the others. Works in place. */
 typedef struct cltick_partition_desc {
     size_t count;
     cltick_array device_count;
@@ -546,7 +564,12 @@ typedef struct cltick_partition_desc {
     const cltick_operand *operands;
     size_t operand_count;
     const cltick_build *build;
-    size_t reserved[15];
+    /* As for compaction. */
+    const char *statement;
+    /* Further arrays, each partitioned into its one output. `output` is then optional. */
+    const cltick_column *columns;
+    size_t column_count;
+    size_t reserved[12];
 } cltick_partition_desc;
 
 cl_int cltickEnqueuePartition(cl_command_queue queue, const cltick_partition_desc *desc,
@@ -558,7 +581,8 @@ cl_int cltickPartition(cl_command_queue queue, const cltick_partition_desc *desc
 
 /* A run is a stretch of equal neighbours. As in sorting, -0 equals +0 and all NaNs are equal. */
 
-/* Keeps the first item of each run. Outputs and their limit are as for compaction. */
+/* Keeps the first item of each run. Outputs, their limit, the statement and the columns are as for
+ * compaction. Works in place. */
 typedef struct cltick_unique_desc {
     size_t count;
     cltick_array device_count;
@@ -568,7 +592,14 @@ typedef struct cltick_unique_desc {
     cltick_array output_indices;
     cltick_array output_count;
     cltick_limit output_limit;
-    size_t reserved[16];
+    const char *statement;
+    const char *preamble;
+    const cltick_operand *operands;
+    size_t operand_count;
+    const cltick_build *build;
+    const cltick_column *columns;
+    size_t column_count;
+    size_t reserved[9];
 } cltick_unique_desc;
 
 cl_int cltickEnqueueUnique(cl_command_queue queue, const cltick_unique_desc *desc,
@@ -704,7 +735,17 @@ typedef struct cltick_sort_desc {
     cltick_array output_indices;
     cl_bool descending;
     cl_uint reserved_word;
-    size_t reserved[16];
+    /* The key of the item `x`, which may then have any width, or be absent. `output` receives these
+     * keys, and gives their type even if it is absent. To move the items, make them the values. */
+    const char *map;
+    const char *preamble;
+    const cltick_operand *operands;
+    size_t operand_count;
+    const cltick_build *build;
+    /* Further arrays that move with the keys. Each works in place. */
+    const cltick_column *columns;
+    size_t column_count;
+    size_t reserved[9];
 } cltick_sort_desc;
 
 cl_int cltickEnqueueSort(cl_command_queue queue, const cltick_sort_desc *desc,
@@ -819,14 +860,6 @@ cl_int cltickReserveTopKRows(cl_command_queue queue, const cltick_top_k_rows_des
                              size_t *scratch_bytes);
 cl_int cltickTopKRows(cl_command_queue queue, const cltick_top_k_rows_desc *desc);
 
-#define CLTICK_MAX_COLUMNS 16
-
-/* One column of a gather or scatter: two arrays of the same type and width. */
-typedef struct cltick_column {
-    cltick_array input;
-    cltick_array output;
-} cltick_column;
-
 /* Gather:  output[i] = input[indices[i]] in every column; all zero bits for an index out of range.
  * Scatter: output[indices[i]] = input[i] in every column; an index out of range is skipped, and a
  *          repeated one leaves its item unspecified. */
@@ -841,7 +874,10 @@ typedef struct cltick_gather_desc {
     cltick_limit indexed_limit;
     const cltick_column *columns;
     size_t column_count;
-    size_t reserved[16];
+    /* For a scatter: output_indices[indices[i]] = i, which inverts a permutation. The columns are
+     * then optional. */
+    cltick_array output_indices;
+    size_t reserved[8];
 } cltick_gather_desc;
 typedef cltick_gather_desc cltick_scatter_desc;
 
@@ -859,8 +895,8 @@ cl_int cltickReserveScatter(cl_command_queue queue, const cltick_scatter_desc *d
                             size_t *scratch_bytes);
 cl_int cltickScatter(cl_command_queue queue, const cltick_scatter_desc *desc);
 
-/* Counts the items in each of `bin_count` even bins over [lower, upper). Other items, NaNs among
- * them, are not counted. */
+/* Counts the items in each of `bin_count` bins, even ones over [lower, upper). Other items, NaNs
+ * among them, are not counted. */
 typedef struct cltick_histogram_desc {
     size_t count;
     cltick_array device_count;
@@ -873,7 +909,23 @@ typedef struct cltick_histogram_desc {
     /* Whole numbers for an integer input, whose bins are then exact. Default: 0 and `bin_count`. */
     cl_double lower;
     cl_double upper;
-    size_t reserved[16];
+    /* The last bin also takes the items that equal its upper edge. */
+    cl_bool closed;
+    /* What to count in place of `x`, which may then have any width, or be absent. It is converted
+     * to `map_type`, by default the input's. */
+    cltick_type map_type;
+    const char *map;
+    const char *preamble;
+    const cltick_operand *operands;
+    size_t operand_count;
+    const cltick_build *build;
+    /* Optional, in place of `lower` and `upper`: `bin_count` + 1 edges that never decrease, in the
+     * type of what is counted. Bin k is [edges[k], edges[k + 1]). */
+    const cltick_array *edges;
+    /* Optional: a number for each item. `output`, by default of their type, then receives each
+     * bin's sum. Floats are as accurate and as reproducible as in a reduction. */
+    const cltick_array *weights;
+    size_t reserved[8];
 } cltick_histogram_desc;
 
 cl_int cltickEnqueueHistogram(cl_command_queue queue, const cltick_histogram_desc *desc,

@@ -83,7 +83,7 @@ static void job_plan(struct job *job, const struct job *parent, job_plan_fn *pla
     if (!job->status)
         overlap_check(job);
     for (struct view *view = job->views; view < job->views + job->view_count; view++)
-        if (view->needs_copy && view->items)
+        if (view->needs_copy && view->items && job->has_source)
             copy_write_only(job, view);
 }
 

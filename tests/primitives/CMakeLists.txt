@@ -8,7 +8,7 @@ target_link_libraries(primitive_trials PUBLIC test_support m)
 
 add_executable(
   test_primitives
-  main.c buffers.c properties/suite.c contract/bad_arrays.c contract/bad_calls.c contract/builds.c
+  main.c buffers.c properties/suite.c contract/bad_arrays.c contract/bad_calls.c contract/builds.c contract/pointers.c
   contract/commands.c contract/concurrency.c contract/host_arrays.c contract/lifetimes.c
   contract/limits.c contract/overlap.c contract/sample.c contract/scratch.c contract/snippets.c
   hazards/compilers.c hazards/folds.c hazards/histograms.c

@@ -65,6 +65,7 @@ Suite *property_suite(enum primitive_id primitive);
 #define OTHER_SUITES(X)                                                                            \
     X(bad_arrays)                                                                                  \
     X(bad_calls)                                                                                   \
+    X(pointers)                                                                                    \
     X(builds)                                                                                      \
     X(limits)                                                                                      \
     X(scratch)                                                                                     \

@@ -28,7 +28,7 @@ START_TEST(structs_keep_their_layout)
            AT(complete, 96), AT(busy_ns, 120), AT(reserved, 128));
     STRUCT(cltick_span, 80, AT(start, 0), AT(end, 24), AT(label, 48), AT(reserved, 56));
     STRUCT(cltick_array, 64, AT(buffer, 0), AT(type, 8), AT(width, 12), AT(offset, 16),
-           AT(stride, 24), AT(field_offset, 32), AT(host, 40), AT(reserved, 48));
+           AT(stride, 24), AT(field_offset, 32), AT(host, 40), AT(pointer, 48), AT(reserved, 56));
     STRUCT(cltick_limit, 8, AT(bits, 0));
     STRUCT(cltick_rows, 128, AT(offsets, 0), AT(item_limit, 64), AT(length, 72), AT(inner, 80),
            AT(item_step, 88), AT(outer_step, 96), AT(reserved, 104));
@@ -46,17 +46,20 @@ START_TEST(structs_keep_their_layout)
     STRUCT(cltick_compact_desc, 568, AT(count, 0), AT(device_count, 8), AT(label, 72),
            AT(input, 80), AT(output, 144), AT(output_indices, 208), AT(output_count, 272),
            AT(output_limit, 336), AT(mask, 344), AT(predicate, 408), AT(preamble, 416),
-           AT(operands, 424), AT(operand_count, 432), AT(build, 440), AT(reserved, 448));
+           AT(operands, 424), AT(operand_count, 432), AT(build, 440), AT(statement, 448),
+           AT(columns, 456), AT(column_count, 464), AT(reserved, 472));
     STRUCT(cltick_mask_desc, 368, AT(count, 0), AT(device_count, 8), AT(label, 72), AT(input, 80),
            AT(output, 144), AT(predicate, 208), AT(preamble, 216), AT(operands, 224),
            AT(operand_count, 232), AT(build, 240), AT(reserved, 248));
     STRUCT(cltick_partition_desc, 560, AT(count, 0), AT(device_count, 8), AT(label, 72),
            AT(input, 80), AT(output, 144), AT(output_rejected, 208), AT(output_count, 272),
            AT(mask, 336), AT(predicate, 400), AT(preamble, 408), AT(operands, 416),
-           AT(operand_count, 424), AT(build, 432), AT(reserved, 440));
+           AT(operand_count, 424), AT(build, 432), AT(statement, 440), AT(columns, 448),
+           AT(column_count, 456), AT(reserved, 464));
     STRUCT(cltick_unique_desc, 472, AT(count, 0), AT(device_count, 8), AT(label, 72), AT(input, 80),
            AT(output, 144), AT(output_indices, 208), AT(output_count, 272), AT(output_limit, 336),
-           AT(reserved, 344));
+           AT(statement, 344), AT(preamble, 352), AT(operands, 360), AT(operand_count, 368),
+           AT(build, 376), AT(columns, 384), AT(column_count, 392), AT(reserved, 400));
     STRUCT(cltick_run_length_desc, 472, AT(count, 0), AT(device_count, 8), AT(label, 72),
            AT(input, 80), AT(output, 144), AT(output_lengths, 208), AT(output_count, 272),
            AT(output_limit, 336), AT(reserved, 344));
@@ -94,7 +97,9 @@ START_TEST(structs_keep_their_layout)
            AT(operands, 288), AT(operand_count, 296), AT(build, 304), AT(reserved, 312));
     STRUCT(cltick_sort_desc, 536, AT(count, 0), AT(device_count, 8), AT(label, 72), AT(input, 80),
            AT(output, 144), AT(values_input, 208), AT(values_output, 272), AT(output_indices, 336),
-           AT(descending, 400), AT(reserved_word, 404), AT(reserved, 408));
+           AT(descending, 400), AT(reserved_word, 404), AT(map, 408), AT(preamble, 416),
+           AT(operands, 424), AT(operand_count, 432), AT(build, 440), AT(columns, 448),
+           AT(column_count, 456), AT(reserved, 464));
     STRUCT(cltick_sort_rows_desc, 664, AT(count, 0), AT(device_count, 8), AT(label, 72),
            AT(rows, 80), AT(input, 208), AT(output, 272), AT(values_input, 336),
            AT(values_output, 400), AT(output_indices, 464), AT(descending, 528),
@@ -118,10 +123,12 @@ START_TEST(structs_keep_their_layout)
     STRUCT(cltick_column, 128, AT(input, 0), AT(output, 64));
     STRUCT(cltick_gather_desc, 296, AT(count, 0), AT(device_count, 8), AT(label, 72),
            AT(indices, 80), AT(indexed_limit, 144), AT(columns, 152), AT(column_count, 160),
-           AT(reserved, 168));
+           AT(output_indices, 168), AT(reserved, 232));
     STRUCT(cltick_histogram_desc, 360, AT(count, 0), AT(device_count, 8), AT(label, 72),
            AT(input, 80), AT(output, 144), AT(bin_count, 208), AT(lower, 216), AT(upper, 224),
-           AT(reserved, 232));
+           AT(closed, 232), AT(map_type, 236), AT(map, 240), AT(preamble, 248), AT(operands, 256),
+           AT(operand_count, 264), AT(build, 272), AT(edges, 280), AT(weights, 288),
+           AT(reserved, 296));
 }
 END_TEST
 

@@ -1,33 +1,22 @@
 /* Gather and scatter.
  *
- *   Arrays      indices; input<n> and output<n> for column n
+ *   Arrays      indices (a copy has none), output_indices (optional), and core/columns.cl's
  *   Arguments   index_limit
  *   Build keys  SCATTERS, COLUMN_COUNT, and those of move.cl */
 
 /* A negative index becomes a huge one. */
 INLINE ulong move_index(const call_t *c, ulong i)
 {
+#ifdef indices_TYPE
     return (ulong)indices_get(c, i);
+#else
+    return (void)c, i;
+#endif
 }
 
 #include "algorithms/gather/move.cl"
 
-#define COLUMNS_1(X) X(0)
-#define COLUMNS_2(X) COLUMNS_1(X) X(1)
-#define COLUMNS_3(X) COLUMNS_2(X) X(2)
-#define COLUMNS_4(X) COLUMNS_3(X) X(3)
-#define COLUMNS_5(X) COLUMNS_4(X) X(4)
-#define COLUMNS_6(X) COLUMNS_5(X) X(5)
-#define COLUMNS_7(X) COLUMNS_6(X) X(6)
-#define COLUMNS_8(X) COLUMNS_7(X) X(7)
-#define COLUMNS_9(X) COLUMNS_8(X) X(8)
-#define COLUMNS_10(X) COLUMNS_9(X) X(9)
-#define COLUMNS_11(X) COLUMNS_10(X) X(10)
-#define COLUMNS_12(X) COLUMNS_11(X) X(11)
-#define COLUMNS_13(X) COLUMNS_12(X) X(12)
-#define COLUMNS_14(X) COLUMNS_13(X) X(13)
-#define COLUMNS_15(X) COLUMNS_14(X) X(14)
-#define COLUMNS_16(X) COLUMNS_15(X) X(15)
+#include "core/columns.cl"
 
 #define MOVE_COLUMN(n)                                                                             \
     move_t column##n = {.to = output##n##_address(c, 0),                                           \
@@ -42,7 +31,14 @@ INLINE ulong move_index(const call_t *c, ulong i)
 INLINE void columns_move(const call_t *c)
 {
     for (ulong first = move_first(); first < c->count; first += move_stride()) {
-        PASTE(COLUMNS_, COLUMN_COUNT)(MOVE_COLUMN)
+        FOR_COLUMNS(MOVE_COLUMN)
+#ifdef output_indices_TYPE
+        for (uint k = (uint)LOCAL_ID; k < move_tile_items(c, first); k += MOVE_GROUP) {
+            ulong index = move_index(c, first + k);
+            if (index < c->arg.index_limit)
+                output_indices_set(c, index, (output_indices_component)(first + k));
+        }
+#endif
     }
 }
 

@@ -1,14 +1,43 @@
 /* Which bin an item belongs to. bin_of is meaningful only where is_binned holds. */
+#include "core/input.cl"
 
-#if IS_FLOAT(input_TYPE)
+/* What is counted. */
+typedef COMPONENT(SAMPLE_TYPE) sample_t;
 
-#if input_TYPE == TYPE_F64
+INLINE sample_t sample_of(const call_t *c, input_item item, ulong i)
+{
+#if HAS_MAP
+    return (void)c, cltick_map(SNIPPET_ARGUMENTS(c, item, i));
+#else
+    return (void)c, (void)i, item.s[0];
+#endif
+}
+
+#ifdef edges_TYPE
+
+INLINE bool is_binned(const call_t *c, sample_t x)
+{
+    sample_t last = edges_get(c, c->arg.bins);
+    return (x >= edges_get(c, 0)) & (CLOSED ? x <= last : x < last);
+}
+
+INLINE uint bin_of(const call_t *c, sample_t x)
+{
+    uint bin = 0;
+    for (uint left = (uint)c->arg.bins; left > 1; left -= left / 2)
+        bin += edges_get(c, bin + left / 2) <= x ? left / 2 : 0;
+    return bin;
+}
+
+#elif IS_FLOAT(SAMPLE_TYPE)
+
+#if SAMPLE_TYPE == TYPE_F64
 #define REAL(c, name) as_double((c)->arg.name[0])
 #else
 #define REAL(c, name) as_float((uint)(c)->arg.name[0])
 #endif
 
-INLINE bool is_binned(const call_t *c, input_component x)
+INLINE bool is_in_range(const call_t *c, sample_t x)
 {
     return (x >= REAL(c, first)) & (x < REAL(c, end));
 }
@@ -16,14 +45,13 @@ INLINE bool is_binned(const call_t *c, input_component x)
 /* Multiplying by the density can round across an edge, so it only finds the nearest edge, and a
  * comparison decides. `unit` is a power of two that keeps extreme bounds from overflowing, and the
  * lower bound is `origin` + `residue`. */
-INLINE uint bin_of(const call_t *c, input_component x)
+INLINE uint even_bin_of(const call_t *c, sample_t x)
 {
-    x = is_binned(c, x) ? x * REAL(c, unit) : REAL(c, origin);
-    input_component place = (x - REAL(c, origin) - REAL(c, residue)) * REAL(c, density);
+    x = is_in_range(c, x) ? x * REAL(c, unit) : REAL(c, origin);
+    sample_t place = (x - REAL(c, origin) - REAL(c, residue)) * REAL(c, density);
     /* Every counted item is at or above the first edge, whatever rounding says. */
     int nearest = (int)((place > 1 ? place : 1) + 0.5f);
-    input_component edge =
-        (input_component)nearest * REAL(c, width) + REAL(c, residue) + REAL(c, origin);
+    sample_t edge = (sample_t)nearest * REAL(c, width) + REAL(c, residue) + REAL(c, origin);
     return MIN_OF((uint)(nearest - (x < edge)), (uint)c->arg.bins - 1);
 }
 
@@ -32,7 +60,7 @@ INLINE uint bin_of(const call_t *c, input_component x)
 typedef UNSIGNED(BIN_MATH_BYTES) math_t;
 
 /* The range, cut to what the type can hold, runs from `first` through `first` + `extent`. */
-INLINE bool is_binned(const call_t *c, input_component x)
+INLINE bool is_in_range(const call_t *c, sample_t x)
 {
     return (c->arg.reachable != 0) & ((math_t)x - (math_t)c->arg.first <= (math_t)c->arg.extent);
 }
@@ -42,7 +70,7 @@ INLINE bool is_binned(const call_t *c, input_component x)
 
 /* bins / (upper - lower) is `whole` plus a fraction of two words, rounded up. Its error, times any
  * distance in the range, is too small to reach the next bin, so the result is exact. */
-INLINE uint bin_of(const call_t *c, input_component x)
+INLINE uint even_bin_of(const call_t *c, sample_t x)
 {
     math_t distance = (math_t)x - (math_t)c->arg.lower;
     math_t high = (math_t)c->arg.fraction_high, low = (math_t)c->arg.fraction_low;
@@ -56,5 +84,31 @@ INLINE uint bin_of(const call_t *c, input_component x)
 
 #endif
 
+#ifndef edges_TYPE
+
+/* Whether x is the upper bound, and the last bin takes that. */
+INLINE bool is_on_top(const call_t *c, sample_t x)
+{
+#if !CLOSED
+    return (void)c, (void)x, false;
+#elif IS_FLOAT(SAMPLE_TYPE)
+    return (c->arg.has_top != 0) & (x == REAL(c, end));
+#else
+    return (c->arg.has_top != 0) & (x == (sample_t)c->arg.top);
+#endif
+}
+
+INLINE bool is_binned(const call_t *c, sample_t x)
+{
+    return is_on_top(c, x) ? true : is_in_range(c, x);
+}
+
+INLINE uint bin_of(const call_t *c, sample_t x)
+{
+    return is_on_top(c, x) ? (uint)c->arg.bins - 1 : even_bin_of(c, x);
+}
+
+#endif
+
 /* Bytes are counted by value, and only the 256 totals are put into bins. */
-#define COUNTS_VALUES (input_BYTES == 1)
+#define COUNTS_VALUES (TYPE_BYTES(SAMPLE_TYPE) == 1)

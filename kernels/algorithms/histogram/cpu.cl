@@ -15,7 +15,7 @@ INLINE global uint *table_of(const call_t *c, uint share)
     return (global uint *)WORK(c, tables) + share * c->arg.table;
 }
 
-#if !IS_FLOAT(input_TYPE) && BIN_MATH_BYTES == 4 && input_PACKED && !COUNTS_VALUES
+#if !HAS_MAP && !CLOSED && BIN_MATH_BYTES == 4 && input_PACKED && !COUNTS_VALUES
 #define BINS_BY_EIGHT
 
 /* bin_of for eight items. Even and odd ones are multiplied apart, so that no lane has to move far;
@@ -50,7 +50,7 @@ INLINE void block_bins(const call_t *c, uint *bins, ulong first, uint items)
 #pragma clang loop vectorize(enable)
 #endif
     for (size_t k = 0; k < items; k++) {
-        input_component x = input_get(c, first + k);
+        sample_t x = sample_of(c, input_load(c, first + k), first + k);
         uint bin = bin_of(c, x);
         bins[k] = COUNTS_VALUES ? (uchar)x : is_binned(c, x) ? bin : (uint)c->arg.bins;
     }
@@ -71,7 +71,7 @@ INLINE void count_few(const call_t *c, global uint *table, ulong begin, ulong en
     for (; first + BLOCK <= end; first += BLOCK) {
         items_fetch(c, first + 16 * BLOCK, BLOCK);
         FOR_UNROLLED (uint k = 0; k < BLOCK; k++)
-            copies[k % COPIES][(uchar)input_get(c, first + k)]++;
+            copies[k % COPIES][(uchar)sample_of(c, input_load(c, first + k), first + k)]++;
     }
 #endif
     for (; first < end; first += BLOCK) {
@@ -87,8 +87,8 @@ INLINE void count_few(const call_t *c, global uint *table, ulong begin, ulong en
             total += copies[copy][bin];
         if (!COUNTS_VALUES)
             table[bin] = total;
-        else if (is_binned(c, (input_component)bin))
-            table[bin_of(c, (input_component)bin)] += total;
+        else if (is_binned(c, (sample_t)bin))
+            table[bin_of(c, (sample_t)bin)] += total;
     }
 }
 

@@ -1,15 +1,19 @@
-/* A histogram over even bins.
+/* A histogram.
  *
- *   Arrays      input, output
+ *   Arrays      input (optional under a map), output, edges (optional); labels, with weights
  *   Arguments   bins, and the bounds of bins.cl; on the CPU engine, groups, and the region tables,
  *               with `table` counters for each group
  *   Build keys  the shape of engine/tiles.cl, and:
+ *     SAMPLE_TYPE     The type of what is counted.
+ *     CLOSED          The last bin takes its upper edge.
  *     BIN_MATH_BYTES  For integers: 4 or 8, the width of the arithmetic.
  *     SLOTS           The counters in local memory.
  *     MAX_COPIES      The most counters that one bin gets. */
 #include "algorithms/histogram/bins.cl"
 
-#if CPU_ENGINE
+#ifdef labels_TYPE
+#include "algorithms/histogram/labels.cl"
+#elif CPU_ENGINE
 #include "algorithms/histogram/cpu.cl"
 #else
 #include "algorithms/histogram/tile.cl"

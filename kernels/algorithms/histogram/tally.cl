@@ -3,8 +3,8 @@
 #include "engine/tile/input_rows.cl"
 #include "engine/tile/rows.cl"
 
-/* The includer gives tally_t and this, which counts item j of a pack. */
-INLINE void pack_tally(const call_t *c, tally_t *tally, const input_pack *pack, int j);
+/* The includer gives tally_t and this, which counts item j of a pack: item i of the call. */
+INLINE void pack_tally(const call_t *c, tally_t *tally, const input_pack *pack, int j, ulong i);
 
 INLINE void rows_tally(const call_t *c, tally_t *tally, const held_t *held, bounds_t bounds,
                        int rows, bool whole)
@@ -13,7 +13,7 @@ INLINE void rows_tally(const call_t *c, tally_t *tally, const held_t *held, boun
         uint valid = row_valid(bounds, r, whole);
         FOR_PACK (j) {
             if (valid >> j & 1)
-                pack_tally(c, tally, &held->row[r].input, j);
+                pack_tally(c, tally, &held->row[r].input, j, row_index(bounds, r) + (ulong)j);
         }
     }
 }

@@ -35,9 +35,10 @@ INLINE void owned_tally(const call_t *c, local uint *slots, uint bin)
         output_add(c, bin, 1);
 }
 
-INLINE void pack_tally(const call_t *c, tally_t *tally, const input_pack *pack, int j)
+INLINE void pack_tally(const call_t *c, tally_t *tally, const input_pack *pack, int j, ulong i)
 {
-    input_component x = input_pack_item(pack, j).s[0];
+    sample_t x = sample_of(c, input_pack_item(pack, j), i);
+    (void)pack, (void)j;
     bool by_value = BY_VALUE;
     uint bin = by_value ? (uchar)x : bin_of(c, x);
     if (!by_value && !is_binned(c, x))
@@ -86,8 +87,8 @@ INLINE void group_count(const call_t *c, local uint *slots, bool many)
             count += slots[slot * tally.copies + ((slot + copy) & (tally.copies - 1))];
         if (count && !by_value)
             output_add(c, owned ? slots[OWNED_SLOTS + slot] - 1 : slot, count);
-        else if (count && is_binned(c, (input_component)slot))
-            output_add(c, bin_of(c, (input_component)slot), count);
+        else if (count && is_binned(c, (sample_t)slot))
+            output_add(c, bin_of(c, (sample_t)slot), count);
     }
 }
 

@@ -110,7 +110,7 @@ INLINE carry_t tile_fold(const call_t *c, notes_t *notes, ulong begin, ulong end
 /* Writes the picked ones of up to 64 items from `first` on, from `place` up to at most `limit`. */
 INLINE void word_write(const call_t *c, ulong first, ulong picks, ulong place, ulong limit)
 {
-#if !MOVES_ITEMS && output_indices_PACKED
+#if !MOVES_ITEMS && !COLUMN_COUNT && output_indices_PACKED
     if (compress_pays_at(picks, output_indices_BYTES, place, limit)) {
         typedef PASTE(COMPONENT(output_indices_TYPE), 8) eight_t __attribute__((aligned(1)));
         FOR_UNROLLED (uint j = 0; j < 64; j += 8) {
@@ -132,7 +132,7 @@ INLINE void word_write(const call_t *c, ulong first, ulong picks, ulong place, u
 #ifdef output_indices_TYPE
         output_indices_set(c, place, (output_indices_component)(first + j));
 #endif
-        place++;
+        columns_copy(c, place++, first + j);
     }
 }
 
@@ -141,7 +141,7 @@ INLINE carry_t tile_write(const call_t *c, notes_t *notes, ulong begin, ulong en
 {
     (void)all;
     ulong place = before, limit = before + room_for(c, before, notes->count);
-#if PARTITIONS
+#if PARTITIONS && MOVES_ITEMS
     sink_t rejected = rejected_sink(c, begin - before, all);
 #endif
     for (ulong i = begin; i < end; i += 64) {
@@ -150,9 +150,13 @@ INLINE carry_t tile_write(const call_t *c, notes_t *notes, ulong begin, ulong en
         word_write(c, i, picks, place, limit);
         place += pick_count(picks);
 #if PARTITIONS
+        ulong behind = all + i - (place - pick_count(picks));
         FOR_BITS (j, ~picks & low_bits(end - i)) {
+#if MOVES_ITEMS
             bytes_copy(rejected.start, input_address(c, i + j), input_BYTES, UNIT_BYTES);
             rejected.start += rejected.step;
+#endif
+            columns_copy(c, behind++, i + j);
         }
 #endif
     }

@@ -1,6 +1,7 @@
 /* Compaction, partition and unique.
  *
- *   Arrays      input, mask, output, output_rejected, output_indices, output_count (all optional)
+ *   Arrays      input, mask, output, output_rejected, output_indices, output_count (all optional),
+ *               and those of core/columns.cl
  *   Arguments   capacity; on the CPU engine, the region write_buffers and its part_bytes
  *   Build keys  those of engine/tiles.cl, and:
  *     MOVES_ITEMS     There is an output.
@@ -8,7 +9,15 @@
  *     STAGES_ITEMS    An item is one such access, and is gathered before it is written.
  *     OUTPUTS_PACKED  No output has a stride.
  *     PARTITIONS      The other items are written too. */
+#include "core/columns.cl"
 #include "engine/folds/counts.cl"
+
+INLINE void columns_copy(const call_t *c, ulong to, ulong from)
+{
+#define COPY_COLUMN(n) COPY_ITEM(c, output##n, to, input##n, from);
+    FOR_COLUMNS(COPY_COLUMN)
+    (void)c, (void)to, (void)from;
+}
 
 INLINE void finish(const call_t *c, carry_t all)
 {

@@ -121,7 +121,14 @@ INLINE void stage_write(const call_t *c, local const stage_t *stage, bounds_t bo
 #if MOVES_ITEMS
     stage_move(c, stage, bounds, 0, fitting, picked_sink(c, before));
 #endif
-#if PARTITIONS
+#if COLUMN_COUNT
+    /* The rejected items are staged behind the picked ones. */
+    ulong behind = all + (ulong)(bounds.first + bounds.begin) - before - total;
+    for (int k = LOCAL_ID; k < (PARTITIONS ? bounds.end - bounds.begin : fitting); k += GROUP)
+        columns_copy(c, (k < fitting ? before : behind) + (ulong)k,
+                     (ulong)(bounds.first + stage->items[k]));
+#endif
+#if PARTITIONS && MOVES_ITEMS
     int rejected = bounds.end - bounds.begin - (int)total;
     stage_move(c, stage, bounds, (int)total, rejected,
                rejected_sink(c, (ulong)(bounds.first + bounds.begin) - before, all));

@@ -176,6 +176,8 @@ static void select_items(struct trial *trial, const cl_long *input, const cl_lon
     cl_long *output = trial_array(trial, slots.output, "output", trial->count, flags)->values;
     cl_long *indices =
         trial_array(trial, slots.indices, "output_indices", trial->count, flags)->values;
+    /* A job that has only columns is tried on its count. */
+    flags = slots.output->type || slots.indices->type ? flags : TRIAL_OUTPUT;
     cl_long *count = trial_array(trial, slots.count, "output_count", 1, flags)->values;
     *count = 0;
     for (size_t i = 0; i < trial->count; i++) {
@@ -284,8 +286,12 @@ static enum verdict describe_Histogram(struct trial *trial)
 {
     cltick_histogram_desc desc = {.bin_count =
                                       trial->is_long ? trial->count : trial->count / 8 + 1};
-    cl_long *input = INPUT(input, trial->count)->values;
-    cl_long *counts = OUTPUT(output, desc.bin_count)->values;
+    /* A plain histogram may not take the items of a map or the sums of weights, so U32 stands in.
+     */
+    const char *items = trial->job->snippets.text[SNIPPET_MAP] ? "" : "input";
+    const char *sums = job_find_view(trial->job, "weights") ? "" : "output";
+    cl_long *input = trial_array(trial, &desc.input, items, trial->count, 0)->values;
+    cl_long *counts = trial_array(trial, &desc.output, sums, desc.bin_count, TRIAL_OUTPUT)->values;
     for (size_t bin = 0; bin < desc.bin_count; bin++)
         counts[bin] = 0;
     for (size_t i = 0; i < trial->count; i++) {
@@ -296,7 +302,21 @@ static enum verdict describe_Histogram(struct trial *trial)
     return trial_call(trial, &desc);
 }
 
+static enum verdict describe_Transform(struct trial *trial)
+{
+    cltick_transform_desc desc = {0};
+    /* With only a statement, the job has no output for its input to go to. */
+    const cl_long *input = job_find_view(trial->job, "output")
+                               ? operands_for(trial, &desc.input, CLTICK_MAX)
+                               : trial_array(trial, &desc.input, "", trial->count, 0)->values;
+    cl_long *output = OUTPUT(output, trial->count)->values;
+    for (size_t i = 0; i < trial->count; i++)
+        output[i] = input[i];
+    return trial_call(trial, &desc);
+}
+
 #define FOR_EACH_DESCRIBED(X)                                                                      \
+    X(Transform)                                                                                   \
     X(Scan)                                                                                        \
     X(ScanByKey)                                                                                   \
     X(Reduce)                                                                                      \

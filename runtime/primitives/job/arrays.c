@@ -1,6 +1,7 @@
 #include "runtime/primitives/job/arrays.h"
 
 #include "runtime/driver.h"
+#include "runtime/primitives/job/pointers.h"
 
 enum { GPU_ACCESS_BYTES = 16, CPU_ACCESS_BYTES = 8 };
 
@@ -54,6 +55,7 @@ static void view_take_layout(struct job *job, struct view *view, const cltick_ar
         view->alignment = 1;
         return;
     }
+    uintptr_t address = (uintptr_t)array->host | (uintptr_t)array->pointer;
     size_t component = type_info[view->type].bytes;
     view->item_bytes = component * view->width;
     view->stride = array->stride ? array->stride : view->item_bytes;
@@ -66,16 +68,16 @@ static void view_take_layout(struct job *job, struct view *view, const cltick_ar
     else if (array->field_offset & (component - 1))
         job_fail(job, CL_INVALID_VALUE, "%s.field_offset: %zu is not a multiple of %zu bytes",
                  view->field, array->field_offset, component);
-    else if ((uintptr_t)array->host & (component - 1))
-        job_fail(job, CL_INVALID_VALUE, "%s.host: is not aligned to %zu bytes", view->field,
-                 component);
+    else if (address & (component - 1))
+        job_fail(job, CL_INVALID_VALUE, "%s.%s: is not aligned to %zu bytes", view->field,
+                 array->host ? "host" : "pointer", component);
     else if (__builtin_mul_overflow(array->offset, view->stride, &view->start) ||
              __builtin_add_overflow(view->start, array->field_offset, &view->start))
         job_fail(job, CL_INVALID_VALUE, "%s.offset: %zu items overflow a size", view->field,
                  array->offset);
 
     /* A CPU works on the program's own pointers, and faults on a misaligned 16-byte access. */
-    size_t bits = view->item_bytes | view->stride | array->field_offset | (uintptr_t)array->host |
+    size_t bits = view->item_bytes | view->stride | array->field_offset | address |
                   (job->device->is_cpu ? CPU_ACCESS_BYTES : GPU_ACCESS_BYTES);
     view->alignment = bits & -bits;
 }
@@ -125,11 +127,12 @@ static void view_take_range(struct job *job, struct view *view, size_t size)
     else if (starts_inside && size - view->start >= view->item_bytes)
         room = (size - view->start - view->item_bytes) / view->stride + 1;
 
-    if (view->items == ITEMS_TO_END && view->memory.kind == MEMORY_HOST)
+    bool is_host = view->memory.kind == MEMORY_HOST;
+    if (view->items == ITEMS_TO_END && (is_host || view->memory.kind == MEMORY_POINTER))
         job_fail(
             job, CL_INVALID_VALUE,
-            "%s.host: has no end, so give its length (array_limit, input_limit or indexed_limit)",
-            view->field);
+            "%s.%s: has no end, so give its length (array_limit, input_limit or indexed_limit)",
+            view->field, is_host ? "host" : "pointer");
     else if (view->items == ITEMS_TO_END && starts_inside)
         view->items = room;
     else if (view->items > room || (!starts_inside && view->items))
@@ -149,6 +152,12 @@ static void view_take_memory(struct job *job, struct view *view, const cltick_ar
                  view->field);
     } else if (array->host && array->buffer) {
         job_fail(job, CL_INVALID_VALUE, "%s: give buffer or host, not both", view->field);
+    } else if (array->pointer && (array->host || array->buffer)) {
+        job_fail(job, CL_INVALID_VALUE, "%s: give pointer or %s, not both", view->field,
+                 array->host ? "host" : "buffer");
+    } else if (array->pointer) {
+        view_take_range(job, view,
+                        size_min(view_take_pointer(job, view, array->pointer), MAX_HOST_BYTES));
     } else if (array->host) {
         view->memory = (struct memory){MEMORY_HOST, .host = (char *)array->host};
         view->origin = (uintptr_t)array->host;
@@ -184,7 +193,7 @@ const struct view *job_array(struct job *job, const cltick_array *array,
                              const struct array_rule *rule)
 {
     const char *field = rule->field ? rule->field : rule->name;
-    if (array->reserved[0] | array->reserved[1])
+    if (array->reserved[0])
         job_reserved(job, field, array->reserved, sizeof array->reserved);
     if (!array_given(array)) {
         if (rule->optional && (rule->items || !array->type))

@@ -50,7 +50,7 @@ struct array_rule {
 
 static inline bool array_given(const cltick_array *array)
 {
-    return array->buffer || array->host;
+    return array->buffer || array->host || array->pointer;
 }
 
 /* Checks the array and passes it to the kernels. An optional array that is absent, or any array

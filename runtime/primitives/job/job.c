@@ -181,23 +181,29 @@ void job_move_view(struct job *job, struct view *view, struct memory bound, size
         view->item_bytes ? offset : (cl_ulong)offset * 8 + view->start % 8;
 }
 
+static cl_int bind_buffer(cl_kernel kernel, cl_uint index, cl_mem buffer)
+{
+    return driver.clSetKernelArg(kernel, index, sizeof buffer, &buffer);
+}
+
 /* The order is that of KERNEL in kernels/core/call.cl. */
 cl_int job_bind(const struct job *job, cl_kernel kernel, cl_mem status_buffer,
                 const cl_mem work_buffers[JOB_WORK_BUFFERS])
 {
-    cl_mem buffers[JOB_MAX_VIEWS + 1 + JOB_WORK_BUFFERS];
-    cl_uint count = 0;
-    buffers[count++] = status_buffer;
-    for (size_t b = 0; b < job->work_buffers; b++)
-        buffers[count++] = work_buffers[b];
-    for (const struct view *view = job->views; view < job->views + job->view_count; view++)
-        buffers[count++] = view->bound.kind == MEMORY_WORK     ? work_buffers[view->bound.work]
-                           : view->bound.kind == MEMORY_BUFFER ? view->bound.buffer
-                                                               : NULL;
-
     cl_int status = driver.clSetKernelArg(kernel, 0, job->argument_count * sizeof *job->arguments,
                                           job->arguments);
-    for (cl_uint b = 0; b < count && !status; b++)
-        status = driver.clSetKernelArg(kernel, b + 1, sizeof *buffers, &buffers[b]);
+    cl_uint index = 1;
+    for (size_t b = 0; b <= job->work_buffers && !status; b++)
+        status = bind_buffer(kernel, index++, b ? work_buffers[b - 1] : status_buffer);
+    for (size_t v = 0; v < job->view_count && !status; v++, index++) {
+        const struct memory *bound = &job->views[v].bound;
+        if (bound->kind == MEMORY_POINTER)
+            status = bound->set_pointer(kernel, index, bound->pointer);
+        else
+            status = bind_buffer(kernel, index,
+                                 bound->kind == MEMORY_WORK     ? work_buffers[bound->work]
+                                 : bound->kind == MEMORY_BUFFER ? bound->buffer
+                                                                : NULL);
+    }
     return status;
 }

@@ -60,7 +60,7 @@ struct value_sizes arithmetic_plan(struct job *job, const struct arithmetic *ari
         return (struct value_sizes){0};
     const cltick_custom_op *custom = arithmetic->custom_op;
     check_operator(job, arithmetic, result);
-    if (!arithmetic->map && view_present(input))
+    if (!arithmetic->map && !arithmetic->counts_picks && view_present(input))
         check_conversion(job, input, result);
     size_t value_bytes = size_max(type_info[result->type].bytes, 4) * result->width;
     if (value_bytes > MAX_RESULT_BYTES)
@@ -69,6 +69,7 @@ struct value_sizes arithmetic_plan(struct job *job, const struct arithmetic *ari
 
     job_snippets(job, &(struct snippets){.text = {[SNIPPET_PREAMBLE] = arithmetic->preamble,
                                                   [SNIPPET_MAP] = arithmetic->map,
+                                                  [SNIPPET_PREDICATE] = arithmetic->predicate,
                                                   [SNIPPET_STATEMENT] = arithmetic->statement,
                                                   [SNIPPET_COMBINE] = custom->combine,
                                                   [SNIPPET_IDENTITY] = custom->identity},

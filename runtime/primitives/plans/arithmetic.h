@@ -17,6 +17,9 @@ struct arithmetic {
     const char *statement;
     /* The statement sees `before` and `after`. */
     bool has_prefixes;
+    /* In place of a map, each item counts 1 if it is picked: see kernels/core/pick.cl. */
+    bool counts_picks;
+    const char *predicate;
 };
 
 #define ARITHMETIC_OF(desc)                                                                        \

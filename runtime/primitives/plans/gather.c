@@ -1,28 +1,11 @@
 /* Gather and scatter. */
 #include "runtime/primitives/plans/gather.h"
 
+#include "runtime/primitives/plans/columns.h"
 #include "runtime/primitives/plans/plans.h"
 #include "runtime/primitives/plans/tile_scan.h"
 
 enum { LONE_SCATTER_UNITS = 1 << 17 };
-
-struct column_names {
-    const char *name, *field;
-};
-
-#define NAMES(side, n)                                                                             \
-    {                                                                                              \
-#side #n, "columns[" #n "]." #side                                                         \
-    }
-#define NAMES_OF_SIDE(side)                                                                        \
-    {                                                                                              \
-        NAMES(side, 0), NAMES(side, 1), NAMES(side, 2), NAMES(side, 3), NAMES(side, 4),            \
-            NAMES(side, 5), NAMES(side, 6), NAMES(side, 7), NAMES(side, 8), NAMES(side, 9),        \
-            NAMES(side, 10), NAMES(side, 11), NAMES(side, 12), NAMES(side, 13), NAMES(side, 14),   \
-            NAMES(side, 15)                                                                        \
-    }
-static const struct column_names input_names[CLTICK_MAX_COLUMNS] = NAMES_OF_SIDE(input);
-static const struct column_names output_names[CLTICK_MAX_COLUMNS] = NAMES_OF_SIDE(output);
 
 size_t move_units(const struct view *a, const struct view *b)
 {
@@ -45,51 +28,18 @@ struct job_step move_plan(struct job *job, size_t units)
                              .group_size = tiling.shape.group};
 }
 
-static void plan_columns(struct job *job, const cltick_gather_desc *desc, bool scatters)
+/* Indices from `limit` up are out of range. */
+static void plan_moves(struct job *job, const char *label, const struct columns *columns,
+                       bool scatters, size_t limit)
 {
-    const char *label = scatters ? "scatter" : "gather";
-    job_begin(job, desc, label);
-    job_array(job, &desc->indices,
-              &(struct array_rule){
-                  .name = "indices", .items = desc->count, .types = TYPES_INTEGER, .max_width = 1});
-    if (!desc->column_count || desc->column_count > CLTICK_MAX_COLUMNS)
-        job_fail(job, CL_INVALID_VALUE, "column_count: must be from 1 to %d, not %zu",
-                 CLTICK_MAX_COLUMNS, desc->column_count);
-    else if (!desc->columns)
-        job_fail(job, CL_INVALID_VALUE, "columns: is NULL");
-
-    size_t indexed = job_limit(job, "indexed_limit", desc->indexed_limit, ITEMS_TO_END);
-    /* With no indices, nothing is looked up and no array needs a buffer. */
-    if (!desc->count)
-        indexed = 0;
-    size_t limit = indexed, units = 1;
-    for (size_t n = 0; n < desc->column_count && !job->status; n++) {
-        const struct view *input =
-            job_array(job, &desc->columns[n].input,
-                      &(struct array_rule){.name = input_names[n].name,
-                                           .field = input_names[n].field,
-                                           .items = scatters ? desc->count : indexed,
-                                           .moved = true});
-        const struct view *output =
-            job_array(job, &desc->columns[n].output,
-                      &(struct array_rule){.name = output_names[n].name,
-                                           .field = output_names[n].field,
-                                           .items = scatters ? indexed : desc->count,
-                                           .written = true,
-                                           .filled = !scatters,
-                                           .moved = true,
-                                           .like = input,
-                                           .must_match = true});
-        if (job->status)
-            return;
-        limit = size_min(limit, (scatters ? output : input)->items);
-        units = size_max(units, move_units(input, output));
-    }
     if (job->status)
         return;
-
+    size_t units = 1;
+    for (size_t n = 0; n < columns->count; n++) {
+        limit = size_min(limit, (scatters ? columns->outputs : columns->inputs)[n]->items);
+        units = size_max(units, move_units(columns->inputs[n], columns->outputs[n]));
+    }
     job_define(job, "SCATTERS", scatters);
-    job_define(job, "COLUMN_COUNT", desc->column_count);
     job_argument(job, "index_limit", limit);
     job_source(job, "algorithms/gather/gather.cl");
     struct job_step step = move_plan(job, units);
@@ -99,6 +49,49 @@ static void plan_columns(struct job *job, const cltick_gather_desc *desc, bool s
     step.label = label;
     step.kernel = "move_columns";
     job_step(job, step);
+}
+
+static void plan_columns(struct job *job, const cltick_gather_desc *desc, bool scatters)
+{
+    const char *label = scatters ? "scatter" : "gather";
+    job_begin(job, desc, label);
+    job_array(job, &desc->indices,
+              &(struct array_rule){
+                  .name = "indices", .items = desc->count, .types = TYPES_INTEGER, .max_width = 1});
+    size_t indexed = job_limit(job, "indexed_limit", desc->indexed_limit, ITEMS_TO_END);
+    /* With no indices, nothing is looked up and no array needs a buffer. */
+    if (!desc->count)
+        indexed = 0;
+    const struct view *inverse = job_array(job, &desc->output_indices,
+                                           &(struct array_rule){.name = "output_indices",
+                                                                .items = indexed,
+                                                                .optional = true,
+                                                                .written = true,
+                                                                .types = TYPES_INDEX,
+                                                                .default_type = CLTICK_U32,
+                                                                .max_width = 1});
+    view_must_hold(job, inverse, desc->count - (desc->count != 0));
+    if (view_present(inverse) && !scatters)
+        job_fail(job, CL_INVALID_VALUE, "output_indices: only a scatter has them");
+    else if (!view_present(inverse) && !desc->column_count)
+        job_fail(job, CL_INVALID_VALUE, "column_count: must be from 1 to %d, not 0",
+                 CLTICK_MAX_COLUMNS);
+    struct columns columns =
+        columns_take(job, desc->columns, desc->column_count,
+                     (struct column_rule){.input_items = scatters ? desc->count : indexed,
+                                          .output_items = scatters ? indexed : desc->count,
+                                          .filled = !scatters});
+    plan_moves(job, label, &columns, scatters, view_present(inverse) ? inverse->items : indexed);
+}
+
+void plan_copy(struct job *job, const void *desc)
+{
+    const cltick_gather_desc *copy = desc;
+    job_begin(job, copy, "copy");
+    struct columns columns =
+        columns_take(job, copy->columns, copy->column_count,
+                     (struct column_rule){.input_items = copy->count, .output_items = copy->count});
+    plan_moves(job, "copy", &columns, false, copy->count);
 }
 
 void plan_Gather(struct job *job, const cltick_gather_desc *desc)

@@ -10,4 +10,7 @@ size_t move_units(const struct view *a, const struct view *b);
 /* Tells the kernels the tiles for items of up to `units` accesses. The caller names the launch. */
 struct job_step move_plan(struct job *job, size_t units);
 
+/* Takes a cltick_gather_desc without indices, and copies its columns. */
+void plan_copy(struct job *job, const void *desc);
+
 #endif

@@ -75,6 +75,8 @@ static void describe_integer_bins(struct job *job, cltick_type type, size_t bins
     cl_ulong fraction_high = next_places(&rest, last, bits);
     cl_ulong fraction_low = next_places(&rest, last, bits);
     job_define(job, "BIN_MATH_BYTES", bits / 8);
+    job_argument(job, "has_top", upper >= least && upper < least + 2 * half_range);
+    job_argument(job, "top", wrap(upper));
     job_argument(job, "reachable", first < end);
     job_argument(job, "first", wrap(first));
     job_argument(job, "extent", wrap(end) - 1 - wrap(first));
@@ -113,6 +115,7 @@ static void describe_float_bins(struct job *job, bool doubles, size_t bins, doub
     double span = upper * unit - lower * unit;
     pass_real(job, "first", doubles, round_up(lower, doubles));
     pass_real(job, "end", doubles, round_up(upper, doubles));
+    job_argument(job, "has_top", round_up(upper, doubles) == upper);
     pass_real(job, "unit", doubles, unit);
     pass_real(job, "origin", doubles, origin);
     pass_real(job, "residue", doubles, lower * unit - origin);
@@ -131,7 +134,6 @@ static void describe_bins(struct job *job, const cltick_histogram_desc *desc, cl
                  upper);
     if (job->status)
         return;
-    job_argument(job, "bins", desc->bin_count);
     if (type_in(type, TYPES_FLOAT))
         describe_float_bins(job, type == CLTICK_F64, desc->bin_count, lower, upper);
     else
@@ -171,27 +173,121 @@ static void plan_groups(struct job *job, const struct tiling *tiling, size_t bin
     job_step(job, (struct job_step){"histogram", fits ? "count" : "count_many", groups, group, 0});
 }
 
+/* Floats must be added in a fixed order, which atomics do not have. So the weights are sorted by
+ * their bins, and each run is reduced. */
+static void plan_weights(struct job *job, const cltick_histogram_desc *desc,
+                         const struct tiling *tiling, size_t groups, cltick_type sum_type)
+{
+    size_t bins = desc->bin_count, most_runs = size_min(bins + 1, desc->count);
+    cltick_type label_type = bins <= CL_UCHAR_MAX   ? CLTICK_U8
+                             : bins <= CL_USHRT_MAX ? CLTICK_U16
+                                                    : CLTICK_U32;
+    cltick_array labels = job_temporary(job, label_type, 1, desc->count),
+                 weights = job_temporary(
+                     job, desc->weights->type ? desc->weights->type : CLTICK_U32, 1, desc->count),
+                 filled_bins = job_temporary(job, label_type, 1, most_runs),
+                 runs = job_temporary(job, CLTICK_U32, 1, 1);
+    cltick_column sums = {job_temporary(job, sum_type, 1, most_runs), desc->output};
+    sums.output.type = sum_type;
+
+    job_array(job, &labels,
+              &(struct array_rule){.name = "labels", .items = desc->count, .written = true});
+    job_define(job, "LABEL_TILE", tiling->items);
+    job_step(job, (struct job_step){"bins", "label", groups, tiling->shape.group, 0});
+    call_Sort(job, &(cltick_sort_desc){.count = desc->count,
+                                       .device_count = desc->device_count,
+                                       .input = labels,
+                                       .output = labels,
+                                       .values_input = *desc->weights,
+                                       .values_output = weights});
+    call_ReduceByKey(job, &(cltick_reduce_by_key_desc){.count = desc->count,
+                                                       .device_count = desc->device_count,
+                                                       .keys = labels,
+                                                       .input = weights,
+                                                       .output = sums.input,
+                                                       .output_keys = filled_bins,
+                                                       .output_count = runs,
+                                                       .output_limit = CLTICK_LIMIT(most_runs)});
+    call_Transform(job, &(cltick_transform_desc){.count = bins, .output = sums.output, .map = "0"});
+    call_Scatter(job, &(cltick_scatter_desc){.count = most_runs,
+                                             .device_count = runs,
+                                             .indices = filled_bins,
+                                             .indexed_limit = CLTICK_LIMIT(bins),
+                                             .columns = &sums,
+                                             .column_count = 1});
+}
+
+static const struct view *take_output(struct job *job, const cltick_histogram_desc *desc)
+{
+    struct array_rule rule = {.name = "output",
+                              .items = desc->bin_count,
+                              .written = true,
+                              .filled = true,
+                              .max_width = 1};
+    if (desc->weights) {
+        rule.like = job_array(
+            job, desc->weights,
+            &(struct array_rule){.name = "weights", .items = desc->count, .max_width = 1});
+        return job_array(job, &desc->output, &rule);
+    }
+    rule.read_back = true;
+    rule.types = TYPES_INDEX;
+    rule.default_type = CLTICK_U32;
+    const struct view *output = job_array(job, &desc->output, &rule);
+    view_must_hold(job, output, desc->count);
+    return output;
+}
+
+/* Gives the type of what is counted. */
+static cltick_type take_map(struct job *job, const cltick_histogram_desc *desc,
+                            const struct view *input)
+{
+    cltick_type type = desc->map_type ? desc->map_type : input->type;
+    if (desc->map_type && !desc->map)
+        job_fail(job, CL_INVALID_VALUE, "map_type: must be left zero when there is no map");
+    else if (!type_in(type, TYPES_NUMBER))
+        job_fail(job, CL_INVALID_VALUE, "map_type: must be %s", types_describe(TYPES_NUMBER));
+    else if (type == CLTICK_F64 && !job->device->has_fp64)
+        job_fail(job, CL_INVALID_OPERATION,
+                 "map_type: CLTICK_F64 needs cl_khr_fp64, which the device lacks");
+    job_snippets(job, &(struct snippets){
+                          .text = {[SNIPPET_PREAMBLE] = desc->preamble, [SNIPPET_MAP] = desc->map},
+                          .operands = desc->operands,
+                          .operand_count = desc->operand_count,
+                          .item = {input->type, input->width},
+                          .result = {type, 1},
+                          .build = desc->build});
+    return type;
+}
+
+static void take_edges(struct job *job, const cltick_histogram_desc *desc, cltick_type type)
+{
+    if (desc->lower != 0 || desc->upper != 0)
+        job_fail(job, CL_INVALID_VALUE, "lower, upper: must be left zero when edges are given");
+    struct view samples = {.field = desc->map ? "map_type" : "input", .type = type, .width = 1};
+    job_array(
+        job, desc->edges,
+        &(struct array_rule){
+            .name = "edges", .items = desc->bin_count + 1, .like = &samples, .must_match = true});
+}
+
 void plan_Histogram(struct job *job, const cltick_histogram_desc *desc)
 {
     job_begin(job, desc, "histogram");
     if (!desc->bin_count || desc->bin_count > MAX_BINS)
         job_fail(job, CL_INVALID_VALUE, "bin_count: must be from 1 to 2^30, not %zu",
                  desc->bin_count);
-    const struct view *input =
-        job_array(job, &desc->input,
-                  &(struct array_rule){.name = "input", .items = desc->count, .max_width = 1});
-    const struct view *output = job_array(job, &desc->output,
-                                          &(struct array_rule){.name = "output",
-                                                               .items = desc->bin_count,
-                                                               .written = true,
-                                                               .read_back = true,
-                                                               .filled = true,
-                                                               .types = TYPES_INDEX,
-                                                               .default_type = CLTICK_U32,
-                                                               .max_width = 1});
-    view_must_hold(job, output, desc->count);
+    const struct view *input = job_array(
+        job, &desc->input,
+        &(struct array_rule){
+            .name = "input", .items = desc->count, .optional = desc->map, .max_width = !desc->map});
+    const struct view *output = take_output(job, desc);
+    cltick_type type = take_map(job, desc, input);
+    job_define(job, "SAMPLE_TYPE", type);
+    job_define(job, "CLOSED", desc->closed != CL_FALSE);
+    job_argument(job, "bins", desc->bin_count);
     if (!job->status)
-        describe_bins(job, desc, input->type);
+        (desc->edges ? take_edges : describe_bins)(job, desc, type);
     if (job->status)
         return;
 
@@ -201,7 +297,9 @@ void plan_Histogram(struct job *job, const cltick_histogram_desc *desc)
     size_t least_groups = (desc->count >> MAX_SHARE_BITS) + 1;
     size_t groups = size_max(looping_groups(job, &tiling, tiles), least_groups);
     job_source(job, "algorithms/histogram/histogram.cl");
-    if (job->target.cpu_engine)
+    if (desc->weights)
+        plan_weights(job, desc, &tiling, groups, output->type);
+    else if (job->target.cpu_engine)
         plan_cores(job, desc->bin_count, groups, least_groups);
     else
         plan_groups(job, &tiling, desc->bin_count, groups);

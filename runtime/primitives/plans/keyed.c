@@ -103,7 +103,7 @@ void plan_ReduceByKey(struct job *job, const cltick_reduce_by_key_desc *desc)
 void plan_RunLength(struct job *job, const cltick_run_length_desc *desc)
 {
     const cltick_array *lengths = &desc->output_lengths;
-    if (!lengths->buffer && !lengths->host && desc->count) {
+    if (!array_given(lengths) && desc->count) {
         job_reserved(job, NULL, desc->reserved, sizeof desc->reserved);
         job_reserved(job, "output_lengths", lengths->reserved, sizeof lengths->reserved);
         plan_Unique(job, &(cltick_unique_desc){.count = desc->count,

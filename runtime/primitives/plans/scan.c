@@ -1,11 +1,13 @@
+#include "runtime/primitives/plans/scan.h"
+
 #include "runtime/primitives/plans/arithmetic.h"
 #include "runtime/primitives/plans/plans.h"
 #include "runtime/primitives/plans/tile_scan.h"
 
-void plan_Scan(struct job *job, const cltick_scan_desc *desc)
+static void scan_plan(struct job *job, const cltick_scan_desc *desc, struct arithmetic arithmetic)
 {
-    job_begin(job, desc, "scan");
-    const struct view *input = arithmetic_input(job, &desc->input, desc->map, desc->count);
+    const struct view *input = arithmetic_input(
+        job, &desc->input, arithmetic.counts_picks ? desc->statement : desc->map, desc->count);
     /* An array of no items still has a type. */
     bool stores = !desc->statement || array_given(&desc->output);
     const struct view *output = arithmetic_output(
@@ -18,7 +20,6 @@ void plan_Scan(struct job *job, const cltick_scan_desc *desc)
                                    .written = true,
                                    .like = output,
                                    .must_match = true});
-    struct arithmetic arithmetic = *ARITHMETIC_OF(desc);
     arithmetic.statement = desc->statement;
     arithmetic.has_prefixes = desc->statement;
     struct value_sizes sizes = arithmetic_plan(job, &arithmetic, input, output);
@@ -40,4 +41,32 @@ void plan_Scan(struct job *job, const cltick_scan_desc *desc)
                                   .written = stores ? output : NULL,
                                   .sum_bytes = sizes.value,
                                   .carry_bytes = sizes.wide});
+}
+
+void plan_Scan(struct job *job, const cltick_scan_desc *desc)
+{
+    job_begin(job, desc, "scan");
+    scan_plan(job, desc, *ARITHMETIC_OF(desc));
+}
+
+void plan_selection_statement(struct job *job, const void *desc)
+{
+    const cltick_compact_desc *selection = desc;
+    cltick_scan_desc scan = {.count = selection->count,
+                             .input = selection->input,
+                             .output.type = CLTICK_U64,
+                             .statement = selection->statement,
+                             .preamble = selection->preamble,
+                             .operands = selection->operands,
+                             .operand_count = selection->operand_count,
+                             .build = selection->build};
+    job_cover(job, selection->count, &selection->device_count, "statement");
+    job_array(job, &selection->mask,
+              &(struct array_rule){
+                  .name = "mask", .items = scan.count, .optional = true, .types = TYPES_MASK});
+    struct arithmetic arithmetic = *ARITHMETIC_OF(&scan);
+    arithmetic.counts_picks = true;
+    arithmetic.predicate = selection->predicate;
+    job_source(job, "algorithms/scan/picks.cl");
+    scan_plan(job, &scan, arithmetic);
 }

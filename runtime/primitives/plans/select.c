@@ -1,5 +1,7 @@
 /* The primitives that pick items: by a mask, by a predicate, or as the first of a run. */
+#include "runtime/primitives/plans/columns.h"
 #include "runtime/primitives/plans/plans.h"
+#include "runtime/primitives/plans/scan.h"
 #include "runtime/primitives/plans/tile_scan.h"
 
 /* Both are counts, of a tile's items and of all. */
@@ -8,9 +10,20 @@ enum { SUM_BYTES = 2, CARRY_BYTES = 8 };
 /* The most accesses in which a work-item may copy an item there. */
 enum { LLVMPIPE_UNITS = 30000 };
 
+enum selection_kind { COMPACTION, UNIQUE, PARTITION };
+
+/* Any of the three descriptors. */
+struct selection_desc {
+    enum selection_kind kind;
+    cltick_compact_desc common;
+    cltick_array output_rejected;
+};
+
 struct selection {
+    const cltick_compact_desc *desc;
     const char *label;
-    const struct view *input, *mask, *output, *rejected, *indices;
+    const struct view *input, *mask, *output, *rejected, *indices, *total;
+    struct columns columns;
     /* Picking reads the input. */
     bool inspects_input;
     bool partitions;
@@ -36,31 +49,30 @@ static const struct view *take_output(struct job *job, const cltick_array *array
 {
     const struct view *output =
         job_array(job, array,
-                  &(struct array_rule){.name = name,
-                                       .items = selection->capacity,
-                                       .optional = optional,
-                                       .written = true,
-                                       .filled = selection->keeps_all,
-                                       .counted = !selection->keeps_all &&
-                                                  !(selection->partitions && optional),
-                                       .moved = true,
-                                       .like = selection->input,
-                                       .must_match = true});
+                  &(struct array_rule){
+                      .name = name,
+                      .items = selection->capacity,
+                      .optional = optional,
+                      .written = true,
+                      .filled = selection->keeps_all,
+                      .counted = !selection->keeps_all && !(selection->partitions && optional),
+                      .moved = true,
+                      .like = selection->input,
+                      .must_match = true,
+                      .may_equal = array == &selection->desc->output ? selection->input : NULL});
     if (view_present(output) && !view_present(selection->input) && job->count)
         job_fail(job, CL_INVALID_MEM_OBJECT, "input.buffer: is NULL, but %s needs items", name);
     return output;
 }
 
-#define take_predicate(job, desc, input)                                                           \
-    job_snippets(                                                                                  \
-        job,                                                                                       \
-        &(struct snippets){                                                                        \
-            .text =                                                                                \
-                {[SNIPPET_PREAMBLE] = (desc)->preamble, [SNIPPET_PREDICATE] = (desc)->predicate},  \
-            .operands = (desc)->operands,                                                          \
-            .operand_count = (desc)->operand_count,                                                \
-            .item = {(input)->type, (input)->width},                                               \
-            .build = (desc)->build})
+#define take_snippets(job, desc, input, statement)                                                 \
+    job_snippets(job, &(struct snippets){.text = {[SNIPPET_PREAMBLE] = (desc)->preamble,           \
+                                                  [SNIPPET_PREDICATE] = (desc)->predicate,         \
+                                                  [SNIPPET_STATEMENT] = (statement)},              \
+                                         .operands = (desc)->operands,                             \
+                                         .operand_count = (desc)->operand_count,                   \
+                                         .item = {(input)->type, (input)->width},                  \
+                                         .build = (desc)->build})
 
 static const struct view *take_mask(struct job *job, const cltick_array *array,
                                     const char *predicate)
@@ -86,7 +98,8 @@ static bool outputs_packed(const struct selection *selection)
  */
 static bool stages_items(const struct job *job, const struct selection *selection, size_t unit)
 {
-    if (view_present(selection->indices) || unit != selection->input->item_bytes)
+    if (view_present(selection->indices) || selection->columns.count ||
+        unit != selection->input->item_bytes)
         return false;
     return !job->target.cpu_engine || (selection->input->packed && outputs_packed(selection));
 }
@@ -131,7 +144,8 @@ static void selection_plan(struct job *job, const struct selection *selection)
                  "select their indices, and gather",
                  selection->input->item_bytes);
     bool staged = moves && stages_items(job, selection, unit);
-    bool emits = moves || view_present(selection->indices);
+    bool emits = moves || view_present(selection->indices) || selection->columns.count;
+    bool needs_total = selection->partitions && (selection->keeps_all || selection->columns.count);
     bool reads_input = selection->inspects_input || staged || (moves && job->target.cpu_engine);
 
     job_define(job, "MOVES_ITEMS", moves);
@@ -142,79 +156,150 @@ static void selection_plan(struct job *job, const struct selection *selection)
     job_argument(job, "capacity", selection->capacity);
     job_source(job, "algorithms/select/select.cl");
     size_t tile_items = fold_plan(
-        job,
-        &(struct fold){
-            .algorithm = emits ? emitting_algorithm(job, selection, staged) : ALGORITHM_reduce,
-            .mode = !emits                                                        ? FOLD_TOTAL
-                    : selection->partitions && !view_present(selection->rejected) ? FOLD_THEN_SCAN
-                                                                                  : FOLD_SCAN,
-            .label = selection->label,
-            .read = {reads_input ? selection->input : NULL, selection->mask},
-            .sum_bytes = SUM_BYTES,
-            .carry_bytes = CARRY_BYTES,
-            .stage_bytes = !emits   ? 0
-                           : staged ? unit
-                                    : sizeof(cl_ushort),
-        });
+        job, &(struct fold){
+                 .algorithm = emits ? emitting_algorithm(job, selection, staged) : ALGORITHM_reduce,
+                 .mode = !emits        ? FOLD_TOTAL
+                         : needs_total ? FOLD_THEN_SCAN
+                                       : FOLD_SCAN,
+                 .label = selection->label,
+                 .read = {reads_input ? selection->input : NULL, selection->mask},
+                 .sum_bytes = SUM_BYTES,
+                 .carry_bytes = CARRY_BYTES,
+                 .stage_bytes = !emits   ? 0
+                                : staged ? unit
+                                         : sizeof(cl_ushort),
+             });
     if (staged && job->target.cpu_engine && !job->status)
         plan_write_buffers(job, selection, tile_items);
 }
 
-/* Takes the outputs that compaction and unique share. */
-static void compaction_plan(struct job *job, struct selection *selection,
-                            const cltick_array *output, const cltick_array *indices,
-                            const cltick_array *count, cltick_limit limit)
+static bool has_outputs(const struct selection *selection)
 {
-    selection->capacity = size_min(job_limit(job, "output_limit", limit, job->count), job->count);
-    selection->output = take_output(job, output, "output", selection, true);
-    selection->indices = job_picked_indices(job, indices, selection->capacity);
-    const struct view *total = job_output_count(job, count);
-    if (!view_present(selection->output) && !view_present(selection->indices) &&
-        !view_present(total) && job->count)
+    return view_present(selection->output) || view_present(selection->indices) ||
+           view_present(selection->total) || selection->columns.count;
+}
+
+static void selection_take(struct job *job, struct selection *selection,
+                           const struct selection_desc *whole)
+{
+    static const char *const labels[] = {"compact", "unique", "partition"};
+    const cltick_compact_desc *desc = selection->desc = &whole->common;
+    selection->label = labels[whole->kind];
+    selection->inspects_input = desc->predicate || whole->kind == UNIQUE;
+    selection->partitions = whole->kind == PARTITION;
+    selection->keeps_all = selection->partitions && !array_given(&whole->output_rejected);
+    bool needs_output = selection->partitions && !(selection->keeps_all && desc->column_count);
+
+    selection->mask =
+        whole->kind == UNIQUE ? &view_absent : take_mask(job, &desc->mask, desc->predicate);
+    selection->input = take_input(job, &desc->input, selection->inspects_input || desc->statement,
+                                  whole->kind != UNIQUE && !needs_output);
+    take_snippets(job, desc, selection->input, desc->statement);
+    selection->capacity =
+        size_min(job_limit(job, "output_limit", desc->output_limit, job->count), job->count);
+    selection->output = take_output(job, &desc->output, "output", selection, !needs_output);
+    selection->rejected =
+        take_output(job, &whole->output_rejected, "output_rejected", selection, true);
+    selection->indices = job_picked_indices(job, &desc->output_indices, selection->capacity);
+    selection->total = job_output_count(job, &desc->output_count);
+    selection->columns = columns_take(job, desc->columns, desc->column_count,
+                                      (struct column_rule){.input_items = job->count,
+                                                           .output_items = selection->capacity,
+                                                           .filled = selection->partitions,
+                                                           .counted = !selection->partitions,
+                                                           .may_work_in_place = true});
+    if (!has_outputs(selection) && !desc->statement && job->count)
         job_fail(job, CL_INVALID_VALUE,
                  "output, output_indices, output_count: give at least one of them");
-    selection_plan(job, selection);
+}
+
+#define SHARED_FIELDS(desc)                                                                        \
+    .count = (desc)->count, .device_count = (desc)->device_count, .input = (desc)->input,          \
+    .output = (desc)->output, .output_count = (desc)->output_count,                                \
+    .statement = (desc)->statement, .preamble = (desc)->preamble, .operands = (desc)->operands,    \
+    .operand_count = (desc)->operand_count, .build = (desc)->build, .columns = (desc)->columns,    \
+    .column_count = (desc)->column_count
+
+static void call_selection(struct job *job, const struct selection_desc *whole)
+{
+    const cltick_compact_desc *desc = &whole->common;
+    if (whole->kind == COMPACTION)
+        call_Compact(job, desc);
+    else if (whole->kind == UNIQUE)
+        call_Unique(job, &(cltick_unique_desc){SHARED_FIELDS(desc),
+                                               .output_indices = desc->output_indices,
+                                               .output_limit = desc->output_limit});
+    else
+        call_Partition(job, &(cltick_partition_desc){SHARED_FIELDS(desc), .mask = desc->mask,
+                                                     .predicate = desc->predicate,
+                                                     .output_rejected = whole->output_rejected});
+}
+
+/* The statement runs first, in a pass of its own. Tiles would overwrite items that others have yet
+ * to read, so an array that is its own output is read from a copy. */
+static void plan_in_parts(struct job *job, const struct selection *selection,
+                          const struct columns *items, struct selection_desc rest)
+{
+    const cltick_compact_desc *desc = selection->desc;
+    if (desc->statement)
+        job_call(job, plan_selection_statement, desc);
+    if (!has_outputs(selection) && desc->statement)
+        return;
+
+    cltick_operand operands[CLTICK_MAX_OPERANDS];
+    size_t count = 0;
+    for (size_t k = 0; k < desc->operand_count; k++)
+        if (!desc->operands[k].written)
+            operands[count++] = desc->operands[k];
+    rest.common.operands = count ? operands : NULL;
+    rest.common.operand_count = count;
+    rest.common.statement = NULL;
+
+    cltick_column first, columns[CLTICK_MAX_COLUMNS];
+    columns_detach(job, items, &desc->device_count, &first);
+    columns_detach(job, &selection->columns, &desc->device_count, columns);
+    rest.common.input = first.input;
+    rest.common.columns = desc->columns ? columns : NULL;
+    call_selection(job, &rest);
+}
+
+static void plan_selection(struct job *job, const struct selection_desc *desc)
+{
+    struct selection selection;
+    selection_take(job, &selection, desc);
+    if (job->status)
+        return;
+    cltick_column first = {desc->common.input, desc->common.output};
+    struct columns items = {1, &first, {selection.input}, {selection.output}};
+    if (desc->common.statement || columns_work_in_place(&items) ||
+        columns_work_in_place(&selection.columns))
+        plan_in_parts(job, &selection, &items, *desc);
+    else
+        selection_plan(job, &selection);
 }
 
 void plan_Compact(struct job *job, const cltick_compact_desc *desc)
 {
     job_begin(job, desc, "compact");
-    struct selection selection = {
-        .label = "compact", .rejected = &view_absent, .inspects_input = desc->predicate};
-    selection.mask = take_mask(job, &desc->mask, desc->predicate);
-    selection.input = take_input(job, &desc->input, desc->predicate, true);
-    take_predicate(job, desc, selection.input);
-    compaction_plan(job, &selection, &desc->output, &desc->output_indices, &desc->output_count,
-                    desc->output_limit);
+    plan_selection(job, &(struct selection_desc){.kind = COMPACTION, .common = *desc});
 }
 
 void plan_Unique(struct job *job, const cltick_unique_desc *desc)
 {
     job_begin(job, desc, "unique");
-    struct selection selection = {
-        .label = "unique", .mask = &view_absent, .rejected = &view_absent, .inspects_input = true};
-    selection.input = take_input(job, &desc->input, true, false);
-    compaction_plan(job, &selection, &desc->output, &desc->output_indices, &desc->output_count,
-                    desc->output_limit);
+    plan_selection(job, &(struct selection_desc){.kind = UNIQUE,
+                                                 .common = {SHARED_FIELDS(desc),
+                                                            .output_indices = desc->output_indices,
+                                                            .output_limit = desc->output_limit}});
 }
 
 void plan_Partition(struct job *job, const cltick_partition_desc *desc)
 {
     job_begin(job, desc, "partition");
-    struct selection selection = {.label = "partition",
-                                  .indices = &view_absent,
-                                  .inspects_input = desc->predicate,
-                                  .partitions = true,
-                                  .keeps_all = !array_given(&desc->output_rejected),
-                                  .capacity = desc->count};
-    selection.mask = take_mask(job, &desc->mask, desc->predicate);
-    selection.input = take_input(job, &desc->input, desc->predicate, false);
-    take_predicate(job, desc, selection.input);
-    selection.output = take_output(job, &desc->output, "output", &selection, false);
-    selection.rejected =
-        take_output(job, &desc->output_rejected, "output_rejected", &selection, true);
-    job_output_count(job, &desc->output_count);
-    selection_plan(job, &selection);
+    plan_selection(job, &(struct selection_desc){.kind = PARTITION,
+                                                 .common = {SHARED_FIELDS(desc), .mask = desc->mask,
+                                                            .predicate = desc->predicate},
+                                                 .output_rejected = desc->output_rejected});
 }
 
 void plan_Mask(struct job *job, const cltick_mask_desc *desc)
@@ -223,7 +308,7 @@ void plan_Mask(struct job *job, const cltick_mask_desc *desc)
     if (!desc->predicate)
         job_fail(job, CL_INVALID_VALUE, "predicate: is NULL");
     const struct view *input = take_input(job, &desc->input, true, true);
-    take_predicate(job, desc, input);
+    take_snippets(job, desc, input, NULL);
     const struct view *output =
         job_array(job, &desc->output,
                   &(struct array_rule){.name = "output",
@@ -253,7 +338,7 @@ void plan_Find(struct job *job, const cltick_find_desc *desc)
     job_begin(job, desc, "find");
     take_mask(job, &desc->mask, desc->predicate);
     const struct view *input = take_input(job, &desc->input, desc->predicate, true);
-    take_predicate(job, desc, input);
+    take_snippets(job, desc, input, NULL);
     if (!view_present(job_index_output(job, &desc->output_index, "output_index", 1, desc->count)))
         job_fail(job, CL_INVALID_MEM_OBJECT, "output_index.buffer: is NULL");
     if (job->status)

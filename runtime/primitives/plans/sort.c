@@ -2,6 +2,7 @@
  * other half. */
 #include "runtime/primitives/plans/sort.h"
 
+#include "runtime/primitives/plans/columns.h"
 #include "runtime/primitives/plans/gather.h"
 #include "runtime/primitives/plans/plans.h"
 
@@ -25,13 +26,13 @@ struct arrays {
 };
 
 /* Lets the keys share memory with the records that they are part of. */
-static void find_keys_in_values(struct job *job, struct arrays *arrays)
+static void find_keys_in_values(struct job *job, struct arrays *arrays, bool mapped)
 {
     arrays->key_offset = view_field_offset(arrays->input, arrays->values_input);
     if (arrays->key_offset == NOT_A_FIELD)
         return;
     job->views[arrays->input - job->views].may_lie_within = arrays->values_output;
-    if (arrays->has_output &&
+    if (arrays->has_output && !mapped &&
         view_field_offset(arrays->output, arrays->values_output) == arrays->key_offset) {
         job->views[arrays->output - job->views].items = 0;
         arrays->has_output = false;
@@ -42,9 +43,13 @@ static struct arrays take_arrays(struct job *job, const cltick_sort_desc *desc)
 {
     struct arrays arrays = {.key_offset = NOT_A_FIELD};
     /* Keys are compared by their bits, so doubles need no cl_khr_fp64. */
-    arrays.input = job_array(
-        job, &desc->input,
-        &(struct array_rule){.name = "input", .items = desc->count, .moved = true, .max_width = 1});
+    arrays.input = job_array(job, &desc->input,
+                             &(struct array_rule){.name = "input",
+                                                  .items = desc->count,
+                                                  .optional = desc->map,
+                                                  .moved = true,
+                                                  .types = desc->map ? TYPES_ANY : 0,
+                                                  .max_width = !desc->map});
     struct array_rule output = {.name = "output",
                                 .items = desc->count,
                                 .optional = true,
@@ -53,17 +58,20 @@ static struct arrays take_arrays(struct job *job, const cltick_sort_desc *desc)
                                 .filled = true,
                                 .moved = true,
                                 .like = arrays.input,
-                                .must_match = true,
+                                .max_width = 1,
+                                .must_match = !desc->map,
                                 .may_equal = arrays.input};
     arrays.output = job_array(job, &desc->output, &output);
 
-    bool wants_values = desc->values_output.buffer || desc->values_output.host;
+    bool wants_values = array_given(&desc->values_output);
     arrays.values_input = job_array(job, &desc->values_input,
                                     &(struct array_rule){.name = "values_input",
                                                          .items = desc->count,
                                                          .optional = !wants_values || !desc->count,
                                                          .moved = true});
     output.name = "values_output";
+    output.max_width = 0;
+    output.must_match = true;
     output.like = output.may_equal = arrays.values_input;
     arrays.values_output = job_array(job, &desc->values_output, &output);
     arrays.indices = job_array(job, &desc->output_indices,
@@ -80,11 +88,12 @@ static struct arrays take_arrays(struct job *job, const cltick_sort_desc *desc)
 
     arrays.has_output = view_present(arrays.output);
     arrays.has_values = view_present(arrays.values_input) && view_present(arrays.values_output);
-    if (desc->count && !arrays.has_output && !arrays.has_values && !view_present(arrays.indices))
+    if (desc->count && !arrays.has_output && !arrays.has_values && !view_present(arrays.indices) &&
+        !desc->column_count)
         job_fail(job, CL_INVALID_VALUE,
                  "output, values_output, output_indices: give at least one of them");
     if (arrays.has_values)
-        find_keys_in_values(job, &arrays);
+        find_keys_in_values(job, &arrays, desc->map);
     return arrays;
 }
 
@@ -114,6 +123,77 @@ static void plan_wide_values(struct job *job, const struct sort *sort, const str
         job_step(job, step);
 }
 
+/* The keys that the map gives. They wait in the output, if that may be read. */
+static cltick_array plan_keys(struct job *job, const cltick_sort_desc *desc,
+                              const struct arrays *arrays)
+{
+    cltick_array keys = desc->output;
+    keys.type = keys.type ? keys.type : arrays->input->type;
+    keys.width = 1;
+    if (!type_in(keys.type, TYPES_NUMBER))
+        job_fail(job, CL_INVALID_VALUE,
+                 "output.type: is the type of the map's keys, so it must be %s",
+                 types_describe(TYPES_NUMBER));
+    else if (!arrays->has_output || arrays->output->needs_copy)
+        keys = job_temporary(job, keys.type, 1, desc->count);
+    call_Transform(job, &(cltick_transform_desc){.count = desc->count,
+                                                 .device_count = desc->device_count,
+                                                 .input = desc->input,
+                                                 .output = keys,
+                                                 .map = desc->map,
+                                                 .preamble = desc->preamble,
+                                                 .operands = desc->operands,
+                                                 .operand_count = desc->operand_count,
+                                                 .build = desc->build});
+    return keys;
+}
+
+/* A map is applied before a plain sort, and columns are gathered after it. */
+static void plan_in_parts(struct job *job, const cltick_sort_desc *desc,
+                          const struct arrays *arrays)
+{
+    job_snippets(
+        job, &(struct snippets){.operands = desc->operands, .operand_count = desc->operand_count});
+    struct columns columns = columns_take(job, desc->columns, desc->column_count,
+                                          (struct column_rule){.input_items = desc->count,
+                                                               .output_items = desc->count,
+                                                               .filled = true,
+                                                               .may_work_in_place = true});
+    if (job->status)
+        return;
+    bool keeps_indices =
+        columns.count && (!view_present(arrays->indices) || arrays->indices->needs_copy);
+    cltick_sort_desc plain = {.count = desc->count,
+                              .device_count = desc->device_count,
+                              .input = desc->map ? plan_keys(job, desc, arrays) : desc->input,
+                              .output = desc->output,
+                              .values_input = desc->values_input,
+                              .values_output = desc->values_output,
+                              .output_indices = desc->output_indices,
+                              .descending = desc->descending};
+    if (keeps_indices)
+        plain.output_indices = job_temporary(job, CLTICK_U32, 1, desc->count);
+    call_Sort(job, &plain);
+    if (!columns.count)
+        return;
+
+    cltick_array order = plain.output_indices;
+    order.type = order.type ? order.type : CLTICK_U32;
+    cltick_column detached[CLTICK_MAX_COLUMNS];
+    columns_detach(job, &columns, &desc->device_count, detached);
+    call_Gather(job, &(cltick_gather_desc){.count = desc->count,
+                                           .device_count = desc->device_count,
+                                           .indices = order,
+                                           .indexed_limit = CLTICK_LIMIT(desc->count),
+                                           .columns = detached,
+                                           .column_count = columns.count});
+    if (keeps_indices && view_present(arrays->indices))
+        call_Transform(job, &(cltick_transform_desc){.count = desc->count,
+                                                     .device_count = desc->device_count,
+                                                     .input = order,
+                                                     .output = desc->output_indices});
+}
+
 void plan_Sort(struct job *job, const cltick_sort_desc *desc)
 {
     job_begin(job, desc, "sort");
@@ -124,6 +204,10 @@ void plan_Sort(struct job *job, const cltick_sort_desc *desc)
     struct arrays arrays = take_arrays(job, desc);
     if (job->status)
         return;
+    if (desc->map || desc->columns || desc->column_count) {
+        plan_in_parts(job, desc, &arrays);
+        return;
+    }
 
     size_t key_bytes = arrays.input->item_bytes;
     size_t value_bytes = arrays.has_values ? arrays.values_input->item_bytes : 0;

@@ -35,7 +35,7 @@ START_TEST(malformed_arrays_are_refused)
         REFUSE(CL_INVALID_VALUE, wrong.type = CLTICK_BIT + 1);
         REFUSE(CL_INVALID_VALUE, wrong.type = UINT32_MAX);
         REFUSE(CL_INVALID_VALUE, wrong.reserved[0] = 1);
-        REFUSE(CL_INVALID_VALUE, wrong.reserved[1] = 1);
+        REFUSE(CL_INVALID_VALUE, wrong.pointer = &wrong);
         REFUSE(CL_INVALID_VALUE, wrong.host = &sample);
         REFUSE(CL_INVALID_VALUE, wrong.host = &sample, wrong.buffer = NULL);
         if (slot->required)

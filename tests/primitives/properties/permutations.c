@@ -58,23 +58,36 @@ void try_Sort(struct trial *trial)
     }
     struct array *indices = trial_counter(trial, "output_indices", variant->indices, count);
     pattern_keys(keys, &trial->random);
-    trial_run(trial, &(cltick_sort_desc){.input = keys->view,
-                                         .output = sorted_keys->view,
-                                         .values_input = values->view,
-                                         .values_output = sorted_values->view,
-                                         .output_indices = indices->view,
-                                         .descending = variant->descending});
+    cltick_sort_desc desc = {.input = keys->view,
+                             .output = sorted_keys->view,
+                             .output_indices = indices->view,
+                             .descending = variant->descending,
+                             .map = variant->map ? "x ^ (i & 8)" : NULL};
+    cltick_column column = {values->view, sorted_values->view};
+    if (variant->column) {
+        desc.columns = &column;
+        desc.column_count = 1;
+    } else {
+        desc.values_input = column.input;
+        desc.values_output = column.output;
+    }
+    trial_run(trial, &desc);
 
     struct ranked *order = calloc(trial->covered + 1, sizeof *order);
     if (!order)
         abort();
-    for (size_t i = 0; i < trial->covered; i++)
+    for (size_t i = 0; i < trial->covered; i++) {
         order[i] = (struct ranked){array_get(keys, i, 0), i};
+        order[i].key.integer ^= variant->map ? i & 8 : 0;
+    }
     qsort_r(order, trial->covered, sizeof *order, compare_ranked, variant);
     permute(sorted_keys, keys, order, trial->covered);
     permute(sorted_values, values, order, trial->covered);
-    for (size_t i = 0; i < trial->covered; i++)
+    for (size_t i = 0; i < trial->covered; i++) {
         array_set_integer(indices, i, order[i].index);
+        if (variant->map)
+            array_set(sorted_keys, i, 0, order[i].key);
+    }
     free(order);
 }
 
@@ -85,6 +98,7 @@ struct movement {
     struct array *inputs[2];
     struct array *outputs[2];
     size_t column_count;
+    struct array *inverse;
 };
 
 /* Just past the limit, the type's extremes, or an index whose lower half alone is in range. */
@@ -120,10 +134,11 @@ static struct movement run_movement(struct trial *trial, bool scatter)
     const struct variant *variant = &trial->variant;
     uint64_t largest = value_identity(variant->indices.type, CLTICK_MIN).integer;
     size_t reach = 2 * trial->count < largest ? 2 * trial->count : largest;
-    struct movement movement = {.indices =
-                                    trial_input(trial, "indices", variant->indices, trial->count),
-                                .limit = 1 + random_below(&trial->random, reach),
-                                .column_count = variant->values.type ? 2 : 1};
+    struct movement movement = {
+        .indices = trial_input(trial, "indices", variant->indices, trial->count),
+        .limit = 1 + random_below(&trial->random, reach),
+        .column_count = (size_t) !!variant->input.type + !!variant->values.type};
+    movement.inverse = trial_counter(trial, "output_indices", variant->count, movement.limit);
     fill_indices(&movement, scatter, &trial->random);
 
     const struct layout layouts[2][2] = {{variant->input, variant->output},
@@ -143,7 +158,8 @@ static struct movement run_movement(struct trial *trial, bool scatter)
               &(cltick_gather_desc){.indices = movement.indices->view,
                                     .indexed_limit = by_default ? (cltick_limit){0}
                                                                 : CLTICK_LIMIT(movement.limit),
-                                    .columns = columns,
+                                    .output_indices = movement.inverse->view,
+                                    .columns = movement.column_count ? columns : NULL,
                                     .column_count = movement.column_count});
     return movement;
 }
@@ -166,6 +182,8 @@ void try_Gather(struct trial *trial)
 void try_Scatter(struct trial *trial)
 {
     struct movement movement = run_movement(trial, true);
+    for (size_t i = 0; i < trial->covered; i++)
+        array_set_integer(movement.inverse, array_get_integer(movement.indices, i), i);
     for (size_t c = 0; c < movement.column_count; c++)
         for (size_t i = 0; i < trial->covered; i++)
             array_copy_item(movement.outputs[c], array_get_integer(movement.indices, i),

@@ -1,6 +1,47 @@
 /* Compaction and its relatives. */
 #include "tests/primitives/fixture/pattern.h"
 #include "tests/primitives/properties/properties.h"
+#include "tests/primitives/properties/visits.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static struct array *source_new(struct trial *trial, const char *name, struct layout layout)
+{
+    return trial->variant.in_place
+               ? trial_output(trial, name, layout, trial->count, (struct layout){0})
+               : trial_input(trial, name, layout, trial->count);
+}
+
+/* An input and its output, which may be the same array. */
+struct pair {
+    struct array *output;
+    /* The input as it was before the call. */
+    struct array before;
+    size_t room;
+    cltick_column column;
+};
+
+static struct pair pair_new(struct trial *trial, struct array *input, struct layout layout,
+                            size_t room)
+{
+    struct pair pair = {.output = input, .before = *input, .room = room};
+    if (!trial->variant.in_place)
+        pair.output = trial_output(trial, "output", layout, room, input->layout);
+    pair.before.expected = malloc(input->size + 1);
+    if (!pair.before.expected)
+        abort();
+    if (input->size)
+        memcpy(pair.before.expected, input->expected, input->size);
+    pair.column = (cltick_column){input->view, pair.output->view};
+    return pair;
+}
+
+static void pair_move(struct pair *pair, size_t to, size_t from)
+{
+    if (to < pair->room)
+        array_copy_item(pair->output, to, &pair->before, from);
+}
 
 /* What picks the items: a mask, a predicate on the item, or a predicate on an operand array. */
 struct picker {
@@ -10,18 +51,25 @@ struct picker {
     const char *predicate, *preamble;
     union value limit;
     cl_ulong stored_limit;
-    cltick_operand operand;
+    cltick_operand operands[2];
+    size_t operand_count;
+    struct array *visits;
+    const char *statement;
 };
 
 #define PREDICATE_FIELDS(picker)                                                                   \
     .input = (picker).input->view, .predicate = (picker).predicate, .preamble = (picker).preamble, \
-    .operands = (picker).predicate ? &(picker).operand : NULL,                                     \
-    .operand_count = (picker).predicate ? 1 : 0
+    STATEMENT_FIELDS(picker)
+#define STATEMENT_FIELDS(picker)                                                                   \
+    .operands = (picker).operand_count ? (picker).operands : NULL,                                 \
+    .operand_count = (picker).operand_count
 
 static void picker_init(struct picker *picker, struct trial *trial)
 {
     const struct variant *variant = &trial->variant;
-    *picker = (struct picker){.input = trial_input(trial, "input", variant->input, trial->count)};
+    *picker = (struct picker){.input = source_new(trial, "input", variant->input)};
+    picker->visits = visits_new(trial, picker->operands, &picker->operand_count);
+    picker->statement = variant->statement ? VISIT_PREFIXES : NULL;
     picker->flags = trial_input(trial, "mask", variant->mask, trial->count + 1);
     pattern_mask(picker->flags, &trial->random);
     /* With a preamble, the kernels' names are changed. */
@@ -31,9 +79,10 @@ static void picker_init(struct picker *picker, struct trial *trial)
         picker->mask = picker->flags->view;
     } else if (variant->mask.type) {
         picker->predicate = "flags[i]";
-        picker->operand = (cltick_operand){.name = "flags",
-                                           .array = picker->flags->view,
-                                           .array_limit = CLTICK_LIMIT(picker->flags->length)};
+        picker->operands[picker->operand_count++] =
+            (cltick_operand){.name = "flags",
+                             .array = picker->flags->view,
+                             .array_limit = CLTICK_LIMIT(picker->flags->length)};
     } else {
         cltick_type type = variant->input.type;
         pattern_keys(picker->input, &trial->random);
@@ -42,7 +91,7 @@ static void picker_init(struct picker *picker, struct trial *trial)
                          : value_of(type, 0);
         value_store(type, &picker->stored_limit, picker->limit);
         picker->predicate = variant->input.width == 1 ? "x <= limit" : "x.s0 <= limit";
-        picker->operand =
+        picker->operands[picker->operand_count++] =
             (cltick_operand){.name = "limit", .value = &picker->stored_limit, .type = type};
     }
 }
@@ -57,9 +106,9 @@ static bool picker_picks(const struct picker *picker, size_t item)
                                 : value_order(type, x, picker->limit) <= 0;
 }
 
-/* The outputs that compaction, unique and run-length share. */
+/* The outputs that the selections and run-length share. */
 struct selection {
-    struct array *items;
+    struct pair items, values;
     struct array *indices;
     struct array *count;
     cltick_limit limit;
@@ -67,39 +116,65 @@ struct selection {
 };
 
 #define SELECTION_FIELDS(selection)                                                                \
-    .output = (selection).items->view, .output_count = (selection).count->view,                    \
-    .output_limit = (selection).limit
+    .output = (selection).items.output->view, .output_count = (selection).count->view
+#define COLUMN_FIELDS(selection)                                                                   \
+    .columns = trial->variant.column ? &(selection).values.column : NULL,                          \
+    .column_count = trial->variant.column
 
-static struct selection selection_new(struct trial *trial, const char *indices_name)
+static struct selection selection_new(struct trial *trial, struct array *input,
+                                      const char *indices_name)
 {
     const struct variant *variant = &trial->variant;
-    size_t room = 0;
-    struct selection selection = {.limit = trial_output_limit(trial, &room)};
-    selection.items = trial_output(trial, "output", variant->output, room, variant->input);
+    size_t room = trial->count;
+    struct selection selection = {0};
+    if (trial->primitive != PRIMITIVE_Partition)
+        selection.limit = trial_output_limit(trial, &room);
+    selection.items = pair_new(trial, input, variant->output, room);
+    selection.values =
+        pair_new(trial, source_new(trial, "column", variant->values), variant->values, room);
     selection.indices = trial_counter(trial, indices_name, variant->indices, room);
     selection.count = trial_counter(trial, "output_count", variant->count, 1);
     return selection;
 }
 
-static void selection_add(struct selection *selection, const struct array *input, size_t item)
+static void selection_add(struct selection *selection, size_t item)
 {
-    array_copy_item(selection->items, selection->found, input, item);
+    pair_move(&selection->items, selection->found, item);
+    pair_move(&selection->values, selection->found, item);
     array_set_integer(selection->indices, selection->found++, item);
+}
+
+/* Takes the next item, in order. */
+static void selection_offer(struct selection *selection, const struct picker *picker, size_t item,
+                            bool picked)
+{
+    visits_note(picker->visits, &selection->items.before, item, selection->found,
+                selection->found + picked);
+    if (picked)
+        selection_add(selection, item);
+}
+
+static void selection_end(struct selection *selection)
+{
+    array_set_integer(selection->count, 0, selection->found);
+    free(selection->items.before.expected);
+    free(selection->values.before.expected);
 }
 
 void try_Compact(struct trial *trial)
 {
     struct picker picker;
     picker_init(&picker, trial);
-    struct selection kept = selection_new(trial, "output_indices");
-    trial_run(trial,
-              &(cltick_compact_desc){PREDICATE_FIELDS(picker), SELECTION_FIELDS(kept),
-                                     .mask = picker.mask, .output_indices = kept.indices->view});
+    struct selection kept = selection_new(trial, picker.input, "output_indices");
+    trial_run(trial, &(cltick_compact_desc){
+                         PREDICATE_FIELDS(picker), SELECTION_FIELDS(kept), COLUMN_FIELDS(kept),
+                         .mask = picker.mask, .statement = picker.statement,
+                         .output_indices = kept.indices->view, .output_limit = kept.limit});
 
+    picker.input = &kept.items.before;
     for (size_t i = 0; i < trial->covered; i++)
-        if (picker_picks(&picker, i))
-            selection_add(&kept, picker.input, i);
-    array_set_integer(kept.count, 0, kept.found);
+        selection_offer(&kept, &picker, i, picker_picks(&picker, i));
+    selection_end(&kept);
 }
 
 void try_Mask(struct trial *trial)
@@ -119,59 +194,63 @@ void try_Partition(struct trial *trial)
     const struct variant *variant = &trial->variant;
     struct picker picker;
     picker_init(&picker, trial);
-    struct array *output =
-        trial_output(trial, "output", variant->output, trial->count, variant->input);
+    struct selection picked = selection_new(trial, picker.input, "no indices");
     struct array *rejected =
         trial_output(trial, "output_rejected", variant->extra, trial->count, variant->input);
-    struct array *count = trial_counter(trial, "output_count", variant->count, 1);
-    trial_run(trial, &(cltick_partition_desc){
-                         PREDICATE_FIELDS(picker), .mask = picker.mask, .output = output->view,
-                         .output_rejected = rejected->view, .output_count = count->view});
+    trial_run(trial, &(cltick_partition_desc){PREDICATE_FIELDS(picker), SELECTION_FIELDS(picked),
+                                              COLUMN_FIELDS(picked), .mask = picker.mask,
+                                              .statement = picker.statement,
+                                              .output_rejected = rejected->view});
 
-    size_t next = 0;
+    picker.input = &picked.items.before;
     for (size_t i = 0; i < trial->covered; i++)
+        selection_offer(&picked, &picker, i, picker_picks(&picker, i));
+    for (size_t i = 0, next = 0; i < trial->covered; i++) {
         if (picker_picks(&picker, i))
-            array_copy_item(output, next++, picker.input, i);
-    array_set_integer(count, 0, next);
-    if (rejected->layout.type) {
-        output = rejected;
-        next = 0;
+            continue;
+        if (rejected->layout.type)
+            array_copy_item(rejected, next, picker.input, i);
+        else
+            pair_move(&picked.items, picked.found + next, i);
+        pair_move(&picked.values, picked.found + next++, i);
     }
-    for (size_t i = 0; i < trial->covered; i++)
-        if (!picker_picks(&picker, i))
-            array_copy_item(output, next++, picker.input, i);
+    selection_end(&picked);
 }
 
 void try_Unique(struct trial *trial)
 {
-    struct array *input = trial_input(trial, "input", trial->variant.input, trial->count);
-    pattern_runs(input, &trial->random);
-    struct selection firsts = selection_new(trial, "output_indices");
-    trial_run(trial, &(cltick_unique_desc){SELECTION_FIELDS(firsts), .input = input->view,
-                                           .output_indices = firsts.indices->view});
+    struct picker picker = {.input = source_new(trial, "input", trial->variant.input)};
+    picker.visits = visits_new(trial, picker.operands, &picker.operand_count);
+    pattern_runs(picker.input, &trial->random);
+    struct selection firsts = selection_new(trial, picker.input, "output_indices");
+    trial_run(trial, &(cltick_unique_desc){
+                         SELECTION_FIELDS(firsts), COLUMN_FIELDS(firsts), STATEMENT_FIELDS(picker),
+                         .input = picker.input->view,
+                         .statement = trial->variant.statement ? VISIT_PREFIXES : NULL,
+                         .output_indices = firsts.indices->view, .output_limit = firsts.limit});
 
     for (size_t i = 0; i < trial->covered; i++)
-        if (array_starts_run(input, i))
-            selection_add(&firsts, input, i);
-    array_set_integer(firsts.count, 0, firsts.found);
+        selection_offer(&firsts, &picker, i, array_starts_run(&firsts.items.before, i));
+    selection_end(&firsts);
 }
 
 void try_RunLength(struct trial *trial)
 {
     struct array *input = trial_input(trial, "input", trial->variant.input, trial->count);
     pattern_runs(input, &trial->random);
-    struct selection runs = selection_new(trial, "output_lengths");
+    struct selection runs = selection_new(trial, input, "output_lengths");
     trial_run(trial, &(cltick_run_length_desc){SELECTION_FIELDS(runs), .input = input->view,
-                                               .output_lengths = runs.indices->view});
+                                               .output_lengths = runs.indices->view,
+                                               .output_limit = runs.limit});
 
     for (size_t i = 0, start = 0; i < trial->covered; i++) {
         if (array_starts_run(input, i)) {
-            selection_add(&runs, input, i);
+            selection_add(&runs, i);
             start = i;
         }
         array_set_integer(runs.indices, runs.found - 1, i + 1 - start);
     }
-    array_set_integer(runs.count, 0, runs.found);
+    selection_end(&runs);
 }
 
 /* Nothing is picked before a random place. */

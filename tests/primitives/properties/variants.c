@@ -74,6 +74,10 @@ static const char *const variants_Compact[] = {
     "mask=bit,indices=i32,count=i64",
     "mask=u64,predicate,indices=u64,device_count=u64",
     "input=f32,predicate,count=u64",
+    "input=u32,predicate,in_place,count=u32",
+    "input=u16,output=u16,predicate,statement,device_count=u32",
+    "input=i8,mask=bit,statement",
+    "mask=u8,values=f32x3s,column,in_place,count=u32,device_count=u64",
     NULL,
 };
 
@@ -90,6 +94,9 @@ static const char *const variants_Partition[] = {
     "input=f32,output=f32,predicate,extra=f32,count=u64,device_count=u32",
     "input=u8,output=u8,predicate",
     "input=u16x5s,output=u16x5,mask=bit,extra=u16x5s,device_count=u64",
+    "input=u32,mask=u8,in_place,statement,values=u8,column",
+    "input=i16,output=i16,predicate,extra=i16,values=u64,column,device_count=u32",
+    "mask=bit,values=u16x5,column",
     NULL,
 };
 
@@ -98,6 +105,7 @@ static const char *const variants_Unique[] = {
     "input=f32,output=f32,indices=i64,count=i64,device_count=i32",
     "input=u8x3s,output=u8x3",
     "input=f16,count=u32,device_count=u64",
+    "input=u32,in_place,statement,values=u64,column,count=u32,device_count=u32",
     NULL,
 };
 
@@ -183,6 +191,8 @@ static const char *const variants_Sort[] = {
     "input=u64,values=u8x84,extra=u8x84",
     "input=i64,in_place,values=u64,descending",
     "input=f64,output=f64,device_count=u64",
+    "input=u32,output=u32,map,values=u16x3,extra=u16x3s,column,indices=u32",
+    "input=u32,map,in_place,values=u64,column,device_count=u32",
     NULL,
 };
 
@@ -227,6 +237,7 @@ static const char *const variants_Scatter[] = {
     "indices=u32,input=u32,output=u32",
     "indices=i32,input=f16x5s,output=f16x5,values=f64,extra=f64s,device_count=u32",
     "indices=u64,input=u8,output=u8,device_count=u64",
+    "indices=i32,count=u64s,device_count=u32",
     NULL,
 };
 
@@ -249,6 +260,11 @@ static const char *const variants_Histogram[] = {
     "input=i16,output=i64,device_count=u64",
     "input=f16,output=i32",
     "input=f64,output=u32,device_count=u32",
+    "input=u8,output=u32,closed,map",
+    "input=i32,output=u32,closed",
+    "input=f32,output=u32,closed,edges,map,device_count=u32",
+    "input=f32,values=f32,output=f32,closed,device_count=u32",
+    "input=i16,values=u8s,output=u64,edges",
     NULL,
 };
 

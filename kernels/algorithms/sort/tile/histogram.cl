@@ -8,8 +8,9 @@
 /* This work-item's copy of the first counter. */
 typedef local uint *tally_t;
 
-INLINE void pack_tally(const call_t *c, tally_t *tally, const input_pack *pack, int j)
+INLINE void pack_tally(const call_t *c, tally_t *tally, const input_pack *pack, int j, ulong i)
 {
+    (void)i;
 #if input_PACKED
     bits_t key = input_pack_bits(pack, j);
 #else

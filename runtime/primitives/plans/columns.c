@@ -1,0 +1,90 @@
+#include "runtime/primitives/plans/columns.h"
+
+#include "runtime/primitives/planner.h"
+#include "runtime/primitives/plans/gather.h"
+
+struct column_names {
+    const char *name, *field;
+};
+
+#define NAMES(side, n)                                                                             \
+    {                                                                                              \
+#side #n, "columns[" #n "]." #side                                                         \
+    }
+#define NAMES_OF_SIDE(side)                                                                        \
+    {                                                                                              \
+        NAMES(side, 0), NAMES(side, 1), NAMES(side, 2), NAMES(side, 3), NAMES(side, 4),            \
+            NAMES(side, 5), NAMES(side, 6), NAMES(side, 7), NAMES(side, 8), NAMES(side, 9),        \
+            NAMES(side, 10), NAMES(side, 11), NAMES(side, 12), NAMES(side, 13), NAMES(side, 14),   \
+            NAMES(side, 15)                                                                        \
+    }
+static const struct column_names input_names[CLTICK_MAX_COLUMNS] = NAMES_OF_SIDE(input);
+static const struct column_names output_names[CLTICK_MAX_COLUMNS] = NAMES_OF_SIDE(output);
+
+struct columns columns_take(struct job *job, const cltick_column *given, size_t count,
+                            struct column_rule rule)
+{
+    if (count > CLTICK_MAX_COLUMNS)
+        job_fail(job, CL_INVALID_VALUE, "column_count: %zu is over the limit of %d", count,
+                 CLTICK_MAX_COLUMNS);
+    else if (!given != !count)
+        job_fail(job, CL_INVALID_VALUE, "columns: is %sNULL, but column_count is %zu",
+                 given ? "not " : "", count);
+    struct columns columns;
+    columns.given = given;
+    for (size_t n = 0; given && n < count && !job->status; n++) {
+        const struct view *input = job_array(job, &given[n].input,
+                                             &(struct array_rule){.name = input_names[n].name,
+                                                                  .field = input_names[n].field,
+                                                                  .items = rule.input_items,
+                                                                  .moved = true});
+        columns.inputs[n] = input;
+        columns.outputs[n] =
+            job_array(job, &given[n].output,
+                      &(struct array_rule){.name = output_names[n].name,
+                                           .field = output_names[n].field,
+                                           .items = rule.output_items,
+                                           .written = true,
+                                           .filled = rule.filled,
+                                           .counted = rule.counted,
+                                           .moved = true,
+                                           .like = input,
+                                           .must_match = true,
+                                           .may_equal = rule.may_work_in_place ? input : NULL});
+    }
+    columns.count = job->status || !given ? 0 : count;
+    job_define(job, "COLUMN_COUNT", columns.count);
+    return columns;
+}
+
+static bool works_in_place(const struct columns *columns, size_t n)
+{
+    return columns->inputs[n]->memory.kind != MEMORY_NONE &&
+           view_equals(columns->inputs[n], columns->outputs[n]);
+}
+
+bool columns_work_in_place(const struct columns *columns)
+{
+    for (size_t n = 0; n < columns->count; n++)
+        if (works_in_place(columns, n))
+            return true;
+    return false;
+}
+
+void columns_detach(struct job *job, const struct columns *columns,
+                    const cltick_array *device_count, cltick_column *detached)
+{
+    cltick_column copies[CLTICK_MAX_COLUMNS];
+    cltick_gather_desc copy = {
+        .count = job->count, .device_count = *device_count, .columns = copies};
+    for (size_t n = 0; n < columns->count; n++) {
+        const struct view *input = columns->inputs[n];
+        detached[n] = columns->given[n];
+        if (!works_in_place(columns, n))
+            continue;
+        detached[n].input = job_temporary(job, input->type, input->width, job->count);
+        copies[copy.column_count++] = (cltick_column){columns->given[n].input, detached[n].input};
+    }
+    if (copy.column_count)
+        job_call(job, plan_copy, &copy);
+}
