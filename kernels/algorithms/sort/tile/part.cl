@@ -45,7 +45,8 @@ INLINE bool row_is_skipped(const part_t *part, uint r)
 
 INLINE part_t part_of(const call_t *c, tile_t tile, bool whole)
 {
-    uint id = obscured((uint)LOCAL_ID, UNKNOWN_ZERO(c)),
+    /* Otherwise addresses are worked out ahead of the loop over tiles, and held in registers. */
+    uint id = obscured((uint)LOCAL_ID, UNKNOWN_ZERO(c) & tile.number),
          items = tile.items = whole ? SORT_TILE : tile.items;
     uint rows = DIVIDE_UP(items, GROUP), first = id / WINDOW * WINDOW * rows + id % WINDOW;
     uint real_items = whole ? rows : min(DIVIDE_UP(items - min(first, items), WINDOW), rows);
