@@ -23,8 +23,11 @@ target_link_libraries(cltick_reports PUBLIC PkgConfig::JANSSON m
 add_executable(cltick_cli main.c loader.c locate.c
   doctor/commands.c doctor/doctor.c doctor/isolate.c doctor/measures.c doctor/page.c doctor/rig.c
   run/child.c run/injection.c run/run.c run/sentinel.c run/staging.c
-  run/substitute.c run/target.c)
+  run/substitute.c run/target.c
+  tune/cases.c tune/save.c tune/search.c tune/trial.c tune/tune.c
+  ../runtime/primitives/device/tuning.c)
 set_target_properties(cltick_cli PROPERTIES OUTPUT_NAME cltick)
+target_include_directories(cltick_cli SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR} ${UTHASH_INCLUDE_DIR})
 add_dependencies(cltick_cli cltick)
 target_link_libraries(cltick_cli PRIVATE cltick_reports Threads::Threads ${CMAKE_DL_LIBS})
 

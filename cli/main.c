@@ -4,6 +4,7 @@
 #include "cli/output.h"
 #include "cli/report/report.h"
 #include "cli/run/run.h"
+#include "cli/tune/tune.h"
 
 #include <cltick.h>
 #include <errno.h>
@@ -16,11 +17,13 @@ static const char help[] =
     "       cltick report FILE... [--format table|html|json|csv|chrome|folded]\n"
     "       cltick diff OLD NEW [--fail-above PERCENT]\n"
     "       cltick doctor [--format table|json]\n"
+    "       cltick tune [--device N] [--time SECONDS] [ALGORITHM...]\n"
     "\n"
     "  run      record every OpenCL call of an unmodified program, and sum up\n"
     "  report   say where a run's time went, and which lines to change\n"
     "  diff     compare two recordings\n"
     "  doctor   grade each device's timestamps\n"
+    "  tune     find and save the primitives' fastest shapes for a device\n"
     "\n"
     "'cltick COMMAND --help' lists a command's options; 'cltick --version' gives the version.\n";
 
@@ -34,6 +37,8 @@ static int dispatch(int argc, char **argv)
     const char *name = argv[0];
     if (strcmp(name, "doctor") == 0)
         return doctor_main(argc, argv);
+    if (strcmp(name, "tune") == 0)
+        return tune_main(argc, argv);
     if (strcmp(name, "run") == 0)
         return run_main(argc, argv);
     if (strcmp(name, "report") == 0)

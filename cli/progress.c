@@ -22,9 +22,14 @@ void progress_show(struct progress *progress, uint64_t done)
         return;
     progress->on_screen = isatty(STDERR_FILENO);
     next_time = now + (progress->on_screen ? TERMINAL_PERIOD_NS : LOG_PERIOD_NS);
-    (void)fprintf(stderr, "cltick: %s: %3.0f%%%c", progress->activity,
-                  100.0 * (double)done / (double)progress->total,
-                  progress->on_screen ? '\r' : '\n');
+    static const char bar[] = "##############################";
+    double share = (double)done / (double)progress->total;
+    int width = sizeof bar - 1;
+    (void)fprintf(stderr, "cltick: %s: %3.0f%%", progress->activity, 100 * share);
+    if (progress->on_screen)
+        (void)fprintf(stderr, " [%-*.*s]\r", width, (int)(share * width), bar);
+    else
+        (void)fputc('\n', stderr);
 }
 
 void progress_clear(struct progress *progress)

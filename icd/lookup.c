@@ -1,5 +1,6 @@
 /* Finding functions by name: cltick's own, and stand-ins for the driver's. */
 #include "icd/extensions.h"
+#include "runtime/primitives/device/tuning_file.h"
 
 #include <string.h>
 
@@ -35,6 +36,7 @@ static const struct entry own_functions[] = {
     OWN(cltickReadTimestampsAsync) OWN(cltickGetTimestampsLength) OWN(cltickClearTimestamps)
     OWN(cltickAppendTimestamp) OWN(cltickGetComputeScore)
     OWN(cltickPauseRecording) OWN(cltickResumeRecording)
+    {TUNING_DESCRIBE_NAME, (any_function)tuning_describe},
     OWN(cltickCheckPrimitive) OWN(cltickReleaseCaches) CLTICK_FOR_EACH_PRIMITIVE(PRIMITIVE)
     {NULL, NULL}};
 /* clang-format on */

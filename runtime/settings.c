@@ -12,7 +12,7 @@
 #define BLANKS " \t\r\n"
 
 enum { KERNELS, CACHE_DIR, TUNING, DUMP_KERNELS, CHECK, RECORDING, LOADER, VARIABLE_COUNT };
-enum { SHOWN_SIZE = 80 };
+enum { SHOWN_SIZE = 256 };
 
 static const char *const names[VARIABLE_COUNT] = {
     "CLTICK_KERNELS", "CLTICK_CACHE_DIR", "CLTICK_TUNING", "CLTICK_DUMP_KERNELS",
@@ -37,6 +37,13 @@ void settings_reject(const char *name, const char *value, const char *expected)
     char shown[SHOWN_SIZE];
     (void)fprintf(stderr, "cltick: ignoring %s=%s: expected %s\n", name,
                   printable(value, strlen(value), shown), expected);
+}
+
+void settings_reject_file(const char *path, const char *fault, const char *advice)
+{
+    char shown[SHOWN_SIZE];
+    (void)fprintf(stderr, "cltick: ignoring %s: %s. %s.\n", printable(path, strlen(path), shown),
+                  fault, advice);
 }
 
 /* Drops the blanks and quotes that environment files and Windows line ends leave around a value. */

@@ -30,4 +30,7 @@ const struct settings *settings_get(void);
 /* Reports a value that only its user can judge, in the same way. */
 void settings_reject(const char *name, const char *value, const char *expected);
 
+/* The same for a file of settings. */
+void settings_reject_file(const char *path, const char *fault, const char *advice);
+
 #endif

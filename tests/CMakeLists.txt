@@ -33,6 +33,7 @@ function(cltick_add_test name driver)
   endif()
   add_test(NAME ${name}.${driver} COMMAND ${arg_COMMAND})
   set(environment ${CLTICK_DRIVER_${driver}} CLTICK_CACHE_DIR=${PROJECT_BINARY_DIR}/program-cache
+                  XDG_CONFIG_HOME=${PROJECT_BINARY_DIR}/no-saved-shapes
                   ${arg_ENVIRONMENT})
   set_tests_properties(${name}.${driver} PROPERTIES ENVIRONMENT "${environment}"
                        LABELS "${driver};${arg_LABELS}" SKIP_RETURN_CODE 77 TIMEOUT 600)

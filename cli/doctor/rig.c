@@ -114,17 +114,21 @@ static void size_long_spin(struct rig *rig)
     }
 }
 
-void rig_open(struct rig *rig)
+void rig_open_queue(struct rig *rig, cl_command_queue_properties queue_properties)
 {
     cl_int status = CL_SUCCESS;
     const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
                                                 (cl_context_properties)rig->platform, 0};
     rig->context = rig->cl.clCreateContext(properties, 1, &rig->device, NULL, NULL, &status);
     rig_check(status, "creating a context");
-    rig->queue =
-        rig->cl.clCreateCommandQueue(rig->context, rig->device, CL_QUEUE_PROFILING_ENABLE, &status);
-    rig_check(status, "creating a profiling queue");
+    rig->queue = rig->cl.clCreateCommandQueue(rig->context, rig->device, queue_properties, &status);
+    rig_check(status, queue_properties ? "creating a profiling queue" : "creating a queue");
+}
 
+void rig_open(struct rig *rig)
+{
+    cl_int status = CL_SUCCESS;
+    rig_open_queue(rig, CL_QUEUE_PROFILING_ENABLE);
     cl_ulong most = 0;
     rig_check(rig->cl.clGetDeviceInfo(rig->device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof most, &most,
                                       NULL),

@@ -167,11 +167,23 @@ static void job_fall_back(struct job *job, const struct job *parent, const void 
         job_fit(job, parent, job->plan, desc, device_plain_target(job->device));
         verdict = job_verdict(job);
         /* So no snippet is to blame, and every later call would wait for the same failure. */
-        if (failed_to_build && !job->status)
+        if (failed_to_build && !job->status) {
             job->cache->device.target = job->target;
+            job->cache->device.is_tuned = false;
+        }
     }
     if (verdict == VERDICT_WRONG)
         job_refuse_driver(job);
+}
+
+/* Saved shapes were checked with only a few types, and with none of the caller's snippets. If the
+ * table's work where they do not, the queue uses those from then on. */
+static void job_leave_saved_shapes(struct job *job, const struct job *parent, const void *desc)
+{
+    struct device *device = &job->cache->device;
+    device->is_tuned = false;
+    job_fit(job, parent, job->plan, desc, device->target);
+    device->is_tuned = job->status != CL_SUCCESS;
 }
 
 static cl_int job_settle(struct job *job, const struct job *parent, job_plan_fn *plan,
@@ -182,6 +194,8 @@ static cl_int job_settle(struct job *job, const struct job *parent, job_plan_fn 
     job->next = NULL;
     job_fit(job, parent, plan, desc,
             job->mode == JOB_PLAIN_TRIAL ? device_plain_target(device) : device->target);
+    if (job->status && device->is_tuned && job->mode != JOB_PLAIN_TRIAL)
+        job_leave_saved_shapes(job, parent, desc);
     if (device->needs_checks && job->mode < JOB_TRIAL)
         job_fall_back(job, parent, desc);
     return job->status;

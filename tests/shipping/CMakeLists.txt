@@ -60,3 +60,5 @@ cltick_add_test(bench pocl LABELS bench COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/benc
                 $<TARGET_FILE:cltick-bench> ${PROJECT_SOURCE_DIR})
 add_shipping_test(no_kernels no_kernels.sh $<TARGET_FILE_DIR:cltick-bench> $<TARGET_FILE:cltick>
                   $<TARGET_FILE:test_spy>)
+add_shipping_test(tune tune.sh $<TARGET_FILE:cltick_cli> $<TARGET_FILE:test_spy>
+                  $<TARGET_FILE:test_primitives>)

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 struct spy spy;
 static cl_icd_dispatch below;
@@ -97,10 +98,29 @@ static const char **as_compiled(const char **source)
 #define DEFINE_MAKE(...) DEFINE(__VA_ARGS__, refuse(error))
 WATCHED(DEFINE_CALL, DEFINE_MAKE)
 
+/* Whether the variable is set to some text of the program's source. */
+static bool program_has(cl_program program, const char *variable)
+{
+    const char *text = getenv(variable);
+    size_t size = 0;
+    if (!text || below.clGetProgramInfo(program, CL_PROGRAM_SOURCE, 0, NULL, &size))
+        return false;
+    char *source = calloc(size + 1, 1);
+    bool has = source && !below.clGetProgramInfo(program, CL_PROGRAM_SOURCE, size, source, NULL) &&
+               strstr(source, text);
+    free(source);
+    return has;
+}
+
 static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                      const size_t *offset, const size_t *global, const size_t *local, WAITS)
 {
-    if (getenv("TEST_SKIP_LAUNCHES"))
+    cl_program program = NULL;
+    if (getenv("TEST_SLOW_IF") || getenv("TEST_SKIP_IF"))
+        below.clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof program, &program, NULL);
+    if (program_has(program, "TEST_SLOW_IF"))
+        nanosleep(&(struct timespec){.tv_nsec = 100000000}, NULL);
+    if (getenv("TEST_SKIP_LAUNCHES") || program_has(program, "TEST_SKIP_IF"))
         return below.clEnqueueMarkerWithWaitList(queue, n, list, event);
     cl_ulong needed = 0;
     if (spy.local_memory)
@@ -121,6 +141,8 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
 static cl_int build(cl_program program, cl_uint count, const cl_device_id *devices,
                     const char *options, void(CL_CALLBACK *notify)(cl_program, void *), void *data)
 {
+    if (program_has(program, "TEST_REFUSE_IF"))
+        return CL_OUT_OF_RESOURCES;
     cl_int status = below.clBuildProgram(program, count, devices, options, notify, data);
     if (getenv("TEST_ONLY_BUILD"))
         _Exit(status ? EXIT_FAILURE : EXIT_SUCCESS);

@@ -3,10 +3,12 @@
 #include "kernels/core/sizes.h"
 #include "runtime/error.h"
 #include "runtime/primitives/device/families.h"
+#include "runtime/primitives/device/tuning_file.h"
 #include "runtime/primitives/hash.h"
 #include "runtime/primitives/sizes.h"
 #include "runtime/settings.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
 /* Volta brought the memory model and the independent scheduling that the PTX code relies on. */
@@ -79,6 +81,19 @@ static struct target subgroup_target(const struct device *device, const struct d
     return target;
 }
 
+static void apply_tuning_setting(struct device *device)
+{
+    static atomic_flag reported = ATOMIC_FLAG_INIT;
+    const char *text = settings_get()->tuning;
+    if (!text || strcmp(text, "none") == 0)
+        return;
+    (void)tuning_apply(&device->tile_tuning, text);
+    const char *rest = tuning_apply(&device->cpu_tuning, text);
+    if (rest && !atomic_flag_test_and_set(&reported))
+        settings_reject("CLTICK_TUNING", rest,
+                        "ALGORITHM.FIELD=N with a known algorithm and field, and N up to 4096");
+}
+
 static cl_int choose_targets(struct device *device, const struct device_facts *facts)
 {
     enum settings_kernels forced = settings_get()->kernels;
@@ -96,8 +111,7 @@ static cl_int choose_targets(struct device *device, const struct device_facts *f
                                                    : family_of_gpu(facts);
     device->tile_tuning = family_tuning(family);
     device->cpu_tuning = family_tuning(&family_cpu);
-    tuning_apply_setting(&device->tile_tuning);
-    tuning_apply_setting(&device->cpu_tuning);
+    apply_tuning_setting(device);
 
     size_t wanted_size = device->tile_tuning.shapes[ALGORITHM_lookback].subgroup;
     /* A CPU's subgroups are quick on llvmpipe alone. */
@@ -112,6 +126,8 @@ static cl_int choose_targets(struct device *device, const struct device_facts *f
         runs_threads && (forced == SETTINGS_KERNELS_AUTO || forced == SETTINGS_KERNELS_CPU);
     device->target = uses_cpu_engine ? (struct target){.cpu_engine = true, .subgroup_size = 1}
                                      : device->tile_target;
+    device->family = (uses_cpu_engine ? &family_cpu : family)->name;
+    device->is_tuned = !settings_get()->tuning && tuning_file_read(device, &device->saved_tuning);
     return CL_SUCCESS;
 }
 
@@ -157,6 +173,13 @@ cl_int device_init(struct device *device, cl_device_id id)
     return choose_targets(device, &facts);
 }
 
+const struct tuning *device_tuning(const struct device *device, const struct target *target)
+{
+    if (device->is_tuned && memcmp(target, &device->target, sizeof *target) == 0)
+        return &device->saved_tuning;
+    return target->cpu_engine ? &device->cpu_tuning : &device->tile_tuning;
+}
+
 void target_write(const struct target *target, const struct device *device, FILE *source)
 {
     const struct {
@@ -170,6 +193,7 @@ void target_write(const struct target *target, const struct device *device, FILE
                   {"USES_PTX", target->uses_ptx},
                   {"SUBGROUP_DIALECT", target->dialect},
                   {"ROLLS_LOOPS", target->rolls_loops},
+                  {"INLINES_BEST_ALONE", (device->traits & DRIVER_INLINES_BEST_ALONE) != 0},
                   {"LOSES_COPIED_WRITES", (device->traits & DRIVER_LOSES_COPIED_WRITES) != 0}};
     for (size_t m = 0; m < sizeof macros / sizeof *macros; m++)
         (void)fprintf(source, "#define %s %u\n", macros[m].name, macros[m].value);

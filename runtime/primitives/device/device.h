@@ -19,6 +19,11 @@ struct device {
     struct target target, tile_target;
     /* The shapes of the CPU engine, and of tile code. */
     struct tuning cpu_tuning, tile_tuning;
+    /* The row in families.c that `target` takes its shapes from. */
+    const char *family;
+    /* `cltick tune` has saved better ones for `target`. */
+    bool is_tuned;
+    struct tuning saved_tuning;
     unsigned traits;
     /* Its programs are tried on a known input before their first use. */
     bool needs_checks;
@@ -41,6 +46,9 @@ struct device {
 
 /* Fails, with a message, on a device that cannot run the primitives. */
 cl_int device_init(struct device *device, cl_device_id id);
+
+/* Saved shapes hold only for the target that they were checked on. */
+const struct tuning *device_tuning(const struct device *device, const struct target *target);
 
 /* Tile code in plain OpenCL C 1.2. */
 struct target device_portable_target(const struct device *device);

@@ -11,6 +11,8 @@
     /* The 16-byte loads that a work-item holds; for a sort, its keys; for a gather, its accesses  \
      * in flight. Odd rows keep a scan's local memory free of bank conflicts. */                   \
     X(rows, 1)                                                                                     \
+    /* Tile scans: the most items in a load, since each may take local memory; 0 for any. */       \
+    X(pack, 0)                                                                                     \
     /* Groups for each compute unit, where groups loop over the input. */                          \
     X(per_unit, 1)                                                                                 \
     /* NVIDIA's cap for each work-item; 0 leaves it to the compiler. */                            \
@@ -27,6 +29,8 @@
     X(abreast, 0)                                                                                  \
     /* Histograms: the most copies of each counter. */                                             \
     X(copies, 0)                                                                                   \
+    /* Histograms: the local memory for bins that fit in it; 0 for as much as may be taken. */     \
+    X(counters_kib, 0)                                                                             \
     /* Sorts on groups: up to so many keys are ranked directly. */                                 \
     X(ranked_kib, 0)                                                                               \
     /* Sorts on groups: writing part of a stretch of this size costs a read. */                    \
@@ -91,7 +95,20 @@ struct tuning {
     struct shape shapes[ALGORITHM_COUNT];
 };
 
-/* Makes the changes in CLTICK_TUNING. */
-void tuning_apply_setting(struct tuning *tuning);
+extern const char *const algorithm_names[ALGORITHM_COUNT];
+
+/* The list ends with a NULL name. */
+extern const struct shape_field {
+    const char *name;
+    size_t offset, least;
+} shape_fields[];
+
+static inline unsigned short *shape_value(struct shape *shape, size_t offset)
+{
+    return (unsigned short *)((char *)shape + offset);
+}
+
+/* Makes the changes in a list of ALGORITHM.FIELD=N. Gives NULL, or else where it stopped. */
+const char *tuning_apply(struct tuning *tuning, const char *text);
 
 #endif

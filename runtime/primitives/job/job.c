@@ -87,8 +87,7 @@ void job_use_tiles(struct job *job)
 struct shape job_shape(const struct job *job, enum algorithm algorithm)
 {
     const struct device *device = job->device;
-    struct shape shape =
-        (job->target.cpu_engine ? device->cpu_tuning : device->tile_tuning).shapes[algorithm];
+    struct shape shape = device_tuning(device, &job->target)->shapes[algorithm];
     size_t subgroup = job->target.subgroup_size;
     size_t group = size_min(power_of_two_at_most(shape.group), job->max_group);
     /* One subgroup scans the totals of all. */
