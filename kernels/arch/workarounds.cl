@@ -1,9 +1,17 @@
 /* What particular compilers need. The host defines:
  *
  *   LOSES_COPIED_WRITES  Mesa before 26.1.
+ *   INLINES_BEST_ALONE   Mesa from 26.2 on.
  *   ROLLS_LOOPS          The compiler got a program wrong, and is now given its plainest form.
  *   CAPS_REGISTERS       The build options cap the registers.
  *   CHECKS_LOOPS         llvmpipe, where the program might use up its iterations. */
+
+/* What LLVM inlines loses the types of its struct copies, and Mesa leaves those in scratch memory.
+ * Mesa inlines every call itself. */
+#if INLINES_BEST_ALONE && !ROLLS_LOOPS
+#undef INLINE
+#define INLINE static __attribute__((noinline))
+#endif
 
 #if ROLLS_LOOPS
 /* No compiler can know that a launch has one dimension, so none unrolls these loops. */

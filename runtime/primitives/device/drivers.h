@@ -26,6 +26,8 @@ enum {
     /* PoCL turns a group into loops between its barriers. It loses its way in code that LLVM has
      * optimised first, and optimises afterwards in any case. */
     DRIVER_NEEDS_PLAIN_BRANCHES = 1 << 8,
+    /* As DRIVER_INLINES_TWICE, where the kernels' text has to do the option's job. */
+    DRIVER_INLINES_BEST_ALONE = 1 << 12,
 };
 
 unsigned driver_traits(const struct device_facts *facts);

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+enum { QUALCOMM_VENDOR = 0x5143 };
+
 /* clang-format off */
 
 /* Any GPU. A group takes at most 16 KiB of local memory, or a sort's 32. */
@@ -66,6 +68,77 @@ const struct family family_nvidia_ptx = {.name = "nvidia-ptx", .parent = &any_gp
 }}};
 
 static const struct family nvidia = {.name = "nvidia", .vendor = NVIDIA_VENDOR, .parent = &family_nvidia_ptx};
+
+/* docs/gpus.md says how the next ones were chosen; `scripts/gpus compilers` checks them. */
+
+/* Four waves a SIMD need 128 registers at most, and 16 KiB of local memory for a group of 256. */
+static const struct family amd = {.name = "amd-gcn", .vendor = AMD_VENDOR, .parent = &any_gpu, .tuning = {{
+    [ALGORITHM_scan_by_key] = {.group = 256, .rows = 4, .per_unit = 8},
+    [ALGORITHM_reduce_by_key] = {.group = 256, .rows = 2, .pack = 4, .per_unit = 8},
+    [ALGORITHM_sort_histogram] = {.rows = 2, .per_unit = 8, .copies = 4},
+    [ALGORITHM_histogram] = {.group = 256, .rows = 2, .per_unit = 8, .copies = 16, .counters_kib = 16},
+}}};
+
+/* A pair of its compute units has twice the local memory, and waves half as wide. */
+static const struct family amd_rdna = {.name = "amd-rdna", .vendor = AMD_VENDOR, .device_word = "gfx1", .parent = &amd, .tuning = {{
+    [ALGORITHM_scan_by_key] = {.group = 256, .rows = 6, .per_unit = 8},
+    [ALGORITHM_reduce_by_key] = {.group = 256, .rows = 4, .pack = 4, .per_unit = 8},
+    [ALGORITHM_sort_histogram] = {.rows = 2, .per_unit = 8, .copies = 8},
+}}};
+
+/* At 16 lanes a work-item has 64 registers of 4 bytes, and an address takes two. */
+static const struct family intel_xe = {.name = "intel-xe", .vendor = INTEL_VENDOR, .parent = &any_gpu, .tuning = {{
+    [ALGORITHM_scan] = {.group = 256, .rows = 3, .per_unit = 8},
+    [ALGORITHM_scan_wide] = {.group = 128, .rows = 3, .per_unit = 8},
+    [ALGORITHM_scan_narrow] = {.group = 256, .rows = 1, .per_unit = 8},
+    [ALGORITHM_scan_by_key] = {.group = 256, .rows = 1, .per_unit = 8},
+    [ALGORITHM_reduce_by_key] = {.group = 256, .rows = 2, .per_unit = 8},
+    [ALGORITHM_sort] = {.group = 256, .rows = 10, .per_unit = 4, .ranked_kib = 8},
+    [ALGORITHM_sort_pairs] = {.group = 256, .rows = 4, .per_unit = 4, .ranked_kib = 8},
+    [ALGORITHM_sort_wide] = {.group = 256, .rows = 4, .per_unit = 4, .ranked_kib = 8},
+}}};
+
+/* Xe2 and Data Center Max have registers twice as wide, and no subgroups of 8. */
+static const struct family intel_xe2 = {.name = "intel-xe2", .vendor = INTEL_VENDOR, .least_subgroup = 16, .parent = &any_gpu, .tuning = {{
+    [ALGORITHM_scan_by_key] = {.group = 256, .rows = 4, .per_unit = 8},
+    [ALGORITHM_reduce_by_key] = {.group = 256, .rows = 4, .per_unit = 8},
+    [ALGORITHM_sort_pairs] = {.group = 256, .rows = 8, .per_unit = 4, .ranked_kib = 8},
+}}};
+
+/* The compiler can give it twice as many registers again. */
+static const struct family intel_pvc = {.name = "intel-pvc", .vendor = INTEL_VENDOR, .device_word = "GPU Max", .parent = &any_gpu};
+
+/* Local memory is only cached global memory, and barriers favour small groups. */
+static const struct family mali = {.name = "mali", .device_word = "Mali", .parent = &any_gpu, .tuning = {{
+    [ALGORITHM_scan] = {.group = 128, .rows = 3, .per_unit = 8},
+    [ALGORITHM_scan_wide] = {.group = 64, .rows = 3, .per_unit = 8},
+    [ALGORITHM_scan_narrow] = {.group = 128, .rows = 1, .per_unit = 8},
+    [ALGORITHM_reduce] = {.group = 128, .rows = 4, .per_unit = 8},
+    [ALGORITHM_select] = {.group = 128, .rows = 3, .per_unit = 8},
+    [ALGORITHM_select_index] = {.group = 128, .rows = 3, .per_unit = 8},
+    [ALGORITHM_select_narrow] = {.group = 128, .rows = 1, .per_unit = 8},
+    [ALGORITHM_unique] = {.group = 128, .rows = 3, .per_unit = 8},
+    [ALGORITHM_scan_by_key] = {.group = 128, .rows = 2, .per_unit = 8},
+    [ALGORITHM_reduce_by_key] = {.group = 128, .rows = 2, .per_unit = 8},
+    [ALGORITHM_run_length] = {.group = 128, .rows = 2, .per_unit = 8},
+    [ALGORITHM_sort] = {.group = 128, .rows = 16, .per_unit = 4, .ranked_kib = 4},
+    [ALGORITHM_sort_pairs] = {.group = 128, .rows = 8, .per_unit = 4, .ranked_kib = 4},
+    [ALGORITHM_sort_wide] = {.group = 128, .rows = 8, .per_unit = 4, .ranked_kib = 4},
+    [ALGORITHM_sort_histogram] = {.rows = 2, .per_unit = 8, .copies = 2},
+    [ALGORITHM_histogram] = {.group = 128, .rows = 2, .per_unit = 8, .copies = 4, .counters_kib = 4},
+}}};
+
+/* These two have 32 KiB of local memory, which should hold two groups. */
+static const struct family apple = {.name = "apple", .device_word = "Apple", .parent = &any_gpu, .tuning = {{
+    [ALGORITHM_scan_by_key] = {.group = 256, .rows = 4, .per_unit = 8},
+    [ALGORITHM_reduce_by_key] = {.group = 256, .rows = 2, .per_unit = 8},
+    [ALGORITHM_sort] = {.group = 128, .rows = 14, .per_unit = 4, .ranked_kib = 8},
+    [ALGORITHM_sort_pairs] = {.group = 128, .rows = 12, .per_unit = 4, .ranked_kib = 8},
+    [ALGORITHM_sort_wide] = {.group = 128, .rows = 6, .per_unit = 4, .ranked_kib = 8},
+    [ALGORITHM_sort_histogram] = {.rows = 2, .per_unit = 8, .copies = 2},
+}}};
+
+static const struct family adreno = {.name = "adreno", .vendor = QUALCOMM_VENDOR, .parent = &apple};
 
 /* Short code matters most here, since it compiles sooner. */
 const struct family family_emulated = {.name = "emulated", .tuning = {{
@@ -140,7 +213,9 @@ static bool family_has(const struct family *family, const struct device_facts *f
 
 const struct family *family_of_gpu(const struct device_facts *facts)
 {
-    static const struct family *const families[] = {&nvidia, &any_gpu};
+    static const struct family *const families[] = {&nvidia,    &amd_rdna, &amd,  &intel_pvc,
+                                                    &intel_xe2, &intel_xe, &mali, &adreno,
+                                                    &apple,     &any_gpu};
     const struct family *const *family = families;
     while (!family_has(*family, facts))
         family++;

@@ -161,6 +161,9 @@ static void plan_groups(struct job *job, const struct tiling *tiling, size_t bin
     size_t group = tiling->shape.group;
     size_t slots =
         size_min(power_of_two_at_most(job->local_bytes * 3 / 4 / sizeof(cl_uint)), MAX_SLOTS);
+    size_t fewer = power_of_two_at_most(tiling->shape.counters_kib * (1024 / sizeof(cl_uint)));
+    if (tiling->shape.counters_kib && bins <= fewer)
+        slots = size_min(slots, fewer);
     bool fits = bins <= slots;
     job_define(job, "SLOTS", slots);
     job_define(job, "MAX_COPIES", size_max(tiling->shape.copies, 1));

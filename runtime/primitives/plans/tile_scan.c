@@ -59,6 +59,8 @@ static void shape_group_tiles(struct job *job, const struct fold *fold, struct t
 {
     struct shape *shape = &tiling->shape;
     size_t pack = power_of_two_at_most(LOAD_BYTES / widest_item(fold));
+    if (shape->pack)
+        pack = size_min(pack, power_of_two_at_most(shape->pack));
     if (reads_strided(fold))
         pack = size_min(pack, MOST_STRIDED_PACK);
     if (job_has_long_loops(job))
