@@ -120,7 +120,7 @@ void print_budget(const struct page *page)
         parts[i] = i;
     qsort_r(parts, PART_COUNT, sizeof *parts, compare_parts, (void *)budget_ns);
 
-    char line[PART_COUNT * sizeof "before the first call 100%, "] = "";
+    char line[PART_COUNT * sizeof "before the first call ~100%, "] = "";
     struct table table = {.alignment = "lrrl"};
     table_titles(&table, "Wall time");
     cell_duration(&table, false, (double)window_length(page->summary->window));
@@ -129,7 +129,8 @@ void print_budget(const struct page *page)
         const char *name = budget_part_name((enum budget_part)parts[i]);
         double share = share_of_run(page, (double)budget_ns[parts[i]]);
         if (share >= 0.005)
-            (void)sprintf(strchr(line, '\0'), "%s%s %.0f%%", i ? ", " : "", name, 100 * share);
+            (void)sprintf(strchr(line, '\0'), "%s%s %s%.0f%%", i ? ", " : "", name,
+                          page->summary->counts.estimated ? "~" : "", 100 * share);
         table_cell(&table, "%s", name);
         cell_duration(&table, page->summary->counts.estimated, (double)budget_ns[parts[i]]);
         table_cell(&table, "%.1f%%", 100 * share);

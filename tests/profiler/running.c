@@ -34,6 +34,13 @@ START_TEST(the_summary_fits_one_screen)
 }
 END_TEST
 
+START_TEST(the_summary_marks_a_sampled_budget)
+{
+    shell_ok("cltick run -o r --sample 8 -- subject lockstep 200 2>&1 | grep '^Wall time: .* ~'");
+    shell_ok("cltick run -o r -- subject lockstep 200 2>&1 | grep '^Wall time: [^~]*$'");
+}
+END_TEST
+
 START_TEST(only_a_named_recording_is_replaced)
 {
     shell_ok("echo precious >subject.cltick");
@@ -135,6 +142,7 @@ void add_running(Suite *suite)
     tcase_add_test(tests, streams_and_status_are_the_programs);
     tcase_add_loop_test(tests, the_program_inherits_what_it_would_have, 0, 2);
     tcase_add_test(tests, the_summary_fits_one_screen);
+    tcase_add_test(tests, the_summary_marks_a_sampled_budget);
     tcase_add_test(tests, only_a_named_recording_is_replaced);
     tcase_add_test(tests, a_full_disk_stops_only_the_recording);
     tcase_add_test(tests, a_moved_tree_finds_its_library);
