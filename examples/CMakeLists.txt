@@ -19,6 +19,8 @@ endfunction()
 
 add_example(first first.c PRINTS "^3 4 8 9 14$")
 add_example(particles particles.c PRINTS "all correct")
+add_example(sparse sparse.c PRINTS "all correct")
+add_example(join join.c PRINTS "all correct")
 
 find_path(OPENCL_HPP_DIR CL/opencl.hpp HINTS ${OpenCL_INCLUDE_DIRS})
 if(CMAKE_CXX_COMPILER AND OPENCL_HPP_DIR)
