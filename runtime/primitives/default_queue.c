@@ -7,10 +7,14 @@
 #include "runtime/error.h"
 #include "runtime/os/lock.h"
 
+#include <stdatomic.h>
+
 enum { MAX_PLATFORMS = 32 };
 
 static os_mutex lock = MUTEX_INITIALIZER;
 static struct default_queue shared;
+/* For readers that must not take the lock. */
+static _Atomic(cl_context) shared_context;
 
 static cl_device_id first_device(cl_device_type type)
 {
@@ -42,6 +46,7 @@ static cl_int create_shared(void)
         clReleaseContext(shared.context);
     if (status)
         return error_set(status, "queue: is NULL, and none could be created (%d)", status);
+    atomic_store(&shared_context, shared.context);
     return CL_SUCCESS;
 }
 
@@ -76,11 +81,17 @@ void default_queue_release(struct default_queue held)
     clReleaseContext(held.context);
 }
 
+bool default_queue_has_context(cl_context context)
+{
+    return atomic_load(&shared_context) == context;
+}
+
 void default_queue_drop(void)
 {
     mutex_lock(&lock);
     struct default_queue held = shared;
     shared.queue = NULL;
+    atomic_store(&shared_context, NULL);
     mutex_unlock(&lock);
     if (held.queue)
         default_queue_release(held);

@@ -109,13 +109,13 @@ static void write_own_type(FILE *source, const struct snippets *snippets, enum s
         return;
     (void)fputs("typedef", source);
     write_text(source, snippets, snippet);
-    (void)fprintf(
-        source,
-        "cltick_own_%s;\n"
-        "typedef union { cltick_%s cltick_raw; cltick_own_%s cltick_own; } cltick_either_%s;\n"
-        "typedef char cltick_the_%s_type_must_have_the_size_of_an_item"
-        "[sizeof(cltick_own_%s) == %zu ? 1 : -1];\n",
-        type, type, type, type, type, type, type_info[item.type].bytes * item.width);
+    (void)fprintf(source,
+                  "cltick_callers_%s;\n"
+                  "typedef union { cltick_%s cltick_raw; cltick_callers_%s cltick_callers; } "
+                  "cltick_either_%s;\n"
+                  "typedef char cltick_the_%s_type_must_have_the_size_of_an_item"
+                  "[sizeof(cltick_callers_%s) == %zu ? 1 : -1];\n",
+                  type, type, type, type, type, type, type_info[item.type].bytes * item.width);
 }
 
 static void write_body(FILE *source, const struct snippets *snippets, enum snippet snippet,
@@ -126,7 +126,7 @@ static void write_body(FILE *source, const struct snippets *snippets, enum snipp
         opening = "{";
         closing = "; }";
     } else if (gives_own_type) {
-        opening = "cltick_either_result cltick_both = {0}; cltick_both.cltick_own = (";
+        opening = "cltick_either_result cltick_both = {0}; cltick_both.cltick_callers = (";
         closing = "); return cltick_both.cltick_raw;";
     } else {
         (void)fputs("return ", source);
@@ -153,9 +153,9 @@ static void write_function(FILE *source, const struct snippets *snippets, enum s
     (void)fprintf(source, "\n#line 1 \"%s\"\n{ ", snippet_fields[snippet]);
     for (const struct parameter *parameter = signature.parameters; parameter < end; parameter++)
         if (is_own_type(snippets, parameter->type))
-            (void)fprintf(source,
-                          "cltick_own_%s %s = (cltick_either_%s){cltick_raw_%s}.cltick_own; ",
-                          parameter->type, parameter->name, parameter->type, parameter->name);
+            (void)fprintf(
+                source, "cltick_callers_%s %s = (cltick_either_%s){cltick_raw_%s}.cltick_callers; ",
+                parameter->type, parameter->name, parameter->type, parameter->name);
     write_body(source, snippets, snippet, is_own_type(snippets, signature.result));
     (void)fputs(" }\n", source);
     for (const struct parameter *parameter = signature.parameters; parameter < end; parameter++)
@@ -243,7 +243,7 @@ void snippets_define(const struct snippets *snippets, FILE *source)
     write_own_type(source, snippets, SNIPPET_ITEM_TYPE, "item", snippets->item);
     write_own_type(source, snippets, SNIPPET_RESULT_TYPE, "result", snippets->result);
     if (snippets->text[SNIPPET_RESULT_TYPE])
-        (void)fputs("#define result_t cltick_own_result\n", source);
+        (void)fputs("#define result_t cltick_callers_result\n", source);
     for (enum snippet snippet = SNIPPET_MAP; snippet < SNIPPET_COUNT; snippet++)
         if (snippets->text[snippet])
             write_function(source, snippets, snippet);

@@ -1,6 +1,7 @@
 #include "runtime/primitives/job/pointers.h"
 
 #include "runtime/driver.h"
+#include "runtime/primitives/default_queue.h"
 
 #include <CL/cl_ext.h>
 
@@ -40,6 +41,9 @@ size_t view_take_pointer(struct job *job, struct view *view, const void *pointer
 {
     view->memory = (struct memory){MEMORY_POINTER, .pointer = pointer};
     view->origin = (uintptr_t)pointer;
+    if (default_queue_has_context(job->context))
+        job_fail(job, CL_INVALID_CONTEXT, "%s.pointer: needs a queue of its context, not NULL",
+                 view->field);
     size_t size = take_usm(job, &view->memory);
     if (!size && has_svm(job)) {
         view->memory.set_pointer = driver.clSetKernelArgSVMPointer;

@@ -100,6 +100,8 @@ static void expect_bad_scan(const char *input, const char *output, cl_int code, 
 START_TEST(bad_pointers_are_refused)
 {
     static const cl_uint plain[8];
+    cltick_scan_desc homeless = {1, .input = {.pointer = plain, .type = CLTICK_U32}};
+    ck_assert_int_eq(cltickScan(NULL, &homeless), CL_INVALID_CONTEXT);
     if (!device_has(CL_DEVICE_SVM_CAPABILITIES)) {
         expect_bad_scan((const char *)plain, (const char *)plain, CL_INVALID_OPERATION, "no SVM");
         return;

@@ -144,7 +144,9 @@ static void store_item(struct array *array, size_t item, const union value *comp
 static void fold_scan_item(struct fold *fold, struct array *output, size_t item, bool exclusive)
 {
     union value before[MAX_WIDTH];
-    memcpy(before, fold->sum, fold->result.width * sizeof *before);
+    before[0] = fold->sum[0];
+    for (size_t k = 1; k < fold->result.width; k++)
+        before[k] = fold->sum[k];
     fold_add(fold, item);
     visits_note(fold->visits, fold->input, item, before[0].integer, fold->sum[0].integer);
     store_item(output, item, exclusive ? before : fold->sum);

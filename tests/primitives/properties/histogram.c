@@ -77,8 +77,9 @@ static size_t even_bin(const struct bins *bins, double x, bool closed)
     double place = x / bins->unit - (double)bins->lower;
     if (closed && place == (double)bins->span)
         return bins->count - 1;
-    return place >= 0 && place < (double)bins->span ? (uint64_t)place * bins->count / bins->span
-                                                    : bins->count;
+    return bins->span && place >= 0 && place < (double)bins->span
+               ? (uint64_t)place * bins->count / bins->span
+               : bins->count;
 }
 
 static size_t edged_bin(const struct array *edges, union value x, bool closed)
