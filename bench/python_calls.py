@@ -104,8 +104,9 @@ def pyopencl_cases(context: cl.Context) -> dict[str, Work]:
 
 
 def wall_time(work: Callable[[], Any], finish: Callable[[], Any], seconds: float) -> float:
+    """A call that takes longer than `seconds` is timed once."""
     samples: list[float] = []
-    while len(samples) < 3 or sum(samples) < seconds:
+    while sum(samples) < seconds:
         start = time.perf_counter()
         result = work()
         finish()

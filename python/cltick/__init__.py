@@ -9,15 +9,28 @@ from ._library import Error
 from ._library import version as __version__
 from ._results import Counted
 from .counting import bincount, histogram
-from .folds import reduce, reduce_by_key, scan, scan_by_key, segmented_reduce
+from .folds import (
+    for_each,
+    reduce,
+    reduce_by_key,
+    scan,
+    scan_by_key,
+    segmented_reduce,
+    segmented_scan,
+    transform,
+)
 from .indexing import compress, flatnonzero, put, take
 from .moves import (
     compact,
+    find,
     gather,
     mask,
+    merge,
     partition,
     run_length,
     scatter,
+    segmented_sort,
+    sort_by,
     sort_by_key,
     unique_consecutive,
 )
@@ -57,11 +70,14 @@ __all__ = [
     "cumprod",
     "cumsum",
     "field",
+    "find",
     "flatnonzero",
+    "for_each",
     "gather",
     "histogram",
     "mask",
     "max",
+    "merge",
     "min",
     "partition",
     "prod",
@@ -76,13 +92,17 @@ __all__ = [
     "scatter",
     "searchsorted",
     "segmented_reduce",
+    "segmented_scan",
+    "segmented_sort",
     "sort",
+    "sort_by",
     "sort_by_key",
     "spans",
     "sum",
     "take",
     "times",
     "top_k",
+    "transform",
     "unique",
     "unique_consecutive",
 ]

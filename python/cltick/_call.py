@@ -4,7 +4,7 @@ import ctypes
 import functools
 import math
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypedDict
 
 import numpy as np
 import pyopencl as cl
@@ -23,6 +23,12 @@ else:
 
 Source: TypeAlias = Array | Counted
 Shape = tuple[int, ...]
+
+
+class Written(NamedTuple):
+    """An operand that a statement writes."""
+
+    array: Array
 
 
 class Options(TypedDict, total=False):
@@ -95,8 +101,9 @@ def _describe(field: Any, array: Array) -> None:
         return
     memory, stride = array.base_data, array.dtype.itemsize
     if isinstance(memory, _SVM):
-        raise TypeError("cltick does not take arrays in shared virtual memory")
-    field.buffer = memory.int_ptr
+        field.pointer = memory.svm_ptr
+    else:
+        field.buffer = memory.int_ptr
     if len(array.strides) == 1 and array.strides[0] > stride:
         field.stride = stride = array.strides[0]
     if array.offset:
@@ -249,18 +256,25 @@ class Call:
         """A result that is as long as the source."""
         return Counted(array, self.count) if self.is_counted else array
 
-    def run(self, primitive: str, /, only_build: bool = False, **fields: Any) -> cl.Event:
+    def run(self, primitive: str, /, only_build: Any = False, **fields: Any) -> cl.Event:
         """Enqueues a primitive, whose arrays are runs. Fields that are None keep their defaults."""
         descriptor, enqueue, outputs = _primitive(primitive)
         desc = descriptor()
-        waits, written, held = [*self.wait_for], [], []
+        waits, written = [*self.wait_for], []
+        held: list[Any] = []
         for name, value in fields.items():
             if value is None:
                 continue
             if type(value) is int:
                 setattr(desc, name, value)
             elif isinstance(value, Array):
-                _describe(getattr(desc, name), value)
+                field = getattr(desc, name)
+                if field is None:
+                    # This field is a pointer to an array.
+                    field = _Array()
+                    held.append(field)
+                    setattr(desc, name, ctypes.addressof(field))
+                _describe(field, value)
                 waits += value.events
                 if name in outputs:
                     written.append(value)
@@ -268,6 +282,9 @@ class Call:
                 setattr(desc, name, text(value))
             elif name == "operands":
                 held.append(_fill_operands(desc, value, waits))
+                written += [each.array for each in value.values() if type(each) is Written]
+            elif name == "rows":
+                _fill_rows(desc.rows, value, waits)
             elif name == "columns":
                 held.append(_fill_columns(desc, value, waits))
                 written += [output for _, output in value]
@@ -310,6 +327,8 @@ def _fill_operands(desc: Any, values: Mapping[str, Any], waits: list[cl.Event]) 
     operands, scalars = (_Operand * len(values))(), []
     for operand, (name, value) in zip(operands, values.items()):
         operand.name = text(name)
+        if type(value) is Written:
+            operand.written, value = True, value.array
         if isinstance(value, Array):
             _describe(operand.array, value)
             operand.array_limit.bits = value.size | _LIMIT_GIVEN
@@ -320,6 +339,15 @@ def _fill_operands(desc: Any, values: Mapping[str, Any], waits: list[cl.Event]) 
     if values:
         desc.operands, desc.operand_count = ctypes.addressof(operands), len(values)
     return operands, scalars
+
+
+def _fill_rows(rows: Any, fields: Mapping[str, Any], waits: list[cl.Event]) -> None:
+    for name, value in fields.items():
+        if name == "offsets":
+            _describe(rows.offsets, value)
+            waits += value.events
+        else:
+            setattr(rows, name, value)
 
 
 def _fill_columns(desc: Any, pairs: Sequence[tuple[Array, Array]], waits: list[cl.Event]) -> Any:

@@ -9,8 +9,7 @@ import numpy as np
 from pyopencl.array import Array
 
 from . import _types
-from ._call import Call, Shape, Source, c_strides, is_packed, is_run, limit, view
-from ._header import constants
+from ._call import Call, Shape, Source, c_strides, is_packed, is_run, view
 
 AxisError = getattr(np, "exceptions", np).AxisError
 
@@ -41,7 +40,7 @@ def reshaped(array: Array, shape: Shape) -> Array:
 
 
 @functools.lru_cache(1024)
-def _merged_axes(shape: Shape, strides: Shape) -> tuple[tuple[int, int], ...]:
+def merged_axes(shape: Shape, strides: Shape) -> tuple[tuple[int, int], ...]:
     """The fewest lengths and strides that visit the same bytes in the same order."""
     axes: list[tuple[int, int]] = []
     for length, stride in zip(shape, strides):
@@ -55,7 +54,7 @@ def _merged_axes(shape: Shape, strides: Shape) -> tuple[tuple[int, int], ...]:
 def addresses(array: Array, index: str) -> tuple[Array, str, dict[str, Any]]:
     """A packed run that spans the array; where in it item `index` lies; that snippet's operands."""
     size = array.dtype.itemsize
-    axes = _merged_axes(array.shape, array.strides)
+    axes = merged_axes(array.shape, array.strides)
     if any(stride % size for _, stride in axes):
         raise ValueError(f"the strides {array.strides} are not whole items of {size} bytes")
     below = -sum(min(0, (length - 1) * stride) for length, stride in axes)
@@ -87,19 +86,7 @@ def as_words(array: Array, word: Any) -> Array:
 
 def transform(call: Call, output: Array, map: str, **fields: Any) -> Array:
     """Fills `output`, which is a run, with the values of `map`."""
-    # Each item is a segment, and the greatest of one item is that item.
-    offsets = call.temporary((output.size + 1,), _types.INDEX)
-    call.run("Scan", count=offsets.size, output=offsets, map="i > 0")
-    fields["input_limit"] = limit(output.size)
-    call.run(
-        "SegmentedReduce",
-        count=output.size,
-        offsets=offsets,
-        output=output,
-        op=constants["MAX"],
-        map=map,
-        **fields,
-    )
+    call.run("Transform", count=output.size, output=output, map=map, **fields)
     return output
 
 
@@ -128,7 +115,7 @@ def flat(call: Call, array: Array) -> Array:
     """The items in C order, as a run. It need not keep the shape."""
     if is_run(array):
         return array
-    axes = _merged_axes(array.shape, array.strides)
+    axes = merged_axes(array.shape, array.strides)
     if len(axes) == 1 and axes[0][1] >= array.dtype.itemsize:
         return view(array, (array.size,), (axes[0][1],))
     return packed(call, array)
@@ -178,6 +165,15 @@ def keys(call: Call, source: Source) -> Array:
     array = beside(call, source, "keys")
     _types.numeric(array.dtype)
     return rows(call, array)
+
+
+def segments(call: Call, offsets: Array) -> tuple[int, Array]:
+    """How many segments of the source the offsets bound, and the offsets as a run."""
+    if call.count is not None:
+        raise TypeError("an array in segments needs a known length: use its trim()")
+    if not call.take_whole(offsets).size:
+        raise ValueError("offsets must hold one more number than there are segments, not none")
+    return offsets.size - 1, flat(call, offsets)
 
 
 def mask(call: Call, array: Array) -> Array:

@@ -9,7 +9,7 @@ import pyopencl as cl
 from pyopencl.array import Array
 
 from . import _types
-from ._call import Call, text
+from ._call import Call, Written, text
 from ._header import constants, types
 from ._layout import packed
 from ._library import Error
@@ -75,8 +75,17 @@ def _range_of(kind: Any) -> range:
     return range(np.iinfo(kind).min, np.iinfo(kind).max + 1)
 
 
-def operands_of(call: Call, operands: Operands | None) -> Operands | None:
+def operands_of(
+    call: Call, operands: Operands | None, writes: Operands | None = None
+) -> Operands | None:
     """Arrays come packed in C order, and numbers with a type."""
+    if writes:
+        for name, array in writes.items():
+            if name in (operands or ()) or packed(call, call.take_whole(array)) is not array:
+                raise ValueError(
+                    f"writes[{name!r}] must be C-contiguous, and have a name of its own"
+                )
+        return {**(operands_of(call, operands) or {}), **{n: Written(a) for n, a in writes.items()}}
     return operands and {
         name: packed(call, call.take_whole(value))
         if hasattr(value, "events")

@@ -1,6 +1,7 @@
 """NumPy's histograms."""
 
 import operator
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -10,10 +11,19 @@ from . import _layout, _snippets, _types
 from ._call import Call, Options, Source, Unpack, numpy_call, view
 from ._layout import flat
 from ._results import Counted
-from .sorting import search
 
 # The room that bincount makes when the caller says nothing of the largest item.
 _USUAL_BINS = 65536
+
+
+def _weights(call: Call, weights: Source | None, sum_type: Callable[[Any], Any]) -> Array | None:
+    """The weights as a run, in the type that `sum_type` gives for theirs."""
+    if weights is None:
+        return None
+    array = call.take(weights) if isinstance(weights, Counted) else _layout.on_device(call, weights)
+    if array.shape != call.source.shape:
+        raise ValueError(f"weights must have shape {call.source.shape}, not {array.shape}")
+    return _layout.converted(call, array, np.dtype(sum_type(_types.real(array.dtype, "weights"))))
 
 
 def bincount(
@@ -37,8 +47,7 @@ def bincount(
         raise TypeError(f"bincount takes integers, not {items.dtype}")
     if len(items.shape) != 1 or minlength < 0:
         raise ValueError("bincount takes an array with one axis, and a minlength of 0 or more")
-    if weights is not None:
-        raise NotImplementedError("cltick has no weighted histograms")
+    weighing = _weights(call, weights, lambda _: np.float64)
     room = (
         max(minlength, min(_USUAL_BINS, 256**items.dtype.itemsize)) if out is None else out.size
     )
@@ -56,8 +65,8 @@ def bincount(
     error = f"bincount met an item that is negative, or that needs a minlength above {room}"
     call.require(length, lambda found: found.item() <= room, ValueError(error))
 
-    counts = call.new((room,), _types.INDEX, out)
-    call.run("Histogram", output=counts, bin_count=room, **extent)
+    counts = call.new((room,), _types.INDEX if weighing is None else weighing.dtype, out)
+    call.run("Histogram", output=counts, weights=weighing, bin_count=room, **extent)
     return Counted(counts, call.checked(length))
 
 
@@ -125,33 +134,22 @@ def histogram(
     """
     call = numpy_call(a, options)
     _types.real(call.source.dtype, "histogram")
-    if weights is not None:
-        raise NotImplementedError("cltick has no weighted histograms")
+    weighing = _weights(call, weights, lambda own: _types.INDEX if own == bool else own)
     items = flat(call, call.source)
     edges = _edges(call, items, bins, range)
     dtype = np.promote_types(items.dtype, _types.real(edges.dtype, "histogram"))
-    items, limits = (
-        _layout.packed(call, _layout.converted(call, each, dtype)) for each in (items, edges)
-    )
-    shape = (edges.size - 1,)
-    counts = call.temporary(shape, _types.INDEX) if density else call.new(shape, _types.INDEX, out)
-
-    places = search(call, limits, None, items, "right", call.temporary(items.shape, _types.INDEX))
-    is_last = f"{_types.element(dtype, 'items', 'i')} == {_types.element(dtype, 'edges', 'bins')}"
-    operands = {"items": items, "edges": limits, "bins": np.int64(counts.size)}
-    ids = _layout.transform(
-        call,
-        call.temporary(items.shape, _types.INDEX),
-        f"{is_last} ? bins - 1 : x - 1",
-        input=places,
-        operands=operands,
-        device_count=call.count,
-    )
+    shape, kind = (edges.size - 1,), _types.INDEX if weighing is None else weighing.dtype
+    counts = call.temporary(shape, kind) if density else call.new(shape, kind, out)
     call.run(
         "Histogram",
-        count=ids.size,
+        count=items.size,
         device_count=call.count,
-        input=ids,
+        input=items,
+        map=None if dtype == items.dtype else "x",
+        map_type=None if dtype == items.dtype else _types.item(dtype)[0],
+        edges=_layout.packed(call, _layout.converted(call, edges, dtype)),
+        closed=1,
+        weights=weighing,
         output=counts,
         bin_count=counts.size,
     )

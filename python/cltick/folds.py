@@ -54,7 +54,7 @@ def _fold(
         raise ValueError("give either op, or both combine and identity")
     elif op:
         fields |= _snippets.operator(op, dtype)
-    fields["operands"] = _snippets.operands_of(call, operands)
+    fields["operands"] = _snippets.operands_of(call, operands, fields.pop("writes", None))
     result = call.new((length, *source.shape[1:]), dtype, out)
     if fields.get("initial") is not None:
         fields["initial"] = np.full(result.shape[1:], fields["initial"], dtype)
@@ -98,17 +98,21 @@ def scan(
     exclusive: bool = False,
     initial: Any = None,
     total: Array | None = None,
+    statement: str | None = None,
+    writes: Operands | None = None,
     count: Array | None = None,
     **how: Unpack[Arithmetic],
 ) -> Source:
     """The running results. `initial` goes before the first item, and `total` receives the last.
+
+    `statement` also sees the prefix `before` and `after` each item.
 
     >>> cltick.scan(a, "max").get()
     array([3, 3, 4, 4, 5], dtype=int32)
     """
     call, rest = _start(source, count, how)
     fields = {"count": call.length, "device_count": call.count, "initial": initial}
-    fields["exclusive"] = bool(exclusive)
+    fields |= {"exclusive": bool(exclusive), "statement": statement, "writes": writes}
     if total is not None:
         fields["total"] = _layout.output_rows(call, total)
     return call.like_source(_fold("Scan", call, op, call.length, fields, **rest))
@@ -171,10 +175,71 @@ def segmented_reduce(
     array([ 4,  0, 10], dtype=int32)
     """
     call, rest = _start(source, None, how)
-    call.take_whole(source)
-    segments = call.take_whole(offsets).size - 1
-    if segments < 0:
-        raise ValueError("offsets must hold one more number than there are segments, not none")
+    segments, bounds = _layout.segments(call, offsets)
     fields = {"count": segments, "device_count": count, "input_limit": limit(call.length)}
-    fields["offsets"] = _layout.flat(call, offsets)
-    return _fold("SegmentedReduce", call, op, segments, fields, **rest)
+    return _fold("SegmentedReduce", call, op, segments, fields | {"offsets": bounds}, **rest)
+
+
+def segmented_scan(
+    source: Array,
+    offsets: Array,
+    op: Op = "sum",
+    *,
+    exclusive: bool = False,
+    count: Array | None = None,
+    **how: Unpack[Arithmetic],
+) -> Array:
+    """The running results within each segment. Items in no segment are not written.
+
+    >>> cltick.segmented_scan(a, to_device(queue, np.array([0, 2, 2, 5]))).get()
+    array([ 3,  4,  4,  5, 10], dtype=int32)
+    """
+    call, rest = _start(source, None, how)
+    segments, bounds = _layout.segments(call, offsets)
+    fields = {"count": segments, "device_count": count, "exclusive": bool(exclusive)}
+    fields["rows"] = {"offsets": bounds, "item_limit": limit(call.length)}
+    return _fold("ScanRows", call, op, call.length, fields, **rest)
+
+
+def transform(
+    source: Source, expression: str, /, *, count: Array | None = None, **how: Unpack[Arithmetic]
+) -> Source:
+    """The value of an expression, which is the `map`, for each item.
+
+    >>> cltick.transform(a, "x * 10 + (int)i").get()
+    array([30, 11, 42, 13, 54], dtype=int32)
+    """
+    call, rest = _start(source, count, how)
+    fields = {"count": call.length, "device_count": call.count}
+    return call.like_source(
+        _fold("Transform", call, None, call.length, fields, map=expression, **rest)
+    )
+
+
+def for_each(
+    source: Source,
+    statement: str,
+    *,
+    writes: Operands,
+    operands: Operands | None = None,
+    preamble: str | None = None,
+    count: Array | None = None,
+    **options: Unpack[Options],
+) -> None:
+    """Runs the statement once for each item. It may write to the arrays in `writes`.
+
+    >>> backwards = a.copy()
+    >>> cltick.for_each(a, "to[4 - i] = x;", writes={"to": backwards})
+    >>> backwards.get()
+    array([5, 1, 4, 1, 3], dtype=int32)
+    """
+    call = Call(source, count, **options)
+    call.run(
+        "Transform",
+        count=call.length,
+        device_count=call.count,
+        input=rows(call, call.source),
+        statement=statement,
+        operands=_snippets.operands_of(call, operands, writes),
+        preamble=preamble,
+    )

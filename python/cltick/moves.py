@@ -16,17 +16,17 @@ from ._results import Compacted, Counted
 from ._snippets import Operands
 
 
-def _choice(call: Call, keep: str | Source, operands: Operands | None) -> dict[str, Any]:
+def _choice(
+    call: Call, keep: str | Source, operands: Operands | None, writes: Operands | None = None
+) -> dict[str, Any]:
     """The fields that say which of the source's items are picked."""
-    fields: dict[str, Any]
+    fields: dict[str, Any] = {"operands": _snippets.operands_of(call, operands, writes)}
     if isinstance(keep, str):
-        fields = {"predicate": keep, "operands": _snippets.operands_of(call, operands)}
+        fields["predicate"] = keep
     else:
-        fields = {"mask": _layout.mask(call, call.take(keep))}
-        if fields["mask"].size != call.length:
-            raise ValueError(
-                f"the mask has {fields['mask'].size} items, and the source {call.length}"
-            )
+        flags = fields["mask"] = _layout.mask(call, call.take(keep))
+        if flags.size != call.length:
+            raise ValueError(f"the mask has {flags.size} items, and the source {call.length}")
     return fields | {
         "input": rows(call, call.source),
         "count": call.length,
@@ -38,6 +38,8 @@ def compact(
     source: Source,
     keep: str | Source,
     *,
+    statement: str | None = None,
+    writes: Operands | None = None,
     operands: Operands | None = None,
     preamble: str | None = None,
     count: Array | None = None,
@@ -50,7 +52,7 @@ def compact(
     array([3, 4, 5], dtype=int32)
     """
     call = Call(source, count, **options)
-    fields = _choice(call, keep, operands)
+    fields = _choice(call, keep, operands, writes) | {"statement": statement}
     kept, found = call.new(call.source.shape, call.source.dtype, out), call.new_count()
     call.run("Compact", output=rows(call, kept), output_count=found, preamble=preamble, **fields)
     return Compacted(kept, found)
@@ -60,6 +62,8 @@ def partition(
     source: Source,
     keep: str | Source,
     *,
+    statement: str | None = None,
+    writes: Operands | None = None,
     operands: Operands | None = None,
     preamble: str | None = None,
     count: Array | None = None,
@@ -73,7 +77,7 @@ def partition(
     (array([3, 4, 5, 1, 1], dtype=int32), 3)
     """
     call = Call(source, count, **options)
-    fields = _choice(call, keep, operands)
+    fields = _choice(call, keep, operands, writes) | {"statement": statement}
     parted, found = call.new(call.source.shape, call.source.dtype, out), call.new_count()
     call.run(
         "Partition", output=rows(call, parted), output_count=found, preamble=preamble, **fields
@@ -226,3 +230,112 @@ def scatter(
         if source.dtype != call.take_whole(target).dtype:
             raise TypeError(f"cannot scatter {source.dtype} into {target.dtype}")
     _move(call, "Scatter", pairs, [target for _, target in pairs])
+
+
+def find(
+    source: Source,
+    keep: str | Source,
+    *,
+    operands: Operands | None = None,
+    preamble: str | None = None,
+    count: Array | None = None,
+    **options: Unpack[Options],
+) -> Array:
+    """The index of the first item that a predicate or a mask picks, or -1.
+
+    >>> cltick.find(a, "x > 3").get()
+    array(2)
+    """
+    call = Call(source, count, **options)
+    fields = _choice(call, keep, operands)
+    index = call.new((), _types.INDEX)
+    call.run("Find", output_index=index, preamble=preamble, **fields)
+    return index
+
+
+def sort_by(
+    source: Source,
+    less: str,
+    *,
+    operands: Operands | None = None,
+    preamble: str | None = None,
+    count: Array | None = None,
+    out: Array | None = None,
+    **options: Unpack[Options],
+) -> Source:
+    """The items in stable order. The snippet `less` says whether `a` must go before `b`.
+
+    >>> cltick.sort_by(a, "a % 2 < b % 2").get()
+    array([4, 3, 1, 1, 5], dtype=int32)
+    """
+    call = Call(source, count, **options)
+    fields = {"less": less, "operands": _snippets.operands_of(call, operands), "preamble": preamble}
+    ordered = call.new(call.source.shape, call.source.dtype, out)
+    arrays = {"input": rows(call, call.source), "output": rows(call, ordered)}
+    call.run("SortBy", count=call.length, device_count=call.count, **arrays, **fields)
+    return call.like_source(ordered)
+
+
+def segmented_sort(
+    keys: Array,
+    offsets: Array,
+    *,
+    descending: bool = False,
+    count: Array | None = None,
+    **options: Unpack[Options],
+) -> tuple[Array, Array]:
+    """Each segment in order, and where in it each key came from. `count` counts segments.
+
+    >>> [part.get().tolist() for part in cltick.segmented_sort(a, to_device(queue, np.array([0, 2, 5])))]
+    [[1, 3, 1, 4, 5], [1, 0, 1, 0, 2]]
+    """
+    call = Call(keys, **options)
+    segments, bounds = _layout.segments(call, offsets)
+    ordered = call.new(keys.shape, _types.real(keys.dtype, "sorting"))
+    indices = call.new((call.length,), _types.INDEX)
+    call.run(
+        "SortRows",
+        count=segments,
+        device_count=count,
+        rows={"offsets": bounds, "item_limit": limit(call.length)},
+        input=rows(call, keys),
+        output=rows(call, ordered),
+        output_indices=indices,
+        descending=bool(descending),
+    )
+    return ordered, indices
+
+
+def merge(
+    first: Source, second: Source, *, descending: bool = False, **options: Unpack[Options]
+) -> tuple[Counted, Counted]:
+    """Two sorted arrays as one, and each key's index in the first followed by the second.
+
+    >>> [part.get().tolist() for part in cltick.merge(a[3:], a[1:3])]
+    [[1, 1, 4, 5], [0, 2, 3, 1]]
+    """
+    call = Call(first, **options)
+    keys, count = call.source, call.forget_count()
+    others = call.take(second)
+    if _types.real(keys.dtype, "merge") != others.dtype or keys.ndim != 1 or others.ndim != 1:
+        raise ValueError("merge takes two arrays of one type, with one axis each")
+    shape = (keys.size + others.size,)
+    merged, indices, found = (
+        call.new(shape, keys.dtype),
+        call.new(shape, _types.INDEX),
+        call.new_count(),
+    )
+    call.run(
+        "Merge",
+        count=keys.size,
+        device_count=count,
+        input=flat(call, keys),
+        other_count=others.size,
+        other_device_count=call.count,
+        other_input=flat(call, others),
+        output=merged,
+        output_indices=indices,
+        output_count=found,
+        descending=bool(descending),
+    )
+    return Counted(merged, found), Counted(indices, found)

@@ -10,7 +10,7 @@ from pyopencl.array import Array
 from . import _axes, _snippets, _types
 from ._axes import Axes
 from ._call import Call, Options, Source, Unpack, numpy_call
-from ._layout import flat, unordered
+from ._layout import flat, packed, unordered
 from ._snippets import Fields, Op
 
 
@@ -63,7 +63,7 @@ def _position(op: Op, call: Call, axis: int | None, out: Array | None, keepdims:
     fields = _snippets.operator(op, _types.INDEX)
     axes = None if axis is None else _axes.some(a, axis)
     if axes is not None:
-        return _axes.reduce(call, axes, out, keepdims, _types.INDEX, "output_index", fields)
+        return _axes.reduce(call, axes, out, keepdims, _types.INDEX, "output_indices", fields)
     result = call.new((1,) * a.ndim if keepdims else (), _types.INDEX, out)
     items = flat(call, a)
     call.run(
@@ -79,7 +79,9 @@ def _running(op: Op, call: Call, axis: int | None, dtype: Any, out: Array | None
     )
     axes = None if axis is None else _axes.some(a, operator.index(axis))
     if axes is not None:
-        return _axes.scan(call, axes[0], out, dtype, fields)
+        result, rows = call.new(a.shape, dtype, out), _axes.rows_of(a.shape, axes[0], axes[0])
+        call.run("ScanRows", input=packed(call, a), output=result, **rows, **fields)
+        return result
     result = call.new((a.size,), dtype, out)
     call.run(
         "Scan", count=a.size, device_count=call.count, input=flat(call, a), output=result, **fields

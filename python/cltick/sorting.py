@@ -7,7 +7,7 @@ import numpy as np
 from pyopencl.array import Array
 
 from . import _axes, _layout, _types
-from ._call import Call, Options, Source, Unpack, numpy_call, view
+from ._call import Call, Options, Shape, Source, Unpack, Written, numpy_call
 from ._layout import flat
 from ._results import Counted
 from .indexing import take
@@ -21,19 +21,25 @@ def _keys(array: Array, order: str | None, job: str) -> Array:
     return keys
 
 
+def _along(call: Call, axis: int | None) -> tuple[Shape, int, dict[str, Any]]:
+    """The source's shape, flat if it is taken whole; the axis in that; the fields that say so."""
+    a = call.source
+    axes = None if axis is None else _axes.some(a, operator.index(axis))
+    if axes is None:
+        return (a.size,), 0, {"count": a.size, "device_count": call.count}
+    return a.shape, axes[0], _axes.rows_of(a.shape, axes[0], axes[0])
+
+
 def _sort(
     call: Call, axis: int | None, dtype: Any, out: Array | None, output: str, **fields: Any
 ) -> Source:
     """Sorts the arrays among `fields`, which have the source's shape, into the field `output`."""
-    a = call.source
-    axes = None if axis is None else _axes.some(a, operator.index(axis))
-    if axes is not None:
-        return _axes.sort(call, axes[0], dtype, out, output, fields)
-    result = fields[output] = call.new((a.size,), dtype, out)
+    shape, _, extent = _along(call, axis)
+    result = fields[output] = call.new(shape, dtype, out)
     fields["input"] = flat(call, fields["input"])
     if "values_input" in fields:
-        fields["values_input"] = flat(call, a)
-    call.run("Sort", count=a.size, device_count=call.count, **fields)
+        fields["values_input"] = flat(call, call.source)
+    call.run("SortRows" if len(shape) > 1 else "Sort", **extent, **fields)
     return call.like_source(result)
 
 
@@ -120,20 +126,15 @@ def unique(
         call.run("RunLength", output=values, output_lengths=counts, **runs)
     results: list[Source] = [Counted(values, found)]
 
-    # An item starts a run if it differs from the one before. All NaNs are one run.
-    before = _types.element(a.dtype, "sorted", "i - 1")
-    is_new = f"x != {before} && {before} == {before}"
-    starts: dict[str, Any] = {"operands": {"sorted": ordered}, **extent}
-    if return_index:
-        firsts, here = call.new(shape, _types.INDEX), _types.element(a.dtype, "sorted", "i")
-        predicate = f"i == 0 || {is_new.replace('x', here, 1)}"
-        call.run("Compact", input=order, output=firsts, predicate=predicate, **starts)
-        results.append(Counted(firsts, found))
-    if return_inverse:
-        ranks, inverse = call.temporary(shape, _types.INDEX), call.new(a.shape, _types.INDEX)
-        call.run("Scan", input=ordered, output=ranks, map=f"i > 0 && {is_new}", **starts)
-        call.run("Scatter", indices=order, columns=[(ranks, inverse)], **extent)
-        results.append(call.like_source(inverse))
+    if order is not None:
+        firsts, inverse = call.new(shape, _types.INDEX), call.new(a.shape, _types.INDEX)
+        operands = {"order": order, "firsts": Written(firsts), "inverse": Written(inverse)}
+        statement = "if (after > before) firsts[before] = order[i]; inverse[order[i]] = after - 1;"
+        call.run("Unique", input=ordered, statement=statement, operands=operands, **extent)
+        if return_index:
+            results.append(Counted(firsts, found))
+        if return_inverse:
+            results.append(call.like_source(inverse))
     if counts is not None:
         results.append(Counted(counts, found))
     return tuple(results) if len(results) > 1 else results[0]
@@ -159,20 +160,21 @@ def top_k(
     _types.real(items.dtype, "top_k")
     if mode not in ("largest", "smallest"):
         raise ValueError(f"mode is 'largest' or 'smallest', not {mode!r}")
-    length = _axes.items_along(items, axis)
-    if k < 0 or k > length:
-        raise ValueError(f"k must be from 0 to {length}, not {k}")
-    fields = {"input": items, "descending": int(mode == "largest")}
-    axes = None if axis is None else _axes.some(items, axis)
-    results = []
-    for dtype, output in (items.dtype, "output"), (_types.INDEX, "output_indices"):
-        whole = _sort(call, axis, dtype, None, output, **fields)
-        whole = whole.array if isinstance(whole, Counted) else whole
-        shape = list(whole.shape)
-        shape[axes[0] if axes else 0] = k
-        first = view(whole, tuple(shape), whole.strides)
-        results.append(call.like_source(_layout.copy(call, first, call.new(first.shape, dtype))))
-    return results[0], results[1]
+    shape, axis, extent = _along(call, axis)
+    if k < 0 or k > shape[axis]:
+        raise ValueError(f"k must be from 0 to {shape[axis]}, not {k}")
+    shape = (*shape[:axis], k, *shape[axis + 1 :])
+    values, indices = call.new(shape, items.dtype), call.new(shape, _types.INDEX)
+    call.run(
+        "TopKRows" if len(shape) > 1 else "TopK",
+        input=flat(call, items),
+        output=values,
+        output_indices=indices,
+        k=k,
+        smallest=int(mode == "smallest"),
+        **extent,
+    )
+    return call.like_source(values), call.like_source(indices)
 
 
 def searchsorted(
@@ -205,7 +207,18 @@ def searchsorted(
     dtype = np.promote_types(keys.dtype, _types.real(needles.dtype, "searchsorted"))
     result = call.new(needles.shape, _types.INDEX, out)
     keys, needles = (_layout.converted(call, array, dtype) for array in (keys, needles))
-    return call.like_source(search(call, keys, key_count, needles, side, result))
+    call.run(
+        "Search",
+        count=needles.size,
+        device_count=call.count,
+        input=needles,
+        keys=keys,
+        key_count=keys.size,
+        device_key_count=key_count,
+        output_lower=result if side == "left" else None,
+        output_upper=result if side == "right" else None,
+    )
+    return call.like_source(result)
 
 
 def _narrowed(values: Any, dtype: Any) -> Any:
@@ -215,33 +228,3 @@ def _narrowed(values: Any, dtype: Any) -> Any:
         return values
     fits = np.iinfo(dtype).min <= int(values.min()) and int(values.max()) <= np.iinfo(dtype).max
     return values.astype(dtype) if fits else values
-
-
-def search(
-    call: Call, keys: Array, key_count: Array | None, needles: Array, side: str, result: Array
-) -> Array:
-    operands = {"keys": _layout.packed(call, keys), "n": np.uint64(keys.size)}
-    if key_count is not None:
-        operands["counted"] = key_count
-    stored = "half" if keys.dtype == np.float16 else _types.c_name(keys.dtype)
-    real = _types.c_name(keys.dtype)
-    goes_before = "key < x || (key == key && x != x)" if side == "left" else "key <= x || x != x"
-    preamble = f"""ulong search(global const {stored} *keys, ulong high, {real} x) {{
-        ulong low = 0;
-        while (low < high) {{
-            ulong middle = (low + high) / 2;
-            {real} key = {_types.element(keys.dtype, "keys", "middle")};
-            if ({goes_before}) low = middle + 1; else high = middle;
-        }}
-        return low;
-    }}"""
-    map = f"search(keys, {'n' if key_count is None else 'min(n, counted[0])'}, x)"
-    return _layout.transform(
-        call,
-        result,
-        map,
-        input=needles,
-        operands=operands,
-        preamble=preamble,
-        device_count=call.count,
-    )

@@ -5,6 +5,7 @@ import unittest
 import cltick
 import numpy as np
 import pyopencl as cl
+import pyopencl.characterize
 import pyopencl.cltypes
 import pyopencl.tools
 from support import context, device, queue, same
@@ -51,6 +52,14 @@ class Forms(unittest.TestCase):
         ranked = cltick.sort(kept, descending=True, count=count)
         same(ranked[: count.get().item()], np.sort(numbers[numbers > 500])[::-1])
 
+    def test_a_statement_writes_and_its_array_waits(self):
+        starts = device([0, 0, 0], "i4")
+        sums = cltick.scan(
+            device([2, 3, 4], "i4"), statement="to[i] = before;", writes={"to": starts}
+        )
+        self.assertEqual(starts.events, sums.events)
+        same(starts, np.int32([0, 2, 5]))
+
     def test_refusals(self):
         source, records = device(numbers), device(np.zeros(3, "i4,f4"))
         for error, words, call in [
@@ -94,6 +103,13 @@ class Calls(unittest.TestCase):
         ranked = cltick.take(running, [0], mode="clip")
         self.assertEqual((ranked.allocator, pool.active_blocks), (pool, 2))
         same(running, numbers.cumsum())
+
+    def test_shared_virtual_memory(self):
+        if not cl.characterize.has_coarse_grain_buffer_svm(queue.device):
+            self.skipTest("the device has no shared virtual memory")
+        pool = cl.tools.SVMPool(cl.tools.SVMAllocator(context, queue=queue))
+        source = cl.array.to_device(queue, numbers, pool)
+        same(cltick.cumsum(source[:4:-1]), numbers[:4:-1].cumsum())
 
     def test_in_place(self):
         source = device(numbers)

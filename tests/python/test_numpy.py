@@ -33,6 +33,10 @@ class Reductions(unittest.TestCase):
         for name in ("prod", "cumsum", "cumprod"):
             agree(name, *pair, axis=axis_of(data, pair[0]))
 
+    @given(views("i4", also=[], min_dims=3), st.sets(st.integers(0, 2)))
+    def test_several_axes(self, pair, axes):
+        agree("sum", *pair, axis=tuple(axes))
+
     def test_complex_product(self):
         values = np.array([1j, 1 - 1j, 2, 3j], np.complex64)
         agree("prod", values, device(values))
@@ -98,7 +102,10 @@ class Counting(unittest.TestCase):
             agree("bincount", *pair, minlength=minlength)
 
     @given(
-        views("i4", also=["u1", "i8", "f4"], values=[0, 1, 2, 3, 7, 10]),
+        # NumPy 1 works out the edges for float32 in another way.
+        views(
+            "i4", also=["u1", "i8"] + ["f4"] * (np.__version__ >= "2"), values=[0, 1, 2, 3, 7, 10]
+        ),
         st.sampled_from([1, 3, 10, [0.0, 0.5, 3, 3, 7]]),
         st.sampled_from([None, (1, 7), (-0.3, 2.9)]),
         st.booleans(),
@@ -108,6 +115,12 @@ class Counting(unittest.TestCase):
             expected = np.histogram(pair[0], bins, range, density=density)
         for result, part in zip(cltick.histogram(pair[1], bins, range, density), expected):
             same(result, part)
+
+    def test_weights(self):
+        items, weights = np.int32([2, 0, 2, 5]), np.float64([0.5, 1, 4, -2])
+        agree("bincount", items, device(items), weights=weights)
+        found, _ = cltick.histogram(device(items), 2, weights=device(weights))
+        same(found, np.histogram(items, 2, weights=weights)[0])
 
     def test_bincount_says_when_it_lacks_room(self):
         items = np.int32([1, 70000])
