@@ -19,12 +19,16 @@ typedef long int64_t;
 #define GLOBAL
 #endif
 
-#if defined(__CUDA_ARCH__)
-#define clz(x) __clzll(x)
-#define mul_hi(a, b) __umul64hi(a, b)
-#elif !defined(__OPENCL_VERSION__)
-#define clz(x) __builtin_clzll(x)
-#define mul_hi(a, b) ((uint64_t)((__uint128_t)(a) * (b) >> 64))
+/* pocl-cuda defines __CUDA_ARCH__ too. */
+#if defined(__OPENCL_VERSION__)
+#define LEADING_ZEROS clz
+#define HIGH_PRODUCT mul_hi
+#elif defined(__CUDA_ARCH__)
+#define LEADING_ZEROS __clzll
+#define HIGH_PRODUCT __umul64hi
+#else
+#define LEADING_ZEROS __builtin_clzll
+#define HIGH_PRODUCT(a, b) ((uint64_t)((__uint128_t)(a) * (b) >> 64))
 #endif
 
 #if defined(__CUDACC__)
@@ -95,11 +99,11 @@ SHARED_FUNCTION uint64_t segment_of(const struct source *source, uint64_t i)
     if (source->lengths == LENGTHS_EQUAL)
         return block;
     if (source->lengths == LENGTHS_HALVING) {
-        uint64_t levels = 64 - (uint64_t)clz(source->run), level = block % levels;
+        uint64_t levels = 64 - (uint64_t)LEADING_ZEROS(source->run), level = block % levels;
         return block / levels * (2 * source->run - 1) + (1UL << level) - 1 +
                (i % source->run >> (levels - 1 - level));
     }
-    return block + (i - block * source->run > mul_hi(scramble(block), source->run));
+    return block + (i - block * source->run > HIGH_PRODUCT(scramble(block), source->run));
 }
 
 SHARED_FUNCTION uint64_t segment_start(const struct source *source, uint64_t segment)
@@ -118,7 +122,7 @@ SHARED_FUNCTION uint64_t segment_start(const struct source *source, uint64_t seg
 /* Walks a bijection of the next power of two until it lands below the count. */
 SHARED_FUNCTION uint64_t shuffled(uint64_t i, uint64_t count)
 {
-    uint64_t bits = 64 - (uint64_t)clz((count - 1) | 1), mask = (1UL << bits) - 1;
+    uint64_t bits = 64 - (uint64_t)LEADING_ZEROS((count - 1) | 1), mask = (1UL << bits) - 1;
     do {
         for (int turn = 0; turn < 3; turn++) {
             i = (i * 0x9e3779b97f4a7c15UL + 1) & mask;
@@ -162,7 +166,7 @@ SHARED_FUNCTION uint64_t height_at(const struct source *source, uint64_t i)
     default:
         break;
     }
-    return source->range ? mul_hi(fraction, source->range) : fraction;
+    return source->range ? HIGH_PRODUCT(fraction, source->range) : fraction;
 }
 
 SHARED_FUNCTION uint64_t value_at(const struct source *source, uint64_t i)
@@ -180,7 +184,7 @@ SHARED_FUNCTION uint64_t encode(const struct view *view, uint64_t value)
     uint64_t mantissa_bits = view->bits == 16 ? 10 : view->bits == 32 ? 23 : 52;
     uint64_t bias = (1UL << (view->bits - mantissa_bits - 2)) - 1;
     uint64_t sign = value >> 63, magnitude = sign ? 0 - value : value;
-    uint64_t zeros = (uint64_t)clz(magnitude);
+    uint64_t zeros = (uint64_t)LEADING_ZEROS(magnitude);
     return sign << (view->bits - 1) | (bias + 63 - zeros) << mantissa_bits |
            magnitude << zeros << 1 >> (64 - mantissa_bits);
 }

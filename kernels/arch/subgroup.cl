@@ -109,8 +109,9 @@ INLINE lanes_t window_match(local uint *table, uint byte)
 #else
     lanes_t peers = ALL_LANES;
     FOR_UNROLLED (uint bit = 0; bit < 8; bit++) {
-        bool is_set = byte & 1 << bit;
-        peers &= subgroup_ballot(is_set) ^ (is_set ? 0 : (lanes_t)-1);
+        /* All ones or all zeros, which takes fewer instructions than choosing does. */
+        int spread = (int)(byte << (31 - bit)) >> 31;
+        peers &= ~(subgroup_ballot(spread < 0) ^ (lanes_t)spread);
     }
 #endif
     return peers;

@@ -2,6 +2,7 @@
  *
  *   LOSES_COPIED_WRITES  Mesa before 26.1.
  *   INLINES_BEST_ALONE   Mesa from 26.2 on.
+ *   CONFUSES_NEIGHBOURS  NVIDIA's Vulkan compiler, under Zink.
  *   ROLLS_LOOPS          The compiler got a program wrong, and is now given its plainest form.
  *   CAPS_REGISTERS       The build options cap the registers.
  *   CHECKS_LOOPS         llvmpipe, where the program might use up its iterations. */
@@ -37,6 +38,10 @@ INLINE bool is_false_when_copied(void)
 #define for(...) for (__VA_ARGS__) if (is_false_when_copied()) break; else
 /* clang-format on */
 #endif
+
+/* With a 64-bit i, NVIDIA's Vulkan compiler can take table[(i + 1) % 7] for the table[i % 7] just
+ * before it. A bounds check around each item keeps a snippet's evaluations apart. */
+#define CHECKS_EVERY_ITEM (CONFUSES_NEIGHBOURS || ROLLS_LOOPS)
 
 /* NVIDIA ignores a register cap on a kernel that requires a group size. */
 #if CAPS_REGISTERS

@@ -149,7 +149,7 @@ INLINE uint lookback(const call_t *c, local lookback_t *found, uint mine, carry_
 {
     uint tile = mine, missing_tile = NO_TILE;
     for (bool is_over = false; !is_over;) {
-        bool helps = tile != mine;
+        bool helps = !FORWARD_PROGRESS && tile != mine;
         if (IN_WINDOW(0))
             lookback_within_block(c, found, tile, helps, total);
         if (IN_WINDOW(1))
@@ -165,7 +165,7 @@ INLINE uint lookback(const call_t *c, local lookback_t *found, uint mine, carry_
                        carry_combine(found->before_block, found->block_total));
         if (is_found && !helps)
             *before = carry_combine(found->before_block, found->within_block);
-        is_over = missing_tile != NO_TILE || (is_found && !helps);
+        is_over = FORWARD_PROGRESS || missing_tile != NO_TILE || (is_found && !helps);
         tile = is_found ? min(tile + WINDOW, mine) : (missing_block + 1) * WINDOW - 1;
         /* The next turn overwrites what was found, and must see what was posted. */
         if (!FORWARD_PROGRESS && (EMULATES_GROUPS || !is_found || helps))

@@ -41,10 +41,8 @@ INLINE bool share_is_last(const call_t *c, local uint *ticket, uint shares)
 {
     if (FORWARD_PROGRESS)
         return GROUP_ID == shares - 1;
-    if (LOCAL_ID == 0) {
-        mem_fence(CLK_GLOBAL_MEM_FENCE);
+    if (LOCAL_ID == 0)
         *ticket = ticket_draw(c, shares - (uint)get_num_groups(0));
-    }
     group_barrier();
     return *ticket == shares - 1;
 }
@@ -68,7 +66,10 @@ INLINE void shares_fold(const call_t *c, local shared_t *shared, local uint *tic
 
 KERNEL(fold)
 {
-    local shared_t shared;
-    local uint ticket;
-    WITH_CALL(c, shares_fold(c, &shared, &ticket))
+    /* One variable, since PoCL 6 aborts on a local one that ends up unused. */
+    local struct {
+        shared_t fold;
+        uint ticket;
+    } shared;
+    WITH_CALL(c, shares_fold(c, &shared.fold, &shared.ticket))
 }

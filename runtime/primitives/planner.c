@@ -162,8 +162,9 @@ static void job_fall_back(struct job *job, const struct job *parent, const void 
     enum verdict verdict = job_verdict(job);
     bool failed_to_build =
         job->status == CL_BUILD_PROGRAM_FAILURE || job->status == CL_INVALID_BUILD_OPTIONS;
-    if (!job->target.rolls_loops &&
-        (failed_to_build || verdict == VERDICT_WRONG || verdict == VERDICT_BUSY)) {
+    /* The CPU engine has no barriers, and so is the plainer code for a CPU's compiler. */
+    bool is_doubtful = verdict == VERDICT_BUSY && !job->target.cpu_engine;
+    if (!job->target.rolls_loops && (failed_to_build || verdict == VERDICT_WRONG || is_doubtful)) {
         job_fit(job, parent, job->plan, desc, device_plain_target(job->device));
         verdict = job_verdict(job);
         /* So no snippet is to blame, and every later call would wait for the same failure. */

@@ -46,6 +46,7 @@ size_t pose_device_info(const struct pose *pose, cl_device_info name, const void
     } answers[] = {
 #define NUMBER(name, field) {name, &pose->field, sizeof pose->field}
         {CL_DEVICE_TYPE, &gpu, sizeof gpu},
+        {CL_DEVICE_PROFILE, "FULL_PROFILE", sizeof "FULL_PROFILE"},
         {CL_DEVICE_NAME, pose->device, strlen(pose->device) + 1},
         {CL_DEVICE_EXTENSIONS, pose->extensions, strlen(pose->extensions) + 1},
         {CL_DEVICE_DOUBLE_FP_CONFIG, &no_doubles, pose->lacks_doubles ? sizeof no_doubles : 0},

@@ -77,7 +77,7 @@ INLINE sum_t packs_fold(const call_t *c, bounds_t bounds, int first, int last)
 INLINE carry_t bounds_fold(const call_t *c, bounds_t bounds, carry_t carry)
 {
     int first = DIVIDE_UP(bounds.begin, PACK) * PACK, end = bounds.end / PACK * PACK;
-    bool checks_all = bounds.end <= ROW || !rows_aligned(c, bounds.first);
+    bool checks_all = CHECKS_EVERY_ITEM || bounds.end <= ROW || !rows_aligned(c, bounds.first);
     if (!checks_all && first < end)
         carry = carry_combine(carry, carry_from(packs_fold(c, bounds, first, end - PACK)));
     int checked = checks_all ? DIVIDE_UP(bounds.end, PACK) : 1 + (first <= end);

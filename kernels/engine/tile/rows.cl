@@ -40,7 +40,7 @@ INLINE bounds_t bounds_of_tile(const call_t *c, uint tile, int rows)
 /* Short tiles never count: their time goes on fetching instructions, so they have just one path. */
 INLINE bool bounds_are_whole(bounds_t bounds, int rows)
 {
-    return rows == ROWS && bounds.begin == 0 && bounds.end == rows * ROW;
+    return !CHECKS_EVERY_ITEM && rows == ROWS && bounds.begin == 0 && bounds.end == rows * ROW;
 }
 
 /* The place in the tile of this work-item's pack of row r. */

@@ -103,7 +103,7 @@ INLINE void tile_scan(const call_t *c, local scan_shared_t *shared, uint mine, b
             group_barrier();
         else
             missing = lookback(c, &shared->lookback, mine, total, &before);
-        tile = FORWARD_PROGRESS || tile == mine || missing != NO_TILE ? missing : mine;
+        tile = FORWARD_PROGRESS ? NO_TILE : tile == mine || missing != NO_TILE ? missing : mine;
         if (!FORWARD_PROGRESS && (EMULATES_GROUPS || tile == mine))
             group_barrier();
     }

@@ -3,6 +3,7 @@
 
 #include "runtime/driver.h"
 #include "runtime/os/clock.h"
+#include "runtime/os/thread.h"
 #include "runtime/primitives/caches.h"
 #include "runtime/primitives/lifetime.h"
 
@@ -23,6 +24,24 @@ static cl_int progress_after(cl_event event, cl_ulong patience)
             return progress;
         host_sleep(waited < MILLISECOND ? 20 * MICROSECOND : MILLISECOND);
     }
+}
+
+static void *wait_and_release(void *data)
+{
+    cl_event event = data;
+    (void)driver.clWaitForEvents(1, &event);
+    driver.clReleaseEvent(event);
+    return NULL;
+}
+
+/* pocl-cuda ends no command until somebody waits for it, and the caller must be free to give up. */
+static cl_int await_briefly(cl_event event, cl_ulong patience)
+{
+    cl_int progress = progress_after(event, 2 * MILLISECOND);
+    if (progress > CL_COMPLETE && !driver.clRetainEvent(event) &&
+        thread_start(wait_and_release, event) != 0)
+        driver.clReleaseEvent(event);
+    return progress_after(event, patience);
 }
 
 /* NULL if that fails. */
@@ -63,7 +82,7 @@ enum verdict side_queue_open(const struct job *job, cl_command_queue *queue)
     if (!side->probe)
         return VERDICT_NONE;
     cl_ulong patience = job->device->is_cpu ? CPU_PROBE_NS : GPU_PROBE_NS;
-    return progress_after(side->probe, patience) > CL_COMPLETE ? VERDICT_BUSY : VERDICT_RIGHT;
+    return await_briefly(side->probe, patience) > CL_COMPLETE ? VERDICT_BUSY : VERDICT_RIGHT;
 }
 
 /* The program's work may have started since the probe. The command then takes the probe's place. */
@@ -73,7 +92,7 @@ enum verdict side_queue_await(const struct job *job, cl_event event)
     (void)driver.clFlush(side->queue);
     driver.clReleaseEvent(side->probe);
     side->probe = event;
-    cl_int progress = progress_after(event, job->device->is_cpu ? CPU_TRIAL_NS : GPU_TRIAL_NS);
+    cl_int progress = await_briefly(event, job->device->is_cpu ? CPU_TRIAL_NS : GPU_TRIAL_NS);
     return progress == CL_COMPLETE  ? VERDICT_RIGHT
            : progress > CL_COMPLETE ? VERDICT_BUSY
                                     : VERDICT_NONE;

@@ -76,12 +76,14 @@ static void write_options(char options[OPTIONS_SIZE], const struct job *job)
         (void)snprintf(moment, sizeof moment, " -Dcltick_built_at=%llu",
                        (unsigned long long)host_read(CLOCK_REALTIME));
     /* Some compilers print their warnings, about a snippet too, on the program's stderr. */
-    (void)snprintf(
-        options, OPTIONS_SIZE, "-w%s%s%s%s%s",
-        target->dialect == DIALECT_KHRONOS ? " -cl-std=CL3.0" : "",
-        traits & DRIVER_INLINES_TWICE && !target->rolls_loops ? " -disable-llvm-passes" : "",
-        traits & DRIVER_NEEDS_PLAIN_BRANCHES && !target->cpu_engine ? " -cl-opt-disable" : "",
-        registers, moment);
+    (void)snprintf(options, OPTIONS_SIZE, "-w%s%s%s%s%s",
+                   target->dialect == DIALECT_KHRONOS ? " -cl-std=CL3.0" : "",
+                   traits & DRIVER_INLINES_TWICE && !target->rolls_loops ? " -disable-llvm-passes"
+                                                                         : "",
+                   traits & DRIVER_NEEDS_PLAIN_BRANCHES && !target->cpu_engine && job->max_group > 1
+                       ? " -cl-opt-disable"
+                       : "",
+                   registers, moment);
 }
 
 static cl_int build_recorded(const struct job *job, cl_program program, const char *options)

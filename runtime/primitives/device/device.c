@@ -121,7 +121,8 @@ static cl_int choose_targets(struct device *device, const struct device_facts *f
     device->tile_target.rolls_loops = forced == SETTINGS_KERNELS_PLAIN;
     device->tile_target.uses_ptx = uses_ptx;
     device->tile_target.forward_progress =
-        uses_ptx || (forced == SETTINGS_KERNELS_GPU && device->traits & DRIVER_MAKES_PROGRESS);
+        uses_ptx || (forced == SETTINGS_KERNELS_GPU && device->traits & DRIVER_MAKES_PROGRESS &&
+                     !(device->traits & DRIVER_MISCOMPILES_GROUPS));
     bool uses_cpu_engine =
         runs_threads && (forced == SETTINGS_KERNELS_AUTO || forced == SETTINGS_KERNELS_CPU);
     device->target = uses_cpu_engine ? (struct target){.cpu_engine = true, .subgroup_size = 1}
@@ -158,7 +159,9 @@ cl_int device_init(struct device *device, cl_device_id id)
         .has_bulk_prefetch = facts.nvidia_generation >= HOPPER,
         .units = size_max(facts.units, is_cpu || traits & DRIVER_IS_NVIDIA ? 1 : LEAST_GPU_UNITS),
         .max_group = size_min(power_of_two_at_most(size_min(facts.max_group, facts.max_items[0])),
-                              traits & DRIVER_LIMITS_LOOPS ? LLVMPIPE_GROUP : SIZE_MAX),
+                              traits & DRIVER_MISCOMPILES_GROUPS ? 1
+                              : traits & DRIVER_LIMITS_LOOPS     ? LLVMPIPE_GROUP
+                                                                 : SIZE_MAX),
         .local_bytes = (size_t)facts.local_bytes,
         .cache_bytes = (size_t)facts.cache_bytes,
         /* A driver may offer a 32-bit host more than a size can hold. */
@@ -192,6 +195,7 @@ void target_write(const struct target *target, const struct device *device, FILE
                   {"HAS_FP64", device->has_fp64},
                   {"USES_PTX", target->uses_ptx},
                   {"SUBGROUP_DIALECT", target->dialect},
+                  {"CONFUSES_NEIGHBOURS", (device->traits & DRIVER_CONFUSES_NEIGHBOURS) != 0},
                   {"ROLLS_LOOPS", target->rolls_loops},
                   {"INLINES_BEST_ALONE", (device->traits & DRIVER_INLINES_BEST_ALONE) != 0},
                   {"LOSES_COPIED_WRITES", (device->traits & DRIVER_LOSES_COPIED_WRITES) != 0}};

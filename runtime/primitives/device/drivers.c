@@ -26,6 +26,7 @@ static const struct row {
 
     {DRIVER_RUNS_THREADS | DRIVER_MAKES_PROGRESS | DRIVER_NEEDS_PLAIN_BRANCHES, POCL,
      .type = CL_DEVICE_TYPE_CPU},
+    {DRIVER_MISCOMPILES_GROUPS, POCL, .type = CL_DEVICE_TYPE_CPU, VERSION(4, 0), VERSION(7, 0)},
     {TRUSTED_ON_THIS_HOST, POCL, .type = CL_DEVICE_TYPE_CPU, VERSION(3, 1), VERSION(3, 2)},
     {TRUSTED_ON_THIS_HOST, POCL, .type = CL_DEVICE_TYPE_CPU, VERSION(6, 0), VERSION(6, 1)},
     {TRUSTED_ON_THIS_HOST, POCL, .type = CL_DEVICE_TYPE_CPU, VERSION(7, 1), VERSION(7, 2)},
@@ -40,6 +41,7 @@ static const struct row {
     {DRIVER_INLINES_TWICE, "rusticl", .from = VERSION(25, 0), VERSION(26, 2)},
     {DRIVER_INLINES_BEST_ALONE, "rusticl", .from = VERSION(26, 2)},
     {DRIVER_LOSES_COPIED_WRITES, "rusticl", .before = VERSION(26, 1)},
+    {DRIVER_CONFUSES_NEIGHBOURS, "rusticl", "NVIDIA_PROPRIETARY", .from = 0},
     {DRIVER_LIMITS_LOOPS, .device_word = "llvmpipe"},
 };
 

@@ -20,14 +20,18 @@ enum {
      * scratch memory. An option leaves the inlining to Mesa itself, which 22.3 gets wrong.
      * From 26.2 on, the option is refused. */
     DRIVER_INLINES_TWICE = 1 << 5,
-    /* These two are explained in kernels/arch/workarounds.cl. */
+    /* These three are explained in kernels/arch/workarounds.cl. */
     DRIVER_LOSES_COPIED_WRITES = 1 << 6,
     DRIVER_LIMITS_LOOPS = 1 << 7,
+    DRIVER_CONFUSES_NEIGHBOURS = 1 << 8,
     /* PoCL turns a group into loops between its barriers. It loses its way in code that LLVM has
      * optimised first, and optimises afterwards in any case. */
-    DRIVER_NEEDS_PLAIN_BRANCHES = 1 << 8,
+    DRIVER_NEEDS_PLAIN_BRANCHES = 1 << 9,
     /* As DRIVER_INLINES_TWICE, where the kernels' text has to do the option's job. */
-    DRIVER_INLINES_BEST_ALONE = 1 << 12,
+    DRIVER_INLINES_BEST_ALONE = 1 << 10,
+    /* These versions optimise first whatever they are told, so they get the portable kernels, in
+       groups of one work-item. */
+    DRIVER_MISCOMPILES_GROUPS = 1 << 11,
 };
 
 unsigned driver_traits(const struct device_facts *facts);

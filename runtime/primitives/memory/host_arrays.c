@@ -220,8 +220,9 @@ static cl_int view_collect(const struct host_arrays *arrays, const struct view *
     if (range->has_gaps || !items)
         return CL_SUCCESS;
     uintptr_t first = view->origin + view->start;
-    return range_transfer(arrays, range, first,
-                          first + size_min(items, view->items) * view->item_bytes, true);
+    return range_transfer(
+        arrays, range, first,
+        first + (items < view->items ? (size_t)items : view->items) * view->item_bytes, true);
 }
 
 static cl_int arrays_collect(const struct host_arrays *arrays)
