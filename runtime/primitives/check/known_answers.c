@@ -2,6 +2,7 @@
  * the map and the operator's own text, and has this predicate. */
 #include "runtime/primitives/check/known_answers.h"
 
+#include "runtime/primitives/check/sort_answers.h"
 #include "runtime/primitives/check/trial.h"
 
 #include <stdlib.h>
@@ -322,7 +323,9 @@ static enum verdict describe_Transform(struct trial *trial)
     X(Reduce)                                                                                      \
     X(SegmentedReduce)                                                                             \
     X(ReduceByKey)                                                                                 \
-    X(RunLength) X(Compact) X(Unique) X(Partition) X(Mask) X(Sort) X(Gather) X(Histogram)
+    X(RunLength)                                                                                   \
+    X(Compact) X(Unique) X(Partition) X(Mask) X(Sort) X(SortRows) X(SortBy) X(TopK) X(TopKRows)    \
+        X(Gather) X(Histogram)
 
 #define DEFINE_CHECK(Name)                                                                         \
     static enum verdict check_##Name(const struct job *job)                                        \
