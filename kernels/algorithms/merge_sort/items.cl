@@ -97,30 +97,45 @@ STATIC_ASSERT(the_host_knows_a_stretch, sizeof(stretch_t) == MERGE_SORT_STRETCH_
 #define TO_SIDE(stretch) ((stretch)->passes_left % 2)
 #define WRITES_KEYS(stretch) (KEYS_IN_OUTPUT || (stretch)->passes_left)
 
-INLINE ulong stretch_place(const call_t *c, const stretch_t *stretch, uint k)
+/* Positions are signed, which lets compilers fold their constant parts into addresses. */
+INLINE ulong stretch_place(const call_t *c, const stretch_t *stretch, uint start, int position)
 {
 #if !ROWS_CONSECUTIVE
     uint length = (uint)c->arg.row_length;
     if (stretch->rows > 1)
-        return row_first(c, stretch->row + k / length) + k % length * ROW_ITEM_STEP(c);
+        return row_first(c, stretch->row + (uint)position / length) +
+               (uint)position % length * ROW_ITEM_STEP(c);
 #endif
-    return stretch->first + k * ROW_ITEM_STEP(c);
+    return stretch->first + (start + (long)position) * ROW_ITEM_STEP(c);
 }
 
-INLINE ulong source_place(const call_t *c, const stretch_t *stretch, uint position)
+INLINE ulong source_place(const call_t *c, const stretch_t *stretch, int position)
 {
-    uint start = position < stretch->a_items ? stretch->a : stretch->b - stretch->a_items;
-    return stretch_place(c, stretch, start + position);
+    uint start = position < (int)stretch->a_items ? stretch->a : stretch->b - stretch->a_items;
+    return !ROWS_CONSECUTIVE && stretch->rows > 1 ? stretch_place(c, stretch, 0, position)
+                             : stretch_place(c, stretch, start + (uint)position, 0);
 }
 
-#define target_place(c, stretch, position) stretch_place(c, stretch, (stretch)->to + (position))
+#define target_place(c, stretch, position) stretch_place(c, stretch, (stretch)->to, position)
 
-/* Gives `low` the number of a's items among the first `diagonal` of the merged runs, if it is from
- * `low` to `high`. A tie goes to a. Whatever the comparator says, it stays within those bounds. */
-#define DIAGONAL_SPLIT(c, low, high, diagonal, a_at, b_at)                                         \
-    while (low < high) {                                                                           \
-        uint middle = low + (high - low) / 2;                                                      \
-        bool b_first = held_less(c, b_at((diagonal)-1 - middle), a_at(middle));                    \
-        high = b_first ? middle : high;                                                            \
-        low = b_first ? low : middle + 1;                                                          \
-    }
+/* A bisection for how many of the first .z merged items are run a's: from .x to .y. A tie goes to
+ * a. Whatever the comparator says, it ends, and stays within the runs. */
+typedef uint3 split_t;
+
+#define SPLIT_LOW(split) (split).x
+#define SPLIT_IS_OPEN(split) ((split).x < (split).y)
+/* The items of the two runs that are compared next. */
+#define SPLIT_A(split) ((split).x + ((split).y - (split).x) / 2)
+#define SPLIT_B(split) ((split).z - 1 - SPLIT_A(split))
+
+INLINE split_t split_begin(uint merged, uint a_items, uint b_items)
+{
+    return (split_t)(sub_sat(merged, b_items), min(merged, a_items), merged);
+}
+
+INLINE split_t split_narrow(const call_t *c, split_t split, held_t of_a, held_t of_b)
+{
+    bool b_first = held_less(c, of_b, of_a);
+    uint middle = SPLIT_A(split);
+    return (split_t)(b_first ? split.x : middle + 1, b_first ? middle : split.y, split.z);
+}

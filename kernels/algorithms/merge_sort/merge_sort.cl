@@ -11,6 +11,7 @@
  *     EACH              On groups, a work-item's part of them.
  *     KEYS_IN_OUTPUT    The sorted keys are wanted.
  *     VALUE_UNIT_BYTES  Values move in accesses of this size; 0 if there are none.
+ *     MERGES_AT_ONCE    See phases.cl.
  *     TRACKS_ORIGINS    More has to move than the keys that are held. */
 #include "algorithms/merge_sort/sizes.h"
 #include "algorithms/sort/rows.cl"
@@ -30,10 +31,8 @@ INLINE void sort_tiles(const call_t *c, local tile_t *tile)
 {
     bool of_chunks = sorts_chunks(c);
     ulong shares = of_chunks ? chunk_count(c) : share_count(c);
-#if HAS_LESS
     if (get_global_id(0) == 0)
-        TALLY(c)->tangled_passes = 0;
-#endif
+        tally_clear_passes(c);
     for (ulong share = GROUP_ID; share < shares; share += get_num_groups(0)) {
         ulong row = of_chunks ? 0 : share_first_row(c, share);
         ulong end = of_chunks ? 1 : share_first_row(c, share + 1);
@@ -46,13 +45,11 @@ INLINE void sort_tiles(const call_t *c, local tile_t *tile)
     }
 }
 
-INLINE void merge_tiles(const call_t *c, local tile_t *tile)
+INLINE void chunk_merge(const call_t *c, local tile_t *tile, ulong n, uint pass)
 {
-    for (ulong n = GROUP_ID, count = merged_count(c); n < count; n += get_num_groups(0)) {
-        stretch_t stretch = merged_stretch(c, n);
-        if (stretch.items)
-            stretch_merge(c, tile, &stretch);
-    }
+    stretch_t stretch = merged_stretch(c, n, pass);
+    if (stretch.items)
+        stretch_merge(c, tile, &stretch);
 }
 
 KERNEL(sort)
@@ -61,16 +58,45 @@ KERNEL(sort)
     WITH_CALL(c, sort_tiles(c, &tile));
 }
 
+#if MERGES_AT_ONCE
+#include "algorithms/merge_sort/phases.cl"
+
+KERNEL(merge)
+{
+    local tile_t tile;
+    local uint shared;
+    WITH_CALL(c, phases_run(c, &tile, &shared));
+}
+
+#else
+
+#define merged_count(c) (c->arg.pass < passes_for(LONGEST_ROW(c)) ? chunk_count(c) : 0)
+
+INLINE void split_chunks(const call_t *c)
+{
+    ulong count = merged_count(c);
+    FOR_SHARE (n, count)
+        chunk_split(c, n, (uint)c->arg.pass);
+}
+
+INLINE void merge_chunks(const call_t *c, local tile_t *tile)
+{
+    for (ulong n = GROUP_ID, count = merged_count(c); n < count; n += get_num_groups(0))
+        chunk_merge(c, tile, n, (uint)c->arg.pass);
+}
+
 KERNEL(split)
 {
-    WITH_CALL(c, split_runs(c));
+    WITH_CALL(c, split_chunks(c));
 }
 
 KERNEL(merge)
 {
     local tile_t tile;
-    WITH_CALL(c, merge_tiles(c, &tile));
+    WITH_CALL(c, merge_chunks(c, &tile));
 }
+
+#endif
 
 #if ROWS_BY_OFFSETS
 KERNEL(share)

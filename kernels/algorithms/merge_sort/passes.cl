@@ -6,7 +6,11 @@ typedef struct {
     uint chunks, longest;
     /* The passes in which a comparator contradicted itself. They only copy. */
     uint tangled_passes;
+    /* The tasks of each phase in phases.cl. */
+    uint drawn[64], done[64];
 } tally_t;
+
+STATIC_ASSERT(the_host_knows_the_tally, sizeof(tally_t) <= MERGE_SORT_TALLY_BYTES);
 
 #define TALLY(c) ((global tally_t *)WORK(c, tally))
 #define STRETCHES_OF(c) ((global stretch_t *)WORK(c, stretches))
@@ -93,54 +97,64 @@ INLINE stretch_t chunk_stretch(const call_t *c, ulong n)
     return stretch;
 }
 
-#define merged_count(c) (c->arg.pass < passes_for(LONGEST_ROW(c)) ? chunk_count(c) : 0)
-
-/* Finds what each chunk of this pass's result takes from its two runs. */
-INLINE void split_runs(const call_t *c)
+/* Finds what a chunk of the pass's result takes from its two runs. */
+INLINE void chunk_split(const call_t *c, ulong n, uint pass)
 {
-    uint pass = (uint)c->arg.pass;
-    ulong count = merged_count(c), run = (ulong)TILE << pass;
-    FOR_SHARE (n, count) {
-        stretch_t stretch = chunk_stretch(c, n);
-        if (stretch.passes_left <= pass || !stretch.items) {
-            STRETCHES_OF(c)[n].items = 0;
-            continue;
-        }
-        stretch.from_side = (stretch.passes_left - pass) % 2;
-        stretch.passes_left -= pass + 1;
-        extent_t row = sorted_extent(c, stretch.row);
-        uint a = (stretch.to / TILE >> pass & ~1u) * (uint)run, b = (uint)min(a + run, row.length);
-        uint b_items = (uint)min(run, row.length - b), splits[2];
-        column_t keys = keys_of(c, stretch.from_side);
-#define RUN_A(k) held_load(c, COLUMN_AT(keys, row_place(c, row, a + (k))))
-#define RUN_B(k) held_load(c, COLUMN_AT(keys, row_place(c, row, b + (k))))
-        FOR_UNROLLED (uint end = 0; end < 2; end++) {
-            uint diagonal = stretch.to - a + end * stretch.items;
-            uint low = sub_sat(diagonal, b_items), high = min(diagonal, b - a);
-            if (end && !HAS_LESS) {
-                low = max(low, splits[0]);
-                high = min(high, splits[0] + stretch.items);
-            }
-            DIAGONAL_SPLIT(c, low, high, diagonal, RUN_A, RUN_B)
-            splits[end] = low;
-        }
-        stretch.a = a + splits[0];
-        stretch.b = b + (stretch.to - stretch.a);
-        stretch.a_items = splits[1] - splits[0];
-        if (HAS_LESS && stretch.a_items > stretch.items)
-            atomic_or(&TALLY(c)->tangled_passes, 1u << pass);
-        STRETCHES_OF(c)[n] = stretch;
+    stretch_t stretch = chunk_stretch(c, n);
+    if (stretch.passes_left <= pass || !stretch.items) {
+        STRETCHES_OF(c)[n].items = 0;
+        return;
     }
+    stretch.from_side = (stretch.passes_left - pass) % 2;
+    stretch.passes_left -= pass + 1;
+    extent_t row = sorted_extent(c, stretch.row);
+    column_t keys = keys_of(c, stretch.from_side);
+    ulong run = (ulong)TILE << pass;
+    uint a = (stretch.to / TILE >> pass & ~1u) * (uint)run, b = (uint)min(a + run, row.length);
+
+    /* Both ends are sought at once, so that their loads overlap. */
+    split_t ends[2];
+    FOR_UNROLLED (uint e = 0; e < 2; e++)
+        ends[e] = split_begin(stretch.to - a + e * stretch.items, b - a,
+                              (uint)min(run, row.length - b));
+    while (SPLIT_IS_OPEN(ends[0]) || SPLIT_IS_OPEN(ends[1])) {
+        held_t of_a[2], of_b[2];
+        FOR_UNROLLED (uint e = 0; e < 2; e++) {
+            split_t open = SPLIT_IS_OPEN(ends[e]) ? ends[e] : ends[1 - e];
+            of_a[e] = held_load(c, COLUMN_AT(keys, row_place(c, row, a + SPLIT_A(open))));
+            of_b[e] = held_load(c, COLUMN_AT(keys, row_place(c, row, b + SPLIT_B(open))));
+        }
+        FOR_UNROLLED (uint e = 0; e < 2; e++)
+            if (SPLIT_IS_OPEN(ends[e]))
+                ends[e] = split_narrow(c, ends[e], of_a[e], of_b[e]);
+    }
+    stretch.a = a + SPLIT_LOW(ends[0]);
+    stretch.b = b + (stretch.to - stretch.a);
+    stretch.a_items = SPLIT_LOW(ends[1]) - SPLIT_LOW(ends[0]);
+    if (stretch.a_items > stretch.items) {
+        /* Without a comparator, only offsets that decrease can cause this. */
+        stretch.a_items = SPLIT_LOW(ends[1]) < SPLIT_LOW(ends[0]) ? 0 : stretch.items;
+        atomic_or(&TALLY(c)->tangled_passes, 1u << pass);
+    }
+    STRETCHES_OF(c)[n] = stretch;
 }
 
-INLINE stretch_t merged_stretch(const call_t *c, ulong n)
+INLINE stretch_t merged_stretch(const call_t *c, ulong n, uint pass)
 {
     stretch_t stretch = STRETCHES_OF(c)[n];
     stretch.rows = 1;
     /* Splits that cross each other would lose some items and repeat others. */
-    if (HAS_LESS && TALLY(c)->tangled_passes >> c->arg.pass & 1) {
+    if (HAS_LESS && TALLY(c)->tangled_passes >> pass & 1) {
         stretch.a = stretch.to;
         stretch.a_items = stretch.items;
     }
     return stretch;
+}
+
+INLINE void tally_clear_passes(const call_t *c)
+{
+    TALLY(c)->tangled_passes = 0;
+    if (MERGES_AT_ONCE)
+        for (uint phase = 0; phase < 64; phase++)
+            TALLY(c)->drawn[phase] = TALLY(c)->done[phase] = 0;
 }

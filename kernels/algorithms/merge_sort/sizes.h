@@ -2,14 +2,14 @@
 #ifndef CLTICK_KERNELS_ALGORITHMS_MERGE_SORT_SIZES_H
 #define CLTICK_KERNELS_ALGORITHMS_MERGE_SORT_SIZES_H
 
-#define MERGE_SORT_TALLY_BYTES 256
+#define MERGE_SORT_TALLY_BYTES 640
 #define MERGE_SORT_STRETCH_BYTES 48
 /* A tile's positions have 16 bits. */
 #define MERGE_SORT_MAX_TILE 0x8000
 #define MERGE_SORT_MAX_EACH 32
 
 /* A tile, with a gap after every 32 keys and room for a merge to look past the end. */
-#define MERGE_SORT_SLOTS(group, each) ((group) * (each)*33 / 32 + (each) + 1)
+#define MERGE_SORT_SLOTS(group, each) ((group) * (each)*33 / 32 + (each) + 2)
 #define MERGE_SORT_LOCAL_BYTES(group, each, slot_bytes)                                            \
     (MERGE_SORT_SLOTS(group, each) * (slot_bytes) + 16 * (group) + 64)
 

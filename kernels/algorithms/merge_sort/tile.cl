@@ -9,6 +9,8 @@
 
 /* Keeps the rows of a tile in separate banks whatever their length. */
 #define SPREAD(position) ((position) + (position) / 32)
+/* Rows of up to this length have shorter code. */
+#define SHORT_ROW 8
 #define FOR_EACH(j) FOR_HELD (uint j = 0; j < EACH; j++)
 
 typedef struct {
@@ -18,7 +20,7 @@ typedef struct {
     group_t group;
     /* For each of the next rows: the work-items up to its end, and its first position. */
     uint lane_ends[GROUP], row_starts[GROUP + 1];
-    uint most_lanes, first_slot;
+    uint longest, first_slot;
 #elif HAS_LESS
     uint splits[GROUP], tangled;
 #endif
@@ -36,14 +38,15 @@ typedef struct {
 /* The rows that a tile takes at once. */
 typedef struct {
     stretch_t stretch;
-    uint rows, most_lanes;
+    /* `longest` may be 0 if the rows are all short. */
+    uint rows, longest;
     /* This work-item's row: its first position and length, and which of its work-items this is. */
     uint start, length, lane;
 } batch_t;
 
 INLINE batch_t batch_of_chunk(stretch_t chunk)
 {
-    batch_t batch = {chunk, 1, DIVIDE_UP(chunk.items, EACH), 0, chunk.items, (uint)LOCAL_ID};
+    batch_t batch = {chunk, 1, chunk.items, 0, chunk.items, (uint)LOCAL_ID};
     return batch;
 }
 
@@ -69,11 +72,13 @@ INLINE batch_t batch_of_rows(const call_t *c, local tile_t *tile, ulong row, ulo
     tile->lane_ends[me] = lane_end;
     tile->row_starts[me + 1] = (uint)(mine + length - first);
     if (me == 0)
-        tile->row_starts[0] = tile->most_lanes = 0;
+        tile->row_starts[0] = tile->longest = 0;
     group_barrier();
-    if (lane_end <= GROUP && lanes > 1)
-        atomic_max(&tile->most_lanes, lanes);
-    uint rows = rows_ending_by(tile, GROUP), own = min(rows_ending_by(tile, me), rows);
+    if (lane_end <= GROUP && length > MIN_OF(SHORT_ROW, EACH))
+        atomic_max(&tile->longest, (uint)length);
+    /* Often each row has one work-item, and nothing needs to be sought. */
+    uint rows = total <= GROUP ? GROUP : rows_ending_by(tile, GROUP);
+    uint own = lanes == 1 && lane_end == me + 1 ? me : rows_ending_by(tile, me);
     batch_t batch = {rows_stretch(c, row, rows, tile->row_starts[rows]), max(rows, 1u), 0, 0, 0, 0};
     if (own < rows) {
         batch.start = tile->row_starts[own];
@@ -81,7 +86,7 @@ INLINE batch_t batch_of_rows(const call_t *c, local tile_t *tile, ulong row, ulo
         batch.lane = me - (own ? tile->lane_ends[own - 1] : 0);
     }
     group_barrier();
-    batch.most_lanes = tile->most_lanes;
+    batch.longest = tile->longest;
     if (!rows)
         row_list_chunks(c, &tile->first_slot, row);
     return batch;
@@ -96,7 +101,7 @@ INLINE batch_t batch_of_rows(const call_t *c, local tile_t *tile, ulong row, ulo
     uint lanes = max(DIVIDE_UP(length, EACH), 1u), own = (uint)LOCAL_ID / lanes;
     batch_t batch = {rows_stretch(c, row, rows, rows * length),
                      rows,
-                     lanes,
+                     length,
                      own * length,
                      own < rows ? length : 0,
                      (uint)LOCAL_ID - own * lanes};
@@ -105,23 +110,26 @@ INLINE batch_t batch_of_rows(const call_t *c, local tile_t *tile, ulong row, ulo
 
 #endif
 
-INLINE void batch_sort(const call_t *c, local tile_t *tile, const batch_t *batch)
+/* No work-item has more than `room` items, a constant. If that is under EACH, nothing is merged. */
+INLINE void batch_sort_in(const call_t *c, local tile_t *tile, const batch_t *batch, uint room)
 {
     uint own = batch->lane * EACH, held = min(sub_sat(batch->length, own), (uint)EACH);
     hand_t hand;
-    tile_load(c, tile, &batch->stretch, true);
+    tile_load(c, tile, &batch->stretch, true, room);
     if (held) {
         FOR_EACH (j) {
-            hand.keys[j] = tile->keys[SPREAD(batch->start + own + (j < held ? j : 0))];
-            hand.origins[j] = own + j;
+            if (j < room) {
+                hand.keys[j] = tile->keys[SPREAD(batch->start + own + j)];
+                hand.origins[j] = own + j;
+            }
         }
-        hand_sort(c, &hand, held);
+        hand_sort(c, &hand, held, room);
     }
     group_barrier();
 
     /* Here a work-item's items lie at EACH times its number. */
     uint start = (uint)LOCAL_ID * EACH - own;
-    for (uint lanes = 1; lanes < batch->most_lanes; lanes *= 2) {
+    for (uint lanes = 1; room == EACH && lanes * EACH < batch->longest; lanes *= 2) {
         uint a = (batch->lane & ~(2 * lanes - 1)) * EACH, b = a + lanes * EACH;
         bool merges = held && b < batch->length;
         if (merges)
@@ -131,14 +139,22 @@ INLINE void batch_sort(const call_t *c, local tile_t *tile, const batch_t *batch
         hand_merge(c, tile, &hand, merges, start + a, start + b,
                    start + min(b + lanes * EACH, batch->length));
     }
-    tile_store(c, tile, &batch->stretch, &hand, batch->start, own, held, true);
+    tile_store(c, tile, &batch->stretch, &hand, batch->start, own, held, true, room);
+}
+
+INLINE void batch_sort(const call_t *c, local tile_t *tile, const batch_t *batch)
+{
+    if (!WHOLE_ARRAY && !EMULATES_GROUPS && SHORT_ROW < EACH && batch->longest <= SHORT_ROW)
+        batch_sort_in(c, tile, batch, SHORT_ROW);
+    else
+        batch_sort_in(c, tile, batch, EACH);
 }
 
 INLINE void stretch_merge(const call_t *c, local tile_t *tile, const stretch_t *stretch)
 {
     uint own = (uint)LOCAL_ID * EACH, held = min(sub_sat(stretch->items, own), (uint)EACH);
     hand_t hand;
-    tile_load(c, tile, stretch, false);
+    tile_load(c, tile, stretch, false, EACH);
     hand_merge(c, tile, &hand, held != 0, 0, stretch->a_items, stretch->items);
-    tile_store(c, tile, stretch, &hand, 0, own, held, false);
+    tile_store(c, tile, stretch, &hand, 0, own, held, false, EACH);
 }

@@ -7,7 +7,8 @@ INLINE void hand_put(local tile_t *tile, uint slot, const hand_t *hand, uint j)
         tile->origins[slot] = (ushort)hand->origins[j];
 }
 
-INLINE void hand_sort(const call_t *c, hand_t *hand, uint held)
+/* Sorts the `held` items of a hand that has at most `room`, a constant. */
+INLINE void hand_sort(const call_t *c, hand_t *hand, uint held, uint room)
 {
 #if !HAS_LESS
     FOR_EACH (j)
@@ -17,7 +18,7 @@ INLINE void hand_sort(const call_t *c, hand_t *hand, uint held)
     /* Only neighbours are exchanged, which keeps ties in order. */
     FOR_EACH (round) {
         FOR_EACH (j) {
-            if (j % 2 != round % 2 || j + 1 >= (HAS_LESS ? held : EACH) || j + 1 >= EACH)
+            if (j % 2 != round % 2 || round >= room || j + 1 >= room || (HAS_LESS && j + 1 >= held))
                 continue;
             held_t left = hand->keys[j], right = hand->keys[j + 1];
             uint left_origin = hand->origins[j], right_origin = hand->origins[j + 1];
@@ -34,7 +35,7 @@ INLINE void hand_sort(const call_t *c, hand_t *hand, uint held)
         FOR_HELD (uint step = 0; 1 << step < EACH; step++) {
             uint run = 1u << level, gap = max(run >> step, 1u), skip = gap % run;
             FOR_EACH (j) {
-                if (step > level || j < skip || (j - skip) & gap || j + gap >= EACH ||
+                if (step > level || j < skip || (j - skip) & gap || j + gap >= room || run >= room ||
                     (j ^ (j + gap)) >= 2 * run)
                     continue;
                 held_t left = hand->keys[j], right = hand->keys[j + gap];
@@ -53,19 +54,20 @@ INLINE void hand_merge(const call_t *c, local tile_t *tile, hand_t *hand, bool m
 {
     uint me = (uint)LOCAL_ID, a_end = b;
     if (merges) {
-        uint diagonal = me * EACH - a;
-        uint low = sub_sat(diagonal, end - b), high = min(diagonal, b - a);
-#define TILE_A(k) tile->keys[a + (k)]
-#define TILE_B(k) tile->keys[b + (k)]
-        DIAGONAL_SPLIT(c, low, high, diagonal, TILE_A, TILE_B)
-        a += low;
-        b += diagonal - low;
+        split_t split = split_begin(me * EACH - a, b - a, end - b);
+        while (SPLIT_IS_OPEN(split))
+            split = split_narrow(c, split, tile->keys[a + SPLIT_A(split)],
+                                 tile->keys[b + SPLIT_B(split)]);
+        a += SPLIT_LOW(split);
+        b += me * EACH - a;
 #if HAS_LESS
         tile->splits[me] = a;
 #endif
         held_t left = tile->keys[a], right = tile->keys[b];
         FOR_EACH (j) {
-            bool takes_b = b < end && (a >= a_end || held_less(c, right, left));
+            /* A comparator must see only real items. Other keys need no branch. */
+            bool takes_b = HAS_LESS ? b < end && (a >= a_end || held_less(c, right, left))
+                                    : (b < end) & ((a >= a_end) | held_less(c, right, left));
             uint slot = takes_b ? b : a;
             hand->keys[j] = takes_b ? right : left;
             if (TRACKS_ORIGINS)

@@ -1,27 +1,30 @@
 /* Between a tile and global memory. Neighbouring work-items take neighbouring places. */
 
 /* Along an axis, neighbouring places are in neighbouring rows. */
-INLINE uint turn_position(const call_t *c, const stretch_t *stretch, uint turn)
+INLINE int turn_position(const call_t *c, const stretch_t *stretch, int turn)
 {
 #if !ROWS_CONSECUTIVE
     if (c->arg.row_inner > 1 && stretch->rows > 1)
-        return turn % stretch->rows * (uint)c->arg.row_length + turn / stretch->rows;
+        return (int)((uint)turn % stretch->rows * (uint)c->arg.row_length + (uint)turn / stretch->rows);
 #endif
     return turn;
 }
 
-/* Runs `statement` for this work-item's j-th position of the stretch. */
-#define FOR_POSITIONS(c, stretch, statement)                                                       \
-    FOR_EACH (j) {                                                                                 \
-        uint turn = j * GROUP + (uint)LOCAL_ID;                                                    \
-        if (turn < (stretch)->items) {                                                             \
-            uint position = turn_position(c, stretch, turn);                                       \
-            statement;                                                                             \
-        }                                                                                          \
+/* Runs `statement` for this work-item's j-th position of the stretch, which has the tile's `slot`.
+ * Where it can, that is spelled as a constant away from the first. */
+#define FOR_POSITIONS(c, stretch, statement) \
+    FOR_HELD (int j = 0; j < EACH; j++) { \
+        if (j < (int)room && LOCAL_ID < (int)(stretch)->items - j * GROUP) { \
+            int position = turn_position(c, stretch, j * GROUP + LOCAL_ID); \
+            int slot = !sorts ? position : ROWS_CONSECUTIVE && GROUP % 32 == 0 ? j * SPREAD(GROUP) + (int)SPREAD((uint)LOCAL_ID) : SPREAD(position); \
+            (void)slot; \
+            statement; \
+        } \
     }
 
-/* Keys that are to be sorted are spread out. Those to be merged are not, and get their origins. */
-INLINE void tile_load(const call_t *c, local tile_t *tile, const stretch_t *stretch, bool sorts)
+/* Keys that are to be sorted are spread out. Those to be merged are not, and get their origins. No
+ * work-item has more than `room` items, a constant. */
+INLINE void tile_load(const call_t *c, local tile_t *tile, const stretch_t *stretch, bool sorts, uint room)
 {
     column_t keys = keys_of(c, sorts ? SIDE_INPUT : stretch->from_side % 2);
     hand_t hand;
@@ -32,9 +35,9 @@ INLINE void tile_load(const call_t *c, local tile_t *tile, const stretch_t *stre
     FOR_POSITIONS(c, stretch, {
         hand.origins[j] = position;
         if (sorts)
-            tile->keys[SPREAD(position)] = hand.keys[j];
+            tile->keys[slot] = hand.keys[j];
         else
-            hand_put(tile, position, &hand, j);
+            hand_put(tile, (uint)slot, &hand, j);
     })
     group_barrier();
 }
@@ -46,7 +49,7 @@ INLINE void tile_load(const call_t *c, local tile_t *tile, const stretch_t *stre
         column_t from = column_of(c, from_side), to = column_of(c, TO_SIDE(stretch));              \
         unit_t units[EACH];                                                                        \
         FOR_POSITIONS(c, stretch, {                                                                \
-            ulong place = source_place(c, stretch, tile->origins[SLOT(position)]);                 \
+            ulong place = source_place(c, stretch, tile->origins[slot]);                 \
             units[j] = ((global unit_t *)COLUMN_AT(from, place))[u];                               \
         })                                                                                         \
         group_barrier_global();                                                                    \
@@ -57,7 +60,7 @@ INLINE void tile_load(const call_t *c, local tile_t *tile, const stretch_t *stre
 
 /* The hand has `held` items, from item `own` of the row that begins at position `start`. */
 INLINE void tile_store(const call_t *c, local tile_t *tile, const stretch_t *stretch, hand_t *hand,
-                       uint start, uint own, uint held, bool sorts)
+                       uint start, uint own, uint held, bool sorts, uint room)
 {
 #define SLOT(position) (sorts ? SPREAD(position) : (position))
     uint from_side = sorts ? SIDE_INPUT : stretch->from_side % 2;
@@ -65,7 +68,7 @@ INLINE void tile_store(const call_t *c, local tile_t *tile, const stretch_t *str
     FOR_EACH (j) {
         if (TRACKS_ORIGINS)
             hand->origins[j] += start;
-        if (j < held)
+        if (j < room && j < held)
             hand_put(tile, SLOT(start + own + j), hand, j);
     }
     group_barrier_global();
@@ -74,7 +77,7 @@ INLINE void tile_store(const call_t *c, local tile_t *tile, const stretch_t *str
         column_t keys = keys_of(c, TO_SIDE(stretch));
         FOR_POSITIONS(c, stretch, {
             held_store(c, COLUMN_AT(keys, target_place(c, stretch, position)),
-                       tile->keys[SLOT(position)]);
+                       tile->keys[slot]);
         })
 #else
         COLUMN_MOVE(keys_of, input_bits, input_BYTES)
@@ -87,13 +90,13 @@ INLINE void tile_store(const call_t *c, local tile_t *tile, const stretch_t *str
     if (sorts) {
         group_barrier();
         FOR_EACH (j)
-            if (j < held)
+            if (j < room && j < held)
                 tile->origins[SLOT(start + own + j)] = (ushort)(hand->origins[j] - start);
         group_barrier();
         column_t indices = indices_of(c, TO_SIDE(stretch));
         FOR_POSITIONS(c, stretch, {
             *(global output_indices_bits *)COLUMN_AT(indices, target_place(c, stretch, position)) =
-                stretch->to + tile->origins[SLOT(position)];
+                stretch->to + tile->origins[slot];
         })
     } else {
         COLUMN_MOVE(indices_of, output_indices_bits, output_indices_BYTES)

@@ -4,9 +4,12 @@
 #include "runtime/primitives/plans/sort.h"
 #include "runtime/primitives/plans/sort_arrays.h"
 
+#include <string.h>
+
 enum {
     /* The last batch of a share is rarely full, so a share should have several. */
     WINDOW_TILES = 4,
+    BUSY_WAVES = 32,
     /* llvmpipe ends a kernel's loops after 65,535 iterations in all. */
     MAX_GROUP_TILES = 8,
 };
@@ -77,6 +80,10 @@ static void launch(struct job *job, const struct merge_sort *sort, struct job_st
                    size_t tiles)
 {
     size_t groups = job->device->units * sort->shape.per_unit;
+    /* Where there is sure to be work, the device deals it out best. With offsets there may be none. */
+    bool may_be_idle = sort->rows.by_offsets && strcmp(step.label, "rows") != 0;
+    if (!job->target.cpu_engine && !job->target.emulates_groups && !may_be_idle)
+        groups *= BUSY_WAVES;
     if (job->device->traits & DRIVER_LIMITS_LOOPS && !job->target.cpu_engine)
         groups = job_has_long_loops(job) ? tiles : size_max(groups, tiles / MAX_GROUP_TILES);
     step.groups = size_max(size_min(groups, tiles), 1);
@@ -148,6 +155,8 @@ static void plan_merge_sort(struct job *job, struct merge_sort *sort)
     size_t chunks = row_chunks <= 1 ? 0
                     : by_offsets    ? sort->items / tile + size_min(sort->items / tile, job->count)
                                     : sort->row_count * row_chunks;
+    bool at_once = by_offsets && job->target.forward_progress && !job->target.cpu_engine;
+    job_define(job, "MERGES_AT_ONCE", at_once);
     job_source(job, "algorithms/merge_sort/merge_sort.cl");
     size_t shares = share_rows(job, sort);
     take_scratch(job, sort, chunks);
@@ -156,7 +165,10 @@ static void plan_merge_sort(struct job *job, struct merge_sort *sort)
     if (chunks)
         launch(job, sort, (struct job_step){.label = "chunks", .kernel = "sort", .pass = 1},
                chunks);
-    for (size_t pass = 0; (size_t)1 << pass < row_chunks; pass++) {
+    if (chunks && at_once)
+        launch(job, sort, (struct job_step){.label = "merge", .kernel = "merge"},
+chunks);
+    for (size_t pass = 0; !at_once && (size_t)1 << pass < row_chunks; pass++) {
         launch(job, sort, (struct job_step){.label = "split", .kernel = "split", .pass = pass},
                divide_up(chunks, sort->shape.group));
         launch(job, sort, (struct job_step){.label = "merge", .kernel = "merge", .pass = pass},
