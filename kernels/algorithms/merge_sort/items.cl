@@ -112,8 +112,9 @@ INLINE ulong stretch_place(const call_t *c, const stretch_t *stretch, uint start
 INLINE ulong source_place(const call_t *c, const stretch_t *stretch, int position)
 {
     uint start = position < (int)stretch->a_items ? stretch->a : stretch->b - stretch->a_items;
-    return !ROWS_CONSECUTIVE && stretch->rows > 1 ? stretch_place(c, stretch, 0, position)
-                             : stretch_place(c, stretch, start + (uint)position, 0);
+    return !ROWS_CONSECUTIVE && stretch->rows > 1
+               ? stretch_place(c, stretch, 0, position)
+               : stretch_place(c, stretch, start + (uint)position, 0);
 }
 
 #define target_place(c, stretch, position) stretch_place(c, stretch, (stretch)->to, position)

@@ -115,8 +115,8 @@ INLINE void chunk_split(const call_t *c, ulong n, uint pass)
     /* Both ends are sought at once, so that their loads overlap. */
     split_t ends[2];
     FOR_UNROLLED (uint e = 0; e < 2; e++)
-        ends[e] = split_begin(stretch.to - a + e * stretch.items, b - a,
-                              (uint)min(run, row.length - b));
+        ends[e] =
+            split_begin(stretch.to - a + e * stretch.items, b - a, (uint)min(run, row.length - b));
     while (SPLIT_IS_OPEN(ends[0]) || SPLIT_IS_OPEN(ends[1])) {
         held_t of_a[2], of_b[2];
         FOR_UNROLLED (uint e = 0; e < 2; e++) {

@@ -35,8 +35,8 @@ INLINE void hand_sort(const call_t *c, hand_t *hand, uint held, uint room)
         FOR_HELD (uint step = 0; 1 << step < EACH; step++) {
             uint run = 1u << level, gap = max(run >> step, 1u), skip = gap % run;
             FOR_EACH (j) {
-                if (step > level || j < skip || (j - skip) & gap || j + gap >= room || run >= room ||
-                    (j ^ (j + gap)) >= 2 * run)
+                if (step > level || j < skip || (j - skip) & gap || j + gap >= room ||
+                    run >= room || (j ^ (j + gap)) >= 2 * run)
                     continue;
                 held_t left = hand->keys[j], right = hand->keys[j + gap];
                 hand->keys[j] = min(left, right);

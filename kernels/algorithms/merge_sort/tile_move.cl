@@ -5,26 +5,31 @@ INLINE int turn_position(const call_t *c, const stretch_t *stretch, int turn)
 {
 #if !ROWS_CONSECUTIVE
     if (c->arg.row_inner > 1 && stretch->rows > 1)
-        return (int)((uint)turn % stretch->rows * (uint)c->arg.row_length + (uint)turn / stretch->rows);
+        return (int)((uint)turn % stretch->rows * (uint)c->arg.row_length +
+                     (uint)turn / stretch->rows);
 #endif
     return turn;
 }
 
 /* Runs `statement` for this work-item's j-th position of the stretch, which has the tile's `slot`.
  * Where it can, that is spelled as a constant away from the first. */
-#define FOR_POSITIONS(c, stretch, statement) \
-    FOR_HELD (int j = 0; j < EACH; j++) { \
-        if (j < (int)room && LOCAL_ID < (int)(stretch)->items - j * GROUP) { \
-            int position = turn_position(c, stretch, j * GROUP + LOCAL_ID); \
-            int slot = !sorts ? position : ROWS_CONSECUTIVE && GROUP % 32 == 0 ? j * SPREAD(GROUP) + (int)SPREAD((uint)LOCAL_ID) : SPREAD(position); \
-            (void)slot; \
-            statement; \
-        } \
+#define FOR_POSITIONS(c, stretch, statement)                                                       \
+    FOR_HELD (int j = 0; j < EACH; j++) {                                                          \
+        if (j < (int)room && LOCAL_ID < (int)(stretch)->items - j * GROUP) {                       \
+            int position = turn_position(c, stretch, j * GROUP + LOCAL_ID);                        \
+            int slot = !sorts ? position                                                           \
+                       : ROWS_CONSECUTIVE && GROUP % 32 == 0                                       \
+                           ? j * SPREAD(GROUP) + (int)SPREAD((uint)LOCAL_ID)                       \
+                           : SPREAD(position);                                                     \
+            (void)slot;                                                                            \
+            statement;                                                                             \
+        }                                                                                          \
     }
 
 /* Keys that are to be sorted are spread out. Those to be merged are not, and get their origins. No
  * work-item has more than `room` items, a constant. */
-INLINE void tile_load(const call_t *c, local tile_t *tile, const stretch_t *stretch, bool sorts, uint room)
+INLINE void tile_load(const call_t *c, local tile_t *tile, const stretch_t *stretch, bool sorts,
+                      uint room)
 {
     column_t keys = keys_of(c, sorts ? SIDE_INPUT : stretch->from_side % 2);
     hand_t hand;
@@ -49,7 +54,7 @@ INLINE void tile_load(const call_t *c, local tile_t *tile, const stretch_t *stre
         column_t from = column_of(c, from_side), to = column_of(c, TO_SIDE(stretch));              \
         unit_t units[EACH];                                                                        \
         FOR_POSITIONS(c, stretch, {                                                                \
-            ulong place = source_place(c, stretch, tile->origins[slot]);                 \
+            ulong place = source_place(c, stretch, tile->origins[slot]);                           \
             units[j] = ((global unit_t *)COLUMN_AT(from, place))[u];                               \
         })                                                                                         \
         group_barrier_global();                                                                    \
@@ -76,8 +81,7 @@ INLINE void tile_store(const call_t *c, local tile_t *tile, const stretch_t *str
 #if HOLDS_BITS
         column_t keys = keys_of(c, TO_SIDE(stretch));
         FOR_POSITIONS(c, stretch, {
-            held_store(c, COLUMN_AT(keys, target_place(c, stretch, position)),
-                       tile->keys[slot]);
+            held_store(c, COLUMN_AT(keys, target_place(c, stretch, position)), tile->keys[slot]);
         })
 #else
         COLUMN_MOVE(keys_of, input_bits, input_BYTES)

@@ -324,8 +324,9 @@ static enum verdict describe_Transform(struct trial *trial)
     X(SegmentedReduce)                                                                             \
     X(ReduceByKey)                                                                                 \
     X(RunLength)                                                                                   \
-    X(Compact) X(Unique) X(Partition) X(Mask) X(Sort) X(SortRows) X(SortBy) X(TopK) X(TopKRows)    \
-        X(Gather) X(Histogram)
+    X(Compact)                                                                                     \
+    X(Unique) X(Partition) X(Mask) X(Sort) X(SortRows) X(SortBy) X(TopK) X(TopKRows) X(Gather)     \
+        X(Histogram)
 
 #define DEFINE_CHECK(Name)                                                                         \
     static enum verdict check_##Name(const struct job *job)                                        \

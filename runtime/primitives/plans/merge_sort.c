@@ -9,6 +9,7 @@
 enum {
     /* The last batch of a share is rarely full, so a share should have several. */
     WINDOW_TILES = 4,
+    /* So many times the usual groups. */
     BUSY_WAVES = 32,
     /* llvmpipe ends a kernel's loops after 65,535 iterations in all. */
     MAX_GROUP_TILES = 8,
@@ -44,12 +45,10 @@ static void fit_tile(struct job *job, struct merge_sort *sort, bool tracks_origi
             return;
         }
     }
-    /* A tile of one item would make no progress. */
-    each = shape->group * each > 1 ? each : 3;
     sort->tile = shape->group * each;
     job_define(job, "EACH", each);
     job_define(job, "CARRY_BYTES", sizeof(cl_ulong));
-    job_registers(job, shape->registers);
+    job_registers(job, sort->held_bytes <= sizeof(cl_ulong) ? shape->registers : 0);
 }
 
 static void describe_tile(struct job *job, struct merge_sort *sort)
@@ -80,7 +79,8 @@ static void launch(struct job *job, const struct merge_sort *sort, struct job_st
                    size_t tiles)
 {
     size_t groups = job->device->units * sort->shape.per_unit;
-    /* Where there is sure to be work, the device deals it out best. With offsets there may be none. */
+    /* Where there is sure to be work, the device deals it out best. With offsets there may be none.
+     */
     bool may_be_idle = sort->rows.by_offsets && strcmp(step.label, "rows") != 0;
     if (!job->target.cpu_engine && !job->target.emulates_groups && !may_be_idle)
         groups *= BUSY_WAVES;
@@ -166,8 +166,7 @@ static void plan_merge_sort(struct job *job, struct merge_sort *sort)
         launch(job, sort, (struct job_step){.label = "chunks", .kernel = "sort", .pass = 1},
                chunks);
     if (chunks && at_once)
-        launch(job, sort, (struct job_step){.label = "merge", .kernel = "merge"},
-chunks);
+        launch(job, sort, (struct job_step){.label = "merge", .kernel = "merge"}, chunks);
     for (size_t pass = 0; !at_once && (size_t)1 << pass < row_chunks; pass++) {
         launch(job, sort, (struct job_step){.label = "split", .kernel = "split", .pass = pass},
                divide_up(chunks, sort->shape.group));

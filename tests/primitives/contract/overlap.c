@@ -76,7 +76,8 @@ START_TEST(only_scans_and_sorts_work_in_place)
     if (_i == PRIMITIVE_Merge)
         sample.desc.Merge.other_count = 0;
     if (_i == PRIMITIVE_Scan || _i == PRIMITIVE_ScanByKey || _i == PRIMITIVE_ScanRows ||
-        _i == PRIMITIVE_Sort || _i == PRIMITIVE_Transform)
+        _i == PRIMITIVE_Sort || _i == PRIMITIVE_SortRows || _i == PRIMITIVE_SortBy ||
+        _i == PRIMITIVE_Transform)
         ck_assert_cltick(sample_enqueue(&sample, shared.queue, 0, NULL, NULL));
     else
         expect_refusal(sample.primitive, &sample.desc, CL_MEM_COPY_OVERLAP, "output", "in place");

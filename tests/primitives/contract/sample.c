@@ -96,7 +96,6 @@ static const struct field {
     FIELD(Sort, input, REQUIRED),
     FIELD(Sort, output, WRITTEN),
     SORTED_WITH_KEYS(Sort),
-    FIELD(SortRows, rows.offsets, COUNTER | ONE_MORE),
     FIELD(SortRows, input, REQUIRED),
     FIELD(SortRows, output, WRITTEN),
     SORTED_WITH_KEYS(SortRows),
@@ -170,7 +169,7 @@ static void add_settings(struct sample *sample, size_t count, bool every_array)
         desc->Merge.other_count = count != 0;
         break;
     case PRIMITIVE_SortRows:
-        desc->SortRows.rows.item_limit = CLTICK_LIMIT(count);
+        desc->SortRows.rows.length = 1;
         break;
     case PRIMITIVE_SortBy:
         desc->SortBy.less = "a < b";
