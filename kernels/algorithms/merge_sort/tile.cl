@@ -64,11 +64,12 @@ INLINE uint rows_ending_by(local tile_t *tile, uint lanes)
  * makes an empty batch of its own. */
 INLINE batch_t batch_of_rows(const call_t *c, local tile_t *tile, ulong row, ulong end)
 {
-    uint me = (uint)LOCAL_ID, total;
+    uint me = (uint)LOCAL_ID;
+    carry_t total;
     ulong first = row_first(c, row), mine = row_first(c, min(row + me, end));
     ulong length = row + me < end ? row_first(c, row + me + 1) - mine : ULONG_MAX;
     uint lanes = length > TILE ? GROUP + 1 : DIVIDE_UP((uint)length, EACH);
-    uint lane_end = group_scan(&tile->group, lanes, &total) + lanes;
+    uint lane_end = (uint)group_scan(&tile->group, lanes, &total) + lanes;
     tile->lane_ends[me] = lane_end;
     tile->row_starts[me + 1] = (uint)(mine + length - first);
     if (me == 0)

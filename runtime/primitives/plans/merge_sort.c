@@ -180,7 +180,8 @@ void plan_SortRows(struct job *job, const cltick_sort_rows_desc *desc)
     job_begin(job, desc, "sort rows");
     job_reserved(job, NULL, &desc->reserved_word, sizeof desc->reserved_word);
     struct merge_sort sort = {.rows = rows_take(job, &desc->rows, true)};
-    sort.arrays = sort_take_arrays(job, SORT_FIELDS_OF(desc), &sort.rows, &sort.rows, false);
+    sort.arrays =
+        sort_take_arrays(job, &(struct sort_fields){SORT_FIELDS_OF(desc)}, &sort.rows, &sort.rows);
     if (job->status)
         return;
     sort_describe_order(job, sort.arrays.input, desc->descending);
@@ -191,7 +192,8 @@ void plan_SortBy(struct job *job, const cltick_sort_by_desc *desc)
 {
     job_begin(job, desc, "sort by");
     struct merge_sort sort = {sort_whole_array(desc->count), .is_whole = true, .has_less = true};
-    sort.arrays = sort_take_arrays(job, SORT_FIELDS_OF(desc), &sort.rows, &sort.rows, true);
+    sort.arrays = sort_take_arrays(
+        job, &(struct sort_fields){SORT_FIELDS_OF(desc), .compared = true}, &sort.rows, &sort.rows);
     if (!desc->less)
         job_fail(job, CL_INVALID_VALUE, "less: is NULL");
     const struct view *keys = sort.arrays.input;

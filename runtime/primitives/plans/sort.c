@@ -5,6 +5,7 @@
 #include "runtime/primitives/plans/columns.h"
 #include "runtime/primitives/plans/gather.h"
 #include "runtime/primitives/plans/plans.h"
+#include "runtime/primitives/plans/sort_arrays.h"
 
 enum {
     /* Wider values follow their indices afterwards. */
@@ -12,90 +13,6 @@ enum {
     /* The most bytes of those that the one launch of a small sort moves. */
     MAX_SMALL_VALUE_BYTES = 1 << 18,
 };
-
-/* Positions have 32 bits, with room for a last tile. */
-static const size_t max_count = CL_UINT_MAX - 0xffff;
-
-struct arrays {
-    const struct view *input, *output, *values_input, *values_output, *indices;
-    bool has_values;
-    /* Where the keys lie in the values, or NOT_A_FIELD. */
-    size_t key_offset;
-    /* The keys have an output other than their place in the values. */
-    bool has_output;
-};
-
-/* Lets the keys share memory with the records that they are part of. */
-static void find_keys_in_values(struct job *job, struct arrays *arrays, bool mapped)
-{
-    arrays->key_offset = view_field_offset(arrays->input, arrays->values_input);
-    if (arrays->key_offset == NOT_A_FIELD)
-        return;
-    job->views[arrays->input - job->views].may_lie_within = arrays->values_output;
-    if (arrays->has_output && !mapped &&
-        view_field_offset(arrays->output, arrays->values_output) == arrays->key_offset) {
-        job->views[arrays->output - job->views].items = 0;
-        arrays->has_output = false;
-    }
-}
-
-static struct arrays take_arrays(struct job *job, const cltick_sort_desc *desc)
-{
-    struct arrays arrays = {.key_offset = NOT_A_FIELD};
-    /* Keys are compared by their bits, so doubles need no cl_khr_fp64. */
-    arrays.input = job_array(job, &desc->input,
-                             &(struct array_rule){.name = "input",
-                                                  .items = desc->count,
-                                                  .optional = desc->map,
-                                                  .moved = true,
-                                                  .types = desc->map ? TYPES_ANY : 0,
-                                                  .max_width = !desc->map});
-    struct array_rule output = {.name = "output",
-                                .items = desc->count,
-                                .optional = true,
-                                .written = true,
-                                .read_back = true,
-                                .filled = true,
-                                .moved = true,
-                                .like = arrays.input,
-                                .max_width = 1,
-                                .must_match = !desc->map,
-                                .may_equal = arrays.input};
-    arrays.output = job_array(job, &desc->output, &output);
-
-    bool wants_values = array_given(&desc->values_output);
-    arrays.values_input = job_array(job, &desc->values_input,
-                                    &(struct array_rule){.name = "values_input",
-                                                         .items = desc->count,
-                                                         .optional = !wants_values || !desc->count,
-                                                         .moved = true});
-    output.name = "values_output";
-    output.max_width = 0;
-    output.must_match = true;
-    output.like = output.may_equal = arrays.values_input;
-    arrays.values_output = job_array(job, &desc->values_output, &output);
-    arrays.indices = job_array(job, &desc->output_indices,
-                               &(struct array_rule){.name = "output_indices",
-                                                    .items = desc->count,
-                                                    .optional = true,
-                                                    .written = true,
-                                                    .read_back = true,
-                                                    .filled = true,
-                                                    .types = TYPES_INDEX,
-                                                    .default_type = CLTICK_U32,
-                                                    .max_width = 1});
-    view_must_hold(job, arrays.indices, desc->count - (desc->count != 0));
-
-    arrays.has_output = view_present(arrays.output);
-    arrays.has_values = view_present(arrays.values_input) && view_present(arrays.values_output);
-    if (desc->count && !arrays.has_output && !arrays.has_values && !view_present(arrays.indices) &&
-        !desc->column_count)
-        job_fail(job, CL_INVALID_VALUE,
-                 "output, values_output, output_indices: give at least one of them");
-    if (arrays.has_values)
-        find_keys_in_values(job, &arrays, desc->map);
-    return arrays;
-}
 
 void sort_describe_order(struct job *job, const struct view *keys, bool descending)
 {
@@ -106,8 +23,8 @@ void sort_describe_order(struct job *job, const struct view *keys, bool descendi
 }
 
 /* In place, wide values pass through the memory that the passes no longer need. */
-static void plan_wide_values(struct job *job, const struct sort *sort, const struct arrays *arrays,
-                             size_t parts)
+static void plan_wide_values(struct job *job, const struct sort *sort,
+                             const struct sort_arrays *arrays, size_t parts)
 {
     size_t units = move_units(arrays->values_input, arrays->values_output);
     size_t part_units = divide_up(units, parts);
@@ -125,7 +42,7 @@ static void plan_wide_values(struct job *job, const struct sort *sort, const str
 
 /* The keys that the map gives. They wait in the output, if that may be read. */
 static cltick_array plan_keys(struct job *job, const cltick_sort_desc *desc,
-                              const struct arrays *arrays)
+                              const struct sort_arrays *arrays)
 {
     cltick_array keys = desc->output;
     keys.type = keys.type ? keys.type : arrays->input->type;
@@ -150,7 +67,7 @@ static cltick_array plan_keys(struct job *job, const cltick_sort_desc *desc,
 
 /* A map is applied before a plain sort, and columns are gathered after it. */
 static void plan_in_parts(struct job *job, const cltick_sort_desc *desc,
-                          const struct arrays *arrays)
+                          const struct sort_arrays *arrays)
 {
     job_snippets(
         job, &(struct snippets){.operands = desc->operands, .operand_count = desc->operand_count});
@@ -198,10 +115,13 @@ void plan_Sort(struct job *job, const cltick_sort_desc *desc)
 {
     job_begin(job, desc, "sort");
     job_reserved(job, NULL, &desc->reserved_word, sizeof desc->reserved_word);
-    if (desc->count > max_count)
+    if (desc->count > SORT_MAX_ITEMS)
         job_fail(job, CL_INVALID_VALUE, "count: %zu is over the sort's limit of %zu", desc->count,
-                 max_count);
-    struct arrays arrays = take_arrays(job, desc);
+                 SORT_MAX_ITEMS);
+    struct rows whole = sort_whole_array(desc->count);
+    struct sort_fields fields = {SORT_FIELDS_OF(desc), .mapped = desc->map,
+                                 .has_columns = desc->column_count};
+    struct sort_arrays arrays = sort_take_arrays(job, &fields, &whole, &whole);
     if (job->status)
         return;
     if (desc->map || desc->columns || desc->column_count) {

@@ -1,4 +1,4 @@
-/* The arrays that the sorts of rows, the comparator sort and top-k have in common. */
+/* The arrays that all the sorts and top-k have in common. */
 #ifndef CLTICK_RUNTIME_PRIMITIVES_PLANS_SORT_ARRAYS_H
 #define CLTICK_RUNTIME_PRIMITIVES_PLANS_SORT_ARRAYS_H
 
@@ -7,11 +7,13 @@
 /* The fields of these names in a descriptor. */
 struct sort_fields {
     const cltick_array *input, *output, *values_input, *values_output, *output_indices;
+    /* The descriptor has a `map`, a `less`, or columns. */
+    bool mapped, compared, has_columns;
 };
 
 #define SORT_FIELDS_OF(desc)                                                                       \
-    (&(struct sort_fields){&(desc)->input, &(desc)->output, &(desc)->values_input,                 \
-                           &(desc)->values_output, &(desc)->output_indices})
+    &(desc)->input, &(desc)->output, &(desc)->values_input, &(desc)->values_output,                \
+        .output_indices = &(desc)->output_indices
 
 struct sort_arrays {
     const struct view *input, *output, *values_input, *values_output, *indices;
@@ -29,8 +31,8 @@ struct sort_arrays {
 struct rows sort_whole_array(size_t items);
 
 /* The inputs lie in the rows `read`, and the outputs in `written`. If both are the same, the
- * kernels work in the outputs, and may do so in place. Keys that a snippet compares may be wide. */
+ * kernels work in the outputs, and may do so in place. */
 struct sort_arrays sort_take_arrays(struct job *job, const struct sort_fields *fields,
-                                    struct rows *read, struct rows *written, bool by_snippet);
+                                    struct rows *read, struct rows *written);
 
 #endif

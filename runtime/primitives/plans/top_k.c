@@ -114,7 +114,7 @@ static void plan_top_k(struct job *job, struct top_k *top, struct rows *results)
     job_reserved(job, NULL, &desc->reserved_word, sizeof desc->reserved_word);
     results->dense &= !top->rows.by_offsets && results->length <= top->rows.length;
     struct sort_arrays arrays =
-        sort_take_arrays(job, SORT_FIELDS_OF(desc), &top->rows, results, false);
+        sort_take_arrays(job, &(struct sort_fields){SORT_FIELDS_OF(desc)}, &top->rows, results);
     rows_pass(job, &top->rows);
     if (job->status)
         return;

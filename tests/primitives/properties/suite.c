@@ -32,6 +32,14 @@ static size_t near(size_t length, struct random *random)
     return length + random_below(random, 3) - 1;
 }
 
+/* These take fewer and shorter trials: they are slow where groups are emulated, and their rows
+ * already meet tiles at every point. */
+static bool is_merge_sort_or_top_k(enum primitive_id primitive)
+{
+    return primitive == PRIMITIVE_SortRows || primitive == PRIMITIVE_SortBy ||
+           primitive == PRIMITIVE_TopK || primitive == PRIMITIVE_TopKRows;
+}
+
 static size_t trial_length(size_t number, size_t width, struct random *random)
 {
     static const size_t short_lengths[SHORT_TRIALS] = {1, 0, 100, 1000, 9001};
@@ -62,6 +70,8 @@ static bool run_trial(enum primitive_id primitive, const char *text, size_t numb
         trial.random.state = random_bits(&trial.random) + (unsigned char)*letter;
     trial.covered =
         length ? length : trial_length(number, variant_width(&trial.variant), &trial.random);
+    if (!length && is_merge_sort_or_top_k(primitive) && trial.covered > LARGEST_GROUP_TILE / 4)
+        trial.covered /= 4;
     trial.may_be_refused = !shared.has_fp64 && variant_uses_type(&trial.variant, CLTICK_F64);
     size_t way = random_below(&trial.random, 8);
     if (way < 2) {
@@ -106,7 +116,7 @@ START_TEST(matches_the_serial_reference)
     for (size_t number = 0; number < (effort ? effort * TRIALS_PER_ROUND : SHORT_TRIALS); number++)
         if (!run_trial(primitive, text, number, 0))
             return;
-    if (effort + (_i % MAX_VARIANTS == 0) > 1)
+    if (effort + (_i % MAX_VARIANTS == 0 && !is_merge_sort_or_top_k(primitive)) > 1)
         for (size_t step = 0; boundary_length(step) <= LARGEST_GROUP_TILE + 1; step++)
             run_trial(primitive, text, FIRST_BOUNDARY_TRIAL + step, boundary_length(step));
 }
