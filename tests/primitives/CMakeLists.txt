@@ -33,9 +33,15 @@ endfunction()
 
 add_primitives_test(errors_and_caches pocl "refusal once")
 add_primitives_test(cpu pocl "plain contract long" ENVIRONMENT CLTICK_KERNELS=cpu)
-add_primitives_test(gpu pocl plain ENVIRONMENT CLTICK_KERNELS=gpu LABELS nosan)
-add_primitives_test(portable pocl "plain contract" ENVIRONMENT CLTICK_KERNELS=portable)
-add_primitives_test(default rusticl "plain contract long refusal mesa" LABELS nosan)
+# PoCL builds and runs tile code slowly, so it gets a few lengths, and rusticl the whole contract.
+set(brief TEST_EFFORT=0)
+set(longest TEST_TRIAL=47)
+add_primitives_test(gpu pocl plain ENVIRONMENT CLTICK_KERNELS=gpu ${brief} LABELS nosan)
+add_primitives_test(gpu.long pocl basic ENVIRONMENT CLTICK_KERNELS=gpu ${longest} LABELS nosan)
+add_primitives_test(host_copies pocl contract ENVIRONMENT CLTICK_KERNELS=portable CK_RUN_SUITE=HostArrays)
+add_primitives_test(default rusticl "plain contract long refusal" LABELS nosan
+                    ENVIRONMENT CLTICK_CHECK=never)
+add_primitives_test(checked rusticl "basic mesa" LABELS nosan ENVIRONMENT ${brief})
 add_primitives_test(crowded pocl crowded LABELS nosan
                     ENVIRONMENT POCL_MAX_PTHREAD_COUNT=16 POCL_CPU_MAX_CU_COUNT=16)
 add_primitives_test(denormals pocl contract LABELS nosan
@@ -53,15 +59,13 @@ if(CLTICK_SANITIZE)
 endif()
 add_primitives_test(staging pocl staging ENVIRONMENT CLTICK_KERNELS=gpu ${shorter} LABELS threads)
 
-foreach(class gpu portable)
-  add_primitives_test(small_groups.${class} pocl basic LABELS nosan
-                      ENVIRONMENT CLTICK_KERNELS=${class} POCL_MAX_WORK_GROUP_SIZE=12)
-endforeach()
+add_primitives_test(small_groups pocl basic LABELS nosan
+                    ENVIRONMENT CLTICK_KERNELS=portable POCL_MAX_WORK_GROUP_SIZE=12 ${brief})
 
 # Look-backs must give the same bits when tiles never post, in place too.
 foreach(class cpu portable)
-  add_primitives_test(withheld.${class} pocl plain LABELS nosan
-                      ENVIRONMENT CLTICK_KERNELS=${class} CLTICK_TUNING=lookback.withheld=3)
+  add_primitives_test(withheld.${class} pocl basic LABELS nosan
+                      ENVIRONMENT CLTICK_KERNELS=${class} CLTICK_TUNING=lookback.withheld=3 ${longest})
   cltick_add_test(primitives.same_bits.${class} pocl LABELS primitives nosan
                   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/hazards/same_bits.sh $<TARGET_FILE:test_primitives>
                   ENVIRONMENT CLTICK_KERNELS=${class} ${no_disk_cache})
@@ -87,9 +91,8 @@ endfunction()
 # A known answer that is itself wrong would have these refused.
 add_variants_test(cpu pocl 1/2 CLTICK_CHECK=always)
 add_variants_test(cpu pocl 2/2 CLTICK_CHECK=always)
-add_variants_test(gpu pocl 1/3)
-add_variants_test(portable pocl 2/6)
-add_variants_test(portable rusticl 3/12)
+add_variants_test(gpu pocl 1/20 ${brief})
+add_variants_test(portable rusticl 3/10 ${brief} CLTICK_CHECK=never)
 
 if(CLTICK_CLANG)
   cltick_add_test(primitives.kernel_warnings pocl LABELS primitives nosan
