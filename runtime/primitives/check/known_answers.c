@@ -100,6 +100,14 @@ static enum verdict describe_Reduce(struct trial *trial)
     return trial_call(trial, &desc);
 }
 
+/* The segments grow longer, and the last has half of the items. */
+static void fill_offsets(const struct trial *trial, cl_long *offsets, size_t count)
+{
+    for (size_t s = 0; s < count; s++)
+        offsets[s] = (cl_long)(s * s / count * 25);
+    offsets[count] = (cl_long)trial->count;
+}
+
 static enum verdict describe_SegmentedReduce(struct trial *trial)
 {
     cltick_segmented_reduce_desc desc = {.count = trial->count / 50 + 1,
@@ -108,13 +116,85 @@ static enum verdict describe_SegmentedReduce(struct trial *trial)
     const cl_long *input = operands_for(trial, &desc.input, desc.op);
     cl_long *offsets = INPUT(offsets, desc.count + 1)->values;
     cl_long *output = OUTPUT(output, desc.count)->values;
-    /* The segments grow longer, and the last has half of the items. */
-    for (size_t s = 0; s < desc.count; s++)
-        offsets[s] = (cl_long)(s * s / desc.count * 25);
-    offsets[desc.count] = (cl_long)trial->count;
+    fill_offsets(trial, offsets, desc.count);
     for (size_t s = 0; s < desc.count; s++)
         for (cl_long i = offsets[s]; i < offsets[s + 1]; i++)
             output[s] = combine(desc.op, output[s], input[i]);
+    return trial_call(trial, &desc);
+}
+
+struct trial_rows {
+    size_t count;
+    const cltick_rows *desc;
+    const cl_long *offsets;
+};
+
+/* Rows that take the job's kernels. */
+static struct trial_rows rows_for(struct trial *trial, cltick_rows *slot)
+{
+    enum { SHORT_ROW = 3 };
+    struct trial_rows rows = {trial->count / 50 + 1, slot, NULL};
+    if (job_find_view(trial->job, "rows.offsets")) {
+        cl_long *offsets =
+            trial_array(trial, &slot->offsets, "rows.offsets", rows.count + 1, 0)->values;
+        fill_offsets(trial, offsets, rows.count);
+        slot->item_limit = CLTICK_LIMIT(trial->count);
+        rows.offsets = offsets;
+        return rows;
+    }
+    bool is_consecutive = job_find_define(trial->job, "ROWS_CONSECUTIVE") == 1;
+    bool is_short = is_consecutive ? job_find_define(trial->job, "SCANS") == 0 : !trial->is_long;
+    slot->length = is_short ? SHORT_ROW : trial->count / 3;
+    slot->inner = is_consecutive ? 1 : 3;
+    rows.count = trial->count / slot->length / slot->inner * slot->inner;
+    return rows;
+}
+
+static size_t row_length(struct trial_rows rows, size_t r)
+{
+    return rows.offsets ? (size_t)(rows.offsets[r + 1] - rows.offsets[r]) : rows.desc->length;
+}
+
+static size_t row_place(struct trial_rows rows, size_t r, size_t k)
+{
+    size_t inner = rows.desc->inner;
+    return rows.offsets ? (size_t)rows.offsets[r] + k
+                        : (r / inner * rows.desc->length + k) * inner + r % inner;
+}
+
+static enum verdict describe_ReduceRows(struct trial *trial)
+{
+    cltick_reduce_rows_desc desc = {.op = operator_of(trial)};
+    const cl_long *input = operands_for(trial, &desc.input, desc.op);
+    struct trial_rows rows = rows_for(trial, &desc.rows);
+    desc.count = rows.count;
+    cl_long *indices = OPTIONAL(output_indices, rows.count)->values;
+    cl_long *output =
+        (desc.output_indices.type ? OPTIONAL(output, rows.count) : OUTPUT(output, rows.count))
+            ->values;
+    for (size_t r = 0; r < rows.count; r++) {
+        for (size_t k = 0; k < row_length(rows, r); k++) {
+            cl_long next = combine(desc.op, output[r], input[row_place(rows, r, k)]);
+            indices[r] = next != output[r] ? (cl_long)k : indices[r];
+            output[r] = next;
+        }
+    }
+    return trial_call(trial, &desc);
+}
+
+static enum verdict describe_ScanRows(struct trial *trial)
+{
+    cltick_scan_rows_desc desc = {.op = operator_of(trial)};
+    const cl_long *input = operands_for(trial, &desc.input, desc.op);
+    struct trial_rows rows = rows_for(trial, &desc.rows);
+    desc.count = rows.count;
+    cl_long *output = OUTPUT(output, trial->count)->values;
+    for (size_t r = 0; r < rows.count; r++) {
+        cl_long running = TRIAL_ANY;
+        for (size_t k = 0; k < row_length(rows, r); k++)
+            output[row_place(rows, r, k)] = running =
+                combine(desc.op, running, input[row_place(rows, r, k)]);
+    }
     return trial_call(trial, &desc);
 }
 
@@ -157,7 +237,7 @@ static enum verdict describe_RunLength(struct trial *trial)
 }
 
 /* Nonzero for the items that are picked: by the job's mask if it has one, or by the predicate. */
-static const cl_long *picks_for(struct trial *trial, cltick_array *slot, const char **predicate)
+static cl_long *picks_for(struct trial *trial, cltick_array *slot, const char **predicate)
 {
     cl_long *picks = trial_array(trial, slot, "mask", trial->count, TRIAL_OPTIONAL)->values;
     *predicate = slot->type ? NULL : PREDICATE;
@@ -265,6 +345,74 @@ static enum verdict describe_Sort(struct trial *trial)
     return trial_call(trial, &desc);
 }
 
+/* Key i is i / each, and the last is below `bound`. Gives `each`. */
+static cl_long fill_rising(struct trial_array *keys)
+{
+    cl_long each = (cl_long)keys->items / keys->bound + 2;
+    for (size_t i = 0; i < keys->items; i++)
+        keys->values[i] = (cl_long)i / each;
+    return each;
+}
+
+static enum verdict describe_Search(struct trial *trial)
+{
+    cltick_search_desc desc = {.key_count = trial->count};
+    cl_long count = (cl_long)trial->count, each = fill_rising(INPUT(keys, trial->count));
+    trial_array(trial, &desc.device_key_count, "device_key_count", 1, TRIAL_OPTIONAL)->values[0] =
+        count;
+    cl_long *needles =
+        trial_array(trial, &desc.input, "input", trial->count, TRIAL_OPTIONAL)->values;
+    cl_long *upper = OPTIONAL(output_upper, trial->count)->values;
+    cl_long *lower = (desc.output_upper.type ? OPTIONAL(output_lower, trial->count)
+                                             : OUTPUT(output_lower, trial->count))
+                         ->values;
+    for (cl_long i = 0; i < count; i++) {
+        needles[i] = desc.input.type ? needles[i] % count : i;
+        lower[i] = MIN_OF(needles[i] * each, count);
+        upper[i] = MIN_OF(lower[i] + each, count);
+    }
+    return trial_call(trial, &desc);
+}
+
+/* Both arrays have the same keys, so the result has a run of each in turn. */
+static enum verdict describe_Merge(struct trial *trial)
+{
+    size_t half = trial->count / 2;
+    cltick_merge_desc desc = {.count = half, .other_count = half};
+    size_t each = (size_t)fill_rising(INPUT(input, half));
+    fill_rising(INPUT(other_input, half));
+    trial_array(trial, &desc.other_device_count, "other_device_count", 1, TRIAL_OPTIONAL)
+        ->values[0] = (cl_long)half;
+    const cl_long *values[] = {
+        trial_array(trial, &desc.values_input, "values_input", half, TRIAL_OPTIONAL)->values,
+        trial_array(trial, &desc.other_values_input, "other_values_input", half, TRIAL_OPTIONAL)
+            ->values};
+    cl_long *output = OPTIONAL(output, 2 * half)->values;
+    cl_long *merged_values = OPTIONAL(values_output, 2 * half)->values;
+    cl_long *indices = OPTIONAL(output_indices, 2 * half)->values;
+    OPTIONAL(output_count, 1)->values[0] = (cl_long)(2 * half);
+    for (size_t source = 0; source < 2 * half; source++) {
+        size_t side = source / half, i = source % half, run = i - i % each;
+        size_t place = i + (side ? size_min(run + each, half) : run);
+        output[place] = (cl_long)(i / each);
+        merged_values[place] = values[side][i];
+        indices[place] = (cl_long)source;
+    }
+    return trial_call(trial, &desc);
+}
+
+static enum verdict describe_Find(struct trial *trial)
+{
+    cltick_find_desc desc = {0};
+    cl_long *picks = picks_for(trial, &desc.mask, &desc.predicate);
+    trial_array(trial, &desc.input, "input", trial->count, TRIAL_OPTIONAL);
+    size_t first = desc.predicate ? 1 : trial->count * 2 / 3;
+    for (size_t i = 0; i <= first; i++)
+        picks[i] = i == first;
+    OUTPUT(output_index, 1)->values[0] = (cl_long)first;
+    return trial_call(trial, &desc);
+}
+
 /* Reversing is both a gather and a scatter. */
 static enum verdict describe_Gather(struct trial *trial)
 {
@@ -322,7 +470,7 @@ static enum verdict describe_Transform(struct trial *trial)
     X(ScanByKey)                                                                                   \
     X(Reduce)                                                                                      \
     X(SegmentedReduce)                                                                             \
-    X(ReduceByKey)                                                                                 \
+    X(ReduceRows) X(ScanRows) X(Search) X(Merge) X(Find) X(ReduceByKey)                                                                                 \
     X(RunLength)                                                                                   \
     X(Compact)                                                                                     \
     X(Unique) X(Partition) X(Mask) X(Sort) X(SortRows) X(SortBy) X(TopK) X(TopKRows) X(Gather)     \

@@ -5,7 +5,7 @@
 
 #include "runtime/primitives/job/job.h"
 
-enum { TRIAL_MAX_ARRAYS = 8 };
+enum { TRIAL_MAX_ARRAYS = 10 };
 
 /* An item of an output that is not compared. */
 #define TRIAL_ANY (-1)

@@ -91,6 +91,8 @@ START_TEST(bad_operators_are_refused)
     REFUSE_BAD_OPERATORS(Reduce);
     REFUSE_BAD_OPERATORS(ReduceByKey);
     REFUSE_BAD_OPERATORS(ScanByKey);
+    REFUSE_BAD_OPERATORS(ReduceRows);
+    REFUSE_BAD_OPERATORS(ScanRows);
     REFUSE_BAD_OPERATORS(SegmentedReduce);
     REFUSE(Scan, "total", desc->total = roomy(CLTICK_U64, 1));
     REFUSE(Scan, "output", desc->input = (cltick_array){0}, desc->map = "1", desc->output.type = 0);
@@ -189,6 +191,15 @@ START_TEST(bare_numbers_are_refused_as_limits)
     REFUSE(Unique, "output_limit", desc->output_limit.bits = 5);
     REFUSE(RunLength, "output_limit", desc->output_limit.bits = 5);
     REFUSE(ReduceByKey, "output_limit", desc->output_limit.bits = 5);
+    REFUSE(ReduceRows, "rows.item_limit", desc->rows.item_limit.bits = 5);
+    REFUSE(ReduceRows, "not both", desc->rows.length = 1);
+    REFUSE(ScanRows, "rows.item_limit", desc->rows.item_limit = CLTICK_LIMIT(1));
+    REFUSE(ScanRows, "overlap", desc->rows.outer_step = 1);
+    REFUSE(ScanRows, "limit", desc->rows.length = SIZE_MAX);
+    REFUSE(ScanRows, "limit", desc->rows.outer_step = SIZE_MAX);
+    REFUSE(ScanRows, "rows.reserved", desc->rows.reserved[2] = 1);
+    REFUSE(Search, "key_count", desc->key_count = SIZE_MAX);
+    REFUSE(Merge, "other_count", desc->other_count = SIZE_MAX);
     REFUSE(SegmentedReduce, "input_limit", desc->input_limit.bits = 5);
     REFUSE(Gather, "indexed_limit", desc->indexed_limit.bits = 5);
     REFUSE(Scatter, "indexed_limit", desc->indexed_limit.bits = 5);
