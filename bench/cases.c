@@ -13,6 +13,7 @@ const char *const headline_cases[] = {
     "segmented-reduce,u32,run=1000", "histogram,u32", "histogram,f32", "histogram,u32,data=constant",
     "sort,u32", "sort,u32,bits=20", "sort,u32,values=u32", "gather,u32", "scatter,u32",
     "transform,u32",
+    "scan-rows,u32,run=1000", "reduce-rows,u32,run=8192,inner=8192", "search,u32", "merge,u32",
     NULL};
 
 const char *const sweep_cases[] = {
@@ -51,6 +52,13 @@ const char *const sweep_cases[] = {
     "segmented-reduce,u32,run=100000", "segmented-reduce,u32,uneven", "histogram,u32,bins=4",
     "histogram,u32,bins=4096", "histogram,u32,bins=1000000", "histogram,u32,data=skewed",
     "gather,u32,data=sorted",
+    /* Rows, axes and sorted keys. */
+    "scan-rows,u32,run=8", "scan-rows,u32,run=1e6", "scan-rows,u32,run=4,inner=1",
+    "scan-rows,u32,run=8192,inner=1", "scan-rows,u32,run=4,inner=2^24",
+    "scan-rows,u32,run=8192,inner=8192", "scan-rows,u32,run=2^24,inner=4",
+    "reduce-rows,u32,run=4,inner=1", "reduce-rows,u32,run=8192,inner=1",
+    "reduce-rows,u32,run=4,inner=2^24", "reduce-rows,u32,run=2^24,inner=4",
+    "search,u32,data=sorted", "search,f32", "merge,u64", "find,u32",
     /* Ways of calling. */
     "scan,u32,filled=0.01", "compact,u32,filled=0.01", "reduce,u32,filled=0.01",
     "sort,u32,filled=0.01", "scan,u32,out-of-order", "compact,u32,out-of-order",

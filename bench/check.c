@@ -124,7 +124,10 @@ static struct problem problem_of(const struct job *job)
                               .keys = job->arrays[own_keys ? INPUT : COMPANION].source,
                               .output = job->arrays[OUTPUT].view,
                               .second = job->arrays[SECOND].view};
-    if (w->primitive == SEGMENTED_REDUCE)
+    problem.length = job->length;
+    problem.inner = job->inner;
+    if (w->primitive == SEGMENTED_REDUCE || w->primitive == REDUCE_ROWS ||
+        w->primitive == SCAN_ROWS)
         problem.keys.pattern = SEGMENT_NUMBERS;
     return problem;
 }
@@ -140,7 +143,7 @@ void checker_solve(const struct checker *checker, struct job *job)
 
     struct progress *states = memset(checker->host_results, 0, state_count * sizeof *states);
     uint64_t picked = 0;
-    if (problem.primitive < SORT) {
+    if (problem.primitive < SORT || workload_folds(&job->workload)) {
         walk(checker, &problem, state_count);
         picked = chain(&problem, states, state_count);
     }

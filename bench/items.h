@@ -50,9 +50,10 @@ enum pattern {
     SORTED,
     REVERSED,
     CONSTANT,
-    FEW,    /* 16 distinct values */
-    SKEWED, /* each bit is set in one value of 16 */
-    RUNS,   /* random values, repeated `run` times on average */
+    FEW,       /* 16 distinct values */
+    SKEWED,    /* each bit is set in one value of 16 */
+    RUNS,      /* random values, repeated `run` times on average */
+    WANDERING, /* sorted, and as far from even as sorted random values are */
     INDEX,
     SHUFFLED,        /* a permutation of the indices */
     SEGMENT_NUMBERS, /* rises once in `run` items on average */
@@ -132,6 +133,21 @@ SHARED_FUNCTION uint64_t shuffled(uint64_t i, uint64_t count)
     return i;
 }
 
+/* A rising place near i, in units of 1/256, and under 76 above it. Its noise at three scales
+ * strays about as far as a random walk over so many items. */
+SHARED_FUNCTION uint64_t wandering(uint64_t i, uint64_t seed)
+{
+    uint64_t place = 256 * i;
+    for (uint64_t scale = 0; scale < 3; scale++) {
+        uint64_t bits = 2 + 3 * scale, knot = i >> bits, part = i - (knot << bits);
+        uint64_t reach = scale == 0 ? 300 : scale == 1 ? 3000 : 16000;
+        uint64_t left = mul_hi(scramble(3 * knot + scale + seed), reach);
+        uint64_t right = mul_hi(scramble(3 * (knot + 1) + scale + seed), reach);
+        place += (left * ((1UL << bits) - part) + right * part) >> bits;
+    }
+    return place;
+}
+
 /* The value's height above `low`, which orders values of every type. */
 SHARED_FUNCTION uint64_t height_at(const struct source *source, uint64_t i)
 {
@@ -142,6 +158,9 @@ SHARED_FUNCTION uint64_t height_at(const struct source *source, uint64_t i)
         break;
     case REVERSED:
         fraction = ~(i * (~0UL / source->count));
+        break;
+    case WANDERING:
+        fraction = wandering(i, source->seed) * (~0UL / 256 / (source->count + 76));
         break;
     case CONSTANT:
         fraction = scramble(source->seed);

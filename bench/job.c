@@ -110,6 +110,37 @@ static void plan_segments(struct job *job)
     job->arrays[DEVICE_COUNT].source.low = segments;
 }
 
+/* Whole rows leave out the rest of the items. */
+static void plan_rows(struct job *job)
+{
+    const struct workload *w = &job->workload;
+    if (w->inner) {
+        job->length = w->run < job->size ? w->run : job->size;
+        job->inner = w->inner < job->size / job->length ? w->inner : job->size / job->length;
+        job->count -= job->size % (job->length * job->inner);
+        job->arrays[INPUT].view.count = job->count;
+        size_t rows = job->count / job->length;
+        add_array(job, OUTPUT, w->output_type, rows, rows, w->width);
+    } else {
+        plan_segments(job);
+    }
+    if (w->primitive == SCAN_ROWS)
+        add_column(job, OUTPUT, w->output_type, w->width);
+}
+
+/* The keys of a search are as many as the needles. Each half of a merge has half of the items. */
+static void plan_sorted_keys(struct job *job)
+{
+    struct array *input = &job->arrays[INPUT], *keys = add_column(job, COMPANION, input->type, 1);
+    if (job->workload.primitive == MERGE) {
+        keys->view.count = job->count / 2;
+        input->source.count = input->view.count = job->count - keys->view.count;
+    }
+    keys->source = input->source;
+    keys->source.pattern = WANDERING;
+    keys->source.seed = 1UL << 40;
+}
+
 static void plan_particulars(struct job *job)
 {
     const struct workload *w = &job->workload;
@@ -135,6 +166,17 @@ static void plan_particulars(struct job *job)
         break;
     case SEGMENTED_REDUCE:
         plan_segments(job);
+        break;
+    case REDUCE_ROWS:
+    case SCAN_ROWS:
+        plan_rows(job);
+        break;
+    case SEARCH:
+    case MERGE:
+        plan_sorted_keys(job);
+        break;
+    case FIND:
+        add_array(job, OUTPUT, CLTICK_U32, 1, 1, 1);
         break;
     case SORT:
         plan_sort(job);
@@ -265,5 +307,7 @@ double job_bytes_read(const struct job *job)
 {
     if (job->workload.primitive == SORT && !workload_is_special_sort(&job->workload))
         return traffic(job, INPUT) + job_bytes_written(job);
+    if (job->workload.primitive == FIND)
+        return traffic(job, INPUT) * (1 - job->workload.kept);
     return traffic(job, INPUT) + traffic(job, COMPANION);
 }

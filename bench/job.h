@@ -36,6 +36,7 @@ struct job {
     struct array arrays[ROLE_COUNT];
     uint64_t limit; /* the predicate is x < limit; in the input's type, in the low bytes */
     size_t bin_width;
+    size_t length, inner; /* of rows along an axis, cut to fit the size */
     /* Set by a contender that wants the inputs copied to the outputs before each run. */
     bool in_place;
 };

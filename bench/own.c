@@ -57,6 +57,14 @@ static const char *predicate_of(const struct workload *w)
     return is_vector ? "x.s0 < limit" : "x.s[0] < limit";
 }
 
+static cltick_rows rows_of(const struct job *job)
+{
+    if (job->length)
+        return (cltick_rows){.length = job->length, .inner = job->inner};
+    return (cltick_rows){.offsets = array_of(job, COMPANION),
+                         .item_limit = CLTICK_LIMIT(job->size)};
+}
+
 /* Fields that many descriptors have, under the same names. */
 #define COUNTED .count = job->size, .device_count = array_of(job, DEVICE_COUNT)
 #define MAPPED COUNTED, .input = input, .output = output
@@ -77,6 +85,9 @@ static void describe(struct own *own)
     const cltick_array companion = array_of(job, COMPANION), count = array_of(job, OUTPUT_COUNT);
     own->limit = (cltick_operand){.name = "limit", .value = &job->limit, .type = w->type};
     own->column = (cltick_column){input, output};
+
+    size_t companions = job->arrays[COMPANION].view.count;
+    size_t rows = job->length ? job->count / job->length : companions - 1;
 
     union descriptor *d = &own->desc;
     switch (w->primitive) {
@@ -132,6 +143,26 @@ static void describe(struct own *own)
         break;
     case TRANSFORM:
         d->Transform = (cltick_transform_desc){MAPPED, .map = "x == 0 ? 1 : x"};
+        break;
+    case REDUCE_ROWS:
+        d->ReduceRows = (cltick_reduce_rows_desc){MAPPED, COMBINED, .rows = rows_of(job)};
+        d->ReduceRows.count = rows;
+        break;
+    case SCAN_ROWS:
+        d->ScanRows = (cltick_scan_rows_desc){MAPPED, COMBINED, .rows = rows_of(job),
+                                              .exclusive = w->exclusive};
+        d->ScanRows.count = rows;
+        break;
+    case SEARCH:
+        d->Search = (cltick_search_desc){COUNTED, .input = input, .keys = companion,
+                                         .key_count = companions, .output_lower = output};
+        break;
+    case MERGE:
+        d->Merge = (cltick_merge_desc){MAPPED, .other_input = companion, .other_count = companions};
+        d->Merge.count -= companions;
+        break;
+    case FIND:
+        d->Find = (cltick_find_desc){COUNTED, PICKED, .input = input, .output_index = output};
         break;
     case HISTOGRAM:
         d->Histogram = (cltick_histogram_desc){MAPPED, .bin_count = w->bins,

@@ -39,25 +39,73 @@ static void select_step(const struct problem *p, struct progress *at, ulong i, u
         at->second_digest += term(&p->second, i - at->picked, c, x);
 }
 
+/* Along an axis, items are walked row by row. This is where the i-th of them lies. */
+static ulong place_of(const struct problem *p, ulong i)
+{
+    if (!p->length)
+        return i;
+    ulong row = i / p->length;
+    return (row / p->inner * p->length + i % p->length) * p->inner + row % p->inner;
+}
+
+static ulong key_at(const struct problem *p, ulong i)
+{
+    return p->length ? i / p->length : value_at(&p->keys, i);
+}
+
+/* How many of the first `count` sorted values lie less than `height` above the lowest, or with
+ * `or_equal` no more. */
+static ulong count_below(const struct source *sorted, ulong count, ulong height, bool or_equal)
+{
+    ulong low = 0;
+    for (ulong high = count; low < high;) {
+        ulong middle = (low + high) / 2, found = height_at(sorted, middle);
+        if (found < height || (or_equal && found == height))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void merge_step(const struct problem *p, struct progress *at, ulong i)
+{
+    ulong own = p->input.count;
+    bool is_other = i >= own;
+    ulong k = is_other ? i - own : i, height = height_at(is_other ? &p->keys : &p->input, k);
+    ulong before = count_below(is_other ? &p->input : &p->keys, is_other ? own : p->count - own,
+                               height, is_other);
+    at->output_digest += term(&p->output, k + before, 0, p->input.low + height);
+}
+
+/* The items fall, so the picked ones come last. */
+static void find_step(const struct problem *p, struct progress *at, ulong i)
+{
+    bool picked = height_at(&p->input, i) < p->input.cut;
+    if (picked ? i == 0 || height_at(&p->input, i - 1) >= p->input.cut : i + 1 == p->count)
+        at->output_digest += term(&p->output, 0, 0, picked ? i : ULONG_MAX);
+}
+
 /* A plain scan or reduction is the case of one run. */
 static void run_step(const struct problem *p, struct progress *at, ulong i, ulong c, ulong x)
 {
     bool keyed = p->primitive != SCAN && p->primitive != REDUCE;
-    ulong key = keyed ? value_at(&p->keys, i) : 0;
-    if (i == 0 || (keyed && value_at(&p->keys, i - 1) != key)) {
+    ulong key = keyed ? key_at(p, i) : 0;
+    if (i == 0 || (keyed && key_at(p, i - 1) != key)) {
         at->picked++;
         at->restarted = 1;
         at->has_value = at->value = 0;
     }
     ulong before = at->value;
     progress_add(at, p, p->primitive == RUN_LENGTH ? 1 : x, i);
-    if (p->primitive == SCAN || p->primitive == SCAN_BY_KEY) {
-        at->output_digest += term(&p->output, i, c, p->exclusive ? before : at->value);
+    if (p->primitive == SCAN || p->primitive == SCAN_BY_KEY || p->primitive == SCAN_ROWS) {
+        at->output_digest += term(&p->output, place_of(p, i), c, p->exclusive ? before : at->value);
         return;
     }
-    if (i + 1 < p->count && (!keyed || value_at(&p->keys, i + 1) == key))
+    if (i + 1 < p->count && (!keyed || key_at(p, i + 1) == key))
         return;
-    ulong run = p->primitive == SEGMENTED_REDUCE ? key : at->picked - 1;
+    ulong run =
+        p->primitive == SEGMENTED_REDUCE || p->primitive == REDUCE_ROWS ? key : at->picked - 1;
     bool keys_first = p->primitive == UNIQUE || p->primitive == RUN_LENGTH;
     at->output_digest += term(&p->output, run, c, keys_first ? key : at->value);
     if (c == 0 && p->second.width)
@@ -69,7 +117,7 @@ static void run_step(const struct problem *p, struct progress *at, ulong i, ulon
 
 static void step_item(const struct problem *p, struct progress *at, ulong i, ulong c)
 {
-    ulong width = p->output.width, x = value_at(&p->input, i * width + c);
+    ulong width = p->output.width, x = value_at(&p->input, place_of(p, i) * width + c);
     switch (p->primitive) {
     case COMPACT:
     case MASK:
@@ -95,6 +143,16 @@ static void step_item(const struct problem *p, struct progress *at, ulong i, ulo
         break;
     case TRANSFORM:
         at->output_digest += term(&p->output, i, c, x == 0 ? 1 : x);
+        break;
+    case SEARCH:
+        at->output_digest +=
+            term(&p->output, i, 0, count_below(&p->keys, p->count, x - p->input.low, false));
+        break;
+    case MERGE:
+        merge_step(p, at, i);
+        break;
+    case FIND:
+        find_step(p, at, i);
         break;
     case HISTOGRAM:
         at->output_digest += term(&p->output, x / p->bin_width, 0, 1);

@@ -22,7 +22,12 @@ enum primitive {
     GATHER,
     SCATTER,
     HISTOGRAM,
-    TRANSFORM
+    TRANSFORM,
+    REDUCE_ROWS,
+    SCAN_ROWS,
+    SEARCH,
+    MERGE,
+    FIND
 };
 
 /* OP_CUSTOM is a sum given as a snippet. */
@@ -34,6 +39,7 @@ struct problem {
     uint64_t top_k;
     struct source input, keys, rows;
     struct view output, second;
+    uint64_t length, inner; /* of rows along an axis, or 0 */
 };
 
 /* The state of a serial pass over one component. */

@@ -9,10 +9,12 @@ const char workload_syntax[] =
     "A case is a primitive and its settings, as in compact,u8,mask=bit,kept=0.1\n"
     "  primitives   scan reduce compact mask partition unique run-length reduce-by-key\n"
     "               scan-by-key segmented-reduce sort gather scatter histogram transform\n"
+    "               reduce-rows scan-rows search merge find\n"
     "  items        u8 i8 u16 i16 u32 i32 u64 i64 f16 f32 f64, to=TYPE, width=N,\n"
     "               stride=ITEMS, offset=ITEMS, n=SIZE, filled=SHARE (a device count)\n"
     "  data         data=random|sorted|reversed|constant|few|skewed|runs, bits=N,\n"
     "               run=LENGTH, uneven (segments)\n"
+    "  rows         inner=N: an axis of length `run`, with N items behind it; else offsets\n"
     "  operators    op=sum|min|max|xor|argmin|custom, exclusive, in-place\n"
     "  selection    kept=SHARE, mask=bit|u8|u32, indices, joined (one partitioned array)\n"
     "  sort         values=u32|u64, value-width=N, indices, descending, in-place\n"
@@ -23,9 +25,9 @@ const char workload_syntax[] =
 /* Each list is in the order of its enumeration. */
 static const char primitives[] = "scan reduce compact mask partition unique run-length "
                                  "reduce-by-key scan-by-key segmented-reduce sort gather scatter "
-                                 "histogram transform";
+                                 "histogram transform reduce-rows scan-rows search merge find";
 static const char types[] = "none u8 i8 u16 i16 u32 i32 u64 i64 f16 f32 f64 bit";
-static const char patterns[] = "random sorted reversed constant few skewed runs";
+static const char patterns[] = "random sorted reversed constant few skewed runs wandering";
 static const char operations[] = "sum min max xor argmin custom";
 
 static int position_in(const char *list, const char *word)
@@ -92,6 +94,8 @@ static bool apply_setting(struct workload *w, const char *key, const char *value
         *sizes[size] = workload_parse_size(value);
     else if (kind >= 0)
         *kinds[kind] = choose(types, value);
+    else if (strcmp(key, "inner") == 0)
+        w->inner = workload_parse_size(value);
     else if (strcmp(key, "kept") == 0)
         w->kept = parse_number(value, 0, 1);
     else if (strcmp(key, "filled") == 0)
@@ -113,7 +117,7 @@ bool workload_folds(const struct workload *workload)
 {
     enum primitive p = workload->primitive;
     return p == SCAN || p == REDUCE || p == SCAN_BY_KEY || p == REDUCE_BY_KEY ||
-           p == SEGMENTED_REDUCE;
+           p == SEGMENTED_REDUCE || p == REDUCE_ROWS || p == SCAN_ROWS;
 }
 
 static const char *sort_objection(const struct workload *w)
@@ -136,9 +140,9 @@ static const char *objection(const struct workload *w)
 {
     enum primitive p = w->primitive;
     bool is_float = w->type >= CLTICK_F16, sums = w->op == OP_SUM || w->op == OP_CUSTOM;
-    bool scans = p == SCAN || p == SCAN_BY_KEY;
+    bool scans = p == SCAN || p == SCAN_BY_KEY || p == SCAN_ROWS;
     bool folds = workload_folds(w);
-    if (!sums && (!folds || w->exclusive || p == SEGMENTED_REDUCE))
+    if (!sums && (!folds || w->exclusive || p == SEGMENTED_REDUCE || p == REDUCE_ROWS))
         return "it takes no operator but a sum";
     if (!sums && w->op != OP_XOR && w->output_type != w->type)
         return "extremes are found in the items' own type";
@@ -154,6 +158,10 @@ static const char *objection(const struct workload *w)
     if (w->width > 1 && (w->to_indices ||
                          !(folds || p == COMPACT || p == PARTITION || p == GATHER || p == SCATTER)))
         return "it takes items of width 1";
+    if ((w->inner && p != REDUCE_ROWS && p != SCAN_ROWS) || (p >= REDUCE_ROWS && w->filled > 0))
+        return "a setting belongs to another primitive";
+    if ((p == MERGE && w->pattern != WANDERING) || (p == FIND && w->pattern != REVERSED))
+        return "it takes no data but its own";
     if (w->in_place && (!(scans || p == SORT) || w->output_type != w->type || w->stride > 1))
         return "it does not work in place";
     if ((workload_is_special_sort(w) || w->by_offsets) && sort_objection(w))
@@ -171,6 +179,8 @@ static cltick_type default_output_type(const struct workload *w)
 {
     if (w->primitive == MASK)
         return CLTICK_BIT;
+    if (w->primitive == SEARCH || w->primitive == FIND)
+        return CLTICK_U32;
     if (w->primitive == HISTOGRAM || (w->primitive == COMPACT && w->to_indices))
         return CLTICK_U32;
     /* Sums of halves would be rounded, and so not exact. */
@@ -194,6 +204,8 @@ struct workload workload_parse(const char *name)
                          .kept = 0.5};
     if (w.primitive == UNIQUE || w.primitive == RUN_LENGTH)
         w.pattern = RUNS;
+    if (w.primitive == MERGE || w.primitive == FIND)
+        w.pattern = w.primitive == MERGE ? WANDERING : REVERSED;
     while (rest) {
         char *value = strsep(&rest, ","), *key = strsep(&value, "=");
         if (!(value ? apply_setting(&w, key, value) : apply_word(&w, key)))

@@ -21,6 +21,7 @@ struct workload {
     size_t row_length, top_k; /* 0: a sort of the whole array */
     bool by_offsets, by_less;
     double kept;
+    size_t inner;  /* 0: rows between offsets */
     double filled; /* the device count's share of the size; 0: no device count */
     enum pattern pattern;
     enum operation op;

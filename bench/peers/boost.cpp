@@ -77,6 +77,18 @@ template <typename T> static Queued plan_common(job &job)
         };
     if (w.primitive == TRANSFORM)
         return [=](auto &queue) { compute::transform(begin, end, out, _1 + (_1 == T(0)), queue); };
+    if (w.primitive == MERGE) {
+        auto other = start_of<T>(job, COMPANION),
+             other_end = other + job.arrays[COMPANION].view.count;
+        return [=](auto &queue) {
+            compute::merge(begin, end - (other_end - other), other, other_end, out, queue);
+        };
+    }
+    if (w.primitive == FIND)
+        return [=, index = start_of<uint32_t>(job, OUTPUT)](auto &queue) {
+            auto found = compute::find_if(begin, end, _1 < limit, queue);
+            index.write(found == end ? UINT32_MAX : uint32_t(found - begin), queue);
+        };
     if (w.primitive == GATHER)
         return [=](auto &queue) { compute::gather(words, words_end, begin, out, queue); };
     if (w.primitive == SCATTER)

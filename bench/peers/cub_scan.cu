@@ -1,5 +1,6 @@
 #include "bench/peers/cub.cuh"
 
+#include <cub/device/device_merge.cuh>
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
 #include <cub/device/device_segmented_reduce.cuh>
@@ -43,6 +44,10 @@ template <typename T> static Call plan_others(const Arrays &arrays)
     if (w.primitive == REDUCE_BY_KEY)
         return CUB_CALL(DeviceReduce::ReduceByKey, keys, second, in, out, runs, cuda::std::plus<>(),
                         count);
+    int others = int(arrays.job.arrays[COMPANION].view.count);
+    if (w.primitive == MERGE)
+        return CUB_CALL(DeviceMerge::MergeKeys, in, count - others, arrays.at<T>(COMPANION), others,
+                        out);
     if (w.primitive == SEGMENTED_REDUCE)
         return CUB_CALL(DeviceSegmentedReduce::Sum, in, out, segments, keys, keys + 1);
     return {};

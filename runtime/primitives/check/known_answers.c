@@ -143,7 +143,7 @@ static struct trial_rows rows_for(struct trial *trial, cltick_rows *slot)
         return rows;
     }
     bool is_consecutive = job_find_define(trial->job, "ROWS_CONSECUTIVE") == 1;
-    bool is_short = is_consecutive ? job_find_define(trial->job, "SCANS") == 0 : !trial->is_long;
+    bool is_short = is_consecutive ? job_find_define(trial->job, "AT_ONCE") != 0 : !trial->is_long;
     slot->length = is_short ? SHORT_ROW : trial->count / 3;
     slot->inner = is_consecutive ? 1 : 3;
     rows.count = trial->count / slot->length / slot->inner * slot->inner;

@@ -208,6 +208,40 @@ START_TEST(disordered_offsets_touch_nothing_outside)
 }
 END_TEST
 
+/* Each output lies between two guard words. */
+START_TEST(disordered_rows_and_keys_touch_nothing_outside)
+{
+    enum { ITEMS = 50000, GUARD = 77 };
+    cl_uint *noise = scratch_memory(ITEMS * sizeof *noise);
+    for (cl_uint i = 0; i < ITEMS; i++)
+        noise[i] = i * i * 2654435761U % (2 * ITEMS);
+    noise[0] = 1;
+    cltick_array keys = ARRAY(buffer_copy_of(noise, ITEMS * sizeof *noise), U32);
+    cltick_array output = {BUFFER_FILLED(cl_uint, GUARD, ITEMS + 2), .offset = 1};
+    ENQUEUE(ScanRows, cltick_scan_rows_desc, .count = 999, .input = keys, .output = output,
+            .rows = {keys, .item_limit = CLTICK_LIMIT(ITEMS)});
+    ENQUEUE(Merge, cltick_merge_desc, .count = ITEMS / 3, .input = keys, .other_input = keys,
+            .other_count = ITEMS - ITEMS / 3, .output_indices = output);
+    const cl_uint *indices = BUFFER_ITEMS(cl_uint, output.buffer, ITEMS + 1);
+    ck_assert_all(i, ITEMS, indices[i + 1] < ITEMS);
+    ENQUEUE(Search, cltick_search_desc, .count = ITEMS, .input = keys, .keys = keys,
+            .key_count = ITEMS, .output_upper = output);
+    const cl_uint *bounds = BUFFER_ITEMS(cl_uint, output.buffer, ITEMS + 2);
+    ck_assert_all(i, ITEMS, bounds[i + 1] <= ITEMS);
+    ck_assert_uint_eq(bounds[0], GUARD);
+    ck_assert_uint_eq(bounds[ITEMS + 1], GUARD);
+}
+END_TEST
+
+START_TEST(rows_that_are_only_read_may_share_items)
+{
+    cl_mem sums = BUFFER_FILLED(cl_uint, 77, 4);
+    ENQUEUE(ReduceRows, cltick_reduce_rows_desc, .count = 3, .rows = {.length = 3, .outer_step = 1},
+            .input = ARRAY(BUFFER_OF(cl_uint, 1, 2, 4, 8, 16), U32), .output = {sums});
+    ck_assert_buffer(sums, cl_uint, 7, 14, 28, 77);
+}
+END_TEST
+
 /* Whatever is not a real item indexes far outside the table. */
 static cltick_operand table_of_one(cl_uint entry)
 {
@@ -265,6 +299,8 @@ Suite *fold_hazards_suite(void)
     suite_add(suite, "contract", an_operator_sees_no_padding);
     suite_add(suite, "contract", matrices_multiply_left_to_right);
     suite_add(suite, "contract", disordered_offsets_touch_nothing_outside);
+    suite_add(suite, "contract", disordered_rows_and_keys_touch_nothing_outside);
+    suite_add(suite, "contract", rows_that_are_only_read_may_share_items);
     suite_add(suite, "contract", a_map_sees_nothing_outside_the_segments);
     suite_add_loop(suite, "crowded", a_map_in_place_sees_no_results, 2);
     return suite;
