@@ -141,8 +141,8 @@ SHARED_FUNCTION uint64_t wandering(uint64_t i, uint64_t seed)
     for (uint64_t scale = 0; scale < 3; scale++) {
         uint64_t bits = 2 + 3 * scale, knot = i >> bits, part = i - (knot << bits);
         uint64_t reach = scale == 0 ? 300 : scale == 1 ? 3000 : 16000;
-        uint64_t left = mul_hi(scramble(3 * knot + scale + seed), reach);
-        uint64_t right = mul_hi(scramble(3 * (knot + 1) + scale + seed), reach);
+        uint64_t left = HIGH_PRODUCT(scramble(3 * knot + scale + seed), reach);
+        uint64_t right = HIGH_PRODUCT(scramble(3 * (knot + 1) + scale + seed), reach);
         place += (left * ((1UL << bits) - part) + right * part) >> bits;
     }
     return place;

@@ -2,15 +2,17 @@
  *
  * Bisecting a long array misses the cache at most steps. So the range of the keys is cut into even
  * buckets, and a first launch finds where each begins. A needle's bucket follows from its value,
- * and its likely place in the bucket too: two looks around that place leave a few neighbouring
- * keys, if keys are evenly spread. Whatever is left is bisected.
+ * and its likely place in the bucket too: if keys are evenly spread, a look or two at the keys
+ * there ends the search. Whatever is left is bisected.
  *
  *   Arrays      input (the keys), needles (optional), key_count (optional), output_lower and
  *               output_upper (at least one)
  *   Arguments   most_keys, bucket_bits (0 for no table), flip; the region `table`
  *   Build keys  GROUP, KEY_IS_FLOAT, and:
  *     AT_ONCE     The needles that a work-item follows together, so that their loads overlap.
+ *     PACK        The keys in a look.
  *     ROUNDS      How often it does so.
+ *     STAGED_BITS How many keys a group can hold, as a power of two.
  *     WIDE_PLACE  Places among the keys need 64 bits. */
 #include "algorithms/sort/order.cl"
 
@@ -57,13 +59,6 @@ typedef struct {
     place_t low, high;
 } quest_t;
 
-/* `place` is at least `low` and below `high`. */
-INLINE void quest_narrow(quest_t *quest, place_t place, order_t found)
-{
-    quest->low = found < quest->order ? place + 1 : quest->low;
-    quest->high = found < quest->order ? quest->high : place;
-}
-
 INLINE void quests_bisect(const call_t *c, quest_t *quests)
 {
     place_t widest = 0;
@@ -87,41 +82,61 @@ INLINE void quests_bisect(const call_t *c, quest_t *quests)
     }
 }
 
+/* Looks at the aligned pack of keys that has the place `guess`. If the answer is not there, how far
+ * the keys fall short gives the next guess. `density` is the keys for each unit of order. */
+INLINE void quest_follow(const call_t *c, keys_t keys, quest_t *quest, place_t guess, float density)
+{
+    enum { MOST_LOOKS = 4 };
+    uint skew = (uint)((size_t)input_address(c, 0) / input_BYTES);
+#pragma unroll 1
+    for (uint look = 0; look < MOST_LOOKS && quest->low < quest->high; look++) {
+        guess = clamp(guess, quest->low, quest->high - 1);
+        place_t into = ((uint)guess + skew) % PACK, first = guess - into;
+        if (into > guess || keys.count - first < PACK)
+            return;
+        input_pack pack = input_pack_load(c, (bounds_t){(long)first, 0, PACK}, 0, true);
+        uint below = 0;
+        FOR_PACK (j)
+            below += key_order(c, input_pack_bits(&pack, j)) < quest->order;
+        order_t gap = below ? quest->order - key_order(c, input_pack_bits(&pack, PACK - 1))
+                            : key_order(c, input_pack_bits(&pack, 0)) - quest->order;
+        place_t place = clamp(first + below, quest->low, quest->high);
+        place_t stride = (place_t)min((float)gap * density, (float)(quest->high - quest->low));
+        quest->low = below ? place : quest->low;
+        quest->high = below < PACK ? place : quest->high;
+        guess = below ? place + stride : place - min(stride, place);
+    }
+}
+
 /* There are keys, and a table. */
 INLINE void quests_guess(const call_t *c, keys_t keys, quest_t *quests)
 {
-    float scale = as_float((127 - keys.shift) << 23), shares[AT_ONCE];
+    float scale = as_float((127 - keys.shift) << 23), into[AT_ONCE], densities[AT_ONCE];
     FOR_AT_ONCE(n)
     {
         order_t height = clamp(quests[n].order, keys.least, keys.most) - keys.least;
         order_t bucket = height >> keys.shift;
-        shares[n] = (float)(height - (bucket << keys.shift)) * scale;
+        into[n] = (float)(height - (bucket << keys.shift));
         quests[n].low = TABLE(c)[bucket];
         quests[n].high = TABLE(c)[bucket + 1];
     }
-    place_t sides[AT_ONCE][2];
-    order_t found[AT_ONCE][2];
+    place_t guesses[AT_ONCE];
     FOR_AT_ONCE(n)
     {
         quests[n].high = max(quests[n].high, quests[n].low);
-        place_t size = quests[n].high - quests[n].low;
-        place_t last = min(quests[n].high - (size != 0), keys.count - 1);
-        /* Among random keys, the place is within this many of the guess nineteen times in twenty.
-         */
-        place_t reach = (place_t)(native_sqrt((float)size * shares[n] * (1 - shares[n])) * 2) + 1;
-        place_t guess = min((place_t)((float)size * shares[n] * 0.999f), size);
-        sides[n][0] = min(quests[n].low + guess - min(guess, reach), last);
-        sides[n][1] = min(quests[n].low + guess + min(size - guess, reach), last);
-        found[n][0] = order_at(c, sides[n][0]);
-        found[n][1] = order_at(c, sides[n][1]);
+        densities[n] = (float)(quests[n].high - quests[n].low) * scale;
+        guesses[n] = quests[n].low + (place_t)(into[n] * densities[n]);
+#if CPU_ENGINE
+        lines_fetch(input_address(c, guesses[n]) - LINE_BYTES / 2, LINE_BYTES, 2);
+#endif
     }
+#if CPU_ENGINE
+#pragma unroll 1
+    for (uint n = 0; n < AT_ONCE; n++)
+#else
     FOR_AT_ONCE(n)
-    {
-        FOR_UNROLLED (int side = 0; side < 2; side++) {
-            if (sides[n][side] >= quests[n].low && sides[n][side] < quests[n].high)
-                quest_narrow(&quests[n], sides[n][side], found[n][side]);
-        }
-    }
+#endif
+        quest_follow(c, keys, &quests[n], guesses[n], densities[n]);
 }
 
 INLINE ulong work_index(uint round, uint n)
@@ -151,33 +166,59 @@ INLINE void table_fill(const call_t *c)
     }
 }
 
-INLINE void bounds_find(const call_t *c, keys_t keys, uint round, bool upper)
+INLINE order_t needle_order(const call_t *c, ulong i)
+{
+#ifdef needles_TYPE
+    return key_order(c, *(const global bits_t *)needles_address(c, i));
+#else
+    return key_order(c, (bits_t)i);
+#endif
+}
+
+/* Ends the quests among the 2^bits - 1 keys from `first` on, the k-th of which is ORDER(k). */
+#define QUESTS_BISECT_NEARBY(quests, first, bits, ORDER)                                           \
+    FOR_AT_ONCE(n)                                                                                 \
+    {                                                                                              \
+        uint below = 0;                                                                            \
+        FOR_UNROLLED (uint bit = 1; bit <= (bits); bit++) {                                        \
+            uint step = 1u << ((bits)-bit);                                                        \
+            below += ORDER(below + step - 1) < (quests)[n].order ? step : 0;                       \
+        }                                                                                          \
+        (quests)[n].low = (first) + below;                                                         \
+    }
+
+/* Needles that are in order have their places near each other. These files give nearby_t;
+ * nearby_prepare; nearby_find, which ends all of the quests or none; and nearby_note. */
+#if CPU_ENGINE
+#include "algorithms/search/nearby_cpu.cl"
+#else
+#include "algorithms/search/nearby_tile.cl"
+#endif
+
+INLINE void bounds_find(const call_t *c, keys_t keys, local const order_t *staged, nearby_t *nearby,
+                        uint round, const order_t *needles, bool upper)
 {
     quest_t quests[AT_ONCE];
-    bool before_all[AT_ONCE], after_all[AT_ONCE];
     FOR_AT_ONCE(n)
     {
-        ulong i = min(work_index(round, n), c->count - 1);
-#ifdef needles_TYPE
-        order_t order = key_order(c, *(const global bits_t *)needles_address(c, i));
-        bool too_large = false;
-#else
-        order_t order = key_order(c, (bits_t)i);
-        bool too_large = i > (IS_SIGNED(input_TYPE) ? KEY_SIGN - 1 : KEY_ONES);
-#endif
-        before_all[n] = too_large && (c->arg.flip & 1);
-        after_all[n] = too_large || (upper && order == KEY_ONES);
-        quests[n].order = order + upper;
+        quests[n].order = needles[n] + upper;
         quests[n].low = 0;
         quests[n].high = keys.count;
     }
-    if (keys.count && c->arg.bucket_bits)
-        quests_guess(c, keys, quests);
-    quests_bisect(c, quests);
+    if (!nearby_find(c, keys, staged, nearby, quests)) {
+        if (keys.count && c->arg.bucket_bits)
+            quests_guess(c, keys, quests);
+        quests_bisect(c, quests);
+    }
+    nearby_note(nearby, quests[AT_ONCE - 1]);
     FOR_AT_ONCE(n)
     {
         ulong i = work_index(round, n);
-        place_t place = before_all[n] ? 0 : after_all[n] ? keys.count : quests[n].low;
+        place_t place = upper && needles[n] == KEY_ONES ? keys.count : quests[n].low;
+#ifndef needles_TYPE
+        if (i > (IS_SIGNED(input_TYPE) ? KEY_SIGN - 1 : KEY_ONES))
+            place = c->arg.flip & 1 ? 0 : keys.count;
+#endif
 #ifdef output_lower_TYPE
         if (!upper && i < c->count)
             output_lower_set(c, i, (output_lower_component)place);
@@ -189,15 +230,21 @@ INLINE void bounds_find(const call_t *c, keys_t keys, uint round, bool upper)
     }
 }
 
-INLINE void needles_find(const call_t *c)
+INLINE void needles_find(const call_t *c, local order_t *staged)
 {
     keys_t keys = keys_survey(c);
-    for (uint round = 0; round < ROUNDS && work_index(round, 0) < c->count; round++) {
+    nearby_t lower = {0}, upper = {0};
+    for (uint round = 0; round < ROUNDS && work_index(round, 0) - (uint)LOCAL_ID < c->count;
+         round++) {
+        order_t needles[AT_ONCE];
+        FOR_AT_ONCE(n)
+        needles[n] = needle_order(c, min(work_index(round, n), c->count - 1));
+        nearby_prepare(c, keys, staged, &lower, &upper);
 #ifdef output_lower_TYPE
-        bounds_find(c, keys, round, false);
+        bounds_find(c, keys, staged, &lower, round, needles, false);
 #endif
 #ifdef output_upper_TYPE
-        bounds_find(c, keys, round, true);
+        bounds_find(c, keys, staged, &upper, round, needles, true);
 #endif
     }
 }
@@ -206,5 +253,6 @@ KERNEL(table){WITH_CALL(c, table_fill(c))}
 
 KERNEL(search)
 {
-    WITH_CALL(c, needles_find(c))
+    local order_t staged[1 << STAGED_BITS];
+    WITH_CALL(c, needles_find(c, staged))
 }

@@ -470,11 +470,11 @@ static enum verdict describe_Transform(struct trial *trial)
     X(ScanByKey)                                                                                   \
     X(Reduce)                                                                                      \
     X(SegmentedReduce)                                                                             \
-    X(ReduceRows) X(ScanRows) X(Search) X(Merge) X(Find) X(ReduceByKey)                                                                                 \
-    X(RunLength)                                                                                   \
-    X(Compact)                                                                                     \
-    X(Unique) X(Partition) X(Mask) X(Sort) X(SortRows) X(SortBy) X(TopK) X(TopKRows) X(Gather)     \
-        X(Histogram)
+    X(ReduceRows)                                                                                  \
+    X(ScanRows)                                                                                    \
+    X(Search)                                                                                      \
+    X(Merge) X(Find) X(ReduceByKey) X(RunLength) X(Compact) X(Unique) X(Partition) X(Mask) X(Sort) \
+        X(SortRows) X(SortBy) X(TopK) X(TopKRows) X(Gather) X(Histogram)
 
 #define DEFINE_CHECK(Name)                                                                         \
     static enum verdict check_##Name(const struct job *job)                                        \

@@ -33,7 +33,8 @@
     X(counters_kib, 0)                                                                             \
     /* Sorts on groups: up to so many keys are ranked directly. */                                 \
     X(ranked_kib, 0)                                                                               \
-    /* Sorts on groups: writing part of a stretch of this size costs a read. */                    \
+    /* Sorts on groups: writing part of a stretch of this size costs a read. Searches: the keys in \
+     * a look. */                                                                                  \
     X(sector_bytes, 0)                                                                             \
     /* Sorts on cores: the most bits in a digit. */                                                \
     X(digit_bits, 0)                                                                               \

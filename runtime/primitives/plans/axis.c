@@ -11,6 +11,8 @@ enum {
     MOST_SLOW_BATCHES = 8,
     /* A lane is worth its barriers for so many batches of a reduction. */
     LEAST_BATCHES = 2,
+    /* Rows up to this length have a program of their own, whose batches are no longer. */
+    SHORT_BATCH = 4,
     /* The table's batches are for items up to this size. */
     BATCH_ITEM_BYTES = 4,
 };
@@ -46,6 +48,7 @@ static struct block block_on_group(const struct job *job, const struct rows *row
     size_t at_once = job_has_long_loops(job)
                          ? 1
                          : divide_up(shape.rows, divide_up(item_bytes, BATCH_ITEM_BYTES));
+    at_once = size_min(at_once, rows->length <= SHORT_BATCH ? SHORT_BATCH : at_once);
     size_t near = size_min(power_of_two_at_least(size_min(rows->inner, shape.group)),
                            power_of_two_at_most(shape.abreast));
     size_t lanes = size_min(shape.group / near, power_of_two_at_most(rows->length / at_once /

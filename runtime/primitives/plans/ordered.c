@@ -10,6 +10,8 @@ enum {
     /* Fewer buckets do not repay a launch. More would not stay in a cache. */
     LEAST_BUCKETS = 128,
     MOST_BUCKETS = 1 << 21,
+    LEAST_LOOK_BYTES = 16,
+    MOST_LOOK_KEYS = 16,
     CORE_SEARCH_ROUNDS = 64,
 };
 
@@ -98,6 +100,15 @@ void plan_Search(struct job *job, const cltick_search_desc *desc)
     sort_describe_order(job, keys, desc->descending);
     job_define(job, "GROUP", shape.group);
     job_define(job, "AT_ONCE", shape.rows);
+    job_define(job, "PACK",
+               size_min(size_max(power_of_two_at_most(shape.sector_bytes), LEAST_LOOK_BYTES) /
+                            keys->item_bytes,
+                        MOST_LOOK_KEYS));
+    /* Twice the needles, where they fit. */
+    size_t staged =
+        size_max(size_min(2 * tile, job->local_bytes / sizeof(cl_ulong) / 2), shape.group);
+    job_define(job, "STAGED_BITS",
+               job->target.cpu_engine ? 0 : (size_t)__builtin_ctzll(power_of_two_at_most(staged)));
     job_define(job, "ROUNDS", rounds);
     job_define(job, "WIDE_PLACE", place_bytes > sizeof(cl_uint));
     job_argument(job, "most_keys", key_count);

@@ -91,10 +91,15 @@ void try_Search(struct trial *trial)
     struct second_count size = choose_second_count(trial);
     struct array *keys = sorted_input(trial, "keys", size.count, size.covered);
     struct array *needles = trial_input(trial, "input", variant->keys, trial->count);
+    /* Needles that follow the keys take a path of their own. */
+    bool follow = random_one_in(&trial->random, 2);
     if (needles->layout.type)
         pattern_keys(needles, &trial->random);
-    for (size_t i = 0; size.count && i < needles->length; i += 1 + random_below(&trial->random, 3))
-        array_copy_item(needles, i, keys, random_below(&trial->random, size.count));
+    for (size_t i = 0; size.count && i < needles->length;
+         i += 1 + random_one_in(&trial->random, follow ? 999 : 2))
+        array_copy_item(needles, i, keys,
+                        follow ? (uint64_t)i * size.count / needles->length
+                               : random_below(&trial->random, size.count));
     struct array *lower = trial_counter(trial, "output_lower", variant->indices, trial->count);
     struct array *upper = trial_counter(trial, "output_upper", variant->extra, trial->count);
     trial_run(trial, &(cltick_search_desc){.input = needles->view,
