@@ -41,6 +41,7 @@ class Options(TypedDict, total=False):
 
 _Array, _Operand, _Column = (types[f"cltick_{name}"] for name in ("array", "operand", "column"))
 _Limit, _LIMIT_GIVEN = types["cltick_limit"], constants["LIMIT_GIVEN"]
+_OR, _MAX_CHECKS = constants["OR"], constants["MAX_OPERANDS"]
 _Handle = ctypes.c_void_p
 _SVM = getattr(cl, "SVMPointer", ())
 _adopt_event = cl.Event.from_int_ptr
@@ -190,13 +191,14 @@ class Call:
                 f"expected a pyopencl.array.Array, not {type(array).__name__}: "
                 "pyopencl.array.to_device makes one"
             )
-        self.checks += [each for each in getattr(array, "checks", ()) if each not in self.checks]
+        if isinstance(array, Checked):
+            self.checks = [*dict.fromkeys([*self.checks, *array.checks])]
         return array
 
     def new(self, shape: Shape, dtype: Any, out: Array | None = None) -> Array:
         """The array for a result: a new one, or the caller's `out`."""
         if out is None:
-            return self._allocate(shape, dtype, self.allocator)
+            return self._allocate(shape, dtype, self.allocator, self.checks)
         if self.take_whole(out).shape != shape or out.dtype != dtype:
             raise ValueError(f"out must be {dtype} {shape}, not {out.dtype} {out.shape}")
         if not is_run(out):
@@ -204,17 +206,17 @@ class Call:
         return self.checked(out) if self.checks else out
 
     def new_count(self) -> Array:
-        return self._allocate((1,), _types.COUNT, self.allocator)
+        return self._allocate((1,), _types.COUNT, self.allocator, self.checks)
 
     def temporary(self, shape: Shape, dtype: Any) -> Array:
         """A pool hands a dropped block out again at once, which only a queue in order makes safe."""
         unordered = (
             self.queue.properties & cl.command_queue_properties.OUT_OF_ORDER_EXEC_MODE_ENABLE
         )
-        return self._allocate(shape, dtype, None if unordered else self.allocator)
+        return self._allocate(shape, dtype, None if unordered else self.allocator, ())
 
-    def _allocate(self, shape: Shape, dtype: Any, allocator: Any) -> Array:
-        array = (Checked if self.checks else Array)(
+    def _allocate(self, shape: Shape, dtype: Any, allocator: Any, checks: Sequence[Check]) -> Array:
+        array = (Checked if checks else Array)(
             None,
             shape,
             dtype,
@@ -225,8 +227,8 @@ class Call:
             _context=self.context,
             _queue=self.queue,
         )
-        if self.checks:
-            array.checks = self.checks
+        if checks:
+            array.checks = checks
         return array
 
     def upload(self, values: Any) -> Array:
@@ -236,17 +238,35 @@ class Call:
             raise TypeError(f"cannot put these values on the device: {values!r}")
         flags = cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR
         return self._allocate(
-            values.shape, values.dtype, lambda _: cl.Buffer(self.context, flags, hostbuf=values)
+            values.shape, values.dtype, lambda _: cl.Buffer(self.context, flags, hostbuf=values), ()
         )
 
-    def require(self, found: Array, holds: Callable[[Any], Any], error: Exception) -> None:
-        """Results made from now on raise `error` when they are read, unless `found` passes."""
+    def forbid(
+        self, items: Array, predicate: str, error: type[Exception], reason: str, **fields: Any
+    ) -> None:
+        """Results made from now on raise the error when they are read, if it holds for an item."""
+        failed = self.temporary((), _types.BOOL)
+        self.run(
+            "Reduce", count=items.size, input=items, output=failed, map=predicate, op=_OR, **fields
+        )
+        self.checks = [*self.checks, Check(failed, error, (reason,))]
+        while len(self.checks) >= _MAX_CHECKS:
+            self._join_checks()
 
-        def verify() -> None:
-            if not holds(Array.get(found)):
-                raise error.with_traceback(None)
-
-        self.checks = [*self.checks, verify]
+    def _join_checks(self) -> None:
+        """Folds checks into one on the device, or a loop would gather them without end."""
+        joined, rest = self.checks[:_MAX_CHECKS], self.checks[_MAX_CHECKS:]
+        failed = self.temporary((), _types.BOOL)
+        flags = {f"failed{k}": check.failed for k, check in enumerate(joined)}
+        self.run(
+            "Transform",
+            count=1,
+            output=failed,
+            map=" | ".join(f"*{name}" for name in flags),
+            operands=flags,
+        )
+        reasons = dict.fromkeys(reason for check in joined for reason in check.reasons)
+        self.checks = [Check(failed, joined[0].error, (*reasons,)), *rest]
 
     def checked(self, array: Array) -> Array:
         """A view of the caller's own array that has this call's checks."""

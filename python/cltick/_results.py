@@ -1,12 +1,19 @@
 """Results of which something, a length or an error, is known only on the device."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from pyopencl.array import Array
 
-# Reads something back from the device, and raises if it shows that a call went wrong.
-Check = Callable[[], None]
+
+@dataclass(eq=False, slots=True)
+class Check:
+    """A boolean that the device sets if a call went wrong, and the error to raise then."""
+
+    failed: Array
+    error: type[Exception]
+    reasons: tuple[str, ...]
 
 
 class Checked(Array):  # type: ignore[misc]
@@ -16,7 +23,8 @@ class Checked(Array):  # type: ignore[misc]
 
     def get(self, *arguments: Any, **keywords: Any) -> Any:
         for check in self.checks:
-            check()
+            if Array.get(check.failed):
+                raise check.error("; or ".join(check.reasons))
         return super().get(*arguments, **keywords)
 
     def _new_with_changes(self, *arguments: Any, **keywords: Any) -> Any:

@@ -35,6 +35,7 @@ def component(dtype: Any) -> Any:
     return None
 
 
+@functools.lru_cache(1024)
 def word(*sizes: int) -> Any:
     """The widest unsigned type whose size divides all of these."""
     return next(np.dtype(f"u{n}") for n in (8, 4, 2, 1) if not any(size % n for size in sizes))

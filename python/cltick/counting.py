@@ -1,5 +1,6 @@
 """NumPy's histograms."""
 
+import functools
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -63,7 +64,7 @@ def bincount(
         call.run("Reduce", output=found, map=needed, operands=least, **longest, **extent)
         _layout.transform(call, length, "max(x, least)", input=found, operands=least)
     error = f"bincount met an item that is negative, or that needs a minlength above {room}"
-    call.require(length, lambda found: found.item() <= room, ValueError(error))
+    call.forbid(length, "x > room", ValueError, error, operands={"room": np.uint64(room)})
 
     counts = call.new((room,), _types.INDEX if weighing is None else weighing.dtype, out)
     call.run("Histogram", output=counts, weights=weighing, bin_count=room, **extent)
@@ -84,8 +85,8 @@ def _edges_of_items(call: Call, items: Array, bins: int, dtype: Any) -> Array:
         map=f"(result_t)(-({name})x, ({name})x)",
         **_snippets.operator("max", real),
     )
-    error = ValueError("the items are not all finite: give histogram a range")
-    call.require(bounds, lambda found: (found < np.inf).all(), error)
+    error = "the items are not all finite: give histogram a range"
+    call.forbid(bounds, "!(x < INFINITY)", ValueError, error)
     # OpenCL rounds a quotient of floats loosely, and one of doubles exactly.
     exact = "double" if call.queue.device.double_fp_config else "float"
     preamble = f"""{name} edge(ulong k, ulong bins, {name} low, {name} high) {{
@@ -102,6 +103,11 @@ def _edges_of_items(call: Call, items: Array, bins: int, dtype: Any) -> Array:
     )
 
 
+@functools.lru_cache(64, typed=True)
+def _even_edges(dtype: Any, bins: int, *range: float) -> Any:
+    return np.histogram_bin_edges(np.empty(0, dtype), bins, range or None)
+
+
 def _edges(call: Call, items: Array, bins: Any, range: tuple[float, float] | None) -> Array:
     if isinstance(bins, str):
         raise TypeError(f"bins is a number or the edges; cltick has no rule such as {bins!r}")
@@ -110,11 +116,13 @@ def _edges(call: Call, items: Array, bins: Any, range: tuple[float, float] | Non
             raise ValueError(f"bins must hold two edges or more on one axis, not {bins.shape}")
         return bins
     # NumPy checks the arguments, and without an item to look at works out the edges that they fix.
-    nothing = np.empty(0, np.uint8 if items.dtype == bool else items.dtype)
-    edges = np.histogram_bin_edges(nothing, bins, range)
-    if range is None and np.ndim(bins) == 0:
-        return _edges_of_items(call, items, edges.size - 1, edges.dtype)
-    return call.upload(edges)
+    dtype = np.dtype(np.uint8) if items.dtype == bool else items.dtype
+    if not isinstance(bins, int) and np.ndim(bins):
+        return call.upload(np.histogram_bin_edges(np.empty(0, dtype), bins))
+    bins = operator.index(bins)
+    if range is None:
+        return _edges_of_items(call, items, bins, _even_edges(dtype, bins).dtype)
+    return call.upload(_even_edges(dtype, bins, *range))
 
 
 def histogram(

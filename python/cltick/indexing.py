@@ -6,7 +6,7 @@ from typing import Any, Literal
 import numpy as np
 from pyopencl.array import Array
 
-from . import _layout, _snippets, _types
+from . import _layout, _types
 from ._call import Call, Options, Source, Unpack, limit, numpy_call, view
 from ._layout import flat, packed
 from ._results import Counted
@@ -99,19 +99,10 @@ def _indices(call: Call, indices: Any, length: int, mode: Mode) -> Array:
         raise IndexError("there are indices, but the array is empty")
     indices = packed(call, indices)
     if mode == "raise" or not length:
-        stray = call.temporary((), _types.BOOL)
-        call.run(
-            "Reduce",
-            count=indices.size,
-            device_count=call.count,
-            input=indices,
-            output=stray,
-            map="x < -n || x >= n" if indices.dtype.kind == "i" else "x >= n",
-            operands={"n": np.int64(length)},
-            **_snippets.operator("or", _types.BOOL),
-        )
-        error = IndexError(f"an index is out of range for {length} items")
-        call.require(stray, np.logical_not, error)
+        stray = "x < -n || x >= n" if indices.dtype.kind == "i" else "x >= n"
+        error = f"an index is out of range for {length} items"
+        fields = {"operands": {"n": np.int64(length)}, "device_count": call.count}
+        call.forbid(indices, stray, IndexError, error, **fields)
     return indices
 
 

@@ -29,7 +29,7 @@ def _require_items(call: Call, items: int, name: str) -> None:
     if not items:
         raise ValueError(error)
     if call.count is not None:
-        call.require(call.count, lambda count: count.item() > 0, ValueError(error))
+        call.forbid(call.count, "x <= 0", ValueError, error)
 
 
 def _reduce(

@@ -116,6 +116,10 @@ class Counting(unittest.TestCase):
         for result, part in zip(cltick.histogram(pair[1], bins, range, density), expected):
             same(result, part)
 
+    def test_histogram_needs_finite_items_or_a_range(self):
+        counts, _ = cltick.histogram(device([1, np.nan], "f4"))
+        self.assertRaisesRegex(ValueError, "finite", counts.get)
+
     def test_weights(self):
         items, weights = np.int32([2, 0, 2, 5]), np.float64([0.5, 1, 4, -2])
         agree("bincount", items, device(items), weights=weights)
@@ -166,6 +170,17 @@ class Indexing(unittest.TestCase):
         for result in (taken, taken[:1], cltick.sum(taken), cltick.put(numbers, [-4], 0)):
             self.assertRaisesRegex(IndexError, "3 items", result.get)
         same(numbers, np.int32([1, 2, 3]))
+
+    def test_an_error_outlives_a_long_chain_that_stays_small(self):
+        for first, raises in (0, False), (3, True):
+            items = cltick.take(device([1, 2, 3], "i4"), [first, 1])
+            for _ in range(20):
+                items = cltick.take(items, [1, 0])
+            self.assertLess(len(items.checks), 8)
+            if raises:
+                self.assertRaisesRegex(IndexError, "3 items", items.get)
+            else:
+                same(items, np.int32([1, 2]))
 
     def test_a_counted_result_feeds_the_next_call(self):
         host = np.int32([5, 0, 9, 0, 2, 7])
