@@ -32,7 +32,9 @@ static cl_int job_warm_up(struct job *job, cl_command_queue queue, const struct 
 {
     job->arguments[ARGUMENT_EPOCH] = 0;
     for (size_t v = 0; v < job->view_count; v++)
-        if (job->views[v].bound.kind != MEMORY_WORK)
+        if (job->views[v].bound.kind == MEMORY_POINTER)
+            job->views[v].bound.pointer = NULL;
+        else if (job->views[v].bound.kind != MEMORY_WORK)
             job->views[v].bound.kind = MEMORY_NONE;
     cl_int status = CL_SUCCESS;
     for (cl_uint k = 0; job->kernels && k < job->kernels->count && !status; k++)

@@ -15,8 +15,13 @@ INLINE global uint *table_of(const call_t *c, uint share)
     return (global uint *)WORK(c, tables) + share * c->arg.table;
 }
 
-#if !HAS_MAP && !CLOSED && BIN_MATH_BYTES == 4 && input_PACKED && !COUNTS_VALUES
+#if !HAS_MAP && !IS_FLOAT(SAMPLE_TYPE) && !defined(edges_TYPE)
+#if !CLOSED && BIN_MATH_BYTES == 4 && input_PACKED && !COUNTS_VALUES
 #define BINS_BY_EIGHT
+#endif
+#endif
+
+#ifdef BINS_BY_EIGHT
 
 /* bin_of for eight items. Even and odd ones are multiplied apart, so that no lane has to move far;
  * compilers widen all eight, which takes three times as long. */

@@ -183,6 +183,10 @@ static void view_pass_to_kernels(struct job *job, struct view *view, const struc
     key.moved = rule->moved;
     key.width = view->width & 0x1fffff;
     job_key(job, KEY_ARRAY, rule->name, key.bits);
+    /* NVIDIA's driver refuses a launch once a buffer has taken the place of a pointer, so such
+     * calls have kernel objects of their own. The text is the same. */
+    if (view->memory.kind == MEMORY_POINTER)
+        job_key(job, KEY_POINTER, rule->name, 0);
     view->start_argument = job->argument_count;
     job_push_argument(job, view->start);
     if (!view->packed)

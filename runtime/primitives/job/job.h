@@ -31,7 +31,7 @@ enum { JOB_COUNT_BITS = SIZE_MAX > UINT32_MAX ? 40 : 30 };
 /* The arguments that every kernel gets. */
 enum { ARGUMENT_EPOCH, ARGUMENT_PASS, ARGUMENT_COUNT };
 
-enum key_kind { KEY_SOURCE, KEY_DEFINE, KEY_ARGUMENT, KEY_ARRAY };
+enum key_kind { KEY_SOURCE, KEY_DEFINE, KEY_ARGUMENT, KEY_ARRAY, KEY_POINTER };
 
 /* Something that the program's text depends on. With the snippets, these identify it. */
 struct build_key {

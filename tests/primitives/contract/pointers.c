@@ -70,7 +70,7 @@ static void try_pointers(enum primitive_id primitive, const struct pointer_memor
     trial.mode = TRIAL_POINTERS;
     trial.pointers = pointers;
     ck_assert_msg(property_holds(&trial), "%s: %s", primitives[primitive].name, trial.failure);
-    /* The same kernels take buffers again. */
+    /* Buffers still work afterwards. */
     expect_property(primitive, shared.context, shared.queue, 100);
 }
 
@@ -107,6 +107,9 @@ START_TEST(bad_pointers_are_refused)
         return;
     }
     char *svm = svm_allocate(64);
+    cltick_scan_desc good = {4, .input = {.pointer = svm, .type = CLTICK_U32},
+                             .output = {.pointer = svm}};
+    ck_assert_cltick(cltickReserveScan(shared.queue, &good, NULL));
     expect_bad_scan(svm, svm + 4, CL_MEM_COPY_OVERLAP, "overlaps");
     expect_bad_scan(svm, svm + 33, CL_INVALID_VALUE, "output.pointer: is not aligned");
     cltick_gather_desc endless = {
@@ -128,6 +131,6 @@ Suite *pointers_suite(void)
     Suite *suite = suite_create("pointers");
     suite_add_for_each_primitive(suite, "contract", svm_goes_wherever_a_buffer_does);
     suite_add_for_each_primitive(suite, "contract", usm_goes_wherever_a_buffer_does);
-    suite_add(suite, "refusal", bad_pointers_are_refused);
+    suite_add(suite, "once", bad_pointers_are_refused);
     return suite;
 }
