@@ -1,7 +1,7 @@
 /* What particular compilers need. The host defines:
  *
  *   LOSES_COPIED_WRITES  Mesa before 26.1.
- *   INLINES_BEST_ALONE   Mesa from 26.2 on.
+ *   INLINES_BEST_ALONE   Mesa from 26.2 on, but for llvmpipe, which would crash.
  *   CONFUSES_NEIGHBOURS  NVIDIA's Vulkan compiler, under Zink.
  *   ROLLS_LOOPS          The compiler got a program wrong, and is now given its plainest form.
  *   CAPS_REGISTERS       The build options cap the registers.
