@@ -34,8 +34,7 @@ INLINE void stretch_merge(const call_t *c, local shared_t *shared, uint own, uin
     }
     uint j = own + place - i;
     bits_t key = shared->keys[i], other = shared->keys[j], merged[EACH];
-    FOR_EACH(n)
-    {
+    FOR_EACH (n) {
         bool is_other = (i >= own) | ((j < size) & overtakes(c, other, key));
         merged[n] = is_other ? other : key;
         uint source = is_other ? j : i;
@@ -49,8 +48,8 @@ INLINE void stretch_merge(const call_t *c, local shared_t *shared, uint own, uin
         other = is_other ? next : other;
     }
     group_barrier();
-    FOR_EACH(n)
-    shared->keys[(uint)LOCAL_ID * EACH + n] = merged[n];
+    FOR_EACH (n)
+        shared->keys[(uint)LOCAL_ID * EACH + n] = merged[n];
 }
 
 INLINE void tile_merge(const call_t *c, local shared_t *shared, ulong begin, uint size)
@@ -65,19 +64,17 @@ INLINE void tile_merge(const call_t *c, local shared_t *shared, ulong begin, uin
     const global uchar *from = input_address(c, first);
     const global uchar *from_other = other_input_address(c, first_other - own);
     bits_t held[EACH];
-    FOR_EACH(n)
-    {
+    FOR_EACH (n) {
         uint k = min(n * GROUP + (uint)LOCAL_ID, size - 1);
         held[n] = *(const global bits_t *)(k < own ? from + k * input_step(c)
                                                    : from_other + k * other_input_step(c));
     }
-    FOR_EACH(n)
-    shared->keys[n * GROUP + (uint)LOCAL_ID] = held[n];
+    FOR_EACH (n)
+        shared->keys[n * GROUP + (uint)LOCAL_ID] = held[n];
     group_barrier();
     stretch_merge(c, shared, own, size);
     group_barrier();
-    FOR_EACH(n)
-    {
+    FOR_EACH (n) {
         uint k = n * GROUP + (uint)LOCAL_ID;
         if (k >= size)
             continue;

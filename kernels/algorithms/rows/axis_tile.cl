@@ -10,8 +10,7 @@ typedef struct {
 INLINE void batch_load(const call_t *c, batch_t *batch, ulong place, ulong step, uint count)
 {
     const input_item nothing = {0};
-    FOR_AT_ONCE(n)
-    {
+    FOR_AT_ONCE (n) {
         batch->items[n] = nothing;
         if (n < count)
             batch->items[n] = input_load(c, place + n * step);
@@ -24,8 +23,7 @@ INLINE sum_t batch_fold(const call_t *c, const batch_t *batch, ulong place, ulon
                         ulong k, uint k_step)
 {
     sum_t sum = sum_identity();
-    FOR_AT_ONCE(n)
-    {
+    FOR_AT_ONCE (n) {
         if (n < count)
             sum = sum_combine(
                 sum, sum_of(value_of(c, batch->items[n], place + n * step), k + n * k_step));
@@ -91,8 +89,7 @@ INLINE void share_scan(const call_t *c, local carry_t *slots, share_t share)
         carry_t total, sum = carry_from(batch_fold(c, &batch, place, step, count, 0, 0));
         value_t running = carry_to_sum(carry_combine(earlier, team_scan(slots, team, sum, &total)));
         earlier = carry_combine(earlier, total);
-        FOR_AT_ONCE(n)
-        {
+        FOR_AT_ONCE (n) {
             if (n < count) {
                 value_t before = running;
                 running = value_combine(running, value_of(c, batch.items[n], place + n * step));

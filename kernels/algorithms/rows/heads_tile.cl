@@ -11,14 +11,13 @@
 
 INLINE void heads_clear(const call_t *c)
 {
-    FOR_STRIDED(quad, DIVIDE_UP(c->count + c->arg.shift, 128))
-    ((global uint4 *)HEADS(c))[quad] = 0;
+    FOR_STRIDED (quad, DIVIDE_UP(c->count + c->arg.shift, 128))
+        ((global uint4 *)HEADS(c))[quad] = 0;
 }
 
 INLINE void heads_mark(const call_t *c)
 {
-    FOR_STRIDED(row, row_count(c))
-    {
+    FOR_STRIDED (row, row_count(c)) {
         ulong head = row_head(c, row), bit = head + c->arg.shift;
         if (head < c->count && row_head(c, row + 1) != head)
             atomic_or(HEADS(c) + bit / 32, 1u << bit % 32);

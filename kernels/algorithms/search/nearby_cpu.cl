@@ -16,8 +16,8 @@ INLINE bool nearby_find(const call_t *c, keys_t keys, local const order_t *stage
 #define ORDER_NEARBY(k) order_at(c, last->low + (k))
     order_t most = ORDER_NEARBY((1 << NEARBY_BITS) - 1);
     bool are_near = true;
-    FOR_AT_ONCE(n)
-    are_near &= (quests[n].order >= last->order) & (quests[n].order <= most);
+    FOR_AT_ONCE (n)
+        are_near &= (quests[n].order >= last->order) & (quests[n].order <= most);
     if (are_near)
         QUESTS_BISECT_NEARBY(quests, last->low, NEARBY_BITS, ORDER_NEARBY)
     return are_near;

@@ -44,8 +44,8 @@ INLINE bool nearby_find(const call_t *c, keys_t keys, local const order_t *stage
 {
     (void)c, (void)keys;
     bool are_near = nearby->holds;
-    FOR_AT_ONCE(n)
-    are_near &= (quests[n].order >= nearby->least) & (quests[n].order <= nearby->most);
+    FOR_AT_ONCE (n)
+        are_near &= (quests[n].order >= nearby->least) & (quests[n].order <= nearby->most);
 #define ORDER_NEARBY(k) staged[k]
     if (are_near)
         QUESTS_BISECT_NEARBY(quests, nearby->first, STAGED_BITS, ORDER_NEARBY)

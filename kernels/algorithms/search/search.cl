@@ -62,19 +62,17 @@ typedef struct {
 INLINE void quests_bisect(const call_t *c, quest_t *quests)
 {
     place_t widest = 0;
-    FOR_AT_ONCE(n)
-    widest |= quests[n].high - quests[n].low;
+    FOR_AT_ONCE (n)
+        widest |= quests[n].high - quests[n].low;
     for (; widest; widest /= 2) {
         place_t middles[AT_ONCE];
         order_t found[AT_ONCE];
         /* A quest that is over looks at key 0, which costs less than a branch. */
-        FOR_AT_ONCE(n)
-        {
+        FOR_AT_ONCE (n) {
             middles[n] = quests[n].low + (quests[n].high - quests[n].low) / 2;
             found[n] = order_at(c, quests[n].low < quests[n].high ? middles[n] : 0);
         }
-        FOR_AT_ONCE(n)
-        {
+        FOR_AT_ONCE (n) {
             bool rises = (found[n] < quests[n].order) & (quests[n].low < quests[n].high);
             quests[n].low = rises ? middles[n] + 1 : quests[n].low;
             quests[n].high = rises ? quests[n].high : middles[n];
@@ -112,8 +110,7 @@ INLINE void quest_follow(const call_t *c, keys_t keys, quest_t *quest, place_t g
 INLINE void quests_guess(const call_t *c, keys_t keys, quest_t *quests)
 {
     float scale = as_float((127 - keys.shift) << 23), into[AT_ONCE], densities[AT_ONCE];
-    FOR_AT_ONCE(n)
-    {
+    FOR_AT_ONCE (n) {
         order_t height = clamp(quests[n].order, keys.least, keys.most) - keys.least;
         order_t bucket = height >> keys.shift;
         into[n] = (float)(height - (bucket << keys.shift));
@@ -121,8 +118,7 @@ INLINE void quests_guess(const call_t *c, keys_t keys, quest_t *quests)
         quests[n].high = TABLE(c)[bucket + 1];
     }
     place_t guesses[AT_ONCE];
-    FOR_AT_ONCE(n)
-    {
+    FOR_AT_ONCE (n) {
         quests[n].high = max(quests[n].high, quests[n].low);
         densities[n] = (float)(quests[n].high - quests[n].low) * scale;
         guesses[n] = quests[n].low + (place_t)(into[n] * densities[n]);
@@ -134,7 +130,7 @@ INLINE void quests_guess(const call_t *c, keys_t keys, quest_t *quests)
 #pragma unroll 1
     for (uint n = 0; n < AT_ONCE; n++)
 #else
-    FOR_AT_ONCE(n)
+    FOR_AT_ONCE (n)
 #endif
         quest_follow(c, keys, &quests[n], guesses[n], densities[n]);
 }
@@ -150,16 +146,14 @@ INLINE void table_fill(const call_t *c)
     ulong last = (keys.most - keys.least) >> keys.shift;
     for (uint round = 0; round < ROUNDS && work_index(round, 0) <= last + 1; round++) {
         quest_t quests[AT_ONCE];
-        FOR_AT_ONCE(n)
-        {
+        FOR_AT_ONCE (n) {
             ulong bucket = work_index(round, n);
             quests[n].order = keys.least + (order_t)(bucket << keys.shift);
             quests[n].low = bucket > last ? keys.count : 0;
             quests[n].high = keys.count;
         }
         quests_bisect(c, quests);
-        FOR_AT_ONCE(n)
-        {
+        FOR_AT_ONCE (n) {
             if (work_index(round, n) <= last + 1)
                 TABLE(c)[work_index(round, n)] = quests[n].low;
         }
@@ -177,8 +171,7 @@ INLINE order_t needle_order(const call_t *c, ulong i)
 
 /* Ends the quests among the 2^bits - 1 keys from `first` on, the k-th of which is ORDER(k). */
 #define QUESTS_BISECT_NEARBY(quests, first, bits, ORDER)                                           \
-    FOR_AT_ONCE(n)                                                                                 \
-    {                                                                                              \
+    FOR_AT_ONCE (n) {                                                                              \
         uint below = 0;                                                                            \
         FOR_UNROLLED (uint bit = 1; bit <= (bits); bit++) {                                        \
             uint step = 1u << ((bits)-bit);                                                        \
@@ -199,8 +192,7 @@ INLINE void bounds_find(const call_t *c, keys_t keys, local const order_t *stage
                         uint round, const order_t *needles, bool upper)
 {
     quest_t quests[AT_ONCE];
-    FOR_AT_ONCE(n)
-    {
+    FOR_AT_ONCE (n) {
         quests[n].order = needles[n] + upper;
         quests[n].low = 0;
         quests[n].high = keys.count;
@@ -211,8 +203,7 @@ INLINE void bounds_find(const call_t *c, keys_t keys, local const order_t *stage
         quests_bisect(c, quests);
     }
     nearby_note(nearby, quests[AT_ONCE - 1]);
-    FOR_AT_ONCE(n)
-    {
+    FOR_AT_ONCE (n) {
         ulong i = work_index(round, n);
         place_t place = upper && needles[n] == KEY_ONES ? keys.count : quests[n].low;
 #ifndef needles_TYPE
@@ -234,11 +225,12 @@ INLINE void needles_find(const call_t *c, local order_t *staged)
 {
     keys_t keys = keys_survey(c);
     nearby_t lower = {0}, upper = {0};
+    (void)lower, (void)upper;
     for (uint round = 0; round < ROUNDS && work_index(round, 0) - (uint)LOCAL_ID < c->count;
          round++) {
         order_t needles[AT_ONCE];
-        FOR_AT_ONCE(n)
-        needles[n] = needle_order(c, min(work_index(round, n), c->count - 1));
+        FOR_AT_ONCE (n)
+            needles[n] = needle_order(c, min(work_index(round, n), c->count - 1));
         nearby_prepare(c, keys, staged, &lower, &upper);
 #ifdef output_lower_TYPE
         bounds_find(c, keys, staged, &lower, round, needles, false);

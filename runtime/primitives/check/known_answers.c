@@ -464,17 +464,13 @@ static enum verdict describe_Transform(struct trial *trial)
     return trial_call(trial, &desc);
 }
 
-#define FOR_EACH_DESCRIBED(X)                                                                      \
-    X(Transform)                                                                                   \
-    X(Scan)                                                                                        \
-    X(ScanByKey)                                                                                   \
-    X(Reduce)                                                                                      \
-    X(SegmentedReduce)                                                                             \
-    X(ReduceRows)                                                                                  \
-    X(ScanRows)                                                                                    \
-    X(Search)                                                                                      \
-    X(Merge) X(Find) X(ReduceByKey) X(RunLength) X(Compact) X(Unique) X(Partition) X(Mask) X(Sort) \
-        X(SortRows) X(SortBy) X(TopK) X(TopKRows) X(Gather) X(Histogram)
+/* clang-format off */
+#define FOR_EACH_DESCRIBED(X) \
+    X(Transform) X(Scan) X(ScanByKey) X(Reduce) X(SegmentedReduce) X(ReduceRows) \
+    X(ScanRows) X(Search) X(Merge) X(Find) X(ReduceByKey) X(RunLength) \
+    X(Compact) X(Unique) X(Partition) X(Mask) X(Sort) X(SortRows) \
+    X(SortBy) X(TopK) X(TopKRows) X(Gather) X(Histogram)
+/* clang-format on */
 
 #define DEFINE_CHECK(Name)                                                                         \
     static enum verdict check_##Name(const struct job *job)                                        \

@@ -37,7 +37,7 @@ static struct block block_on_core(const struct rows *rows, struct shape shape, s
 {
     size_t most = size_max(size_min(shape.abreast, CORE_RUNNING_BYTES / carry_bytes), 1);
     size_t tile = size_max((size_t)shape.tile_kib * 1024 / item_bytes, 1);
-    size_t abreast = size_min(rows->inner, most);
+    size_t abreast = size_max(size_min(rows->inner, most), 1);
     size_t block = size_max(tile / size_max(rows->length, 1) / abreast, 1) * abreast;
     return (struct block){rows->inner > most ? most : block, 1, 1, most, divide_up(tile, abreast)};
 }
@@ -48,12 +48,13 @@ static struct block block_on_group(const struct job *job, const struct rows *row
     size_t at_once = job_has_long_loops(job)
                          ? 1
                          : divide_up(shape.rows, divide_up(item_bytes, BATCH_ITEM_BYTES));
-    at_once = size_min(at_once, rows->length <= SHORT_BATCH ? SHORT_BATCH : at_once);
+    at_once = size_max(size_min(at_once, rows->length <= SHORT_BATCH ? SHORT_BATCH : at_once), 1);
     size_t near = size_min(power_of_two_at_least(size_min(rows->inner, shape.group)),
                            power_of_two_at_most(shape.abreast));
-    size_t lanes = size_min(shape.group / near, power_of_two_at_most(rows->length / at_once /
-                                                                     (scans ? 1 : LEAST_BATCHES)));
-    return (struct block){shape.group / lanes, lanes, near, at_once, lanes * at_once};
+    size_t batches = rows->length / at_once / (scans ? 1 : LEAST_BATCHES);
+    size_t lanes = power_of_two_at_most(size_min((size_t)shape.group >> log2_of(near), batches));
+    return (struct block){(size_t)shape.group >> log2_of(lanes), lanes, near, at_once,
+                          lanes * at_once};
 }
 
 void axis_plan(struct job *job, const struct rows *rows, const struct view *input,
