@@ -44,7 +44,8 @@ INLINE void orders_load(const call_t *c, local batch_t *batches, const side_t *i
         FOR_UNROLLED (uint n = 0; n < AT_ONCE; n++) {
             uint k = first + n * GROUP;
             if (k < end)
-                ((local order_t *)batches)[k] = k < count ? key_order(c, keys[n]) : KEY_ONES;
+                batches[k / BATCH_KEYS].orders[k % BATCH_KEYS] =
+                    k < count ? key_order(c, keys[n]) : KEY_ONES;
         }
     }
 }
