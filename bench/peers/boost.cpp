@@ -85,7 +85,7 @@ template <typename T> static Queued plan_common(job &job)
         };
     }
     if (w.primitive == FIND)
-        return [=, index = start_of<uint32_t>(job, OUTPUT)](auto &queue) {
+        return [=, index = start_of<uint32_t>(job, OUTPUT)](auto &queue) mutable {
             auto found = compute::find_if(begin, end, _1 < limit, queue);
             index.write(found == end ? UINT32_MAX : uint32_t(found - begin), queue);
         };
