@@ -47,6 +47,18 @@ static void test_execution(struct times *times, const struct evidence *evidence,
     end->error_ns += time_minus(lead_end, end->ns);
 }
 
+/* How much of the time after the lead the enqueue calls can explain: none of what they took while
+ * the lead was still waiting. */
+static cl_ulong idle_after_lead(const struct evidence *evidence)
+{
+    if (!evidence->lead)
+        return evidence->gap_ns;
+    const cltick_time *queued = &evidence->lead->at[TIME_QUEUED];
+    cl_ulong calls_ended = queued->ns + queued->error_ns + evidence->gap_ns;
+    return time_min(evidence->gap_ns,
+                    time_minus(calls_ended, evidence->lead->at[TIME_END].ns) + REPAIR_SLACK_NS);
+}
+
 /* Plausible times can still leave work out. That shows as time between the timing markers which
  * neither the command nor the enqueue calls explain. Gives whether the times stay in doubt. */
 static bool test_length(struct times *times, const struct evidence *evidence, bool *start_is_good,
@@ -61,8 +73,9 @@ static bool test_length(struct times *times, const struct evidence *evidence, bo
                            ? time_minus(evidence->trail->at[TIME_START].ns, lead->at[TIME_END].ns)
                            : 0;
     bool is_buffer = evidence->kind == COMMAND_COMMAND_BUFFER;
-    bool starts_late =
-        time_minus(before, evidence->gap_ns) > length / 4 && before > REPAIR_SLACK_NS;
+    cl_ulong idle = idle_after_lead(evidence);
+    bool may_start_late = before > length / 4 && before > REPAIR_SLACK_NS;
+    bool starts_late = may_start_late && before - length / 4 > idle;
     if (evidence->method & METHOD_START_MAY_BE_LATE) {
         *start_is_good = lead && !is_buffer && !starts_late;
         start->error_ns += before;
@@ -75,14 +88,14 @@ static bool test_length(struct times *times, const struct evidence *evidence, bo
         end->error_ns += late;
     }
     bool is_empty = evidence->must_take_time && length == 0;
-    if (is_buffer ? length < between / 2 : is_empty && between > evidence->gap_ns) {
+    if (is_buffer ? length < between / 2 : is_empty && between > idle) {
         *start_is_good = *end_is_good = false;
     } else if (is_empty) {
         start->error_ns += evidence->window_ns;
         end->error_ns += evidence->window_ns;
-    } else if (evidence->kind == COMMAND_TRANSFER && starts_late && evidence->must_take_time) {
+    } else if (evidence->kind == COMMAND_TRANSFER && may_start_late && evidence->must_take_time) {
         start->error_ns += before;
-        return true;
+        return starts_late;
     }
     return is_empty;
 }

@@ -188,6 +188,30 @@ START_TEST(a_write_has_its_whole_length)
 }
 END_TEST
 
+/* The call lasts longer than the write, which waits behind a kernel or else runs at once. */
+START_TEST(a_slow_enqueue_hides_no_missing_length)
+{
+    bool is_unknown = _i > 0;
+    bool is_idle = _i == 2;
+    play("zink", is_unknown);
+    fake.bytes_per_ns = 1;
+    fake.write_call_ns = 20 * MILLISECOND;
+    fake.is_eager = is_idle;
+    rig_open(PROFILING);
+    launch_without_event(is_idle ? 1 : 100000);
+    static char host[RIG_BYTES];
+    cl_event event = NULL;
+    ck_assert_cl(
+        clEnqueueWriteBuffer(rig.queue, rig.buffer, CL_FALSE, 0, RIG_BYTES, host, 0, NULL, &event));
+    ck_assert_cl(clFinish(rig.queue));
+    cltick_event_times times = rig_times(event);
+    if (!is_unknown)
+        ck_assert_uint_ge(times.end.ns - times.start.ns, RIG_BYTES);
+    check_length(event, CL_ULONG_MAX);
+    rig_close();
+}
+END_TEST
+
 static const struct {
     struct fake_script script;
     cl_ulong most_error; /* once cltick has seen the fault */
@@ -244,6 +268,7 @@ Suite *harm_suite(void)
     tcase_add_loop_test(tests, times_go_on_after_the_counter_jumps_resets_or_wraps, 0,
                         COUNT(counters));
     tcase_add_loop_test(tests, a_write_has_its_whole_length, 0, 2);
+    tcase_add_loop_test(tests, a_slow_enqueue_hides_no_missing_length, 0, 3);
     tcase_add_loop_test(tests, a_blurred_time_is_not_passed_as_exact, 0, 2 * COUNT(blurred));
     tcase_add_test(tests, a_remote_kernel_keeps_its_length_on_the_hosts_clock);
     return suite;

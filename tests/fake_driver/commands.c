@@ -54,7 +54,10 @@ static cl_int write_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocki
                            size_t size, const void *host, WAITS)
 {
     (void)buffer, (void)offset, (void)host;
-    return transfer(queue, CL_COMMAND_WRITE_BUFFER, size, blocking, WAITS_ON);
+    cl_int status = transfer(queue, CL_COMMAND_WRITE_BUFFER, size, blocking, WAITS_ON);
+    if (fake.write_call_ns)
+        usleep((useconds_t)(fake.write_call_ns / 1000));
+    return status;
 }
 
 static cl_int copy_buffer(cl_command_queue queue, cl_mem source, cl_mem target, size_t from,
