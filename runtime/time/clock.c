@@ -34,7 +34,7 @@ void clock_use_host(struct clock *clock, clockid_t host_clock)
     clock->is_host_clock = true;
     clock->host_clock = host_clock;
     clock->counter.rate_is_known = true;
-    clock->correlation.count = 0;
+    clock->correlation = (struct correlation){0};
     correlation_add(&clock->correlation, read_host_clocks(host_clock));
     mutex_unlock(&clock->lock);
 }
@@ -55,7 +55,7 @@ static cl_ulong doubt_at(const struct clock *clock, cl_ulong host_ns)
 static bool is_due(const struct clock *clock, cl_ulong tolerance_ns)
 {
     const struct correlation *known = &clock->correlation;
-    if (known->count == 0)
+    if (known->count == 0 || tolerance_ns == 0)
         return true;
     cl_ulong now = host_now();
     return now - clock->last_attempt > SHORTEST_PAUSE_NS &&
@@ -84,7 +84,7 @@ void clock_add_reading(struct clock *clock, struct anchor reading)
     cl_ulong now = reading.ns[SIDE_HOST];
     /* A reading that waited behind the program's work can be worse than none. */
     if (!clock->is_host_clock &&
-        (known->count == 0 ||
+        (known->count == 0 || correlation_has_jumped(known, &reading) ||
          reading.error_ns <=
              2 * (correlation_convert(known, SIDE_HOST, now).error_ns + doubt_at(clock, now))))
         correlation_add(known, reading);
@@ -100,6 +100,18 @@ bool clock_rate_is_right(struct clock *clock)
     return is_right;
 }
 
+/* A device time that would lie before the latest jump, or in the future, may be from before it. */
+static void allow_for_jump(const struct correlation *known, cl_ulong device_ns,
+                           struct estimate *host)
+{
+    cl_ulong jumped_after = known->before_jump.ns[SIDE_HOST];
+    if (!jumped_after || estimate_may_lie_in(*host, jumped_after, host_now()))
+        return;
+    struct estimate old = correlation_convert_old(known, device_ns);
+    if (estimate_may_lie_in(old, 0, known->anchors[0].ns[SIDE_HOST]))
+        *host = old;
+}
+
 bool clock_convert(struct clock *clock, enum clock_side from, cl_ulong ns, struct estimate *other)
 {
     mutex_lock(&clock->lock);
@@ -108,6 +120,8 @@ bool clock_convert(struct clock *clock, enum clock_side from, cl_ulong ns, struc
         *other = (struct estimate){.ns = ns};
     else if (known)
         *other = correlation_convert(&clock->correlation, from, ns);
+    if (known && from == SIDE_DEVICE)
+        allow_for_jump(&clock->correlation, ns, other);
     if (known)
         other->error_ns += doubt_at(clock, from == SIDE_HOST ? ns : other->ns);
     mutex_unlock(&clock->lock);
@@ -145,7 +159,7 @@ double clock_correct(struct clock *clock, struct lifetime life, bool learns, str
 {
     mutex_lock(&clock->lock);
     if (counter_correct(&clock->counter, life, learns, times) && !clock->is_host_clock)
-        clock->correlation.count = 0;
+        clock->correlation = (struct correlation){0};
     double error = clock->counter.scale_error;
     mutex_unlock(&clock->lock);
     return error;

@@ -24,7 +24,8 @@ void clock_init(struct clock *clock, bool rate_is_known);
 void clock_use_host(struct clock *clock, clockid_t host_clock);
 
 /* Whether the correlation's error has grown by `tolerance_ns`, so that the caller should have the
- * device's clock read. A clock of the host's is read here instead. */
+ * device's clock read. A clock of the host's is read here instead. With no tolerance, a reading is
+ * always due. */
 bool clock_wants_reading(struct clock *clock, cl_ulong tolerance_ns);
 void clock_add_reading(struct clock *clock, struct anchor reading);
 

@@ -22,8 +22,11 @@ static double magnitude(double value)
     return value < 0 ? -value : value;
 }
 
-static bool has_jumped(const struct anchor *last, const struct anchor *next)
+bool correlation_has_jumped(const struct correlation *correlation, const struct anchor *next)
 {
+    if (correlation->count == 0)
+        return false;
+    const struct anchor *last = &correlation->anchors[correlation->count - 1];
     double host = difference(next->ns[SIDE_HOST], last->ns[SIDE_HOST]);
     double device = difference(next->ns[SIDE_DEVICE], last->ns[SIDE_DEVICE]);
     return host <= 0 || device <= 0 ||
@@ -51,9 +54,10 @@ static void thin(struct correlation *correlation, cl_ulong now)
 
 void correlation_add(struct correlation *correlation, struct anchor anchor)
 {
-    if (correlation->count > 0 &&
-        has_jumped(&correlation->anchors[correlation->count - 1], &anchor))
+    if (correlation_has_jumped(correlation, &anchor)) {
+        correlation->before_jump = correlation->anchors[correlation->count - 1];
         correlation->count = 0;
+    }
     if (correlation->count == CORRELATION_MAX_ANCHORS)
         thin(correlation, anchor.ns[SIDE_HOST]);
     correlation->anchors[correlation->count++] = anchor;
@@ -115,4 +119,10 @@ struct estimate correlation_convert(const struct correlation *correlation, enum 
     const struct anchor *after = before + 1;
     const struct anchor *nearer = ns - before->ns[from] < after->ns[from] - ns ? before : after;
     return project(nearer, from, ns, drift_between(before, after, from));
+}
+
+struct estimate correlation_convert_old(const struct correlation *correlation, cl_ulong device_ns)
+{
+    return project(&correlation->before_jump, SIDE_DEVICE, device_ns,
+                   (struct drift){0, UNMEASURED_DRIFT});
 }

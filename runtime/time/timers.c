@@ -18,20 +18,21 @@ static bool has_reading(struct timed_device *device)
     return clock_convert(&device->clock, SIDE_HOST, 0, &(struct estimate){0});
 }
 
-/* A context of the program's is best: a second one costs device memory, and waits its turn. */
-static void synchronise(struct timed_device *device)
+/* A context of the program's is best: a second one costs device memory, and waits its turn. If
+ * the clock may have jumped, the readings so far are of no use. */
+static void synchronise(struct timed_device *device, bool may_have_jumped)
 {
     cl_ulong began = host_now();
     check_read_origin(device);
-    if (!clock_wants_reading(&device->clock, TOLERANCE_NS))
+    if (!clock_wants_reading(&device->clock, may_have_jumped ? 0 : TOLERANCE_NS))
         return;
     struct context_device target;
     bool is_ours = !device->is_being_probed && queue_borrow_context(device, &target) == CL_SUCCESS;
     if (is_ours)
         prober_start(device, PROBE_READ_CLOCKS, target);
-    while (device->is_being_probed && host_now() - began < (!has_reading(device) ? FIRST_READING_NS
-                                                            : is_ours            ? FRESH_READING_NS
-                                                                                 : 0))
+    cl_ulong patience = !is_ours ? 0 : may_have_jumped ? FIRST_READING_NS : FRESH_READING_NS;
+    while (device->is_being_probed &&
+           host_now() - began < (has_reading(device) ? patience : FIRST_READING_NS))
         host_sleep(20 * MICROSECOND);
 }
 
@@ -70,7 +71,7 @@ cl_int timers_read_both(cl_device_id id, cl_ulong *device_ns, cl_ulong *host_ns)
         if (status != CL_SUCCESS || is_on_time_base(device, life, device_ns))
             return status;
     }
-    synchronise(device);
+    synchronise(device, false);
     if (!clock_tell(&device->clock, device_ns, host_ns))
         return is_native ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
     return is_native ? driver.clGetHostTimer(id, host_ns) : CL_SUCCESS;
@@ -103,8 +104,10 @@ cl_int cltickDeviceToHostTime(cl_device_id device, cl_ulong device_ns, cl_ulong 
     if (status != CL_SUCCESS)
         return error_set(status, "device: the driver does not describe it (error %d)", status);
 
-    synchronise(state);
     struct estimate host;
+    synchronise(state,
+                clock_convert(&state->clock, SIDE_DEVICE, device_ns, &host) &&
+                    !estimate_may_lie_in(host, state->identified, host_now() + REPAIR_SLACK_NS));
     if (!clock_convert(&state->clock, SIDE_DEVICE, device_ns, &host))
         return error_set(CL_OUT_OF_RESOURCES,
                          "device: its clock could not be read; it may be busy");

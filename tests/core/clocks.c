@@ -1,7 +1,6 @@
 /* Timer queries, conversion to host time and wrapping counters, against the fake driver's clock. */
-#include "tests/core/rig.h"
+#include "tests/core/faked.h"
 #include "tests/core/suites.h"
-#include "tests/fake_driver/fake.h"
 
 static const struct fake_script clocks[] = {
     {.drift = 0},
@@ -50,6 +49,38 @@ START_TEST(timers_follow_the_clock_of_the_events)
     }
     rig_close();
     ck_assert_int_eq(fake_objects_left(0), 0);
+}
+END_TEST
+
+static bool converts_truly(cl_event event)
+{
+    cltick_time end = rig_times(event).end;
+    cl_ulong converted = 0;
+    cl_ulong error = 0;
+    ck_assert_cl(cltickDeviceToHostTime(rig.device, end.ns, &converted, &error));
+    cl_ulong truth = fake_truth_of(event).end;
+    error += end.error_ns;
+    return converted + error >= truth && converted <= truth + error;
+}
+
+START_TEST(times_from_both_sides_of_a_jump_convert)
+{
+    fake = (struct fake_script){FAKE_NVIDIA, .jump = _i ? -600000000000 : 600000000000};
+    rig_open(PROFILING);
+    cl_event before = rig_work(1000, NULL);
+    ck_assert_cl(clFinish(rig.queue));
+    ck_assert(converts_truly(before));
+    wait_for_prober();
+    fake.jump_time = host_now();
+    cl_event after = rig_work(1000, NULL);
+    ck_assert_cl(clFinish(rig.queue));
+    for (int round = 0; round < 2; round++) {
+        ck_assert(converts_truly(after));
+        ck_assert(converts_truly(before));
+        host_sleep(20 * MILLISECOND);
+    }
+    ck_assert_cl(clReleaseEvent(before) | clReleaseEvent(after));
+    rig_close();
 }
 END_TEST
 
@@ -162,6 +193,7 @@ Suite *clocks_suite(void)
     Suite *suite = suite_create("Clocks");
     TCase *tests = rig_case(suite, "clocks");
     tcase_add_loop_test(tests, timers_follow_the_clock_of_the_events, 0, COUNT(clocks));
+    tcase_add_loop_test(tests, times_from_both_sides_of_a_jump_convert, 0, 2);
     tcase_add_test(tests, a_drivers_good_timers_pass_through);
     tcase_add_test(tests, timers_need_no_queue_and_give_their_context_back);
     tcase_add_test(tests, a_counter_wraps_inside_a_kernel);
