@@ -1,7 +1,7 @@
 /* Judges the times of each type of command by the host's clock and by its neighbours' times. */
 #include "cli/doctor/examine.h"
 
-enum { NEIGHBOUR_TRIALS = 24, DURATION_TRIALS = 5, SMALL_BYTES = 4096 };
+enum { NEIGHBOUR_TRIALS = 24, LONG_NEIGHBOUR_TRIALS = 2, DURATION_TRIALS = 16, SMALL_BYTES = 4096 };
 
 /* The worst comes last. */
 enum verdict {
@@ -150,20 +150,30 @@ static enum verdict judge_alone(const cl_ulong times[TIMES])
     return times[QUEUED] == 0 ? NO_QUEUED : TRUE;
 }
 
-/* Enqueues the command between two kernels. False if the device does not have it. */
-static bool judge_place(const struct rig *rig, enqueuer *enqueue, enum verdict *verdict,
-                        cl_ulong times[3][TIMES])
+/* A wrong QUEUED or SUBMIT does not matter for that. */
+static bool can_be_neighbour(const cl_ulong times[TIMES])
+{
+    return times[START] >= MICROSECOND && times[START] <= times[END];
+}
+
+/* Enqueues the command between two kernels. False if the device does not have it. Long ones
+ * show a stamp that was taken at the enqueue, or borrowed from the next command of the batch. */
+static bool judge_place(const struct rig *rig, enqueuer *enqueue, bool are_long,
+                        enum verdict *verdict, cl_ulong times[3][TIMES])
 {
     cl_event events[3];
-    rig_check(enqueue_kernel(rig, false, &events[0]), "launching a kernel");
+    rig_check(enqueue_kernel(rig, are_long, &events[0]), "launching a kernel");
+    if (are_long)
+        rig_check(rig->cl.clFlush(rig->queue), "flushing a queue");
     if (enqueue(rig, false, &events[1]) != CL_SUCCESS)
         return false;
-    rig_check(enqueue_kernel(rig, false, &events[2]), "launching a kernel");
-    bool has_after = rig_take_times(rig, events[2], times[2]) && judge_alone(times[2]) == TRUE;
-    bool has_before = rig_take_times(rig, events[0], times[0]) && judge_alone(times[0]) == TRUE;
+    rig_check(enqueue_kernel(rig, are_long, &events[2]), "launching a kernel");
+    bool has_after = rig_take_times(rig, events[2], times[2]) && can_be_neighbour(times[2]);
+    bool has_before = rig_take_times(rig, events[0], times[0]) && can_be_neighbour(times[0]);
     *verdict = rig_take_times(rig, events[1], times[1]) ? judge_alone(times[1]) : NO_TIMES;
-    if (*verdict < MISPLACED && ((has_before && times[1][END] < times[0][END]) ||
-                                 (has_after && times[1][END] > times[2][END])))
+    cl_ulong latest = times[2][END] - (are_long ? (times[2][END] - times[2][START]) / 2 : 0);
+    if (*verdict < MISPLACED &&
+        ((has_before && times[1][END] < times[0][END]) || (has_after && times[1][END] > latest)))
         *verdict = MISPLACED;
     return true;
 }
@@ -204,7 +214,7 @@ json_t *examine_command(const struct rig *rig, size_t number)
     for (int trial = 0; trial < NEIGHBOUR_TRIALS; trial++) {
         enum verdict verdict = TRUE;
         cl_ulong times[3][TIMES] = {0};
-        if (!judge_place(rig, type->enqueue, &verdict, times))
+        if (!judge_place(rig, type->enqueue, trial < LONG_NEIGHBOUR_TRIALS, &verdict, times))
             return NULL;
         if (sample && verdict <= worst)
             continue;

@@ -100,6 +100,21 @@ START_TEST(it_finds_true_times_on_odd_drivers)
 }
 END_TEST
 
+START_TEST(it_sees_markers_that_are_stamped_early_or_late)
+{
+    setenv("FAKE_PERSONALITY", _i ? "rocm" : "intel-gpu", 1);
+    json_t *report = json_loads(doctor("--format=json", 0), 0, NULL);
+    const char *without = NULL;
+    const char *with = NULL;
+    ck_assert_int_eq(json_unpack(report, "{s[{s{s{ss ss}}}]}", "devices", "commands", "marker",
+                                 "without", &without, "with", &with),
+                     0);
+    ck_assert_str_eq(without, "misplaced");
+    ck_assert_str_eq(with, "true");
+    json_decref(report);
+}
+END_TEST
+
 START_TEST(with_no_platform_it_says_what_to_install)
 {
     setenv("OCL_ICD_VENDORS", "/no/such/folder/", 1);
@@ -130,6 +145,7 @@ int main(int argc, char **argv)
         tcase_add_test(tests, a_wrong_result_gets_no_score);
         tcase_add_test(tests, it_goes_on_after_a_crash_and_gives_a_report_to_paste);
         tcase_add_loop_test(tests, it_finds_true_times_on_odd_drivers, 0, 3);
+        tcase_add_loop_test(tests, it_sees_markers_that_are_stamped_early_or_late, 0, 2);
         tcase_add_test(tests, with_no_platform_it_says_what_to_install);
         tcase_add_test(tests, bad_usage_is_refused);
     } else {
