@@ -111,8 +111,7 @@ static void queue_cache_destroy(struct queue_cache *cache)
     }
     scratch_release_all(&cache->scratch);
     host_store_destroy(cache->host_store);
-    if (cache->side.probe)
-        driver.clReleaseEvent(cache->side.probe);
+    waiter_release(cache->side.probe);
     if (cache->side.program)
         driver.clReleaseProgram(cache->side.program);
     if (cache->side.queue)

@@ -3,6 +3,7 @@
 #define CLTICK_RUNTIME_PRIMITIVES_CACHES_H
 
 #include "runtime/os/lock.h"
+#include "runtime/primitives/check/waiter.h"
 #include "runtime/primitives/compile/kernel_set.h"
 #include "runtime/primitives/memory/host_arrays.h"
 
@@ -31,7 +32,7 @@ struct queue_cache {
     struct side_queue {
         cl_command_queue queue;
         cl_program program;
-        cl_event probe;
+        struct waiter *probe;
     } side;
     /* NULL until a blocking call leaves one, and while another has taken it. */
     struct host_store *_Atomic host_store;

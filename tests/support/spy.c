@@ -210,6 +210,14 @@ cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_size, void *p
     return answer(&version, sizeof version, param_value_size, param_value, param_value_size_ret);
 }
 
+static cl_int describe_event(cl_event event, cl_event_info name, size_t room, void *value,
+                             size_t *size_out)
+{
+    if (name == CL_EVENT_COMMAND_EXECUTION_STATUS && spy.status_blocks)
+        (void)below.clWaitForEvents(1, &event);
+    return below.clGetEventInfo(event, name, room, value, size_out);
+}
+
 static cl_int init(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
                    cl_uint *num_entries_ret, const cl_icd_dispatch **layer_dispatch_ret)
 {
@@ -222,6 +230,7 @@ static cl_int init(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
     WATCHED(OVERRIDE_CALL, OVERRIDE_MAKE)
     table.clEnqueueNDRangeKernel = launch;
     table.clBuildProgram = build;
+    table.clGetEventInfo = describe_event;
     table.clGetDeviceInfo = describe_device;
     table.clGetPlatformInfo = describe_platform;
     *num_entries_ret = (cl_uint)(size / sizeof(void *));

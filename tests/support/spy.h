@@ -33,6 +33,9 @@ extern struct spy {
     size_t max_argument_bytes;
     cl_ulong max_buffer_bytes;
 
+    /* As on rusticl, asking for a command's status waits for its end. */
+    atomic_bool status_blocks;
+
     /* Which of the primitives' programs get kernels that do nothing. */
     enum { SPY_NO_PROGRAM, SPY_ALL_BUT_PLAIN, SPY_EVERY_PROGRAM } miscompiles;
 } spy;

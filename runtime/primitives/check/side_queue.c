@@ -3,7 +3,6 @@
 
 #include "runtime/driver.h"
 #include "runtime/os/clock.h"
-#include "runtime/os/thread.h"
 #include "runtime/primitives/caches.h"
 #include "runtime/primitives/lifetime.h"
 
@@ -13,36 +12,6 @@
 #define CPU_PROBE_NS (500 * MILLISECOND)
 #define GPU_TRIAL_NS (3 * SECOND)
 #define CPU_TRIAL_NS (10 * SECOND)
-
-static cl_int progress_after(cl_event event, cl_ulong patience)
-{
-    cl_int progress = CL_QUEUED;
-    for (cl_ulong start = host_now(), waited = 0;; waited = host_now() - start) {
-        if (driver_event_progress(event, &progress))
-            return CL_INVALID_EVENT;
-        if (progress <= CL_COMPLETE || waited >= patience)
-            return progress;
-        host_sleep(waited < MILLISECOND ? 20 * MICROSECOND : MILLISECOND);
-    }
-}
-
-static void *wait_and_release(void *data)
-{
-    cl_event event = data;
-    (void)driver.clWaitForEvents(1, &event);
-    driver.clReleaseEvent(event);
-    return NULL;
-}
-
-/* pocl-cuda ends no command until somebody waits for it, and the caller must be free to give up. */
-static cl_int await_briefly(cl_event event, cl_ulong patience)
-{
-    cl_int progress = progress_after(event, 2 * MILLISECOND);
-    if (progress > CL_COMPLETE && !driver.clRetainEvent(event) &&
-        thread_start(wait_and_release, event) != 0)
-        driver.clReleaseEvent(event);
-    return progress_after(event, patience);
-}
 
 /* NULL if that fails. */
 static cl_event probe_launch(const struct job *job, struct side_queue *side)
@@ -67,22 +36,28 @@ static cl_event probe_launch(const struct job *job, struct side_queue *side)
     return event;
 }
 
+/* Makes the command the side queue's probe, and waits a while for it. */
+static enum verdict probe_await(struct side_queue *side, cl_event event, cl_ulong patience)
+{
+    waiter_release(side->probe);
+    side->probe = waiter_start(event);
+    cl_int progress = side->probe ? waiter_progress(side->probe, patience) : CL_OUT_OF_RESOURCES;
+    return progress == CL_COMPLETE  ? VERDICT_RIGHT
+           : progress > CL_COMPLETE ? VERDICT_BUSY
+                                    : VERDICT_NONE;
+}
+
 /* A probe that is stuck is kept, so that later calls need not wait to learn the same. */
 enum verdict side_queue_open(const struct job *job, cl_command_queue *queue)
 {
     struct side_queue *side = &job->cache->side;
-    if (side->probe && progress_after(side->probe, 0) > CL_COMPLETE)
+    if (side->probe && waiter_progress(side->probe, 0) > CL_COMPLETE)
         return VERDICT_BUSY;
-    if (side->probe)
-        driver.clReleaseEvent(side->probe);
     if (!side->queue)
         side->queue = driver.clCreateCommandQueue(job->context, job->device->id, 0, NULL);
     *queue = side->queue;
-    side->probe = side->queue ? probe_launch(job, side) : NULL;
-    if (!side->probe)
-        return VERDICT_NONE;
-    cl_ulong patience = job->device->is_cpu ? CPU_PROBE_NS : GPU_PROBE_NS;
-    return await_briefly(side->probe, patience) > CL_COMPLETE ? VERDICT_BUSY : VERDICT_RIGHT;
+    return probe_await(side, side->queue ? probe_launch(job, side) : NULL,
+                       job->device->is_cpu ? CPU_PROBE_NS : GPU_PROBE_NS);
 }
 
 /* The program's work may have started since the probe. The command then takes the probe's place. */
@@ -90,12 +65,7 @@ enum verdict side_queue_await(const struct job *job, cl_event event)
 {
     struct side_queue *side = &job->cache->side;
     (void)driver.clFlush(side->queue);
-    driver.clReleaseEvent(side->probe);
-    side->probe = event;
-    cl_int progress = await_briefly(event, job->device->is_cpu ? CPU_TRIAL_NS : GPU_TRIAL_NS);
-    return progress == CL_COMPLETE  ? VERDICT_RIGHT
-           : progress > CL_COMPLETE ? VERDICT_BUSY
-                                    : VERDICT_NONE;
+    return probe_await(side, event, job->device->is_cpu ? CPU_TRIAL_NS : GPU_TRIAL_NS);
 }
 
 void side_queue_close(cl_command_queue queue)

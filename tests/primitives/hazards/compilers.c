@@ -92,9 +92,11 @@ START_TEST(a_check_does_not_wait_for_a_busy_device)
     clFlush(queue);
     while (!flags[HAS_BEGUN])
         continue;
+    spy.status_blocks = true;
     cl_int status = cltickEnqueueReduce(
         queue, &(cltick_reduce_desc){.count = 3, .input = ARRAY(items, U32), .output = {sum}}, 0,
         NULL, NULL);
+    spy.status_blocks = false;
     flags[IS_OVER] = 1;
     clFinish(queue);
     stop_pretending();
