@@ -90,13 +90,17 @@ struct value_sizes arithmetic_plan(struct job *job, const struct arithmetic *ari
 
 struct value_sizes arithmetic_plan_reduction(struct job *job, const struct arithmetic *arithmetic,
                                              const struct view *input, const struct view *output,
-                                             const struct view *index)
+                                             const cltick_array *declared, const struct view *index)
 {
     /* A value and its 64-bit index. */
     enum { EXTREME_BYTES = 16 };
     if (!view_present(index))
         return arithmetic_plan(job, arithmetic, input, output);
-    const struct view *result = view_present(output) ? output : input;
+    const struct view mapped = {
+        .field = "output", .type = declared->type, .width = size_max(declared->width, 1)};
+    const struct view *result = view_present(output)                ? output
+                                : arithmetic->map && declared->type ? &mapped
+                                                                    : input;
     if (arithmetic->op != CLTICK_MIN && arithmetic->op != CLTICK_MAX)
         job_fail(job, CL_INVALID_VALUE, "%s: needs op to be CLTICK_MIN or CLTICK_MAX",
                  index->field);

@@ -49,9 +49,11 @@ const struct view *arithmetic_output(struct job *job, const cltick_array *array,
 struct value_sizes arithmetic_plan(struct job *job, const struct arithmetic *arithmetic,
                                    const struct view *input, const struct view *result);
 
-/* The same for a reduction, whose `output` may be absent if the `index` of its extreme is not. */
+/* The same for a reduction, whose `output` may be absent if the `index` of its extreme is not. A
+ * map then still has the type that the caller `declared` for it. */
 struct value_sizes arithmetic_plan_reduction(struct job *job, const struct arithmetic *arithmetic,
                                              const struct view *input, const struct view *output,
+                                             const cltick_array *declared,
                                              const struct view *index);
 
 #endif

@@ -13,7 +13,7 @@ void plan_Reduce(struct job *job, const cltick_reduce_desc *desc)
         job, &desc->output, input,
         (struct array_rule){.items = 1, .optional = view_present(index), .filled = true});
     struct value_sizes sizes =
-        arithmetic_plan_reduction(job, ARITHMETIC_OF(desc), input, output, index);
+        arithmetic_plan_reduction(job, ARITHMETIC_OF(desc), input, output, &desc->output, index);
 
     job_source(job, "algorithms/reduce/reduce.cl");
     fold_plan(job, &(struct fold){.algorithm = ALGORITHM_reduce,

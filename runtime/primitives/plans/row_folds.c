@@ -29,7 +29,7 @@ static void reduce_rows(struct job *job, struct rows rows, const cltick_reduce_r
         (struct array_rule){
             .items = job->count, .optional = view_present(indices), .filled = true});
     struct value_sizes sizes =
-        arithmetic_plan_reduction(job, ARITHMETIC_OF(desc), input, output, indices);
+        arithmetic_plan_reduction(job, ARITHMETIC_OF(desc), input, output, &desc->output, indices);
     size_t items = rows_pass(job, &rows);
     view_must_hold(job, indices, rows.by_offsets ? items : rows.length);
     if (job->status)

@@ -42,6 +42,21 @@ START_TEST(an_input_of_identities_has_a_first_minimum)
 }
 END_TEST
 
+/* As integers, both of the first two distances would be 0. */
+START_TEST(an_absent_output_gives_an_extremes_map_its_type)
+{
+    cl_mem results = BUFFER_OF(cl_uint, 77, 77);
+    cltick_array items = ARRAY(BUFFER_OF(cl_uint, 3, 4, 9), U32);
+    const char *distance = "fabs(x - 3.9f)";
+    ENQUEUE(Reduce, cltick_reduce_desc, .count = 3, .op = CLTICK_MIN, .input = items,
+            .map = distance, .output.type = CLTICK_F32, .output_index = {results});
+    ENQUEUE(ReduceRows, cltick_reduce_rows_desc, .count = 1, .rows.length = 3, .op = CLTICK_MIN,
+            .input = items, .map = distance, .output.type = CLTICK_F32,
+            .output_indices = {results, .offset = 1});
+    ck_assert_buffer(results, cl_uint, 1, 1);
+}
+END_TEST
+
 START_TEST(an_exclusive_scan_works_in_place)
 {
     size_t count = _i ? MANY - 1 : 4;
@@ -288,6 +303,7 @@ Suite *fold_hazards_suite(void)
     suite_add(suite, "contract", an_empty_input_gives_the_identity);
     suite_add(suite, "contract", a_maximum_propagates_nan);
     suite_add(suite, "contract", an_input_of_identities_has_a_first_minimum);
+    suite_add(suite, "contract", an_absent_output_gives_an_extremes_map_its_type);
     suite_add_loop(suite, "contract", an_exclusive_scan_works_in_place, 2);
     suite_add(suite, "contract", no_carry_survives_from_an_earlier_call);
     suite_add(suite, "contract", a_narrow_input_is_summed_in_the_outputs_type);
