@@ -290,7 +290,8 @@ typedef struct cltick_array {
 } cltick_array;
 
 /* A number of items that may be left out. Give it as CLTICK_LIMIT(n), which holds for every n, zero
- * included. A limit that is left out has its field's default, and a bare number is refused.
+ * included. A limit that is left out has its field's default. A bare number is refused, and so is a
+ * negative n, such as (size_t)-1.
  * Bindings store n | CLTICK_LIMIT_GIVEN in a 64-bit integer, or 0 for the default. */
 typedef struct cltick_limit {
     cl_ulong bits;
@@ -465,7 +466,8 @@ typedef struct cltick_reduce_desc {
     cltick_array input;
     cltick_array output;
     /* With MIN or MAX of width 1: receives the index of the first item that equals the result (all
-     * bits set for an empty input). `output` is then optional. */
+     * bits set for an empty input). `output` may then be absent, but still gives the type of a
+     * `map`. */
     cltick_array output_index;
     cltick_op op;
     cl_uint reserved_word;

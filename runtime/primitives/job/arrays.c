@@ -230,12 +230,18 @@ const struct view *job_array(struct job *job, const cltick_array *array,
 
 size_t job_limit(struct job *job, const char *field, cltick_limit limit, size_t fallback)
 {
-    /* A 32-bit size must neither wrap nor come out as ITEMS_TO_END. */
+    /* A size that went below zero has its top bits set; on a 64-bit host the flag hides one. */
+    const cl_ulong most = (SIZE_MAX & ~CLTICK_LIMIT_GIVEN) / 2;
     cl_ulong items = limit.bits & ~CLTICK_LIMIT_GIVEN;
-    if (limit.bits & CLTICK_LIMIT_GIVEN)
-        return items < ITEMS_TO_END ? (size_t)items : ITEMS_TO_END - 1;
+    bool is_given = limit.bits & CLTICK_LIMIT_GIVEN;
+    if (is_given && items <= most)
+        return (size_t)items;
+    if (is_given)
+        job_fail(job, CL_INVALID_VALUE,
+                 "%s: is negative, or a size that went below zero; for no limit, leave it out",
+                 field);
     /* If bare numbers worked, one that came out as zero would be taken for no limit. */
-    if (limit.bits)
+    else if (limit.bits)
         job_fail(job, CL_INVALID_VALUE,
                  "%s: is a bare number; since cltick 0.2 a limit is given as CLTICK_LIMIT(%zu)",
                  field, (size_t)limit.bits);

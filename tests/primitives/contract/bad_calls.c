@@ -184,6 +184,16 @@ START_TEST(bad_operands_are_refused)
 }
 END_TEST
 
+/* The room left in a region that has overflowed must not pass for a large limit. */
+START_TEST(negative_limits_are_refused)
+{
+    size_t region = 4, used = 5;
+    REFUSE(Compact, "below zero", desc->output_limit = CLTICK_LIMIT(region - used));
+    REFUSE(ReduceByKey, "below zero", desc->output_limit = CLTICK_LIMIT(-3));
+    REFUSE(Scatter, "below zero", desc->indexed_limit = CLTICK_LIMIT(region - used));
+}
+END_TEST
+
 /* That is what a program built for version 0.1 passes. */
 START_TEST(bare_numbers_are_refused_as_limits)
 {
@@ -261,6 +271,7 @@ Suite *bad_calls_suite(void)
     suite_add(suite, "refusal", bad_selections_are_refused);
     suite_add(suite, "refusal", narrow_counts_are_refused);
     suite_add(suite, "refusal", bad_operands_are_refused);
+    suite_add(suite, "refusal", negative_limits_are_refused);
     suite_add(suite, "refusal", bare_numbers_are_refused_as_limits);
     suite_add(suite, "refusal", bad_sorts_moves_and_bins_are_refused);
     suite_add(suite, "refusal threads", each_thread_has_its_own_message);
