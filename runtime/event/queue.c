@@ -9,7 +9,6 @@
 
 _Atomic(struct queue_slot *) queue_buckets[1 << QUEUE_BUCKET_BITS];
 static _Atomic cltick_door last_door;
-struct lock tables_guard;
 
 /* A forked child may release objects on its way out, and must find the lock free. */
 static void guard_against_fork(void)

@@ -2,6 +2,7 @@
 #include "runtime/os/process.h"
 #include "runtime/recorder/state.h"
 
+bool recorder_enabled;
 struct recorder recorder = {.generation = 1};
 _Thread_local struct recorder_thread recorder_thread;
 

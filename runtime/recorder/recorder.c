@@ -10,8 +10,6 @@
 
 enum { DEVICE_NAME_SIZE = 1024 };
 
-bool recorder_enabled;
-
 /* The parent's other threads may have been changing anything, so the child abandons it all. It
  * joins the recording afresh if it ever uses OpenCL. */
 static void reset_in_child(void)

@@ -12,6 +12,7 @@ endforeach()
 add_shipping_test(fetch-content fetch_content.sh ${PROJECT_SOURCE_DIR})
 add_shipping_test(exports exports.sh $<TARGET_FILE:cltick> ${PROJECT_SOURCE_DIR}/include/cltick.h
                   ${OpenCL_LIBRARY})
+add_shipping_test(no_circles no_circles.sh $<TARGET_OBJECTS:cltick>)
 
 add_shipping_test(header header.sh ${PROJECT_SOURCE_DIR}/include ${OpenCL_INCLUDE_DIR}
                   ${CMAKE_C_COMPILER} $<$<BOOL:${CLTICK_CLANG}>:${CLTICK_CLANG}>)

@@ -1,7 +1,5 @@
 #include "runtime/primitives/device/tuning_file.h"
 
-#include "runtime/driver.h"
-#include "runtime/error.h"
 #include "runtime/primitives/compile/source.h"
 #include "runtime/settings.h"
 
@@ -109,23 +107,14 @@ bool tuning_file_read(const struct device *device, struct tuning *tuning)
     return !fault;
 }
 
-cl_int tuning_describe(cl_device_id id, size_t size, struct tuning_description *description)
+void tuning_file_describe(const struct device *device, struct tuning_description *description)
 {
-    if (size != sizeof *description)
-        return error_set(CL_INVALID_VALUE, "the command and the library are of different versions");
-    struct device device;
-    cl_int status = driver_init();
-    if (!status)
-        status = device_init(&device, id);
-    if (status)
-        return status;
-    *description = (struct tuning_description){.file.build = build_identity(&device),
-                                               .table = *table_of(&device),
-                                               .max_group = device.max_group,
-                                               .limits_loops = device.traits & DRIVER_LIMITS_LOOPS,
-                                               .uses_ptx = device.target.uses_ptx};
-    (void)snprintf(description->family, sizeof description->family, "%s", device.family);
-    tuning_file_locate(&description->file, &device);
-    (void)tuning_file_read(&device, &description->saved);
-    return CL_SUCCESS;
+    *description = (struct tuning_description){.file.build = build_identity(device),
+                                               .table = *table_of(device),
+                                               .max_group = device->max_group,
+                                               .limits_loops = device->traits & DRIVER_LIMITS_LOOPS,
+                                               .uses_ptx = device->target.uses_ptx};
+    (void)snprintf(description->family, sizeof description->family, "%s", device->family);
+    tuning_file_locate(&description->file, device);
+    (void)tuning_file_read(device, &description->saved);
 }

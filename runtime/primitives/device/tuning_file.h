@@ -39,6 +39,8 @@ struct tuning_description {
     bool limits_loops, uses_ptx;
 };
 
+void tuning_file_describe(const struct device *device, struct tuning_description *description);
+
 /* The command looks this up by name. It is no part of the API, and `size` keeps apart builds that
  * disagree about the struct. */
 #define TUNING_DESCRIBE_NAME "cltickInternalDescribeTuning"

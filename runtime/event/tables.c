@@ -1,0 +1,3 @@
+#include "runtime/event/tables.h"
+
+struct lock tables_guard;
