@@ -51,9 +51,14 @@ START_TEST(it_grades_a_real_driver)
                          has_clock ? bare : "placeholders");
     }
     json_t *device = json_array_get(json_object_get(report, "devices"), 0);
-    ck_assert_pstr_eq(
-        json_string_value(json_object_get(json_object_get(device, "primitives"), "Sort")),
-        getenv("CLTICK_CHECK") ? "not checked" : "right");
+    json_t *primitives = json_object_get(device, "primitives");
+    const char *expected = getenv("CLTICK_CHECK") ? "not checked" : "right";
+    ck_assert_ptr_nonnull(json_object_get(primitives, "Sort"));
+    json_object_foreach(primitives, name, verdicts)
+    {
+        ck_assert_msg(strcmp(json_string_value(verdicts), expected) == 0, "%s: %s", name,
+                      json_string_value(verdicts));
+    }
     json_decref(report);
 }
 END_TEST

@@ -387,7 +387,8 @@ static enum verdict describe_Merge(struct trial *trial)
         trial_array(trial, &desc.values_input, "values_input", half, TRIAL_OPTIONAL)->values,
         trial_array(trial, &desc.other_values_input, "other_values_input", half, TRIAL_OPTIONAL)
             ->values};
-    cl_long *output = OPTIONAL(output, 2 * half)->values;
+    cl_long *output =
+        (trial->job->view_count ? OPTIONAL(output, 2 * half) : OUTPUT(output, 2 * half))->values;
     cl_long *merged_values = OPTIONAL(values_output, 2 * half)->values;
     cl_long *indices = OPTIONAL(output_indices, 2 * half)->values;
     OPTIONAL(output_count, 1)->values[0] = (cl_long)(2 * half);
