@@ -37,7 +37,7 @@ INLINE order_t order_at(const call_t *c, place_t place)
     return key_order(c, *(const global bits_t *)input_address(c, place));
 }
 
-INLINE keys_t keys_survey(const call_t *c)
+INLINE keys_t keys_measure(const call_t *c)
 {
     keys_t keys = {(place_t)c->arg.most_keys, 0, 0, 0};
 #ifdef key_count_TYPE
@@ -142,7 +142,7 @@ INLINE ulong work_index(uint round, uint n)
 
 INLINE void table_fill(const call_t *c)
 {
-    keys_t keys = keys_survey(c);
+    keys_t keys = keys_measure(c);
     ulong last = (keys.most - keys.least) >> keys.shift;
     for (uint round = 0; round < ROUNDS && work_index(round, 0) <= last + 1; round++) {
         quest_t quests[AT_ONCE];
@@ -223,7 +223,7 @@ INLINE void bounds_find(const call_t *c, keys_t keys, local const order_t *stage
 
 INLINE void needles_find(const call_t *c, local order_t *staged)
 {
-    keys_t keys = keys_survey(c);
+    keys_t keys = keys_measure(c);
     nearby_t lower = {0}, upper = {0};
     (void)lower, (void)upper;
     for (uint round = 0; round < ROUNDS && work_index(round, 0) - (uint)LOCAL_ID < c->count;

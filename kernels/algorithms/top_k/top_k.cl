@@ -46,7 +46,7 @@ INLINE order_t block_first(const call_t *c, ulong block, uint lane, uint lanes)
     return first;
 }
 
-INLINE void survey_blocks(const call_t *c, local order_t *firsts)
+INLINE void find_block_firsts(const call_t *c, local order_t *firsts)
 {
     ulong count = ROW_COUNT(c) * c->arg.blocks;
 #if CPU_ENGINE
@@ -91,10 +91,10 @@ INLINE void gather_candidates(const call_t *c)
     }
 }
 
-KERNEL(survey)
+KERNEL(block_firsts)
 {
     local order_t firsts[2 * GROUP];
-    WITH_CALL(c, survey_blocks(c, firsts));
+    WITH_CALL(c, find_block_firsts(c, firsts));
 }
 
 KERNEL(gather)

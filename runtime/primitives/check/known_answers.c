@@ -227,11 +227,11 @@ static enum verdict describe_RunLength(struct trial *trial)
 {
     cltick_run_length_desc desc = {0};
     const cl_long *keys = runs_for(trial, &desc.input, "input");
-    cl_long *output = OPTIONAL(output, trial->count)->values;
+    cl_long *run_keys = OPTIONAL(output, trial->count)->values;
     cl_long *lengths = (trial->job->view_count ? OPTIONAL(output_lengths, trial->count)
                                                : OUTPUT(output_lengths, trial->count))
                            ->values;
-    cl_long runs = reduce_runs(trial, CLTICK_SUM, keys, NULL, output, lengths);
+    cl_long runs = reduce_runs(trial, CLTICK_SUM, keys, NULL, run_keys, lengths);
     OPTIONAL(output_count, 1)->values[0] = runs;
     return trial_call(trial, &desc);
 }

@@ -6,7 +6,7 @@
 enum {
     /* A sort of fewer items is no quicker. */
     FEWEST_CANDIDATES = 1024,
-    /* A work-item of the survey reads at least 2^2 keys, and at most 2^5 share a block. */
+    /* In block_firsts a work-item reads at least 2^2 keys, and at most 2^5 share a block. */
     LOAD_BITS = 2,
     MOST_LANE_BITS = 5,
     /* The least work, in items, that is worth another core. */
@@ -85,7 +85,7 @@ static void rank_blocks(struct job *job, const struct top_k *top, const struct v
     if (!items)
         return;
     if (blocks) {
-        launch(job, top, (struct job_step){.label = "survey", .kernel = "survey"},
+        launch(job, top, (struct job_step){.label = "survey", .kernel = "block_firsts"},
                top->row_count * blocks << lane_bits, top->row_count * length);
         sort_temporary(job, top, (cltick_sort_rows_desc){.input = orders, .output_indices = chosen},
                        blocks, blocks);
