@@ -9,7 +9,7 @@ add_dependencies(test_from_outside test_first_call)
 # The tests move HOME, and PoCL's own cache must not move with it.
 set(pocl_cache POCL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/pocl-cache)
 cltick_add_test(abuse.disk_cache pocl COMMAND test_from_outside
-                ENVIRONMENT CK_RUN_SUITE=DiskCache ${pocl_cache} LABELS abuse)
+                ENVIRONMENT CK_RUN_SUITE=DiskCache CLTICK_CHECK=never ${pocl_cache} LABELS abuse)
 # Sanitizers cannot read their options in a privileged process.
 cltick_add_test(abuse.environment pocl COMMAND test_from_outside
                 ENVIRONMENT CK_RUN_SUITE=Environment ${pocl_cache} LABELS abuse nosan)

@@ -72,6 +72,15 @@ START_TEST(the_second_process_compiles_nothing)
 }
 END_TEST
 
+/* A check would build its probe from source. */
+START_TEST(the_second_process_checks_nothing)
+{
+    unsetenv("CLTICK_CHECK");
+    expect_first_call("next-version", "2 from source, 0 from binary\n");
+    expect_first_call("next-version", loaded);
+}
+END_TEST
+
 START_TEST(the_default_place_follows_xdg)
 {
     unsetenv("CLTICK_CACHE_DIR");
@@ -221,6 +230,7 @@ Suite *disk_cache_suite(void)
     TCase *tests = shell_case(suite, "disk_cache");
     tcase_add_checked_fixture(tests, use_sandbox, NULL);
     tcase_add_test(tests, the_second_process_compiles_nothing);
+    tcase_add_test(tests, the_second_process_checks_nothing);
     tcase_add_test(tests, the_default_place_follows_xdg);
     tcase_add_test(tests, the_cache_is_private_whatever_the_umask);
     tcase_add_test(tests, what_others_could_have_written_is_not_loaded);

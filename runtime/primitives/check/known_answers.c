@@ -200,13 +200,13 @@ static enum verdict describe_ScanRows(struct trial *trial)
 
 /* With no input, it sums ones. Gives the number of runs. */
 static cl_long reduce_runs(const struct trial *trial, cltick_op op, const cl_long *keys,
-                           const cl_long *input, cl_long *output_keys, cl_long *output)
+                           const cl_long *input, cl_long *heads, cl_long *totals)
 {
     cl_long run = -1;
     for (size_t i = 0; i < trial->count; i++) {
         run += begins_run(keys, i);
-        output_keys[run] = keys[i];
-        output[run] = combine(op, output[run], input ? input[i] : 1);
+        heads[run] = keys[i];
+        totals[run] = combine(op, totals[run], input ? input[i] : 1);
     }
     return run + 1;
 }
