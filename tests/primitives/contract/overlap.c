@@ -59,7 +59,7 @@ START_TEST(written_bytes_may_overlap_nothing)
 }
 END_TEST
 
-START_TEST(only_scans_and_sorts_work_in_place)
+START_TEST(only_some_work_in_place)
 {
     struct sample sample;
     sample_init(&sample, (enum primitive_id)_i, COUNT, false);
@@ -77,7 +77,8 @@ START_TEST(only_scans_and_sorts_work_in_place)
         sample.desc.Merge.other_count = 0;
     if (_i == PRIMITIVE_Scan || _i == PRIMITIVE_ScanByKey || _i == PRIMITIVE_ScanRows ||
         _i == PRIMITIVE_Sort || _i == PRIMITIVE_SortRows || _i == PRIMITIVE_SortBy ||
-        _i == PRIMITIVE_Transform)
+        _i == PRIMITIVE_Transform || _i == PRIMITIVE_Compact || _i == PRIMITIVE_Partition ||
+        _i == PRIMITIVE_Unique)
         ck_assert_cltick(sample_enqueue(&sample, shared.queue, 0, NULL, NULL));
     else
         expect_refusal(sample.primitive, &sample.desc, CL_MEM_COPY_OVERLAP, "output", "in place");
@@ -161,7 +162,7 @@ Suite *overlap_suite(void)
 {
     Suite *suite = suite_create("Overlap");
     suite_add_for_each_primitive(suite, "refusal", written_bytes_may_overlap_nothing);
-    suite_add_for_each_primitive(suite, "contract", only_scans_and_sorts_work_in_place);
+    suite_add_for_each_primitive(suite, "contract", only_some_work_in_place);
     suite_add(suite, "refusal", near_misses_of_in_place_are_refused);
     suite_add(suite, "contract", neighbouring_ranges_share_a_buffer);
     suite_add(suite, "contract", fields_of_one_record_share_a_buffer);
