@@ -26,7 +26,8 @@ INLINE void owned_tally(const call_t *c, local uint *slots, uint bin)
     /* Multiplying spreads bins that are a power of two apart. */
     uint slot = mul_hi(bin * 0x9e3779b1u, (uint)OWNED_SLOTS);
     volatile local uint *owner = slots + OWNED_SLOTS + slot;
-    uint seen = EMULATES_GROUPS ? 0 : *owner;
+    /* Looking first saves most atomics, but OpenCL C 1.2 calls it a race. */
+    uint seen = EMULATES_GROUPS || SUBGROUP_SIZE == 1 ? 0 : *owner;
     if (!seen)
         seen = atomic_cmpxchg(owner, 0, bin + 1);
     if (!seen || seen == bin + 1)
