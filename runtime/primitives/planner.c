@@ -120,6 +120,8 @@ static bool job_must_shrink(struct job *job)
 static void job_fit(struct job *job, const struct job *parent, job_plan_fn *plan, const void *desc,
                     struct target target)
 {
+    job->status = CL_SUCCESS;
+    job->label = "";
     job->target = target;
     job->max_group = job->device->max_group;
     job->local_bytes = job->device->local_bytes;
@@ -219,7 +221,8 @@ void job_call(struct job *job, job_plan_fn *plan, const void *desc)
     }
     part->cache = job->cache;
     part->mode = job->mode;
-    job->status = job_settle(part, job, plan, desc);
+    const struct job *parent = job;
+    job->status = job_settle(part, parent, plan, desc);
     while (last->next)
         last = last->next;
     last->next = part;

@@ -13,9 +13,24 @@ typedef struct {
 #define HELD_PART(key, w) (key).s[w]
 #endif
 
-#define held_load(c, address) (*(const global held_t *)(address))
-#define held_store(c, address, key) (*(global held_t *)(address) = (key))
+#define held_load(c, address) held_read((const global input_bits *)(address))
+#define held_store(c, address, key) held_write((global input_bits *)(address), key)
 #define HOLDS_BITS 1
+
+/* Mesa 22.3 crashes when whole structs are copied to or from such an address. */
+INLINE held_t held_read(const global input_bits *parts)
+{
+    held_t key;
+    FOR_UNROLLED (int w = 0; w < input_WIDTH; w++)
+        HELD_PART(key, w) = parts[w];
+    return key;
+}
+
+INLINE void held_write(global input_bits *parts, held_t key)
+{
+    FOR_UNROLLED (int w = 0; w < input_WIDTH; w++)
+        parts[w] = HELD_PART(key, w);
+}
 
 INLINE bool held_less(const call_t *c, held_t left, held_t right)
 {

@@ -180,11 +180,11 @@ cl_int scratch_take(struct scratch_pool *pool, const struct job *job,
     *after = scratch_needs_events(job, order) ? slot_free_after(slot) : NULL;
     *result = slot;
     cl_int status = CL_SUCCESS;
+    for (size_t b = 0; b < JOB_WORK_BUFFERS && !status; b++)
+        status = scratch_grow(&slot->work[b], job, job->work.bytes[b]);
     for (const struct job *part = job; part && !status; part = part->next)
         status = buffer_grow(&slot->status[target_status_form(&part->target)], job,
                              part->status_bytes, 8, true);
-    for (size_t b = 0; b < JOB_WORK_BUFFERS && !status; b++)
-        status = scratch_grow(&slot->work[b], job, job->work.bytes[b]);
     return status;
 }
 

@@ -150,7 +150,7 @@ void plan_Sort(struct job *job, const cltick_sort_desc *desc)
                     (carries_values && view_equals(arrays.values_input, arrays.values_output)),
         .has_wide_values = value_parts != 0,
         .counts_suffice = key_bytes == 1 && arrays.has_output && !value_bytes && !has_indices,
-        .small_items = value_parts ? MAX_SMALL_VALUE_BYTES / value_bytes : SIZE_MAX};
+        .small_items = value_parts ? MAX_SMALL_VALUE_BYTES / size_max(value_bytes, 1) : SIZE_MAX};
 
     job->changes_nothing =
         desc->count <= 1 && !has_indices &&

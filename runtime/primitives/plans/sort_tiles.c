@@ -75,7 +75,7 @@ static size_t sector_items(const struct job *job, const struct sort *sort,
 static size_t describe_tiles(struct job *job, const struct sort *sort, const struct shape *shape)
 {
     size_t resident = job->device->units * shape->per_unit;
-    size_t row_bytes = shape->group * (sort->input->item_bytes + sort->payload_bytes);
+    size_t row_bytes = size_max(shape->group * (sort->input->item_bytes + sort->payload_bytes), 1);
     size_t least_rows = size_min(divide_up(LEAST_TILE_BYTES, row_bytes), shape->rows);
     size_t fewest_rows = size_min(FEWEST_ROWS, least_rows);
     size_t short_rows = job->target.emulates_groups

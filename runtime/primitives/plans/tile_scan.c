@@ -187,7 +187,7 @@ static struct tile_counts count_long_and_short_tiles(struct job *job, const stru
     job_define(job, "MOST_SHORT_TILES", most_short);
 
     size_t places = job->count + tiling->shift,
-           short_items = tiling->items / tiling->shape.rows * short_rows;
+           short_items = size_max(tiling->items / tiling->shape.rows * short_rows, 1);
     size_t long_tiles = LONG_TILES(places, tiling->shift, tiling->items, short_items, most_short);
     size_t tiles =
         size_max(LONG_AND_SHORT_TILES(places, long_tiles, tiling->items, short_items), 1);
