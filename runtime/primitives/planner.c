@@ -52,11 +52,10 @@ static void copy_write_only(struct job *job, struct view *view)
 }
 
 /* Empties the job, but for its target and limits, and runs the plan. */
-static void job_plan(struct job *job, const struct job *parent, job_plan_fn *plan, const void *desc)
+static void job_plan(struct job *job, const struct job *parent, const void *desc)
 {
     job_release_parts(job);
     job->status = CL_SUCCESS;
-    job->plan = plan;
     job->check = NULL;
     job->kernels = NULL;
     job->snippets = (struct snippets){0};
@@ -72,7 +71,7 @@ static void job_plan(struct job *job, const struct job *parent, job_plan_fn *pla
     if (job->target.subgroup_size > job->max_group)
         job->target = device_portable_target(job->device);
 
-    plan(job, desc);
+    job->plan(job, desc);
     job->checks_loops = job->has_source && job_has_long_loops(job);
     if (job->checks_loops)
         job->status_bytes = size_max(job->status_bytes, STATUS_HEADER_BYTES);
@@ -117,7 +116,7 @@ static bool job_must_shrink(struct job *job)
     return true;
 }
 
-static void job_fit(struct job *job, const struct job *parent, job_plan_fn *plan, const void *desc,
+static void job_fit(struct job *job, const struct job *parent, const void *desc,
                     struct target target)
 {
     job->status = CL_SUCCESS;
@@ -132,7 +131,7 @@ static void job_fit(struct job *job, const struct job *parent, job_plan_fn *plan
                      job->label);
             return;
         }
-        job_plan(job, parent, plan, desc);
+        job_plan(job, parent, desc);
         if (!job->status && job->has_source)
             job->status = queue_cache_kernels(job->cache, job, &job->kernels);
     } while (!job->status && job->kernels && job_must_shrink(job));
@@ -167,7 +166,7 @@ static void job_fall_back(struct job *job, const struct job *parent, const void 
     /* The CPU engine has no barriers, and so is the plainer code for a CPU's compiler. */
     bool is_doubtful = verdict == VERDICT_BUSY && !job->target.cpu_engine;
     if (!job->target.rolls_loops && (failed_to_build || verdict == VERDICT_WRONG || is_doubtful)) {
-        job_fit(job, parent, job->plan, desc, device_plain_target(job->device));
+        job_fit(job, parent, desc, device_plain_target(job->device));
         verdict = job_verdict(job);
         /* So no snippet is to blame, and every later call would wait for the same failure. */
         if (failed_to_build && !job->status) {
@@ -185,7 +184,7 @@ static void job_leave_saved_shapes(struct job *job, const struct job *parent, co
 {
     struct device *device = &job->cache->device;
     device->is_tuned = false;
-    job_fit(job, parent, job->plan, desc, device->target);
+    job_fit(job, parent, desc, device->target);
     device->is_tuned = job->status != CL_SUCCESS;
 }
 
@@ -195,7 +194,8 @@ static cl_int job_settle(struct job *job, const struct job *parent, job_plan_fn 
     const struct device *device = job->device = &job->cache->device;
     job->context = job->cache->context;
     job->next = NULL;
-    job_fit(job, parent, plan, desc,
+    job->plan = plan;
+    job_fit(job, parent, desc,
             job->mode == JOB_PLAIN_TRIAL ? device_plain_target(device) : device->target);
     if (job->status && device->is_tuned && job->mode != JOB_PLAIN_TRIAL)
         job_leave_saved_shapes(job, parent, desc);

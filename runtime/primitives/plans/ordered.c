@@ -96,7 +96,7 @@ void plan_Search(struct job *job, const cltick_search_desc *desc)
     buckets = buckets < LEAST_BUCKETS ? 0 : buckets;
     struct shape shape = job_shape(job, ALGORITHM_search);
     size_t rounds = job->target.cpu_engine ? CORE_SEARCH_ROUNDS : 1;
-    size_t tile = rounds * shape.rows * shape.group;
+    size_t tile = size_max(rounds * shape.rows * shape.group, 1);
     sort_describe_order(job, keys, desc->descending);
     job_define(job, "GROUP", shape.group);
     job_define(job, "AT_ONCE", shape.rows);
