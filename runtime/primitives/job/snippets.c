@@ -121,6 +121,10 @@ void job_snippets(struct job *job, const struct snippets *snippets)
     if (snippets->build)
         take_build(job, snippets->build);
     snippets = &job->snippets;
+    /* No workaround reaches the caller's own copies of structs, unless every loop stays rolled. */
+    if (job->device->traits & DRIVER_LOSES_COPIED_WRITES &&
+        (snippets->text[SNIPPET_ITEM_TYPE] || snippets->text[SNIPPET_RESULT_TYPE]))
+        job->target = device_plain_target(job->device);
     for (size_t s = 0; s < SNIPPET_COUNT; s++)
         if (snippets->text[s] &&
             strnlen(snippets->text[s], MAX_SNIPPET_BYTES + 1) > MAX_SNIPPET_BYTES)

@@ -21,6 +21,11 @@ static inline bool type_in(cltick_type type, cl_uint set)
     return type <= CLTICK_BIT && (set & TYPE_SET(type));
 }
 
+static inline bool type_is_signed_integer(cltick_type type)
+{
+    return type == CLTICK_I8 || type == CLTICK_I16 || type == CLTICK_I32 || type == CLTICK_I64;
+}
+
 struct type_info {
     const char *name;      /* as the header spells it */
     const char *stored;    /* the OpenCL C type in memory */

@@ -62,7 +62,7 @@ static void describe_integer_bins(struct job *job, cltick_type type, size_t bins
         return;
     }
     unsigned type_bits = 8 * type_info[type].bytes;
-    bool is_signed = (type - CLTICK_U8) % 2;
+    bool is_signed = type_is_signed_integer(type);
     double half_range = (double)((cl_ulong)1 << (type_bits - 1));
     double least = is_signed ? -half_range : 0;
     double first = lower > least ? lower : least;

@@ -17,7 +17,7 @@ enum {
 void sort_describe_order(struct job *job, const struct view *keys, bool descending)
 {
     cl_ulong sign = (cl_ulong)1 << (8 * keys->item_bytes - 1);
-    bool is_signed = type_in(keys->type, TYPES_INTEGER) && (keys->type - CLTICK_U8) % 2;
+    bool is_signed = type_is_signed_integer(keys->type);
     job_define(job, "KEY_IS_FLOAT", type_in(keys->type, TYPES_FLOAT));
     job_argument(job, "flip", (is_signed ? sign : 0) ^ (descending ? sign - 1 + sign : 0));
 }
