@@ -12,6 +12,7 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     MAX_NATIVE_FRAMES = 64,
@@ -110,6 +111,18 @@ static struct stack_mark *mark(const struct stack *stack, struct origin origin)
     return marks;
 }
 
+/* A sanitizer wraps the unwinder, and its frame would be taken for the program's. */
+static void drop_inner_frames(struct stack *stack, const void *own)
+{
+    size_t first = 0;
+    while (first < stack->native_count && stack->native[first] != own)
+        first++;
+    if (first == stack->native_count)
+        return;
+    stack->native_count -= first;
+    memmove(stack->native, stack->native + first, stack->native_count * sizeof *stack->native);
+}
+
 /* Drops the lock meanwhile. Gives the stack's number, or 0, and makes marks unless `marks` is NULL.
  * Its frame, with its copy of the addresses, must lie below the origin's. */
 __attribute__((noinline)) static uint32_t unwind(struct stack_mark **marks, struct origin origin)
@@ -117,6 +130,7 @@ __attribute__((noinline)) static uint32_t unwind(struct stack_mark **marks, stru
     struct stack stack;
     lock_drop(&recorder.lock);
     stack.native_count = (size_t)stack_unwind(stack.native, MAX_NATIVE_FRAMES);
+    drop_inner_frames(&stack, __builtin_return_address(0));
     stack.python_count = python_read_frames(stack.python, MAX_PYTHON_FRAMES);
     uint64_t key = XXH64(stack.native, stack.native_count * sizeof *stack.native,
                          XXH64(stack.python, stack.python_count * sizeof *stack.python, 0));

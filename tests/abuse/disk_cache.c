@@ -179,7 +179,8 @@ END_TEST
 
 START_TEST(the_compilers_settings_are_part_of_the_key)
 {
-    const char *call = "TEST_MAP='x * FACTOR' test_first_call";
+    /* PoCL leaks its copy of these flags. */
+    const char *call = "LSAN_OPTIONS=detect_leaks=0 TEST_MAP='x * FACTOR' test_first_call";
     shell_ok("POCL_EXTRA_BUILD_FLAGS=-DFACTOR=1 %s", call);
     ck_assert_contains(shell("POCL_EXTRA_BUILD_FLAGS=-DFACTOR=7 %s", call).out, "the sum is 42");
     ck_assert_str_eq(shell_ok("POCL_EXTRA_BUILD_FLAGS=-DFACTOR=1 %s", call).out, loaded);

@@ -103,7 +103,7 @@ __attribute__((format(printf, 2, 0))) static struct outcome run(bool must_succee
     ck_assert_int_lt(vsnprintf(command, sizeof command, format, list), sizeof command);
     struct outcome outcome = shell_wait(shell_start(command));
     ck_assert_msg(!must_succeed || outcome.status == 0, "%s gave %d: %.3000s", command,
-                  outcome.status, outcome.err);
+                  outcome.status, *outcome.err ? outcome.err : outcome.out);
     return outcome;
 }
 

@@ -109,6 +109,8 @@ START_TEST(a_context_may_have_two_devices)
         clReleaseCommandQueue(queue);
     }
     clReleaseContext(context);
+    while (count > 0)
+        clReleaseDevice(devices[--count]);
 }
 END_TEST
 
