@@ -76,7 +76,8 @@ static void write_options(char options[OPTIONS_SIZE], const struct job *job)
         (void)snprintf(moment, sizeof moment, " -Dcltick_built_at=%llu",
                        (unsigned long long)host_read(CLOCK_REALTIME));
     /* Some compilers print their warnings, about a snippet too, on the program's stderr. */
-    (void)snprintf(options, OPTIONS_SIZE, "-w%s%s%s%s%s",
+    (void)snprintf(options, OPTIONS_SIZE, "-w%s%s%s%s%s%s",
+                   traits & DRIVER_NEEDS_LESS_OPTIMISING ? " -O1" : "",
                    target->dialect == DIALECT_KHRONOS ? " -cl-std=CL3.0" : "",
                    traits & DRIVER_INLINES_TWICE && !target->rolls_loops ? " -disable-llvm-passes"
                                                                          : "",

@@ -32,6 +32,8 @@ enum {
     /* These versions optimise first whatever they are told, so they get the portable kernels, in
        groups of one work-item. */
     DRIVER_MISCOMPILES_GROUPS = 1 << 11,
+    /* At its default level of optimisation, Oclgrind gets the merge sort wrong. */
+    DRIVER_NEEDS_LESS_OPTIMISING = 1 << 12,
 };
 
 unsigned driver_traits(const struct device_facts *facts);
