@@ -14,7 +14,7 @@ add_library(cltick_reports STATIC
   report/chrome.c report/csv.c report/folded.c report/html.c report/json.c report/page.c
   report/page_commands.c report/page_host.c report/page_overview.c report/page_timeline.c
   report/report.c report/selection.c report/text.c
-  ../runtime/os/process.c ../runtime/os/shared_file.c ../runtime/trace/writer.c)
+  ../runtime/os/file.c ../runtime/os/process.c ../runtime/os/shared_file.c ../runtime/trace/writer.c)
 target_include_directories(cltick_reports PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include
                                                  ${OpenCL_INCLUDE_DIRS})
 target_link_libraries(cltick_reports PUBLIC PkgConfig::JANSSON m

@@ -1,12 +1,12 @@
 #include "runtime/settings.h"
 
 #include "runtime/os/lock.h"
+#include "runtime/os/process.h"
+
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/auxv.h>
-#include <unistd.h>
 
 #define PREFIX "CLTICK_"
 #define BLANKS " \t\r\n"
@@ -102,7 +102,7 @@ static unsigned parse_choice(int variable, const char *const *choices, const cha
 
 static void read_environment(void)
 {
-    if (getauxval(AT_SECURE))
+    if (process_is_privileged())
         return;
     for (char **entry = environ; entry && *entry; entry++)
         read_entry(*entry);

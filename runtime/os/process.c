@@ -1,6 +1,8 @@
 #include "runtime/os/process.h"
 
-#include <fcntl.h>
+#include "runtime/os/file.h"
+
+#include <sched.h>
 #include <stdlib.h>
 
 #define XXH_INLINE_ALL
@@ -8,13 +10,15 @@
 
 uint64_t process_boot_id(void)
 {
-    int file = open("/proc/sys/kernel/random/boot_id", O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return 0;
     char text[64];
-    ssize_t size = read(file, text, sizeof text);
-    (void)close(file);
+    ssize_t size = file_read("/proc/sys/kernel/random/boot_id", text, sizeof text);
     return size > 0 ? XXH64(text, (size_t)size, 0) : 0;
+}
+
+size_t process_core_count(void)
+{
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
 }
 
 long process_rank(void)

@@ -1,10 +1,11 @@
 #include "runtime/os/shared_file.h"
 
+#include "runtime/os/file.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -47,8 +48,7 @@ int shared_file_join(struct shared_file *file, size_t size, uint8_t **bytes)
  * limit SIGXFSZ, so both are ruled out first. */
 int shared_file_map(const struct shared_file *file, uint64_t offset, size_t size, uint8_t **bytes)
 {
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && offset + size > limit.rlim_cur)
+    if (!file_may_grow_to(offset + size))
         return EFBIG;
     struct stat status = {0};
     int opened = open_file(file->path, &status);

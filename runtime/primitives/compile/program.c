@@ -2,13 +2,12 @@
 
 #include "runtime/driver.h"
 #include "runtime/os/clock.h"
+#include "runtime/os/process.h"
 #include "runtime/primitives/compile/disk_cache.h"
 #include "runtime/primitives/compile/snippet_text.h"
 #include "runtime/primitives/compile/source.h"
 #include "runtime/primitives/job/options.h"
 #include "runtime/recorder/recorder.h"
-
-#include <unistd.h>
 
 enum { OPTIONS_SIZE = 256 };
 

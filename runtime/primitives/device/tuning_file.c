@@ -1,13 +1,11 @@
 #include "runtime/primitives/device/tuning_file.h"
 
+#include "runtime/os/file.h"
 #include "runtime/primitives/compile/source.h"
 #include "runtime/settings.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdatomic.h>
-#include <unistd.h>
 
 enum { MOST_BYTES = 64 << 10 };
 
@@ -74,32 +72,23 @@ static const char *parse(char *text, const struct tuning_file *file, struct tuni
     return NULL;
 }
 
-static const char *read_and_parse(int descriptor, const struct tuning_file *file,
-                                  struct tuning *tuning)
-{
-    char *text = calloc(MOST_BYTES + 1, 1);
-    ssize_t size = text ? read(descriptor, text, MOST_BYTES) : -1;
-    const char *fault = size < 0             ? "it cannot be read"
-                        : size == MOST_BYTES ? "it is too long"
-                                             : parse(text, file, tuning);
-    free(text);
-    return fault;
-}
-
 bool tuning_file_read(const struct device *device, struct tuning *tuning)
 {
     static atomic_flag reported = ATOMIC_FLAG_INIT;
     struct tuning_file file;
     tuning_file_locate(&file, device);
     *tuning = *table_of(device);
-    int descriptor = open(file.path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (descriptor < 0 && (errno == ENOENT || errno == ENOTDIR || access(file.path, F_OK) != 0))
+    char *text = calloc(MOST_BYTES + 1, 1);
+    ssize_t size = text ? file_read(file.path, text, MOST_BYTES) : FILE_ABSENT;
+    if (size == FILE_ABSENT) {
+        free(text);
         return false;
-
+    }
     file.build = build_identity(device);
-    const char *fault = read_and_parse(descriptor, &file, tuning);
-    if (descriptor >= 0)
-        close(descriptor);
+    const char *fault = size < 0             ? "it cannot be read"
+                        : size == MOST_BYTES ? "it is too long"
+                                             : parse(text, &file, tuning);
+    free(text);
     if (fault)
         *tuning = *table_of(device);
     if (fault && !atomic_flag_test_and_set(&reported))

@@ -8,10 +8,10 @@
 
 #include "runtime/driver.h"
 #include "runtime/event/call.h"
+#include "runtime/os/process.h"
 #include "runtime/os/thread.h"
 #include "runtime/primitives/sizes.h"
 
-#include <sched.h>
 #include <stdatomic.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -129,10 +129,10 @@ void staging_release(struct staging *staging)
 /* Page-locked memory is scarce, so this may leave none. */
 static void staging_create(struct staging *staging, const struct transfer *transfer)
 {
-    cpu_set_t cores;
-    if (sched_getaffinity(0, sizeof cores, &cores) != 0 || CPU_COUNT(&cores) < 2)
+    size_t cores = process_core_count();
+    if (cores < 2)
         return;
-    staging->slots = size_min((size_t)CPU_COUNT(&cores), MOST_THREADS);
+    staging->slots = size_min(cores, MOST_THREADS);
     size_t bytes = staging->slots * CHUNK_BYTES;
     staging->queue = driver.clCreateCommandQueue(transfer->context, transfer->device->id, 0, NULL);
     staging->buffer =
