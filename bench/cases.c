@@ -52,6 +52,16 @@ const char *const sweep_cases[] = {
     "segmented-reduce,u32,run=100000", "segmented-reduce,u32,uneven", "histogram,u32,bins=4",
     "histogram,u32,bins=4096", "histogram,u32,bins=1000000", "histogram,u32,data=skewed",
     "gather,u32,data=sorted",
+    /* Data shaped like users'. */
+    "sort,f32,data=normal", "sort,f64,data=normal", "sort,f32,data=normal,values=u32",
+    "sort,u32,data=zipf", "sort,u64,data=zipf", "sort,u32,data=zipf,values=u32",
+    "sort,u32,data=morton,bits=30", "sort,u32,data=morton,bits=30,values=u32",
+    "sort,u64,data=morton,bits=63,values=u32", "sort,u64,data=tile-depth,values=u32",
+    "sort,u32,data=nearly-sorted", "sort,u32,data=nearly-sorted,values=u32",
+    "sort,u32,data=skewed,values=u32", "sort,u32,data=few,values=u32",
+    "sort,u64,values=u32", "sort,u64,values=u64", "sort,u32,rows=100,offsets,power-law",
+    "segmented-reduce,u32,power-law", "segmented-reduce,f32,run=100,power-law",
+    "scan-rows,u32,run=100,power-law", "histogram,f32,data=normal", "histogram,u32,data=zipf",
     /* Rows, axes and sorted keys. */
     "scan-rows,u32,run=8", "scan-rows,u32,run=1e6", "scan-rows,u32,run=4,inner=1",
     "scan-rows,u32,run=8192,inner=1", "scan-rows,u32,run=4,inner=2^24",

@@ -19,6 +19,7 @@ struct contender {
     void (*close)(void *state);
     /* Only for one that keeps the arrays in memory of its own. */
     uint64_t (*digest)(void *state, enum role role);
+    const char *version; /* or NULL */
 };
 
 /* A peer is a module, cltick-bench-NAME.so, that exports this. */

@@ -145,8 +145,8 @@ double floor_scale(void *state)
 }
 
 const struct contender floor_contenders[FLOOR_CONTENDER_COUNT] = {
-    {"kernel copy", FLOOR, open_kernel_copy, floor_run, floor_close, NULL},
-    {"driver copy", FLOOR, open_driver_copy, floor_run, floor_close, NULL},
-    {"kernel read", FLOOR, open_read, floor_run, floor_close, NULL},
-    {"empty launch", EMPTY_LAUNCH, open_empty, floor_run, floor_close, NULL},
+    {"kernel copy", FLOOR, open_kernel_copy, floor_run, floor_close, NULL, NULL},
+    {"driver copy", FLOOR, open_driver_copy, floor_run, floor_close, NULL, NULL},
+    {"kernel read", FLOOR, open_read, floor_run, floor_close, NULL, NULL},
+    {"empty launch", EMPTY_LAUNCH, open_empty, floor_run, floor_close, NULL, NULL},
 };

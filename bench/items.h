@@ -2,7 +2,8 @@
  * result with no transfer. This file is valid C, C++, CUDA and OpenCL C, and its structs have the
  * same layout in all of them.
  *
- * Every value is a whole number, floats too, so any order of summation gives the same bits. */
+ * Every value is a whole number, so any order of summation gives the same bits. Only floats that
+ * are never summed are scaled to fractions. */
 #ifndef CLTICK_BENCH_ITEMS_H
 #define CLTICK_BENCH_ITEMS_H
 
@@ -43,6 +44,7 @@ enum number_kind { UNSIGNED, SIGNED, FLOATING };
 struct view {
     uint64_t kind, bits, width, count, first;
     int64_t stride;
+    uint64_t fraction_bits; /* a float holds its value divided by two to this power */
 };
 
 enum pattern {
@@ -50,18 +52,26 @@ enum pattern {
     SORTED,
     REVERSED,
     CONSTANT,
-    FEW,       /* 16 distinct values */
-    SKEWED,    /* each bit is set in one value of 16 */
-    RUNS,      /* random values, repeated `run` times on average */
-    WANDERING, /* sorted, and as far from even as sorted random values are */
+    FEW,           /* 16 distinct values */
+    SKEWED,        /* each bit is set in one value of 16 */
+    RUNS,          /* random values, repeated `run` times on average */
+    WANDERING,     /* sorted, and as far from even as sorted random values are */
+    NEARLY_SORTED, /* within 64 places of sorted, but for one random value in 100 */
+    NORMAL,        /* a bell curve whose deviation is a sixteenth of the range */
+    ZIPF,          /* 2^20 random values, of which the k-th is about as common as 1/k */
+    MORTON,        /* the interleaved coordinates of points in 64 clusters in a cube */
+    TILE_DEPTH,    /* a screen tile's number above the bits of a positive float */
     INDEX,
     SHUFFLED,        /* a permutation of the indices */
     SEGMENT_NUMBERS, /* rises once in `run` items on average */
     SEGMENT_OFFSETS  /* where each of those numbers starts */
 };
 
-/* Halving lengths go from `run`, a power of two, down to 1, with as many items for each length. */
-enum lengths { LENGTHS_RANDOM, LENGTHS_EQUAL, LENGTHS_HALVING };
+/* Halving lengths go from `run`, a power of two, down to 1, with as many items for each length.
+ * Those of a power law are mixed, and `run` is near their mean. */
+enum lengths { LENGTHS_RANDOM, LENGTHS_EQUAL, LENGTHS_HALVING, LENGTHS_POWER_LAW };
+
+enum { TILE_DEPTH_BITS = 45 };
 
 /* Values from `low` up to `low + range`, which wraps: a range of 0 is 2^64. */
 struct source {
@@ -71,12 +81,14 @@ struct source {
     uint64_t lengths;       /* of the segments */
     uint64_t cut;           /* values less than this far above `low` are picked */
     uint64_t mask_of_width; /* if set, gives 1 for each picked item of this width, else 0 */
+    uint64_t precision;     /* if set, values are cut to this many significant bits */
 };
 
 enum digest_mode {
     DIGEST_EXACT,
-    DIGEST_SORTED,     /* of the values in any order, spoilt by neighbours out of order */
-    DIGEST_PERMUTATION /* the same, where the values must be the stable order of `keys` */
+    DIGEST_SORTED,      /* of the values in any order, spoilt by neighbours out of order */
+    DIGEST_PERMUTATION, /* the same, where the values must be the stable order of `keys` */
+    DIGEST_TOP /* of the greatest indices of `keys` in any order, as if exact and descending */
 };
 
 struct digest_rule {
@@ -92,10 +104,35 @@ SHARED_FUNCTION uint64_t scramble(uint64_t x)
     return x ^ (x >> 32);
 }
 
+/* The segments form a binary tree, read from left to right. Each level has twice the segments of
+ * the one above and about as many items, so a length is as rare as its square. */
+SHARED_FUNCTION uint64_t power_law_segment(const struct source *source, uint64_t i)
+{
+    uint32_t levels = 64 - (uint32_t)LEADING_ZEROS(source->count / source->run / 2 | 1);
+    uint64_t first = 0, items = source->count;
+    for (; levels > 1; levels--) {
+        uint64_t middle = 1UL << (levels - 1), mean = (uint32_t)items / levels;
+        uint64_t length = mean / 2 + HIGH_PRODUCT(scramble(first + middle), mean + 1);
+        uint64_t left = (items - length) / 2;
+        if (i < left) {
+            items = left;
+            continue;
+        }
+        if (i < left + length)
+            return first + middle - 1;
+        first += middle;
+        i -= left + length;
+        items -= left + length;
+    }
+    return first;
+}
+
 SHARED_FUNCTION uint64_t segment_of(const struct source *source, uint64_t i)
 {
     if (i < source->first_segment)
         return 0;
+    if (source->lengths == LENGTHS_POWER_LAW)
+        return power_law_segment(source, i);
     uint64_t block = i / source->run;
     if (source->lengths == LENGTHS_EQUAL)
         return block;
@@ -148,6 +185,57 @@ SHARED_FUNCTION uint64_t wandering(uint64_t i, uint64_t seed)
     return place;
 }
 
+SHARED_FUNCTION uint64_t sum_of_quarters(uint64_t x)
+{
+    return (x & 0xffff) + (x >> 16 & 0xffff) + (x >> 32 & 0xffff) + (x >> 48);
+}
+
+/* The sum of twelve uniform numbers is close to normal, and its deviation is the range of one. */
+SHARED_FUNCTION uint64_t bell_curve(uint64_t noise)
+{
+    uint64_t sum = sum_of_quarters(noise) + sum_of_quarters(scramble(noise)) +
+                   sum_of_quarters(scramble(~noise));
+    return (sum + 2 * 65536UL) << 44 | scramble(noise >> 1) >> 20;
+}
+
+/* Puts two zeros between each of 21 bits and the next. */
+SHARED_FUNCTION uint64_t spread_by_three(uint64_t x)
+{
+    x &= 0x1fffff;
+    x = (x | x << 32) & 0x1f00000000ffffUL;
+    x = (x | x << 16) & 0x1f0000ff0000ffUL;
+    x = (x | x << 8) & 0x100f00f00f00f00fUL;
+    x = (x | x << 4) & 0x10c30c30c30c30c3UL;
+    return (x | x << 2) & 0x1249249249249249UL;
+}
+
+/* A cluster's deviation is from 1/28 to 1/222 of the cube's side. */
+SHARED_FUNCTION uint64_t morton_code(uint64_t noise)
+{
+    uint64_t cluster = noise >> 58, centre = scramble(cluster), code = 0;
+    for (uint64_t axis = 0; axis < 3; axis++) {
+        uint64_t offset = 2 * sum_of_quarters(scramble(noise + axis)) >> cluster % 4;
+        code |= spread_by_three((centre >> 21 * axis) + offset) << axis;
+    }
+    return code;
+}
+
+/* Tiles of 16 pixels on a screen of 1920 x 1080, and depths from 0.5 to 64. */
+SHARED_FUNCTION uint64_t tile_and_depth(uint64_t noise)
+{
+    return HIGH_PRODUCT(noise, 120 * 68UL) << 32 |
+           (0x3f000000 + HIGH_PRODUCT(scramble(noise), 7UL << 23));
+}
+
+/* Rounds towards zero as a float would, so that equal floats have equal heights. */
+SHARED_FUNCTION uint64_t cut_to_precision(const struct source *source, uint64_t height)
+{
+    uint64_t value = source->low + height, sign = value >> 63;
+    uint64_t magnitude = sign ? 0 - value : value;
+    magnitude &= ~(~0UL >> LEADING_ZEROS(magnitude | 1) >> source->precision);
+    return (sign ? 0 - magnitude : magnitude) - source->low;
+}
+
 /* The value's height above `low`, which orders values of every type. */
 SHARED_FUNCTION uint64_t height_at(const struct source *source, uint64_t i)
 {
@@ -174,6 +262,21 @@ SHARED_FUNCTION uint64_t height_at(const struct source *source, uint64_t i)
     case RUNS:
         fraction = scramble(segment_of(source, i) + source->seed);
         break;
+    case NEARLY_SORTED:
+        if (scramble(fraction) % 100)
+            fraction = (i + fraction % 64) * (~0UL / (source->count + 64));
+        break;
+    case NORMAL:
+        fraction = bell_curve(fraction);
+        break;
+    case ZIPF:
+        fraction = scramble((fraction % (1 << 19) + (1 << 19)) >> HIGH_PRODUCT(fraction, 20UL));
+        break;
+    case MORTON:
+        fraction = morton_code(fraction) << 1;
+        break;
+    case TILE_DEPTH:
+        return tile_and_depth(fraction);
     case INDEX:
         return i;
     case SHUFFLED:
@@ -185,7 +288,8 @@ SHARED_FUNCTION uint64_t height_at(const struct source *source, uint64_t i)
     default:
         break;
     }
-    return source->range ? HIGH_PRODUCT(fraction, source->range) : fraction;
+    uint64_t height = source->range ? HIGH_PRODUCT(fraction, source->range) : fraction;
+    return source->precision ? cut_to_precision(source, height) : height;
 }
 
 SHARED_FUNCTION uint64_t value_at(const struct source *source, uint64_t i)
@@ -204,7 +308,7 @@ SHARED_FUNCTION uint64_t encode(const struct view *view, uint64_t value)
     uint64_t bias = (1UL << (view->bits - mantissa_bits - 2)) - 1;
     uint64_t sign = value >> 63, magnitude = sign ? 0 - value : value;
     uint64_t zeros = (uint64_t)LEADING_ZEROS(magnitude);
-    return sign << (view->bits - 1) | (bias + 63 - zeros) << mantissa_bits |
+    return sign << (view->bits - 1) | (bias + 63 - zeros - view->fraction_bits) << mantissa_bits |
            magnitude << zeros << 1 >> (64 - mantissa_bits);
 }
 
@@ -291,6 +395,10 @@ SHARED_FUNCTION uint64_t sorted_term(const struct source *rows, uint64_t i, uint
 SHARED_FUNCTION uint64_t digest_item(GLOBAL const void *data, const struct view *view,
                                      const struct digest_rule *rule, uint64_t i)
 {
+    if (rule->mode == DIGEST_TOP) {
+        uint64_t index = load(data, view, element_of(view, i, 0));
+        return digest_term(view, rule->keys.count - 1 - index, 0, index);
+    }
     uint64_t sum = 0;
     for (uint64_t component = 0; component < view->width; component++) {
         uint64_t bits = load(data, view, element_of(view, i, component));

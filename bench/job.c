@@ -5,6 +5,15 @@
 
 enum { CACHE_LINE = 64, WIDE_BIN = 16 };
 
+/* Normal floats to sort have a deviation of 1: a sixteenth of a range of 2^60, over 2^56. */
+enum { NORMAL_RANGE_BITS = 60, NORMAL_FRACTION_BITS = 56 };
+
+static bool has_fractions(const struct workload *w, cltick_type type)
+{
+    return w->primitive == SORT && w->pattern == NORMAL && !w->key_bits &&
+           (type == CLTICK_F32 || type == CLTICK_F64);
+}
+
 static struct view view_of(cltick_type type, size_t count, size_t width)
 {
     struct view view = {.count = count, .width = width, .stride = (int64_t)width, .bits = 1};
@@ -29,6 +38,8 @@ static struct array *add_array(struct job *job, enum role role, cltick_type type
 {
     struct array *array = &job->arrays[role];
     *array = (struct array){.type = type, .view = view_of(type, count, width)};
+    if (has_fractions(&job->workload, type))
+        array->view.fraction_bits = NORMAL_FRACTION_BITS;
     if (role == INPUT)
         array->view.stride *= (int64_t)job->workload.stride;
     if (capacity == job->size)
@@ -50,6 +61,10 @@ static struct source input_source(const struct job *job)
     uint64_t bits = view->bits;
     if (view->kind == FLOATING)
         bits = bits == 16 ? 11 : bits == 32 ? 24 : 53;
+    if (view->fraction_bits) {
+        source.precision = bits;
+        bits = NORMAL_RANGE_BITS;
+    }
     source.range = bits < 64 ? 1UL << bits : 0;
     source.low = view->kind == UNSIGNED ? 0 : 0 - (1UL << (bits - 1));
 
@@ -78,6 +93,8 @@ static void plan_sort(struct job *job)
                                         .count = job->count,
                                         .run = w->row_length,
                                         .lengths = w->uneven ? LENGTHS_HALVING : LENGTHS_EQUAL}};
+    if (w->power_law)
+        rule.rows.lengths = LENGTHS_POWER_LAW;
     if (w->top_k) {
         size_t k = w->top_k < job->count ? w->top_k : job->count;
         job->arrays[INPUT].source = (struct source){.pattern = SHUFFLED, .count = job->count};
@@ -103,6 +120,7 @@ static void plan_segments(struct job *job)
     const struct workload *w = &job->workload;
     struct source offsets = {.pattern = SEGMENT_OFFSETS, .count = job->count, .run = w->run};
     offsets.first_segment = w->uneven ? job->count / 2 : 0;
+    offsets.lengths = w->power_law ? LENGTHS_POWER_LAW : LENGTHS_RANDOM;
     size_t segments = segment_of(&offsets, job->count - 1) + 1;
     add_array(job, COMPANION, CLTICK_U32, segments + 1, segments + 1, 1)->source = offsets;
     add_array(job, OUTPUT, w->output_type, segments, segments, w->width);
@@ -292,6 +310,8 @@ static double sort_passes(const struct job *job)
 {
     const struct array *keys = &job->arrays[INPUT];
     size_t bits = job->workload.key_bits ? job->workload.key_bits : keys->view.bits;
+    if (keys->source.pattern == TILE_DEPTH)
+        bits = TILE_DEPTH_BITS;
     return keys->source.pattern == CONSTANT || workload_is_special_sort(&job->workload)
                ? 1
                : ceil((double)bits / 8);

@@ -37,7 +37,7 @@ static void add_contenders(struct session *session, const char *named_peers)
     session->contenders[session->contender_count++] = &own_contender;
     for (size_t i = 0; i < FLOOR_CONTENDER_COUNT; i++)
         session->contenders[session->contender_count++] = &floor_contenders[i];
-    const char *usual = session->device.is_cpu                   ? "boost,pyopencl,tbb,highway"
+    const char *usual = session->device.is_cpu ? "boost,pyopencl,tbb,highway,highway-all"
                         : strstr(session->device.name, "NVIDIA") ? "cub,boost,pyopencl"
                                                                  : "boost,pyopencl";
     char *list = strdup(named_peers ? named_peers : usual);

@@ -240,4 +240,4 @@ size_t own_scratch_bytes(void *state)
     return bytes;
 }
 
-const struct contender own_contender = {"cltick", OWN, own_open, own_run, free, NULL};
+const struct contender own_contender = {"cltick", OWN, own_open, own_run, free, NULL, NULL};

@@ -20,11 +20,13 @@ static const struct timing *best(const struct result *result, enum contender_kin
 
 void report_heading(const struct session *session)
 {
-    printf("%s, driver %s\n"
-           "Medians in microseconds, by device time (d) or from call to finish (w). Beside each: "
+    printf("%s, driver %s", session->device.name, session->device.driver);
+    for (size_t i = 0; i < session->contender_count; i++)
+        if (session->contenders[i]->version)
+            printf("; %s %s", session->contenders[i]->name, session->contenders[i]->version);
+    printf("\nMedians in microseconds, by device time (d) or from call to finish (w). Beside each: "
            "cltick's speed\nas a share or multiple of it. Launches: cltick's time in empty "
-           "launches.\n\n",
-           session->device.name, session->device.driver);
+           "launches.\n\n");
     printf("%-34s %10s %12s %7s %17s %8s", "case", "items", "cltick", "GB/s", "floor", "launches");
     for (size_t i = 0; i < session->contender_count; i++)
         if (session->contenders[i]->kind >= OPENCL_PEER)
@@ -80,9 +82,14 @@ void report_line(const struct session *session, const struct result *result)
 
 json_t *report_document(const struct session *session)
 {
-    return json_pack("{s:o?, s:o?, s:b, s:[]}", "device", json_string(session->device.name),
+    json_t *versions = json_object();
+    for (size_t i = 0; i < session->contender_count; i++)
+        if (session->contenders[i]->version)
+            json_object_set_new(versions, session->contenders[i]->name,
+                                json_string(session->contenders[i]->version));
+    return json_pack("{s:o?, s:o?, s:b, s:o, s:[]}", "device", json_string(session->device.name),
                      "driver", json_string(session->device.driver), "is_cpu",
-                     session->device.is_cpu, "results");
+                     session->device.is_cpu, "versions", versions, "results");
 }
 
 json_t *report_entry(const struct result *result)

@@ -12,8 +12,9 @@ const char workload_syntax[] =
     "               reduce-rows scan-rows search merge find\n"
     "  items        u8 i8 u16 i16 u32 i32 u64 i64 f16 f32 f64, to=TYPE, width=N,\n"
     "               stride=ITEMS, offset=ITEMS, n=SIZE, filled=SHARE (a device count)\n"
-    "  data         data=random|sorted|reversed|constant|few|skewed|runs, bits=N,\n"
-    "               run=LENGTH, uneven (segments)\n"
+    "  data         data=random|sorted|reversed|constant|few|skewed|runs|nearly-sorted|\n"
+    "               normal|zipf|morton|tile-depth, bits=N\n"
+    "  segments     run=LENGTH (the mean), power-law, uneven (one has half of the items)\n"
     "  rows         inner=N: an axis of length `run`, with N items behind it; else offsets\n"
     "  operators    op=sum|min|max|xor|argmin|custom, exclusive, in-place\n"
     "  selection    kept=SHARE, mask=bit|u8|u32, indices, joined (one partitioned array)\n"
@@ -27,7 +28,8 @@ static const char primitives[] = "scan reduce compact mask partition unique run-
                                  "reduce-by-key scan-by-key segmented-reduce sort gather scatter "
                                  "histogram transform reduce-rows scan-rows search merge find";
 static const char types[] = "none u8 i8 u16 i16 u32 i32 u64 i64 f16 f32 f64 bit";
-static const char patterns[] = "random sorted reversed constant few skewed runs wandering";
+static const char patterns[] = "random sorted reversed constant few skewed runs wandering "
+                               "nearly-sorted normal zipf morton tile-depth";
 static const char operations[] = "sum min max xor argmin custom";
 
 static int position_in(const char *list, const char *word)
@@ -67,10 +69,12 @@ size_t workload_parse_size(const char *text)
 
 static bool apply_word(struct workload *w, const char *word)
 {
-    bool *flags[] = {&w->exclusive, &w->descending,   &w->in_place,   &w->to_indices, &w->joined,
-                     &w->uneven,    &w->out_of_order, &w->by_offsets, &w->by_less};
+    bool *flags[] = {&w->exclusive, &w->descending, &w->in_place,     &w->to_indices,
+                     &w->joined,    &w->uneven,     &w->out_of_order, &w->by_offsets,
+                     &w->by_less,   &w->power_law};
     int flag = position_in(
-        "exclusive descending in-place indices joined uneven out-of-order offsets less", word);
+        "exclusive descending in-place indices joined uneven out-of-order offsets less power-law",
+        word);
     int type = position_in(types, word);
     if (flag >= 0)
         *flags[flag] = true;
@@ -162,6 +166,11 @@ static const char *objection(const struct workload *w)
         return "a setting belongs to another primitive";
     if ((p == MERGE && w->pattern != WANDERING) || (p == FIND && w->pattern != REVERSED))
         return "it takes no data but its own";
+    if (w->pattern == TILE_DEPTH && (p != SORT || w->type != CLTICK_U64 || w->key_bits))
+        return "tiles and depths are the u64 keys of a sort";
+    bool has_offsets = p == SEGMENTED_REDUCE || p == REDUCE_ROWS || p == SCAN_ROWS || w->by_offsets;
+    if (w->power_law && (!has_offsets || w->inner || w->uneven))
+        return "a power law is for segments between offsets, in place of uneven";
     if (w->in_place && (!(scans || p == SORT) || w->output_type != w->type || w->stride > 1))
         return "it does not work in place";
     if ((workload_is_special_sort(w) || w->by_offsets) && sort_objection(w))

@@ -27,7 +27,7 @@ struct workload {
     enum operation op;
     enum interface interface;
     enum start start;
-    bool exclusive, descending, in_place, to_indices, joined, uneven, out_of_order;
+    bool exclusive, descending, in_place, to_indices, joined, uneven, power_law, out_of_order;
 };
 
 extern const char workload_syntax[];

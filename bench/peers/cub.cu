@@ -1,6 +1,7 @@
 // CUB, on CUDA's first device, with inputs made and outputs digested in CUDA's own memory.
 #include "bench/peers/cub.cuh"
 
+#include <cub/version.cuh>
 #include <stdexcept>
 
 namespace
@@ -42,7 +43,8 @@ __global__ void hold_stream()
 Call plan(const Arrays &arrays)
 {
     if (is_packed(arrays.job.workload))
-        for (auto family : {plan_scan_or_reduce, plan_selection, plan_sort_or_histogram})
+        for (auto family :
+             {plan_scan_or_reduce, plan_selection, plan_sort_or_histogram, plan_rows, plan_ordered})
             if (Call call = family(arrays))
                 return call;
     return {};
@@ -128,6 +130,11 @@ uint64_t digest_output(void *state, role which)
         array.view.first += arrays.job.count - 1;
         array.view.stride = -1;
     }
+    if (arrays.job.workload.top_k) {
+        // CUB leaves them unsorted.
+        array.rule.mode = DIGEST_TOP;
+        array.rule.keys = arrays.job.arrays[INPUT].source;
+    }
     unsigned long long sum = 0;
     cudaMemcpyToSymbol(digest_sum, &sum, sizeof sum);
     digest<<<blocks, threads>>>(data, array.view, array.rule);
@@ -145,6 +152,11 @@ void close_peer(void *state)
     delete static_cast<Peer *>(state);
 }
 
+const std::string version = std::to_string(CUB_MAJOR_VERSION) + "." +
+                            std::to_string(CUB_MINOR_VERSION) + "." +
+                            std::to_string(CUB_SUBMINOR_VERSION);
+
 } // namespace
 
-const contender bench_peer = {"cub", CUDA_PEER, open_peer, run_peer, close_peer, digest_output};
+const contender bench_peer = {"cub",      CUDA_PEER,     open_peer,      run_peer,
+                              close_peer, digest_output, version.c_str()};

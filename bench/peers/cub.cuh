@@ -24,6 +24,8 @@ struct Arrays {
 Call plan_scan_or_reduce(const Arrays &arrays);
 Call plan_selection(const Arrays &arrays);
 Call plan_sort_or_histogram(const Arrays &arrays);
+Call plan_rows(const Arrays &arrays);
+Call plan_ordered(const Arrays &arrays);
 
 #define CUB_CALL(function, ...)                                                                    \
     Call([=](void *scratch, size_t &bytes) { return cub::function(scratch, bytes, __VA_ARGS__); })

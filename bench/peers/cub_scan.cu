@@ -1,9 +1,23 @@
 #include "bench/peers/cub.cuh"
 
-#include <cub/device/device_merge.cuh>
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
-#include <cub/device/device_segmented_reduce.cuh>
+#include <cub/device/device_transform.cuh>
+
+struct Decrement {
+    template <typename T> __device__ T operator()(T x) const
+    {
+        return x - 1;
+    }
+};
+
+template <typename T> static Call plan_transform(const Arrays &arrays)
+{
+    const T *in = arrays.at<T>(INPUT);
+    T *out = arrays.at<T>(OUTPUT);
+    int count = int(arrays.job.count);
+    return CUB_CALL(DeviceTransform::Transform, in, out, count, Decrement());
+}
 
 template <typename T, typename Sum> static Call plan_sum(const Arrays &arrays)
 {
@@ -26,7 +40,7 @@ template <typename T> static Call plan_others(const Arrays &arrays)
     T *out = arrays.at<T>(OUTPUT);
     const uint32_t *keys = arrays.at<uint32_t>(COMPANION);
     uint32_t *second = arrays.at<uint32_t>(SECOND), *runs = arrays.at<uint32_t>(OUTPUT_COUNT);
-    int count = int(arrays.job.count), segments = int(arrays.job.arrays[OUTPUT].view.count);
+    int count = int(arrays.job.count);
     if (w.primitive == SCAN && w.op == OP_MAX)
         return CUB_CALL(DeviceScan::InclusiveScan, in, out, cuda::maximum<>(), count);
     if (w.primitive == REDUCE && w.op == OP_MIN)
@@ -44,12 +58,6 @@ template <typename T> static Call plan_others(const Arrays &arrays)
     if (w.primitive == REDUCE_BY_KEY)
         return CUB_CALL(DeviceReduce::ReduceByKey, keys, second, in, out, runs, cuda::std::plus<>(),
                         count);
-    int others = int(arrays.job.arrays[COMPANION].view.count);
-    if (w.primitive == MERGE)
-        return CUB_CALL(DeviceMerge::MergeKeys, in, count - others, arrays.at<T>(COMPANION), others,
-                        out);
-    if (w.primitive == SEGMENTED_REDUCE)
-        return CUB_CALL(DeviceSegmentedReduce::Sum, in, out, segments, keys, keys + 1);
     return {};
 }
 
@@ -63,6 +71,9 @@ Call plan_scan_or_reduce(const Arrays &arrays)
         return plan_sum<uint32_t, uint64_t>(arrays);
     if (!is_plain(w))
         return {};
+    if (w.primitive == TRANSFORM)
+        return with_type<uint8_t, uint32_t, uint64_t, float>(
+            w.type, [&](auto zero) { return plan_transform<decltype(zero)>(arrays); });
     if (sums)
         return with_any_type(
             w.type, [&](auto zero) { return plan_sum<decltype(zero), decltype(zero)>(arrays); });

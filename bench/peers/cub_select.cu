@@ -1,5 +1,6 @@
 #include "bench/peers/cub.cuh"
 
+#include <cub/device/device_find.cuh>
 #include <cub/device/device_partition.cuh>
 #include <cub/device/device_run_length_encode.cuh>
 #include <cub/device/device_select.cuh>
@@ -43,11 +44,26 @@ template <typename Flag> static Call plan_by_mask(const Arrays &arrays)
     return CUB_CALL(DeviceSelect::Flagged, in, mask, out, kept, count);
 }
 
+static Call plan_find(const Arrays &arrays)
+{
+    const uint32_t *in = arrays.at<uint32_t>(INPUT);
+    uint32_t *out = arrays.at<uint32_t>(OUTPUT);
+    int count = int(arrays.job.count);
+    Below<uint32_t> below{limit_of<uint32_t>(arrays.job)};
+    // Where nothing matches, CUB gives the count.
+    array &index = arrays.job.arrays[OUTPUT];
+    if (index.right_digest == digest_term(&index.view, 0, 0, UINT32_MAX))
+        index.right_digest = digest_term(&index.view, 0, 0, count);
+    return CUB_CALL(DeviceFind::FindIf, in, out, below, count);
+}
+
 Call plan_selection(const Arrays &arrays)
 {
     const workload &w = arrays.job.workload;
     if (!is_plain(w) || w.to_indices || w.joined)
         return {};
+    if (w.primitive == FIND && w.type == CLTICK_U32)
+        return plan_find(arrays);
     if (!w.mask_type)
         return with_any_type(w.type,
                              [&](auto zero) { return plan_by_predicate<decltype(zero)>(arrays); });

@@ -3,26 +3,32 @@
 #include <cub/device/device_histogram.cuh>
 #include <cub/device/device_radix_sort.cuh>
 
+// Whoever packs a tile and a depth knows their bits, and would tell CUB.
+template <typename T> static int sorted_bits(const Arrays &arrays)
+{
+    return arrays.job.workload.pattern == TILE_DEPTH ? int(TILE_DEPTH_BITS) : int(8 * sizeof(T));
+}
+
 template <typename T> static Call plan_keys(const Arrays &arrays)
 {
     const T *in = arrays.at<T>(INPUT);
     T *out = arrays.at<T>(OUTPUT);
-    int count = int(arrays.job.count);
+    int count = int(arrays.job.count), bits = sorted_bits<T>(arrays);
     if (!arrays.job.workload.descending)
-        return CUB_CALL(DeviceRadixSort::SortKeys, in, out, count);
+        return CUB_CALL(DeviceRadixSort::SortKeys, in, out, count, 0, bits);
     if constexpr (std::is_same_v<T, uint32_t>)
         return CUB_CALL(DeviceRadixSort::SortKeysDescending, in, out, count);
     return {};
 }
 
-template <typename Value> static Call plan_pairs(const Arrays &arrays)
+template <typename T, typename Value> static Call plan_pairs(const Arrays &arrays)
 {
-    const uint32_t *in = arrays.at<uint32_t>(INPUT);
-    uint32_t *out = arrays.at<uint32_t>(OUTPUT);
+    const T *in = arrays.at<T>(INPUT);
+    T *out = arrays.at<T>(OUTPUT);
     const Value *values = arrays.at<Value>(COMPANION);
     Value *values_out = arrays.at<Value>(SECOND);
-    int count = int(arrays.job.count);
-    return CUB_CALL(DeviceRadixSort::SortPairs, in, out, values, values_out, count);
+    int count = int(arrays.job.count), bits = sorted_bits<T>(arrays);
+    return CUB_CALL(DeviceRadixSort::SortPairs, in, out, values, values_out, count, 0, bits);
 }
 
 template <typename T> static Call plan_histogram(const Arrays &arrays)
@@ -45,8 +51,11 @@ Call plan_sort_or_histogram(const Arrays &arrays)
         return {};
     if (!w.value_type)
         return with_any_type(w.type, [&](auto zero) { return plan_keys<decltype(zero)>(arrays); });
-    if (w.type != CLTICK_U32 || w.descending)
+    if (w.descending)
         return {};
-    return with_type<uint32_t, uint64_t>(
-        w.value_type, [&](auto zero) { return plan_pairs<decltype(zero)>(arrays); });
+    if (w.value_type == CLTICK_U64)
+        return with_type<uint32_t, uint64_t>(
+            w.type, [&](auto zero) { return plan_pairs<decltype(zero), uint64_t>(arrays); });
+    return with_common_type(
+        w.type, [&](auto zero) { return plan_pairs<decltype(zero), uint32_t>(arrays); });
 }

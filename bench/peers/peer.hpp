@@ -96,6 +96,7 @@ constexpr contender make_peer(const char *name, contender_kind kind)
             },
             [](void *work, double *) { return failure_of(std::ref(*static_cast<Work *>(work))); },
             [](void *work) { delete static_cast<Work *>(work); },
+            nullptr,
             nullptr};
 }
 

@@ -83,5 +83,5 @@ static void pyopencl_close(void *work)
     Py_DECREF(work);
 }
 
-const struct contender bench_peer = {"pyopencl",   OPENCL_PEER,    pyopencl_open,
-                                     pyopencl_run, pyopencl_close, NULL};
+const struct contender bench_peer = {"pyopencl",     OPENCL_PEER, pyopencl_open, pyopencl_run,
+                                     pyopencl_close, NULL,        NULL};
