@@ -354,7 +354,8 @@ typedef struct cltick_build {
 } cltick_build;
 
 /* The caller's own operator. It must be associative, need not be commutative, and sees only real
- * items, its own results and its identity. */
+ * items, its own results and its identity. Both halves may read the operands, but for any that is
+ * named a or b. */
 typedef struct cltick_custom_op {
     /* Combines `a`, the earlier item, with `b`, the later one. */
     const char *combine;
@@ -413,7 +414,7 @@ typedef struct cltick_column {
  *
  *   preamble      OpenCL C placed before the snippets: what they use. It may take any name but
  *                 result_t and those that start with cltick_.
- *   operands      `operand_count` run-time values for `map`, `predicate` or `statement`.
+ *   operands      `operand_count` run-time values for the snippets.
  *   build         Optional: compiler options, and the caller's own types.
  *
  * Arithmetic is done in the output's type (F16 in F32), and integers wrap. Float MIN and MAX

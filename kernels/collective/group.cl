@@ -11,13 +11,13 @@ typedef struct {
 } group_t;
 
 /* Gives the fold of the earlier work-items' carries. A barrier must part two uses of `group`. */
-INLINE carry_t group_scan(local group_t *group, carry_t mine, carry_t *total)
+INLINE carry_t group_scan(const call_t *c, local group_t *group, carry_t mine, carry_t *total)
 {
     uint lane = SUBGROUP_LANE, subgroup = (uint)LOCAL_ID / SUBGROUP_SIZE;
-    carry_t inclusive = subgroup_scan(mine, SUBGROUP_SIZE);
+    carry_t inclusive = subgroup_scan(c, mine, SUBGROUP_SIZE);
     carry_t before = subgroup_read_below(inclusive, 1);
     if (lane == 0)
-        before = carry_identity();
+        before = carry_identity(c);
     if (SUBGROUPS == 1) {
         *total = subgroup_read(inclusive, SUBGROUP_SIZE - 1);
         return before;
@@ -25,11 +25,11 @@ INLINE carry_t group_scan(local group_t *group, carry_t mine, carry_t *total)
     if (lane == SUBGROUP_SIZE - 1)
         group->subgroups[subgroup] = inclusive;
     group_barrier();
-    carry_t subgroups = subgroup_scan(group->subgroups[lane % SUBGROUPS], SUBGROUPS);
+    carry_t subgroups = subgroup_scan(c, group->subgroups[lane % SUBGROUPS], SUBGROUPS);
     *total = subgroup_read(subgroups, SUBGROUPS - 1);
     carry_t earlier_subgroups = subgroup_read(subgroups, max(subgroup, 1u) - 1);
     if (subgroup > 0)
-        before = carry_combine(earlier_subgroups, before);
+        before = carry_combine(c, earlier_subgroups, before);
     return before;
 }
 
@@ -45,44 +45,44 @@ typedef struct {
 } group_t;
 
 /* Gives the fold of the earlier work-items' carries. A barrier must part two uses of `group`. */
-INLINE carry_t group_scan(local group_t *group, carry_t mine, carry_t *total)
+INLINE carry_t group_scan(const call_t *c, local group_t *group, carry_t mine, carry_t *total)
 {
 #if GROUP == 1
     (void)group;
     *total = mine;
-    return carry_identity();
+    return carry_identity(c);
 #else
     int stretch = LOCAL_ID / STRETCH;
     group->stretches[stretch][LOCAL_ID % STRETCH] = mine;
     group_barrier();
     if (LOCAL_ID < STRETCHES) {
-        carry_t running = carry_identity();
+        carry_t running = carry_identity(c);
         for (int k = 0; k < STRETCH; k++) {
             carry_t next = group->stretches[LOCAL_ID][k];
             group->stretches[LOCAL_ID][k] = running;
-            running = carry_combine(running, next);
+            running = carry_combine(c, running, next);
         }
         group->stretches[LOCAL_ID][STRETCH] = running;
     }
     group_barrier();
-    carry_t before = carry_identity(), running = carry_identity();
+    carry_t before = carry_identity(c), running = carry_identity(c);
     for (int k = 0; k < STRETCHES; k++) {
         if (k == stretch)
             before = running;
-        running = carry_combine(running, group->stretches[k][STRETCH]);
+        running = carry_combine(c, running, group->stretches[k][STRETCH]);
     }
     *total = running;
-    return carry_combine(before, group->stretches[stretch][LOCAL_ID % STRETCH]);
+    return carry_combine(c, before, group->stretches[stretch][LOCAL_ID % STRETCH]);
 #endif
 }
 
 #endif
 
 /* Gives every work-item the fold of all their carries, and leaves `group` free for use. */
-INLINE carry_t group_fold(local group_t *group, carry_t mine)
+INLINE carry_t group_fold(const call_t *c, local group_t *group, carry_t mine)
 {
     carry_t total;
-    group_scan(group, mine, &total);
+    group_scan(c, group, mine, &total);
     if (SUBGROUPS > 1)
         group_barrier();
     return total;

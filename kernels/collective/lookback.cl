@@ -68,7 +68,7 @@ INLINE void lookback_within_block(const call_t *c, local lookback_t *found, uint
                                   carry_t total)
 {
     uint block = tile / WINDOW, earlier = tile % WINDOW;
-    carry_t seen = carry_identity();
+    carry_t seen = carry_identity(c);
     uint state = WINDOW_LANE < earlier + helps ? IS_MISSING : IS_TOTAL;
     for (uint looks = 0;; looks++) {
         if (state == IS_MISSING && carry_peek(lookback_slot(c, block, WINDOW_LANE), INSISTS(looks),
@@ -87,16 +87,16 @@ INLINE void lookback_within_block(const call_t *c, local lookback_t *found, uint
         found->missing_tile = missing ? block * WINDOW + first_lane(missing) : NO_TILE;
     if (missing)
         return;
-    carry_t within = carry_identity();
+    carry_t within = carry_identity(c);
     if (earlier)
-        within = window_fold(&found->tiles, seen, earlier);
+        within = window_fold(c, &found->tiles, seen, earlier);
     if (helps)
         total = window_read(&found->tiles, seen, earlier);
     if (WINDOW_LANE != 0)
         return;
     found->within_block = within;
     if (lookback_closes_block(tile)) {
-        carry_t block_total = carry_combine(within, total);
+        carry_t block_total = carry_combine(c, within, total);
         found->block_total = block_total;
         if (!helps && !IS_WITHHELD(tile))
             carry_post(lookback_slot(c, block, WINDOW), lookback_tag(c, IS_TOTAL), block_total);
@@ -106,7 +106,7 @@ INLINE void lookback_within_block(const call_t *c, local lookback_t *found, uint
 /* For one window: folds the blocks before this one. Lane k watches the block k + 1 back. */
 INLINE void lookback_before_block(const call_t *c, local lookback_t *found, uint block)
 {
-    carry_t seen = carry_identity();
+    carry_t seen = carry_identity(c);
     uint state = WINDOW_LANE < min(block, (uint)WINDOW) ? IS_MISSING : IS_PREFIX;
     /* Where nobody helps, the last lane makes sure that there is a prefix to start from. */
     uint enough = FORWARD_PROGRESS && WINDOW_LANE == WINDOW - 1 ? IS_PREFIX : IS_TOTAL;
@@ -136,7 +136,7 @@ INLINE void lookback_before_block(const call_t *c, local lookback_t *found, uint
         return;
     carry_t before = window_read(&found->blocks, seen, back);
     while (back-- > 0)
-        before = carry_combine(before, window_read(&found->blocks, seen, back));
+        before = carry_combine(c, before, window_read(&found->blocks, seen, back));
     if (WINDOW_LANE == 0)
         found->before_block = before;
 }
@@ -162,9 +162,9 @@ INLINE uint lookback(const call_t *c, local lookback_t *found, uint mine, carry_
         if (is_found && LOCAL_ID == 0 && lookback_closes_block(tile) &&
             (helps || !IS_WITHHELD(tile)))
             carry_post(lookback_slot(c, tile / WINDOW, WINDOW), lookback_tag(c, IS_PREFIX),
-                       carry_combine(found->before_block, found->block_total));
+                       carry_combine(c, found->before_block, found->block_total));
         if (is_found && !helps)
-            *before = carry_combine(found->before_block, found->within_block);
+            *before = carry_combine(c, found->before_block, found->within_block);
         is_over = FORWARD_PROGRESS || missing_tile != NO_TILE || (is_found && !helps);
         tile = is_found ? min(tile + WINDOW, mine) : (missing_block + 1) * WINDOW - 1;
         /* The next turn overwrites what was found, and must see what was posted. */

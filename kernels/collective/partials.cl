@@ -15,7 +15,7 @@ INLINE carry_t partials_fold(const call_t *c, local group_t *group, uint from, u
     carry_t mine;
     for (bool complete = false, insists = false; !complete; insists = true) {
         complete = true;
-        mine = carry_identity();
+        mine = carry_identity(c);
         for (uint share = first; share < end; share += 4) {
             carry_t partials[4];
             bool seen[4];
@@ -27,9 +27,9 @@ INLINE carry_t partials_fold(const call_t *c, local group_t *group, uint from, u
             FOR_UNROLLED (uint k = 0; k < 4; k++) {
                 complete &= seen[k];
                 if (seen[k] && share + k < end)
-                    mine = carry_combine(mine, partials[k]);
+                    mine = carry_combine(c, mine, partials[k]);
             }
         }
     }
-    return group_fold(group, mine);
+    return group_fold(c, group, mine);
 }

@@ -26,18 +26,18 @@ INLINE carry_t subgroup_read_below(carry_t mine, uint distance)
 
 /* Each lane gets the fold of the `lanes` lanes up to it, a power of two, or of as many as there
  * are. */
-INLINE carry_t subgroup_scan(carry_t mine, uint lanes)
+INLINE carry_t subgroup_scan(const call_t *c, carry_t mine, uint lanes)
 {
     FOR_UNROLLED (uint step = 0; step < 6; step++) {
         if (1u << step < SUBGROUP_SIZE && 1u << step < lanes) {
             carry_t below = subgroup_read_below(mine, 1u << step);
             if (SUBGROUP_LANE >= 1u << step)
-                mine = carry_combine(below, mine);
+                mine = carry_combine(c, below, mine);
         }
     }
     return mine;
 }
 
 #else
-#define subgroup_scan(mine, lanes) (mine)
+#define subgroup_scan(c, mine, lanes) (mine)
 #endif

@@ -20,7 +20,7 @@ typedef uchar window_t;
 #define window_read(window, seen, lane) subgroup_read(seen, lane)
 
 /* The fold of the first `lanes` lanes, which are at least one. */
-#define window_fold(window, seen, lanes) subgroup_read(subgroup_scan(seen, WINDOW), (lanes)-1)
+#define window_fold(c, window, seen, lanes) subgroup_read(subgroup_scan(c, seen, WINDOW), (lanes)-1)
 
 #else
 
@@ -56,11 +56,11 @@ INLINE lanes_t window_ballot(local window_t *window, uint state, uint wanted)
 
 #define window_read(window, mine, lane) (window)->seen[lane]
 
-INLINE carry_t window_fold(local window_t *window, carry_t mine, uint lanes)
+INLINE carry_t window_fold(const call_t *c, local window_t *window, carry_t mine, uint lanes)
 {
     mine = window->seen[0];
     for (uint lane = 1; lane < lanes; lane++)
-        mine = carry_combine(mine, window->seen[lane]);
+        mine = carry_combine(c, mine, window->seen[lane]);
     return mine;
 }
 

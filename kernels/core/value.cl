@@ -110,21 +110,22 @@ INLINE result_t value_to_snippet(value_t value)
 }
 #endif
 
+/* Operators take the call, since the caller's own may read its operands. */
 #if OP == OP_CUSTOM
 
-INLINE value_t value_identity(void)
+INLINE value_t value_identity(const call_t *c)
 {
-    return value_from_snippet(cltick_identity());
+    return value_from_snippet(cltick_identity(false OPERANDS(c)));
 }
 
-INLINE value_t value_combine(value_t a, value_t b)
+INLINE value_t value_combine(const call_t *c, value_t a, value_t b)
 {
-    return value_from_snippet(cltick_combine(value_to_snippet(a), value_to_snippet(b)));
+    return value_from_snippet(cltick_combine(value_to_snippet(a), value_to_snippet(b) OPERANDS(c)));
 }
 
 #else
 
-INLINE value_t value_identity(void)
+INLINE value_t value_identity(const call_t *c)
 {
     value_t value;
     FOR_LANES (w)
@@ -132,7 +133,7 @@ INLINE value_t value_identity(void)
     return value;
 }
 
-INLINE value_t value_combine(value_t a, value_t b)
+INLINE value_t value_combine(const call_t *c, value_t a, value_t b)
 {
     FOR_LANES (w)
         a.s[w] = COMBINE(a.s[w], b.s[w]);

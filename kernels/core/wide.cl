@@ -61,7 +61,7 @@ INLINE value_t wide_to_value(wide_t wide)
     return value;
 }
 
-INLINE wide_t wide_combine(wide_t a, wide_t b)
+INLINE wide_t wide_combine(const call_t *c, wide_t a, wide_t b)
 {
     FOR_LANES (w)
         a.s[w] = WIDE_ADD(a.s[w], b.s[w]);
@@ -72,7 +72,7 @@ INLINE wide_t wide_combine(wide_t a, wide_t b)
 
 DEFINE_CHOICE(wide_choose, wide_t)
 
-INLINE wide_t wide_identity(void)
+INLINE wide_t wide_identity(const call_t *c)
 {
-    return wide_from(value_identity());
+    return wide_from(value_identity(c));
 }

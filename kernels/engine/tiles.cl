@@ -40,4 +40,4 @@ INLINE uint share_begin(uint share, uint shares, uint tiles)
 /* What the launch before a tile scan that NEEDS_TOTAL has found. */
 #define GRAND_TOTAL(c)                                                                             \
     (NEEDS_TOTAL ? carry_settled((global ulong *)((c)->status + STATUS_GRAND_TOTAL))               \
-                 : carry_identity())
+                 : carry_identity(c))

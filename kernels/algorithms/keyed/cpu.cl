@@ -29,8 +29,8 @@ INLINE carry_t tile_total(const call_t *c, ulong begin, ulong end)
 /* Takes item i into `running`, and gives what its run held before. */
 INLINE wide_t item_extend(const call_t *c, ulong i, bool begins, wide_t *running)
 {
-    wide_t before = wide_choose(begins, wide_identity(), *running);
-    *running = wide_combine(before, wide_from(value_load(c, i)));
+    wide_t before = wide_choose(begins, wide_identity(c), *running);
+    *running = wide_combine(c, before, wide_from(value_load(c, i)));
     return before;
 }
 
@@ -42,8 +42,8 @@ INLINE vector_t lanes_extend(const call_t *c, ulong i, uint begins, wide_t *runn
     vector_t scanned = vector_scan_runs(vector_load(c, i), begins);
     vector_t through =
         flags_since(begins, 0) ? scanned : vector_combine(vector_of(*running), scanned);
-    wide_t kept = wide_choose(begins, wide_identity(), *running);
-    *running = wide_combine(kept, wide_from(vector_last(scanned)));
+    wide_t kept = wide_choose(begins, wide_identity(c), *running);
+    *running = wide_combine(c, kept, wide_from(vector_last(scanned)));
     return through;
 }
 #endif

@@ -50,7 +50,7 @@ INLINE void word_extend(const call_t *c, output_item *through, ulong first, uint
     uint k = 0;
 #if VECTORISED
     if (count == 64 && !begins) {
-        *running = wide_combine(*running, chunks_fold(c, first, first + 64, LANES, 64));
+        *running = wide_combine(c, *running, chunks_fold(c, first, first + 64, LANES, 64));
         return;
     }
     for (; k + LANES <= count; k += LANES)

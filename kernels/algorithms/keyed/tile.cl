@@ -10,13 +10,13 @@ INLINE value_t run_extend(const call_t *c, const row_t *row, ulong i, int j, uin
 {
     (void)row;
     value_t value = value_of(c, input_pack_item(&row->input, j), i + (ulong)j);
-    return value_choose(marks >> j & 1, value, value_combine(before, value));
+    return value_choose(marks >> j & 1, value, value_combine(c, before, value));
 }
 
 INLINE sum_t row_fold(const call_t *c, const row_t *row, ulong i, uint valid, uint *marks)
 {
     *marks = row_pick(c, row, i, valid);
-    sum_t sum = {popcount(*marks), value_identity()};
+    sum_t sum = {popcount(*marks), value_identity(c)};
     FOR_PACK (j) {
         if (valid >> j & 1)
             sum.value = run_extend(c, row, i, j, *marks, sum.value);
@@ -81,7 +81,7 @@ INLINE void stage_write(const call_t *c, local const stage_t *stage, bounds_t bo
         ulong run = RUNS(before) + k;
         value_t value = FROM_STAGE(stage->values[k]);
         if (k == 0)
-            value = wide_to_value(wide_combine(before.value, wide_from(value)));
+            value = wide_to_value(wide_combine(c, before.value, wide_from(value)));
         if (run - 1 < c->arg.capacity)
             run_store_value(c, run - 1, value);
 #if STAGES_KEYS
@@ -100,10 +100,10 @@ INLINE void row_emit(const call_t *c, const row_t *row, ulong i, uint valid, boo
                      uint marks, carry_t before_tile, sum_t before_pack)
 {
     sum_t tile = {0, wide_to_value(before_tile.value)};
-    value_t running = sum_combine(tile, before_pack).value;
+    value_t running = sum_combine(c, tile, before_pack).value;
     output_pack results;
     FOR_PACK (j) {
-        value_t before = value_choose(marks >> j & 1, value_identity(), running);
+        value_t before = value_choose(marks >> j & 1, value_identity(c), running);
         if (valid >> j & 1)
             running = run_extend(c, row, i, j, marks, running);
         output_pack_put(&results, j,

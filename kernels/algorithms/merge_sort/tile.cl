@@ -69,7 +69,7 @@ INLINE batch_t batch_of_rows(const call_t *c, local tile_t *tile, ulong row, ulo
     ulong first = row_first(c, row), mine = row_first(c, min(row + me, end));
     ulong length = row + me < end ? row_first(c, row + me + 1) - mine : ULONG_MAX;
     uint lanes = length > TILE ? GROUP + 1 : DIVIDE_UP((uint)length, EACH);
-    uint lane_end = (uint)group_scan(&tile->group, lanes, &total) + lanes;
+    uint lane_end = (uint)group_scan(c, &tile->group, lanes, &total) + lanes;
     tile->lane_ends[me] = lane_end;
     tile->row_starts[me + 1] = (uint)(mine + length - first);
     if (me == 0)

@@ -57,9 +57,10 @@ INLINE team_t team_of(uint lane_bits, uint near_bits)
 }
 
 /* For the whole group. Gives the fold of the row's earlier lanes. */
-INLINE carry_t team_scan(local carry_t *slots, team_t team, carry_t mine, carry_t *total)
+INLINE carry_t team_scan(const call_t *c, local carry_t *slots, team_t team, carry_t mine,
+                         carry_t *total)
 {
-    carry_t before = carry_identity();
+    carry_t before = carry_identity(c);
     if (EMULATES_GROUPS && !CPU_ENGINE ? false : team.lanes == 1) {
         *total = mine;
         return before;
@@ -69,7 +70,7 @@ INLINE carry_t team_scan(local carry_t *slots, team_t team, carry_t mine, carry_
     group_barrier();
     for (uint distance = 1; distance < team.lanes; distance *= 2) {
         if (team.lane >= distance)
-            mine = carry_combine(slots[id - distance * team.apart], mine);
+            mine = carry_combine(c, slots[id - distance * team.apart], mine);
         group_barrier();
         slots[id] = mine;
         group_barrier();
@@ -89,13 +90,13 @@ INLINE void chunks_join(const call_t *c, local carry_t *slots)
     ulong row = (ulong)GROUP_ID * ((uint)GROUP >> lane_bits) + team.row;
     uint each = (chunks + team.lanes - 1) >> lane_bits, begin = team.lane * each;
     uint end = row < c->count ? min(begin + each, chunks) : 0;
-    carry_t carry = carry_identity(), total;
+    carry_t carry = carry_identity(c), total;
     for (uint chunk = begin; chunk < end; chunk++)
-        carry = carry_combine(carry, *partial_of(c, row, chunk));
-    carry = team_scan(slots, team, carry, &total);
+        carry = carry_combine(c, carry, *partial_of(c, row, chunk));
+    carry = team_scan(c, slots, team, carry, &total);
 #if SCANS
     for (uint chunk = begin; chunk < end; chunk++) {
-        carry_t next = carry_combine(carry, *partial_of(c, row, chunk));
+        carry_t next = carry_combine(c, carry, *partial_of(c, row, chunk));
         *partial_of(c, row, chunk) = carry;
         carry = next;
     }
@@ -107,7 +108,7 @@ INLINE void chunks_join(const call_t *c, local carry_t *slots)
 
 INLINE carry_t chunk_prefix(const call_t *c, ulong row, ulong chunk)
 {
-    carry_t prefix = carry_identity();
+    carry_t prefix = carry_identity(c);
     if (chunk > 0 && row < c->count)
         prefix = *partial_of(c, row, chunk);
     return prefix;

@@ -12,7 +12,7 @@ INLINE void item_take(const call_t *c, carry_t *running, ulong place, ulong k, b
                       bool exclusive)
 {
     carry_t before = *running;
-    *running = carry_combine(before, carry_from(sum_of(value_load(c, place), k)));
+    *running = carry_combine(c, before, carry_from(sum_of(value_load(c, place), k)));
 #if SCANS
     if (scans)
         output_store(c, place,
@@ -26,7 +26,7 @@ INLINE void abreast_walk(const call_t *c, share_t share, carry_t *running, ulong
                          bool scans, bool exclusive)
 {
     for (uint j = 0; j < width; j++)
-        running[j] = scans ? chunk_prefix(c, row + j, share.chunk) : carry_identity();
+        running[j] = scans ? chunk_prefix(c, row + j, share.chunk) : carry_identity(c);
     ulong place = row_place(c, row_extent(c, row), share.begin);
     for (ulong k = share.begin; k < share.end; k++, place += ROW_ITEM_STEP(c)) {
         for (uint j = 0; j < width; j++)

@@ -22,11 +22,11 @@ INLINE void batch_load(const call_t *c, batch_t *batch, ulong place, ulong step,
 INLINE sum_t batch_fold(const call_t *c, const batch_t *batch, ulong place, ulong step, uint count,
                         ulong k, uint k_step)
 {
-    sum_t sum = sum_identity();
+    sum_t sum = sum_identity(c);
     FOR_AT_ONCE (n) {
         if (n < count)
             sum = sum_combine(
-                sum, sum_of(value_of(c, batch->items[n], place + n * step), k + n * k_step));
+                c, sum, sum_of(value_of(c, batch->items[n], place + n * step), k + n * k_step));
     }
     (void)k, (void)k_step;
     return sum;
@@ -47,18 +47,18 @@ INLINE void share_fold(const call_t *c, local carry_t *slots, share_t share)
     ulong k = share.begin + skipped, step = k_step * ROW_ITEM_STEP(c);
     ulong place = row_place(c, row_extent(c, row), k);
 
-    carry_t carry = carry_identity(), total;
+    carry_t carry = carry_identity(c), total;
     batch_t batch;
 #pragma unroll 1
     for (; left >= AT_ONCE; left -= AT_ONCE, k += AT_ONCE * k_step, place += AT_ONCE * step) {
         batch_load(c, &batch, place, step, AT_ONCE);
-        carry = carry_combine(carry,
+        carry = carry_combine(c, carry,
                               carry_from(batch_fold(c, &batch, place, step, AT_ONCE, k, k_step)));
     }
     batch_load(c, &batch, place, step, (uint)left);
-    carry =
-        carry_combine(carry, carry_from(batch_fold(c, &batch, place, step, (uint)left, k, k_step)));
-    team_scan(slots, team, carry, &total);
+    carry = carry_combine(c, carry,
+                          carry_from(batch_fold(c, &batch, place, step, (uint)left, k, k_step)));
+    team_scan(c, slots, team, carry, &total);
     if (row < c->count && team.lane == 0)
         chunk_conclude(c, row, share.chunk, total);
 }
@@ -87,12 +87,13 @@ INLINE void share_scan(const call_t *c, local carry_t *slots, share_t share)
         if (k + round < share.end)
             batch_load(c, &next, place + round * step, step, batch_count(k + round + mine, end));
         carry_t total, sum = carry_from(batch_fold(c, &batch, place, step, count, 0, 0));
-        value_t running = carry_to_sum(carry_combine(earlier, team_scan(slots, team, sum, &total)));
-        earlier = carry_combine(earlier, total);
+        value_t running =
+            carry_to_sum(carry_combine(c, earlier, team_scan(c, slots, team, sum, &total)));
+        earlier = carry_combine(c, earlier, total);
         FOR_AT_ONCE (n) {
             if (n < count) {
                 value_t before = running;
-                running = value_combine(running, value_of(c, batch.items[n], place + n * step));
+                running = value_combine(c, running, value_of(c, batch.items[n], place + n * step));
                 output_store(c, place + n * step,
                              value_to_output(value_choose(c->arg.exclusive, before, running)));
             }

@@ -17,7 +17,7 @@ INLINE output_item item_scan(const call_t *c, ulong i, wide_t *running, bool exc
 {
     wide_t before = *running;
     input_item item = input_load(c, i);
-    *running = wide_combine(before, wide_from(value_of(c, item, i)));
+    *running = wide_combine(c, before, wide_from(value_of(c, item, i)));
     item_visit(c, item, i, wide_to_value(before), wide_to_value(*running));
     return value_to_output(wide_to_value(wide_choose(exclusive, before, *running)));
 }
@@ -51,7 +51,7 @@ INLINE wide_t lanes_scan(const call_t *c, ulong begin, ulong end, ulong ahead, w
             before = vector_combine(before, scanned.sffffffffffffffff);
             running = wide_from(vector_last(before));
         } else {
-            running = wide_combine(running, wide_from(vector_last(scanned)));
+            running = wide_combine(c, running, wide_from(vector_last(scanned)));
             before = vector_of(running);
         }
 #else

@@ -15,7 +15,7 @@ INLINE wide_t after_initial(const call_t *c, wide_t carry)
         ulong bits = c->arg.initial[w * RESULT_BYTES / 8] >> w * RESULT_BYTES % 8 * 8;
         initial.s[w] = (lane_t)DECODE(RESULT_TYPE, bits);
     }
-    return wide_combine(wide_from(initial), carry);
+    return wide_combine(c, wide_from(initial), carry);
 }
 
 INLINE void item_visit(const call_t *c, input_item item, ulong i, value_t before, value_t after)

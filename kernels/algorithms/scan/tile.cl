@@ -5,12 +5,12 @@ INLINE void row_emit(const call_t *c, const row_t *row, ulong i, uint valid, boo
                      uint marks, carry_t before_tile, sum_t before_pack)
 {
     (void)marks;
-    value_t running = value_combine(wide_to_value(after_initial(c, before_tile)), before_pack);
+    value_t running = value_combine(c, wide_to_value(after_initial(c, before_tile)), before_pack);
     output_pack results;
     FOR_PACK (j) {
         value_t before = running;
         if (valid >> j & 1) {
-            running = value_combine(running, row_value(c, row, i, j));
+            running = value_combine(c, running, row_value(c, row, i, j));
             item_visit(c, input_pack_item(&row->input, j), i + (ulong)j, before, running);
         }
         output_pack_put(&results, j,

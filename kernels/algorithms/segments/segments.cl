@@ -56,7 +56,7 @@ INLINE void first_segment_join(const call_t *c, local group_t *group, work_t wor
         /* This group has posted it, but not always through this work-item. */
         while (carry_peek(head_slot(c), false, &head) != status_tag(c, false) && FORWARD_PROGRESS)
             status_pause();
-        segment_store(c, stretch.first, carry_combine(earlier, head));
+        segment_store(c, stretch.first, carry_combine(c, earlier, head));
     }
 }
 
@@ -84,7 +84,7 @@ INLINE carry_t lane_group_fold(const call_t *c, ulong begin, uint items, uint wi
     /* Members take turns, which coalesces, unless the order matters. */
     uint step = COMMUTES ? width : 1, k = COMMUTES ? member : member * each;
     uint end = COMMUTES ? items : min(k + each, items);
-    sum_t sum = sum_identity();
+    sum_t sum = sum_identity(c);
     for (; k < end; k += AT_ONCE * step) {
         input_item held[AT_ONCE];
         FOR_UNROLLED (uint n = 0; n < AT_ONCE; n++)
@@ -92,10 +92,10 @@ INLINE carry_t lane_group_fold(const call_t *c, ulong begin, uint items, uint wi
         FOR_UNROLLED (uint n = 0; n < AT_ONCE; n++) {
             ulong i = begin + k + n * step;
             if (k + n * step < end)
-                sum = sum_combine(sum, sum_of(value_of(c, held[n], i), i));
+                sum = sum_combine(c, sum, sum_of(value_of(c, held[n], i), i));
         }
     }
-    return subgroup_scan(carry_from(sum), width);
+    return subgroup_scan(c, carry_from(sum), width);
 #endif
 }
 
@@ -126,7 +126,7 @@ INLINE void stretch_fold(const call_t *c, local shared_t *shared, local ulong2 *
     /* Offsets that decrease could leave a later group waiting for this part. */
     bool idle = (HAS_OWNERS(c) && !stretch.splits) || stretch.open < stretch.first;
     if (LOCAL_ID == 0 && c->arg.groups > 1 && (idle || stretch.open >= c->count))
-        segment_conclude(c, stretch, stretch.open, carry_identity());
+        segment_conclude(c, stretch, stretch.open, carry_identity(c));
 
     ulong stop = idle ? 0 : min(stretch.open + 1, c->count);
     uint width = lane_group_size(stretch), width_bits = 31 - clz(width);

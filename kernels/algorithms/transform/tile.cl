@@ -7,7 +7,7 @@ INLINE void row_transform(const call_t *c, const row_t *row, ulong i, uint valid
 #ifdef output_TYPE
     output_pack results;
     FOR_PACK (j) {
-        value_t value = value_identity();
+        value_t value = value_identity(c);
         if (valid >> j & 1)
             value = value_of(c, input_pack_item(&row->input, j), i + (ulong)j);
         output_pack_put(&results, j, value_to_output(value));

@@ -39,7 +39,7 @@ INLINE carry_t tile_prefix(const call_t *c, local lookback_t *found, uint tile, 
     if (!IS_WITHHELD(tile) || c->arg.in_place)
         lookback_announce(c, tile, total);
     core_fence();
-    carry_t before = carry_identity();
+    carry_t before = carry_identity(c);
     for (uint missing; (missing = lookback(c, found, tile, total, &before)) != NO_TILE;) {
         if (!tiles_may_be_refolded(c))
             continue;
@@ -64,7 +64,7 @@ INLINE void tiles_scan(const call_t *c, local lookback_t *found)
     for (uint tile = alone ? GROUP_ID : ticket_draw(c, tiles), next; tile < tiles; tile = next) {
         ulong begin = tile_begin(c, tile, TILE),
               end = alone ? c->count : tile_begin(c, tile + 1, TILE);
-        carry_t total = carry_identity(), before = carry_identity();
+        carry_t total = carry_identity(c), before = carry_identity(c);
         if (FOLD_IS_OPTIONAL ? !alone : true)
             total = tile_fold(c, &notes, begin, end);
         if (!alone)

@@ -20,7 +20,7 @@ INLINE value_t few_fold(const call_t *c, ulong begin, ulong end, ulong limit)
     value_t value = vector_fold(sum);
 #pragma clang loop vectorize(disable) unroll(disable)
     for (; begin < end; begin++)
-        value = value_combine(value, value_load(c, begin));
+        value = value_combine(c, value, value_load(c, begin));
     return value;
 }
 
@@ -42,15 +42,15 @@ INLINE wide_t chunks_fold(const call_t *c, ulong i, ulong end, ulong gap, ulong 
 
 INLINE wide_t values_fold(const call_t *c, ulong begin, ulong end)
 {
-    wide_t carry = wide_identity();
+    wide_t carry = wide_identity(c);
     ulong body = (end - begin) / (STREAMS * LANES) * (STREAMS * LANES);
     /* Streams that end too soon for the prefetcher are worse than one. */
     bool apart = body >= 4096;
     ulong gap = apart ? body / STREAMS : LANES, step = apart ? LANES : STREAMS * LANES;
     ulong stop = begin + (apart ? gap : body), chunk = CHUNK / LANES * step;
     for (ulong i = begin; i < stop; i += chunk)
-        carry = wide_combine(carry, chunks_fold(c, i, min(i + chunk, stop), gap, step));
-    return wide_combine(carry, wide_from(few_fold(c, begin + body, end, end)));
+        carry = wide_combine(c, carry, chunks_fold(c, i, min(i + chunk, stop), gap, step));
+    return wide_combine(c, carry, wide_from(few_fold(c, begin + body, end, end)));
 }
 
 #else
@@ -58,10 +58,10 @@ INLINE wide_t values_fold(const call_t *c, ulong begin, ulong end)
 INLINE value_t few_fold(const call_t *c, ulong begin, ulong end, ulong limit)
 {
     (void)limit;
-    value_t value = value_identity();
+    value_t value = value_identity(c);
 #pragma clang loop vectorize(disable) unroll(disable)
     for (ulong i = begin; i < end; i++)
-        value = value_combine(value, value_load(c, i));
+        value = value_combine(c, value, value_load(c, i));
     return value;
 }
 
@@ -70,15 +70,15 @@ INLINE wide_t values_fold(const call_t *c, ulong begin, ulong end)
 {
     wide_t sums[STREAMS];
     FOR_UNROLLED (uint s = 0; s < STREAMS; s++)
-        sums[s] = wide_identity();
+        sums[s] = wide_identity(c);
     ulong gap = (end - begin) / STREAMS;
     for (ulong i = begin; i < begin + gap; i++) {
         FOR_UNROLLED (uint s = 0; s < STREAMS; s++)
-            sums[s] = wide_combine(sums[s], wide_from(value_load(c, i + s * gap)));
+            sums[s] = wide_combine(c, sums[s], wide_from(value_load(c, i + s * gap)));
     }
     FOR_UNROLLED (uint s = 1; s < STREAMS; s++)
-        sums[0] = wide_combine(sums[0], sums[s]);
-    return wide_combine(sums[0], wide_from(few_fold(c, begin + STREAMS * gap, end, end)));
+        sums[0] = wide_combine(c, sums[0], sums[s]);
+    return wide_combine(c, sums[0], wide_from(few_fold(c, begin + STREAMS * gap, end, end)));
 }
 
 #endif

@@ -17,9 +17,9 @@ INLINE sum_t sum_of(value_t value, ulong i)
     return sum;
 }
 
-INLINE sum_t sum_identity(void)
+INLINE sum_t sum_identity(const call_t *c)
 {
-    return sum_of(value_identity(), NO_INDEX);
+    return sum_of(value_identity(c), NO_INDEX);
 }
 
 INLINE sum_t sum_choose(bool first, sum_t a, sum_t b)
@@ -28,7 +28,7 @@ INLINE sum_t sum_choose(bool first, sum_t a, sum_t b)
 }
 
 /* For items in order. */
-INLINE sum_t sum_combine(sum_t a, sum_t b)
+INLINE sum_t sum_combine(const call_t *c, sum_t a, sum_t b)
 {
     bool later_wins = BEATS(b.value.s[0], a.value.s[0]) | (a.index.high == UINT_MAX);
     return sum_choose(later_wins, b, a);
@@ -40,7 +40,7 @@ typedef sum_t carry_t;
 #define carry_to_sum(carry) (carry)
 
 /* For items in any order. */
-INLINE carry_t carry_combine(carry_t a, carry_t b)
+INLINE carry_t carry_combine(const call_t *c, carry_t a, carry_t b)
 {
     bool b_wins = INDEX(b) < INDEX(a) ? !BEATS(a.value.s[0], b.value.s[0])
                                       : BEATS(b.value.s[0], a.value.s[0]);

@@ -22,15 +22,16 @@ typedef struct {
 
 #define RUNS(carry) halves_join((carry).runs)
 
-INLINE sum_t sum_identity(void)
+INLINE sum_t sum_identity(const call_t *c)
 {
-    sum_t sum = {0, value_identity()};
+    sum_t sum = {0, value_identity(c)};
     return sum;
 }
 
-INLINE sum_t sum_combine(sum_t a, sum_t b)
+INLINE sum_t sum_combine(const call_t *c, sum_t a, sum_t b)
 {
-    sum_t sum = {a.runs + b.runs, value_choose(b.runs, b.value, value_combine(a.value, b.value))};
+    sum_t sum = {a.runs + b.runs,
+                 value_choose(b.runs, b.value, value_combine(c, a.value, b.value))};
     return sum;
 }
 
@@ -46,15 +47,15 @@ INLINE sum_t carry_to_sum(carry_t carry)
     return sum;
 }
 
-INLINE carry_t carry_identity(void)
+INLINE carry_t carry_identity(const call_t *c)
 {
-    return carry_from(sum_identity());
+    return carry_from(sum_identity(c));
 }
 
-INLINE carry_t carry_combine(carry_t a, carry_t b)
+INLINE carry_t carry_combine(const call_t *c, carry_t a, carry_t b)
 {
     carry_t carry = {halves_of(RUNS(a) + RUNS(b)),
-                     wide_choose(RUNS(b), b.value, wide_combine(a.value, b.value))};
+                     wide_choose(RUNS(b), b.value, wide_combine(c, a.value, b.value))};
     return carry;
 }
 

@@ -48,9 +48,9 @@ INLINE carry_t tile_fold(const call_t *c, local shared_t *shared, held_t *held, 
     sum_t stretch = shared->sums[LOCAL_ID * rows];
     FOR_ROWS (r) {
         if (r > 0)
-            stretch = sum_combine(stretch, shared->sums[LOCAL_ID * rows + r]);
+            stretch = sum_combine(c, stretch, shared->sums[LOCAL_ID * rows + r]);
     }
-    return group_scan(&shared->group, carry_from(stretch), total);
+    return group_scan(c, &shared->group, carry_from(stretch), total);
 }
 
 #endif
@@ -64,10 +64,10 @@ INLINE sum_t packs_fold(const call_t *c, bounds_t bounds, int first, int last)
     held_t held;
     FOR_ROWS (r)
         row_load(c, &held.row[r], bounds, clamp(pack_place(r), first, last), true);
-    sum_t sum = sum_identity();
+    sum_t sum = sum_identity(c);
     FOR_ROWS (r) {
         if (pack_place(r) >= first && pack_place(r) <= last)
-            sum = sum_combine(sum, held_fold_row(c, &held, bounds, r, true));
+            sum = sum_combine(c, sum, held_fold_row(c, &held, bounds, r, true));
     }
     return sum;
 }
@@ -79,7 +79,7 @@ INLINE carry_t bounds_fold(const call_t *c, bounds_t bounds, carry_t carry)
     int first = DIVIDE_UP(bounds.begin, PACK) * PACK, end = bounds.end / PACK * PACK;
     bool checks_all = CHECKS_EVERY_ITEM || bounds.end <= ROW || !rows_aligned(c, bounds.first);
     if (!checks_all && first < end)
-        carry = carry_combine(carry, carry_from(packs_fold(c, bounds, first, end - PACK)));
+        carry = carry_combine(c, carry, carry_from(packs_fold(c, bounds, first, end - PACK)));
     int checked = checks_all ? DIVIDE_UP(bounds.end, PACK) : 1 + (first <= end);
 #pragma unroll 1
     for (int n = LOCAL_ID; n < checked; n += GROUP) {
@@ -90,7 +90,7 @@ INLINE carry_t bounds_fold(const call_t *c, bounds_t bounds, carry_t carry)
         row_t row;
         row_load(c, &row, bounds, k, false);
         carry = carry_combine(
-            carry, carry_from(row_fold(c, &row, (ulong)(bounds.first + k), valid, &marks)));
+            c, carry, carry_from(row_fold(c, &row, (ulong)(bounds.first + k), valid, &marks)));
     }
     return carry;
 }
@@ -102,7 +102,7 @@ INLINE carry_t bounds_fold(const call_t *c, bounds_t bounds, carry_t carry)
 INLINE carry_t tiles_fold(const call_t *c, local shared_t *shared, long first, long step,
                           ulong begin, ulong end)
 {
-    carry_t carry = carry_identity();
+    carry_t carry = carry_identity(c);
     for (; first < (long)end; first += step) {
         bounds_t bounds = bounds_of(first, ROWS, begin, end);
 #if COMMUTES
@@ -111,11 +111,11 @@ INLINE carry_t tiles_fold(const call_t *c, local shared_t *shared, long first, l
         held_t held;
         carry_t total;
         tile_fold(c, shared, &held, bounds, ROWS, &total);
-        carry = carry_combine(carry, total);
+        carry = carry_combine(c, carry, total);
         group_barrier();
 #endif
     }
-    return COMMUTES ? group_fold(&shared->group, carry) : carry;
+    return COMMUTES ? group_fold(c, &shared->group, carry) : carry;
 }
 
 INLINE carry_t range_fold(const call_t *c, local shared_t *shared, ulong begin, ulong end)

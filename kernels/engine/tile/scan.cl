@@ -29,13 +29,14 @@ STATIC_ASSERT(the_host_knows_the_local_memory,
                                                              SUBGROUP_SIZE, CARRY_BYTES));
 
 /* Replaces each pack's sum by the fold of the tile's earlier packs. */
-INLINE void tile_scan_sums(local shared_t *shared, carry_t before_stretch, int rows)
+INLINE void tile_scan_sums(const call_t *c, local shared_t *shared, carry_t before_stretch,
+                           int rows)
 {
     sum_t running = carry_to_sum(before_stretch);
     FOR_ROWS (r) {
         sum_t next = shared->sums[LOCAL_ID * rows + r];
         shared->sums[LOCAL_ID * rows + r] = running;
-        running = sum_combine(running, next);
+        running = sum_combine(c, running, next);
     }
 }
 
@@ -67,7 +68,7 @@ INLINE carry_t tile_prepare(const call_t *c, local scan_shared_t *shared, held_t
     carry_t before_stretch = tile_fold(c, &shared->fold, held, bounds, rows, &total);
     if (LOCAL_ID == 0 && announces)
         lookback_announce(c, tile, total);
-    tile_scan_sums(&shared->fold, before_stretch, rows);
+    tile_scan_sums(c, &shared->fold, before_stretch, rows);
     held_obscure(c, held, rows);
 #ifdef STAGED
     if (ROWS > 1 && rows > 1)
@@ -88,7 +89,7 @@ INLINE void tile_scan(const call_t *c, local scan_shared_t *shared, uint mine, b
 {
     bool is_last = bounds.first + bounds.end >= (long)c->count, alone = mine == 0 && is_last;
     held_t held;
-    carry_t total = carry_identity(), before = carry_identity();
+    carry_t total = carry_identity(c), before = carry_identity(c);
     if (rows == ROWS)
         tile_prefetch(c, bounds.first);
     for (uint tile = mine; tile != NO_TILE;) {
@@ -117,7 +118,7 @@ INLINE void tile_scan(const call_t *c, local scan_shared_t *shared, uint mine, b
         tile_emit_rows(c, shared, &held, bounds, rows, false, before);
 #endif
     if (LOCAL_ID == 0 && is_last)
-        finish(c, carry_combine(before, total));
+        finish(c, carry_combine(c, before, total));
 }
 
 #include "engine/tile/launch.cl"

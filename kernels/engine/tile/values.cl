@@ -28,11 +28,11 @@ INLINE sum_t row_fold(const call_t *c, const row_t *row, ulong i, uint valid, ui
     if (valid == WHOLE_PACK)
         return pack_sum(&row->input);
 #endif
-    sum_t sum = sum_identity();
+    sum_t sum = sum_identity(c);
     FOR_PACK (j) {
         if (valid >> j & 1) {
             sum_t next = sum_of(row_value(c, row, i, j), i + (ulong)j);
-            sum = j ? sum_combine(sum, next) : next;
+            sum = j ? sum_combine(c, sum, next) : next;
         }
     }
     return sum;

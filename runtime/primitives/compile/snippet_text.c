@@ -1,6 +1,7 @@
 #include "runtime/primitives/compile/snippet_text.h"
 
 #include "runtime/primitives/compile/build_log.h"
+#include "runtime/primitives/compile/names.h"
 #include "runtime/primitives/job/options.h"
 
 #include <string.h>
@@ -42,12 +43,40 @@ static void add_operands(struct signature *signature, const struct snippets *sni
                 (struct parameter){operand_names[k].name, snippets->operands[k].name};
 }
 
+static bool is_called(const char *name, const char *text)
+{
+    for (const char *at = text; (at = strstr(at, name)); at++) {
+        const char *after = at + strlen(name);
+        if ((at == text || !name_length(at - 1)) && after[strspn(after, " \t\r\n")] == '(')
+            return true;
+    }
+    return false;
+}
+
+/* An operand that is meant for a map may be named `a`, or `max` beside the operator "max(a, b)".
+ * The operator gets such a one under a name that it cannot mean. */
+static struct signature operator_signature(const struct snippets *snippets, enum snippet snippet)
+{
+    struct signature signature = {"result", "combine", 2, {{"result", "a"}, {"result", "b"}}};
+    /* Operands are passed behind a comma. */
+    if (snippet == SNIPPET_IDENTITY)
+        signature = (struct signature){"result", "identity", 1, {{"bool", "cltick_first"}}};
+    for (size_t k = 0; k < snippets->operand_count; k++) {
+        const char *name = snippets->operands[k].name;
+        if (strcmp(name, "a") == 0 || strcmp(name, "b") == 0 ||
+            is_called(name, snippets->text[snippet]))
+            name = operand_names[k].hidden_name;
+        if (!snippets->operands[k].written)
+            signature.parameters[signature.count++] =
+                (struct parameter){operand_names[k].name, name};
+    }
+    return signature;
+}
+
 static struct signature signature_of(const struct snippets *snippets, enum snippet snippet)
 {
-    if (snippet == SNIPPET_IDENTITY)
-        return (struct signature){.result = "result", .name = "identity"};
-    if (snippet == SNIPPET_COMBINE)
-        return (struct signature){"result", "combine", 2, {{"result", "a"}, {"result", "b"}}};
+    if (snippet == SNIPPET_COMBINE || snippet == SNIPPET_IDENTITY)
+        return operator_signature(snippets, snippet);
     struct signature signature = {.result = snippet == SNIPPET_MAP ? "result" : "bool",
                                   .name = snippet_fields[snippet]};
     if (snippet == SNIPPET_LESS) {
@@ -81,8 +110,7 @@ static bool is_own_type(const struct snippets *snippets, const char *type)
 static void write_head(FILE *source, const struct snippets *snippets,
                        const struct signature *signature, bool with_names)
 {
-    (void)fprintf(source, "cltick_%s cltick_%s(%s", signature->result, signature->name,
-                  signature->count ? "" : "void");
+    (void)fprintf(source, "cltick_%s cltick_%s(", signature->result, signature->name);
     for (size_t p = 0; p < signature->count; p++)
         (void)fprintf(
             source, "%scltick_%s %s%s", p ? ", " : "", signature->parameters[p].type,

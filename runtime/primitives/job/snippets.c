@@ -16,7 +16,8 @@ const char *const snippet_fields[SNIPPET_COUNT] = {
 const struct operand_names operand_names[CLTICK_MAX_OPERANDS] = {
 #define OPERAND(k)                                                                                 \
     {                                                                                              \
-        "operand" #k, "operands[" #k "]", "operands[" #k "].array", "operands[" #k "].array_limit" \
+        "operand" #k, "cltick_hidden" #k, "operands[" #k "]", "operands[" #k "].array",            \
+            "operands[" #k "].array_limit"                                                         \
     }
     OPERAND(0), OPERAND(1), OPERAND(2), OPERAND(3), OPERAND(4), OPERAND(5), OPERAND(6), OPERAND(7),
 #undef OPERAND

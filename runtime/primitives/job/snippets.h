@@ -7,7 +7,7 @@
 /* The descriptor's names for things, and the kernels' name for each operand. */
 extern const char *const snippet_fields[SNIPPET_COUNT];
 extern const struct operand_names {
-    const char *name, *field, *array_field, *limit_field;
+    const char *name, *hidden_name, *field, *array_field, *limit_field;
 } operand_names[CLTICK_MAX_OPERANDS];
 
 cltick_type operand_type(const cltick_operand *operand);

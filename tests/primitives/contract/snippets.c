@@ -171,6 +171,44 @@ START_TEST(a_header_may_use_any_name)
 }
 END_TEST
 
+/* The scores rise in steps of two items, and then fall to zero. */
+START_TEST(an_operator_may_index_an_operand_by_its_items)
+{
+    enum { COUNT = 100003, BEST = 90000 };
+    static cl_uint scores[COUNT], leaders[COUNT];
+    for (cl_uint i = 0; i < COUNT; i++)
+        scores[i] = i <= BEST + 1 ? i / 2 : 0;
+    cltick_operand operands[] = {
+        {.name = "scores",
+         .array = {.host = scores, .type = CLTICK_U32},
+         .array_limit = CLTICK_LIMIT(COUNT)},
+        {.name = "none", .value = &(cl_uint){1 << 30}, .type = CLTICK_U32}};
+    cltick_scan_desc desc = {
+        COUNT,
+        .output = {.host = leaders, .type = CLTICK_U32},
+        .map = "i",
+        .operands = operands,
+        .operand_count = 2,
+        .custom_op = {"a == none || (b != none && scores[b] > scores[a]) ? b : a", "none"}};
+    ck_assert_cltick(cltickScan(shared.queue, &desc));
+    for (cl_uint i = 0; i < COUNT; i++)
+        if (leaders[i] != (i < BEST ? i / 2 * 2 : BEST))
+            ck_abort_msg("item %u is led by %u", i, leaders[i]);
+}
+END_TEST
+
+START_TEST(a_maps_operands_do_not_hide_what_the_operator_uses)
+{
+    cltick_operand operands[] = {{.name = "max", .value = &(cl_uint){10}, .type = CLTICK_U32},
+                                 {.name = "a", .value = &(cl_uint){100}, .type = CLTICK_U32}};
+    cltick_reduce_desc desc = {.map = "x * max + a",
+                               .custom_op = {"max (a, b)", "0"},
+                               .operands = operands,
+                               .operand_count = 2};
+    ck_assert_uint_eq(sum_of(desc), 130);
+}
+END_TEST
+
 START_TEST(snippets_are_known_by_their_text)
 {
     char map[] = "x * 2";
@@ -230,6 +268,8 @@ Suite *snippets_suite(void)
     suite_add(suite, "once", the_field_at_fault_is_blamed);
     suite_add(suite, "refusal", logs_that_count_the_whole_text_are_understood);
     suite_add(suite, "contract", a_header_may_use_any_name);
+    suite_add(suite, "contract", an_operator_may_index_an_operand_by_its_items);
+    suite_add(suite, "once", a_maps_operands_do_not_hide_what_the_operator_uses);
     suite_add(suite, "once", snippets_are_known_by_their_text);
     suite_add(suite, "contract", operands_are_copied_and_compile_nothing);
     suite_add(suite, "once", a_map_may_change_the_width);

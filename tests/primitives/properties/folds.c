@@ -15,7 +15,7 @@ struct fold {
     struct array *table;
     union value factor;
     cl_ulong stored_factor;
-    cltick_operand operands[3];
+    cltick_operand operands[4];
     struct array *visits;
     size_t operand_count;
     cltick_custom_op custom_op;
@@ -37,7 +37,11 @@ static void choose_custom_op(struct fold *fold)
     cl_uint width = fold->result.width;
     bool is_vector = width == 3 || width == 4 || width == 8 || width == 16;
     if (width == 1) {
-        fold->custom_op = (cltick_custom_op){.combine = "b != 0 ? b : a", .identity = "0"};
+        static const cl_uint one = 1;
+        fold->operands[fold->operand_count++] =
+            (cltick_operand){.name = "one", .value = &one, .type = CLTICK_U32};
+        fold->custom_op =
+            (cltick_custom_op){.combine = "b != one - 1 ? b : a", .identity = "one - 1"};
     } else if (is_vector) {
         fold->custom_op = (cltick_custom_op){.combine = "chain(a, b)", .identity = "(result_t)(0)"};
         fold->preamble = "result_t chain(result_t a, result_t b)\n"
@@ -62,11 +66,10 @@ static void choose_map(struct fold *fold, struct trial *trial)
     pattern_operands(fold->table, CLTICK_SUM, type, &trial->random);
     fold->factor = value_of(type, 1 + (int64_t)random_below(&trial->random, 3));
     value_store(type, &fold->stored_factor, fold->factor);
-    fold->operands[0] = (cltick_operand){
+    fold->operands[fold->operand_count++] = (cltick_operand){
         .name = "table", .array = fold->table->view, .array_limit = CLTICK_LIMIT(TABLE_LENGTH)};
-    fold->operands[1] =
+    fold->operands[fold->operand_count++] =
         (cltick_operand){.name = "factor", .value = &fold->stored_factor, .type = type};
-    fold->operand_count = 2;
     fold->preamble = "";
     fold->map = fold->input->layout.type ? "(result_t)x * factor + table[i % 7]" : "table[i % 7]";
 }

@@ -3,8 +3,8 @@
 #define PLACES input_BYTES
 
 typedef uint carry_t;
-#define carry_identity() 0u
-#define carry_combine(a, b) ((a) + (b))
+#define carry_identity(c) 0u
+#define carry_combine(c, a, b) ((a) + (b))
 #define carry_split(carry, words) (words[0] = (carry))
 #define carry_join(words) (words[0])
 #include "collective/group.cl"
@@ -44,12 +44,12 @@ INLINE uint order_digit(order_t order, uint shift)
          d < min((uint)(LOCAL_ID + 1) * DIGITS_EACH, (uint)DIGITS); d++)
 
 /* Turns the counts of one's own digits into their starts. */
-INLINE void digits_scan(local group_t *group, local uint *counts)
+INLINE void digits_scan(const call_t *c, local group_t *group, local uint *counts)
 {
     uint mine = 0, total;
     FOR_MY_DIGITS (d)
         mine += counts[d];
-    uint start = group_scan(group, mine, &total);
+    uint start = group_scan(c, group, mine, &total);
     FOR_MY_DIGITS (d) {
         uint count = counts[d];
         counts[d] = start;

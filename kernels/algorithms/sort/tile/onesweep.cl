@@ -11,7 +11,7 @@ INLINE void bytes_fill(const call_t *c, local group_t *group, local uint *starts
 {
     FOR_MY_DIGITS (d)
         starts[d] = digit_histogram(c)->totals[0][d];
-    digits_scan(group, starts);
+    digits_scan(c, group, starts);
     group_barrier();
     share_fill(c, starts);
 }

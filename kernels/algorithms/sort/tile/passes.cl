@@ -7,7 +7,7 @@ INLINE pass_t pass_begin(const call_t *c, local shared_t *shared, uint number, u
     pass_t pass = pass_of(c, number, varying);
     FOR_MY_DIGITS (d)
         shared->bases[d] = digit_histogram(c)->totals[pass.shift / 8][d];
-    digits_scan(&shared->group, shared->bases);
+    digits_scan(c, &shared->group, shared->bases);
     return pass;
 }
 

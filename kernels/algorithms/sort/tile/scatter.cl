@@ -49,7 +49,7 @@ INLINE void cursors_scan(const call_t *c, local shared_t *shared, const pass_t *
             lookback_announce(c, pass, part->tile.number, d, mine->count[n]);
         sum += mine->count[n];
     }
-    uint cursor = group_scan(&shared->group, sum, &total);
+    uint cursor = group_scan(c, &shared->group, sum, &total);
     FOR_PART_DIGITS (n, d, part) {
         mine->start[n] = cursor;
         FOR_UNROLLED (int w = 0; w < WINDOWS; w++) {
