@@ -165,7 +165,7 @@ def python_cost(queue: cl.CommandQueue, pool: Any, options: Any) -> None:
     def adopt(_: int, __: bool, make: Any = cl.Event.from_int_ptr, at: int = done.int_ptr) -> Any:
         return make(at, True)
 
-    with mock.patch.multiple("cltick._call", function=hollow, _adopt_event=adopt):
+    with mock.patch.multiple("cltick._descriptor", function=hollow, _adopt_event=adopt):
         for case in options.cases or CASES:
             timer = timeit.Timer(
                 functools.partial(CASES[case], cltick, data), timer=time.thread_time

@@ -5,10 +5,10 @@ Import it before the first use of OpenCL. docs/python.md is the manual. In the f
 """
 
 from ._layout import field
-from ._library import Error
+from ._library import Error, release_caches
 from ._library import version as __version__
 from ._results import Counted
-from .counting import bincount, histogram
+from .counting import bincount, count_bins, histogram
 from .folds import (
     for_each,
     reduce,
@@ -20,20 +20,8 @@ from .folds import (
     transform,
 )
 from .indexing import compress, flatnonzero, put, take
-from .moves import (
-    compact,
-    find,
-    gather,
-    mask,
-    merge,
-    partition,
-    run_length,
-    scatter,
-    segmented_sort,
-    sort_by,
-    sort_by_key,
-    unique_consecutive,
-)
+from .moves import compact, find, gather, mask, partition, run_length, scatter, unique_consecutive
+from .ordering import merge, search, segmented_sort, sort_by, sort_by_key, top_k_by_key
 from .reductions import (
     all,
     any,
@@ -66,6 +54,7 @@ __all__ = [
     "bincount",
     "compact",
     "compress",
+    "count_bins",
     "count_nonzero",
     "cumprod",
     "cumsum",
@@ -86,10 +75,12 @@ __all__ = [
     "range",
     "reduce",
     "reduce_by_key",
+    "release_caches",
     "run_length",
     "scan",
     "scan_by_key",
     "scatter",
+    "search",
     "searchsorted",
     "segmented_reduce",
     "segmented_scan",
@@ -102,6 +93,7 @@ __all__ = [
     "take",
     "times",
     "top_k",
+    "top_k_by_key",
     "transform",
     "unique",
     "unique_consecutive",

@@ -8,7 +8,7 @@ from pyopencl.array import Array
 
 from . import _layout
 from ._call import Call, Shape, is_packed
-from ._snippets import Fields
+from ._descriptor import Fields
 
 Axes: TypeAlias = int | tuple[int, ...] | None
 

@@ -3,6 +3,7 @@
 import functools
 import math
 import operator
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,11 +11,9 @@ from pyopencl.array import Array
 
 from . import _types
 from ._call import Call, Shape, Source, c_strides, is_packed, is_run, view
+from ._descriptor import Fields, limit
 
 AxisError = getattr(np, "exceptions", np).AxisError
-
-# The most axes whose lengths and strides fit among a snippet's operands.
-_VARIABLE_AXES = 3
 
 
 def checked_axis(axis: int, ndim: int) -> int:
@@ -51,36 +50,44 @@ def merged_axes(shape: Shape, strides: Shape) -> tuple[tuple[int, int], ...]:
     return tuple(axes)
 
 
-def addresses(array: Array, index: str) -> tuple[Array, str, dict[str, Any]]:
-    """A packed run that spans the array; where in it item `index` lies; that snippet's operands."""
-    size = array.dtype.itemsize
+def addresses(
+    call: Call, array: Array, word: Any, index: str, room: int
+) -> tuple[Array, str, dict[str, Any]]:
+    """The words that span the array; at which item `index` starts; that snippet's operands.
+
+    If there is no `room` for an operand for each length and stride, they come in a table.
+    """
+    size = word.itemsize
     axes = merged_axes(array.shape, array.strides)
-    if any(stride % size for _, stride in axes):
-        raise ValueError(f"the strides {array.strides} are not whole items of {size} bytes")
     below = -sum(min(0, (length - 1) * stride) for length, stride in axes)
-    reach = sum(abs((length - 1) * stride) for length, stride in axes) // size + 1
+    reach = sum(abs((length - 1) * stride) for length, stride in axes) + array.dtype.itemsize
     # Dividing in 32 bits is several times quicker on a GPU.
-    rest, divisor = (f"(uint){index}", np.uint32) if array.size < 2**32 else (index, np.int64)
-    operands = {}
+    cast = "(uint)" if array.size < 2**32 else ""
+    numbers: list[int] = []
+    fits = max(2 * len(axes), 1) <= room
 
-    def number(name: str, value: Any) -> str:
-        if len(axes) > _VARIABLE_AXES:
-            return f"({value})"
-        operands[name] = value
-        return name
+    def number(value: int) -> str:
+        numbers.append(int(value))
+        return f"layout{len(numbers)}" if fits else f"layout[{len(numbers) - 1}]"
 
-    terms = [number("first", np.int64(below // size))]
+    terms, rest = [number(below // size)], f"{cast}{index}"
     for k, (length, stride) in reversed(list(enumerate(axes))):
         place = rest
         if k:
-            name = number(f"length{k}", divisor(length))
-            place, rest = f"{rest} % {name}", f"{rest} / {name}"
-        terms.append(f"(long)({place}) * {number(f'stride{k}', np.int64(stride // size))}")
-    return view(array, (reach,), (size,), skip=-below), " + ".join(terms), operands
+            divisor = cast + number(length)
+            place, rest = f"{rest} % {divisor}", f"{rest} / {divisor}"
+        terms.append(f"(long)({place}) * {number(stride // size)}")
+    if fits:
+        operands = {f"layout{k}": value for k, value in enumerate(numbers, 1)}
+    else:
+        operands = {"layout": call.upload(np.int64(numbers))}
+    return view(array, (reach // size,), (size,), word, -below), " + ".join(terms), operands
 
 
 def as_words(array: Array, word: Any) -> Array:
     """`array` is packed."""
+    if array.dtype is word:
+        return array
     return view(array, (array.nbytes // word.itemsize,), (word.itemsize,), word)
 
 
@@ -95,9 +102,8 @@ def copy(call: Call, array: Array, target: Array) -> Array:
     if array.size:
         word = _types.word(array.dtype.itemsize, array.offset, target.offset, *array.strides)
         shape = (*array.shape, array.dtype.itemsize // word.itemsize)
-        words, address, operands = addresses(
-            view(array, shape, (*array.strides, word.itemsize), word), "i"
-        )
+        parts = view(array, shape, (*array.strides, word.itemsize), word)
+        words, address, operands = addresses(call, parts, word, "i", room=7)
         transform(
             call, as_words(target, word), f"words[{address}]", operands={"words": words, **operands}
         )
@@ -106,14 +112,22 @@ def copy(call: Call, array: Array, target: Array) -> Array:
 
 def packed(call: Call, array: Array) -> Array:
     """The array, or a copy if it is not C-contiguous."""
-    if is_packed(array.shape, array.strides, array.dtype.itemsize):
+    strides, itemsize = array.strides, array.dtype.itemsize
+    if strides == (itemsize,) or is_packed(array.shape, strides, itemsize):
         return array
     return copy(call, array, call.temporary(array.shape, array.dtype))
 
 
+def apart(call: Call, array: Array, written: Array) -> Array:
+    """As `packed`, and also a copy if it lies in the same memory as an array that is written."""
+    if array.base_data is written.base_data:
+        return copy(call, array, call.temporary(array.shape, array.dtype))
+    return packed(call, array)
+
+
 def flat(call: Call, array: Array) -> Array:
     """The items in C order, as a run. It need not keep the shape."""
-    if is_run(array):
+    if array.strides == (array.dtype.itemsize,) or is_run(array):
         return array
     axes = merged_axes(array.shape, array.strides)
     if len(axes) == 1 and axes[0][1] >= array.dtype.itemsize:
@@ -167,13 +181,30 @@ def keys(call: Call, source: Source) -> Array:
     return rows(call, array)
 
 
-def segments(call: Call, offsets: Array) -> tuple[int, Array]:
-    """How many segments of the source the offsets bound, and the offsets as a run."""
+def columns(
+    call: Call, others: Sequence[Source], length: int
+) -> tuple[list[Array], list[tuple[Array, Array]]]:
+    """A result of `length` rows for each array beside the source, and their pairs of runs."""
+    if hasattr(others, "events"):
+        raise TypeError("columns is a list of arrays, not one array")
+    arrays = [beside(call, other, "each column or array of values") for other in others]
+    results = [call.new((length, *array.shape[1:]), array.dtype) for array in arrays]
+    return results, [(rows(call, old), rows(call, new)) for old, new in zip(arrays, results)]
+
+
+def segments(call: Call, offsets: Array | int, count: Array | None) -> Fields:
+    """The fields that divide the source at the offsets, or into segments of one length."""
     if call.count is not None:
         raise TypeError("an array in segments needs a known length: use its trim()")
+    fields = {"device_count": None if count is None else call.take_whole(count)}
+    if isinstance(offsets, (int, np.integer)):
+        if offsets < 1 or call.length % offsets:
+            raise ValueError(f"{call.length} items do not make segments of {offsets}")
+        return fields | {"count": call.length // int(offsets), "rows": {"length": int(offsets)}}
     if not call.take_whole(offsets).size:
         raise ValueError("offsets must hold one more number than there are segments, not none")
-    return offsets.size - 1, flat(call, offsets)
+    bounds = {"offsets": flat(call, offsets), "item_limit": limit(call.length)}
+    return fields | {"count": offsets.size - 1, "rows": bounds}
 
 
 def mask(call: Call, array: Array) -> Array:

@@ -72,3 +72,8 @@ _get_last_error = function("cltickGetLastError")
 def check(status: int) -> None:
     if status:
         raise Error(_get_last_error().decode(errors="replace"), status)
+
+
+def release_caches(context: cl.Context | None = None) -> None:
+    """Frees the programs and scratch that cltick keeps for a context, by default for all."""
+    check(function("cltickReleaseCaches")(None if context is None else context.int_ptr))

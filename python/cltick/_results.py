@@ -1,19 +1,30 @@
 """Results of which something, a length or an error, is known only on the device."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 from pyopencl.array import Array
+
+# Gives the error for a number that the device found, or for None if that is no longer known.
+Explain: TypeAlias = Callable[[int | None], Exception]
 
 
 @dataclass(eq=False, slots=True)
 class Check:
-    """A boolean that the device sets if a call went wrong, and the error to raise then."""
+    """An integer on the device, which is from `least` to `most` if a call went wrong."""
 
-    failed: Array
-    error: type[Exception]
-    reasons: tuple[str, ...]
+    number: Array
+    least: int
+    most: int
+    explain: Explain
+
+
+def _raise_errors(array: Array) -> None:
+    for check in getattr(array, "checks", ()):
+        number = Array.get(check.number).item()
+        if check.least <= number <= check.most:
+            raise check.explain(number)
 
 
 class Checked(Array):  # type: ignore[misc]
@@ -22,9 +33,7 @@ class Checked(Array):  # type: ignore[misc]
     checks: Sequence[Check] = ()
 
     def get(self, *arguments: Any, **keywords: Any) -> Any:
-        for check in self.checks:
-            if Array.get(check.failed):
-                raise check.error("; or ".join(check.reasons))
+        _raise_errors(self)
         return super().get(*arguments, **keywords)
 
     def _new_with_changes(self, *arguments: Any, **keywords: Any) -> Any:
@@ -58,6 +67,7 @@ class Counted:
 
     def trim(self) -> Array:
         """Waits for the count, and gives the items as a PyOpenCL array that shares the memory."""
+        _raise_errors(self.array)
         return self.array[(slice(None),) * self.axis + (slice(self.count.get().item()),)]
 
     def get(self) -> Any:

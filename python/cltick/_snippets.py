@@ -9,14 +9,34 @@ import pyopencl as cl
 from pyopencl.array import Array
 
 from . import _types
-from ._call import Call, Written, text
+from ._call import Call, Options, Source
+from ._descriptor import Fields, text
 from ._header import constants, types
 from ._layout import packed
 from ._library import Error
 
 Op = Literal["sum", "product", "min", "max", "and", "or", "xor"]
 Operands = Mapping[str, Any]
-Fields = dict[str, Any]
+
+_OPTIONS = tuple(Options.__annotations__)
+# The primitives with snippets whose output has the input's items.
+_MOVES = ("Compact", "Partition", "Unique", "SortBy")
+
+
+class Code(Options, total=False):
+    """What every function with snippets takes."""
+
+    operands: Operands | None
+    preamble: str | None
+    build_options: str | None
+    item_type: str | None
+
+
+class Statement(Code, total=False):
+    """A statement, and the arrays that it writes."""
+
+    statement: str | None
+    writes: Operands | None
 
 
 def truth(snippet: str) -> str:
@@ -75,32 +95,65 @@ def _range_of(kind: Any) -> range:
     return range(np.iinfo(kind).min, np.iinfo(kind).max + 1)
 
 
-def operands_of(
-    call: Call, operands: Operands | None, writes: Operands | None = None
-) -> Operands | None:
-    """Arrays come packed in C order, and numbers with a type."""
-    if writes:
-        for name, array in writes.items():
-            if name in (operands or ()) or packed(call, call.take_whole(array)) is not array:
-                raise ValueError(
-                    f"writes[{name!r}] must be C-contiguous, and have a name of its own"
-                )
-        return {**(operands_of(call, operands) or {}), **{n: Written(a) for n, a in writes.items()}}
-    return operands and {
+def start(source: Source, count: Array | None, how: Any) -> Call:
+    """Takes the options that every function has out of `how`."""
+    return Call(source, count, *[how.pop(name, None) for name in _OPTIONS])
+
+
+def code(
+    call: Call,
+    operands: Operands | None = None,
+    preamble: str | None = None,
+    build_options: str | None = None,
+    item_type: str | None = None,
+    result_type: str | None = None,
+    statement: str | None = None,
+    writes: Operands | None = None,
+) -> Fields:
+    """The fields that go with snippets. Arrays come packed in C order, and numbers with a type."""
+    for name, array in (writes or {}).items():
+        if name in (operands or ()) or packed(call, call.take_whole(array)) is not array:
+            raise ValueError(f"writes[{name!r}] must be C-contiguous, and have a name of its own")
+    operands = operands and {
         name: packed(call, call.take_whole(value))
         if hasattr(value, "events")
         else _scalar(call, name, value)
         for name, value in operands.items()
     }
+    fields = {"operands": operands, "writes": writes, "preamble": preamble, "statement": statement}
+    if build_options or item_type or result_type:
+        given = {"options": build_options, "item_type": item_type, "result_type": result_type}
+        fields["build"] = types["cltick_build"](**{k: text(v) for k, v in given.items() if v})
+    return fields
 
 
-def default_type(source: Array, op: Op | None, map: str | None) -> Any:
+def run(call: Call, primitive: str, **fields: Any) -> None:
+    """Runs a primitive with `code`. Items of the caller's own types are passed as words."""
+    if build := fields.get("build"):
+        names = ["input"] if build.item_type else []
+        if build.result_type or build.item_type and primitive in _MOVES:
+            names += ["output", "output_rejected", "total"]
+        words = {n: _types.words(fields[n].dtype) for n in names if fields.get(n) is not None}
+        fields["retyped"] = fields.pop("retyped", {}) | words
+    call.run(primitive, **fields)
+
+
+def default_type(source: Array, op: Op | None, map: str | None, by_rows: bool) -> Any:
     """The source's type, but booleans are counted, and OpenCL C works out small integers as int."""
     dtype = source.dtype
     if dtype == _types.BOOL and op == "sum":
         return _types.INDEX
-    promoted = map and dtype.kind in "biu" and dtype.itemsize < 4 and len(source.shape) < 2
+    is_scalar = not by_rows or len(source.shape) < 2
+    promoted = map and dtype.kind in "biu" and dtype.itemsize < 4 and is_scalar
     return np.dtype(np.int32) if promoted else dtype
+
+
+def default_number(source: Array, map: str | None) -> Any:
+    """The same where each item gives one number."""
+    dtype = default_type(source, None, map, False)
+    if map and _types.component(dtype) is None:
+        raise TypeError(f"give the type of the map's value for {dtype} as dtype=")
+    return _types.component(dtype) if map else dtype
 
 
 def _guarded(map: str) -> str:
@@ -113,23 +166,30 @@ def run_mapped(
     call: Call, primitive: str, dtype: Any, is_guess: bool, map: str | None, **fields: Any
 ) -> None:
     """Runs a primitive whose results are `dtype`. A type that was guessed must hold the map's."""
-    if map is None:
+    if map is None and not _has_own_result(fields):
         map = _types.conversion(call.source.dtype, dtype)
-    elif dtype == _types.BOOL:
+    elif map and dtype == _types.BOOL:
         map = truth(map)
-    elif is_guess and _types.numeric(dtype).kind != "f" and _is_vector(fields["output"].dtype):
+    elif map and is_guess and _may_truncate(dtype, fields):
         try:
-            call.run(primitive, map=_guarded(map), **fields)
+            run(call, primitive, map=_guarded(map), **fields)
             return
         except Error as error:
             if error.code != cl.status_code.BUILD_PROGRAM_FAILURE:
                 raise
         # A map that is wrong in itself is refused here, in its own words.
-        call.run(primitive, only_build=True, map=map, **fields)
+        run(call, primitive, only_build=True, map=map, **fields)
         raise TypeError(f"map={map!r} may not fit {dtype}: give the result's type as dtype=")
-    call.run(primitive, map=map, **fields)
+    run(call, primitive, map=map, **fields)
 
 
-def _is_vector(dtype: Any) -> bool:
-    """Or a scalar. Items of other widths are structs, which OpenCL C never converts."""
-    return _types.item(dtype)[1] in (1, 2, 3, 4, 8, 16)
+def _has_own_result(fields: Fields) -> bool:
+    return bool("build" in fields and fields["build"].result_type)
+
+
+def _may_truncate(dtype: Any, fields: Fields) -> bool:
+    """Only integers and their vectors do. Other items are structs, which OpenCL C never converts."""
+    if _has_own_result(fields):
+        return False
+    width = _types.item(fields["output"].dtype)[1] if "map_type" not in fields else 1
+    return _types.numeric(dtype).kind != "f" and width in (1, 2, 3, 4, 8, 16)

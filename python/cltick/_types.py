@@ -10,6 +10,7 @@ from ._header import constants
 BOOL = np.dtype(bool)
 INDEX = np.dtype(np.int64)
 COUNT = np.dtype(np.uint64)
+BIT = constants["BIT"], 1
 
 _CODES = {
     np.dtype(f"{kind}{size}"): constants[f"{kind.upper()}{8 * size}"]
@@ -41,12 +42,23 @@ def word(*sizes: int) -> Any:
     return next(np.dtype(f"u{n}") for n in (8, 4, 2, 1) if not any(size % n for size in sizes))
 
 
+@functools.lru_cache(1024)
+def carrier(dtype: Any, *sizes: int) -> Any:
+    """The type in which a snippet moves items: their own if every device has it, or else words."""
+    is_plain = dtype in _CODES and (dtype.kind != "f" or dtype.itemsize == 4)
+    found = word(dtype.itemsize, *sizes)
+    return dtype if is_plain and found.itemsize == dtype.itemsize else found
+
+
 @functools.cache
 def item(dtype: Any) -> tuple[int, int]:
     """cltick's type and width. A record is a row of words, which can only be moved."""
     part = component(dtype)
-    if part is None:
-        part = word(dtype.itemsize)
+    return words(dtype) if part is None else (_CODES[part], dtype.itemsize // part.itemsize)
+
+
+def words(dtype: Any) -> tuple[int, int]:
+    part = word(dtype.itemsize)
     return _CODES[part], dtype.itemsize // part.itemsize
 
 

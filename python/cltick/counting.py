@@ -1,4 +1,4 @@
-"""NumPy's histograms."""
+"""NumPy's histograms, and the general form."""
 
 import functools
 import operator
@@ -10,11 +10,18 @@ from pyopencl.array import Array
 
 from . import _layout, _snippets, _types
 from ._call import Call, Options, Source, Unpack, numpy_call, view
+from ._header import constants
 from ._layout import flat
 from ._results import Counted
+from ._snippets import Code
 
 # The room that bincount makes when the caller says nothing of the largest item.
 _USUAL_BINS = 65536
+
+# The bins that an item needs. A negative one is known by needing the most.
+_NEGATIVE = 2**63 - 1
+_NEEDED = "x < 0 ? LONG_MAX : min((ulong)x, (ulong)LONG_MAX - 2) + 1"
+_MAX = constants["MAX"]
 
 
 def _weights(call: Call, weights: Source | None, sum_type: Callable[[Any], Any]) -> Array | None:
@@ -25,6 +32,17 @@ def _weights(call: Call, weights: Source | None, sum_type: Callable[[Any], Any])
     if array.shape != call.source.shape:
         raise ValueError(f"weights must have shape {call.source.shape}, not {array.shape}")
     return _layout.converted(call, array, np.dtype(sum_type(_types.real(array.dtype, "weights"))))
+
+
+def _explain_lack(room: int, needed: int | None) -> ValueError:
+    if needed == _NEGATIVE:
+        return ValueError("bincount takes no negative items")
+    if needed is None:
+        return ValueError(f"bincount met an item that is negative, or has no room in {room} bins")
+    return ValueError(
+        f"bincount needs {needed} bins, but had to make its {room} before the device had found the "
+        f"largest item: give minlength={needed} or more, and any out= that size"
+    )
 
 
 def bincount(
@@ -48,27 +66,30 @@ def bincount(
         raise TypeError(f"bincount takes integers, not {items.dtype}")
     if len(items.shape) != 1 or minlength < 0:
         raise ValueError("bincount takes an array with one axis, and a minlength of 0 or more")
-    weighing = _weights(call, weights, lambda _: np.float64)
-    room = (
-        max(minlength, min(_USUAL_BINS, 256**items.dtype.itemsize)) if out is None else out.size
-    )
-    extent = {"count": items.size, "device_count": call.count, "input": flat(call, items)}
-
-    length, least = call.new_count(), {"least": np.uint64(minlength)}
-    needed = "x < 0 || (ulong)x + 1 == 0 ? ULONG_MAX : max((ulong)x + 1, least)"
-    longest = _snippets.operator("max", _types.COUNT)
-    if items.size and call.count is None:
-        call.run("Reduce", output=length, map=needed, operands=least, **longest, **extent)
+    weighing = None if weights is None else _weights(call, weights, lambda _: np.float64)
+    if out is not None:
+        room = out.size
     else:
-        found = call.temporary((1,), _types.COUNT)
-        call.run("Reduce", output=found, map=needed, operands=least, **longest, **extent)
-        _layout.transform(call, length, "max(x, least)", input=found, operands=least)
-    error = f"bincount met an item that is negative, or that needs a minlength above {room}"
-    call.forbid(length, "x > room", ValueError, error, operands={"room": np.uint64(room)})
-
+        room = max(minlength, 256 if items.dtype.itemsize == 1 else _USUAL_BINS)
+    items, size, count, length = flat(call, items), items.size, call.count, call.new_count()
+    call.run(
+        "Reduce", count=size, device_count=count, input=items, output=length, map=_NEEDED, op=_MAX
+    )
+    if minlength:
+        least = {"least": np.uint64(minlength)}
+        _layout.transform(call, length, "max(x, least)", input=length, operands=least)
+    call.forbid(length, room + 1, _NEGATIVE, lambda needed: _explain_lack(room, needed))
     counts = call.new((room,), _types.INDEX if weighing is None else weighing.dtype, out)
-    call.run("Histogram", output=counts, weights=weighing, bin_count=room, **extent)
-    return Counted(counts, call.checked(length))
+    call.run(
+        "Histogram",
+        count=size,
+        device_count=count,
+        input=items,
+        output=counts,
+        weights=weighing,
+        bin_count=room,
+    )
+    return Counted(counts, length)
 
 
 def _edges_of_items(call: Call, items: Array, bins: int, dtype: Any) -> Array:
@@ -85,8 +106,9 @@ def _edges_of_items(call: Call, items: Array, bins: int, dtype: Any) -> Array:
         map=f"(result_t)(-({name})x, ({name})x)",
         **_snippets.operator("max", real),
     )
-    error = "the items are not all finite: give histogram a range"
-    call.forbid(bounds, "!(x < INFINITY)", ValueError, error)
+    alarm, ticket = call.alarm(
+        lambda _: ValueError("the items are not all finite: give histogram a range")
+    )
     # OpenCL rounds a quotient of floats loosely, and one of doubles exactly.
     exact = "double" if call.queue.device.double_fp_config else "float"
     preamble = f"""{name} edge(ulong k, ulong bins, {name} low, {name} high) {{
@@ -98,7 +120,9 @@ def _edges_of_items(call: Call, items: Array, bins: int, dtype: Any) -> Array:
         call,
         call.new((bins + 1,), dtype),
         "edge(i, bins, -bounds[0], bounds[1])",
-        operands={"bounds": bounds, "bins": np.uint64(bins)},
+        statement="if (!i && !(bounds[0] < INFINITY && bounds[1] < INFINITY)) *alarm = ticket;",
+        operands={"bounds": bounds, "bins": bins, "ticket": ticket},
+        writes={"alarm": alarm},
         preamble=preamble,
     )
 
@@ -175,3 +199,50 @@ def _density(call: Call, counts: Array, edges: Array, out: Array | None) -> Arra
         input=counts,
         operands={"edges": _layout.packed(call, edges), "total": total},
     )
+
+
+def count_bins(
+    source: Source,
+    bins: int | Array,
+    range: tuple[float, float] | None = None,
+    *,
+    map: str | None = None,
+    dtype: Any = None,
+    closed: bool = False,
+    weights: Source | None = None,
+    count: Array | None = None,
+    out: Array | None = None,
+    **how: Unpack[Code],
+) -> Array:
+    """How many items, or values of `map` in `dtype`, lie in each bin; or the sum of their weights.
+
+    The bins divide `range` evenly, by default into the integers from 0 up, or `bins` has their
+    edges. An upper edge belongs to no bin, unless the last is `closed`. Other items are left out.
+
+    >>> cltick.count_bins(a, 2, map="x % 2").get()
+    array([1, 4])
+    """
+    call = _snippets.start(source, count, how)
+    fields, is_guess = _snippets.code(call, **how), dtype is None
+    if map is None and not is_guess:
+        raise ValueError("dtype is the type of a map, and there is none")
+    dtype = _snippets.default_number(call.source, map) if is_guess else np.dtype(dtype)
+    fields["map_type"] = _types.item(_types.real(dtype, "count_bins"))[0] if map else None
+    if isinstance(bins, Array):
+        if bins.dtype != dtype or bins.ndim != 1:
+            raise TypeError(f"the edges must be {dtype} on one axis, not {bins.dtype} {bins.shape}")
+        fields["edges"], bins = _layout.packed(call, call.take_whole(bins)), bins.size - 1
+    if operator.index(bins) < 1 or range is not None and not range[0] < range[1]:
+        raise ValueError("count_bins needs at least one bin, and a range that rises")
+    if range is not None:
+        fields["lower"], fields["upper"] = float(range[0]), float(range[1])
+    kind = _types.INDEX if out is None else out.dtype
+    if weights is not None:
+        fields["weights"] = _layout.rows(call, _layout.beside(call, weights, "weights"))
+        if out is None and _types.real(weights.dtype, "weights").kind == "f":
+            kind = weights.dtype
+    counts = fields["output"] = call.new((int(bins),), kind, out)
+    fields |= {"count": call.length, "device_count": call.count, "bin_count": int(bins)}
+    fields |= {"input": _layout.rows(call, call.source), "closed": bool(closed)}
+    _snippets.run_mapped(call, "Histogram", dtype, is_guess, map, **fields)
+    return counts

@@ -1,5 +1,6 @@
 """NumPy's selection by conditions and by indices."""
 
+import functools
 import math
 from typing import Any, Literal
 
@@ -7,7 +8,7 @@ import numpy as np
 from pyopencl.array import Array
 
 from . import _layout, _types
-from ._call import Call, Options, Source, Unpack, limit, numpy_call, view
+from ._call import Call, Options, Source, Unpack, is_packed, numpy_call, view
 from ._layout import flat, packed
 from ._results import Counted
 
@@ -15,10 +16,11 @@ Mode = Literal["raise", "wrap", "clip"]
 
 # Where the index `x` leads among `n` items. Under "raise" it may still be out of range.
 _PLACES = {
-    "raise": "({x} < 0 ? {x} + n : {x})",
-    "wrap": "(({x} % n + n) % n)",
-    "clip": "clamp({x}, 0L, n - 1)",
+    "raise": "({x} < 0 ? (long){x} + n : (long){x})",
+    "wrap": "(((long){x} % n + n) % n)",
+    "clip": "clamp((long){x}, 0L, n - 1)",
 }
+_STRAY = f"if ((ulong){_PLACES['raise'].format(x='x')} >= n) *alarm = ticket;"
 
 
 def flatnonzero(a: Source, *, out: Array | None = None, **options: Unpack[Options]) -> Counted:
@@ -83,27 +85,36 @@ def compress(
 
 
 def _indices(call: Call, indices: Any, length: int, mode: Mode) -> Array:
-    """Takes in indices to `length` items, and under "raise" has the device check them."""
+    """Takes in indices to `length` items."""
     if mode not in _PLACES:
         raise ValueError(f"mode is one of {tuple(_PLACES)}, not {mode!r}")
     if isinstance(indices, Counted):
         indices = call.take(indices)
         if indices.ndim > 1:
             raise ValueError("indices with a count on the device must have one axis")
-    else:
+    elif type(indices) is not Array:
         is_empty = isinstance(indices, (list, tuple)) and not indices
         indices = _layout.on_device(call, indices, np.int64 if is_empty else None)
     if indices.dtype.kind not in "biu":
         raise TypeError(f"indices must be integers, not {indices.dtype}")
-    if indices.size and not length and call.count is None:
-        raise IndexError("there are indices, but the array is empty")
-    indices = packed(call, indices)
-    if mode == "raise" or not length:
-        stray = "x < -n || x >= n" if indices.dtype.kind == "i" else "x >= n"
-        error = f"an index is out of range for {length} items"
-        fields = {"operands": {"n": np.int64(length)}, "device_count": call.count}
-        call.forbid(indices, stray, IndexError, error, **fields)
-    return indices
+    if indices.size and not length:
+        error = "there are indices, but the array is empty"
+        if call.count is None:
+            raise IndexError(error)
+        call.forbid(call.count, 1, 2**63 - 1, lambda _: IndexError(error))
+    return packed(call, indices)
+
+
+def _alarm(call: Call, length: int) -> tuple[Array, int]:
+    return call.alarm(lambda _: IndexError(f"an index is out of range for {length} items"))
+
+
+@functools.cache
+def _taking(mode: Mode, by_rows: bool) -> str:
+    """The map that gives a word of the result. `row` is how many words a slice has."""
+    place = _PLACES[mode].format(x="indices[i / row % m]" if by_rows else "x")
+    word = f"words[(i / row / m * n + {place}) * row + i % row]" if by_rows else f"words[{place}]"
+    return f"(ulong){place} < n ? {word} : 0"
 
 
 def take(
@@ -122,34 +133,65 @@ def take(
     array([4, 5], dtype=int32)
     """
     call = Call(a, **options)
-    shape = call.take_whole(a).shape if axis is not None else (call.take_whole(a).size,)
-    axis = _layout.checked_axis(axis or 0, len(shape))
-    before, length, after = shape[:axis], shape[axis], shape[axis + 1 :]
+    call.take_whole(a)
+    if axis is None:
+        before, length, after = (), a.size, ()
+    else:
+        axis = _layout.checked_axis(axis, a.ndim or 1)
+        shape = a.shape or (1,)
+        before, length, after = shape[:axis], shape[axis], shape[axis + 1 :]
     indices = _indices(call, indices, length, mode)
     if call.count is not None and axis:
         raise ValueError("indices with a count on the device go along the first axis: use trim()")
+    operands: dict[str, Any] = {"n": length}
+    writes = None
+    if mode == "raise" and length and indices.size:
+        alarm, operands["ticket"] = _alarm(call, length)
+        writes = {"alarm": alarm}
     result = call.new(before + indices.shape + after, a.dtype, out)
-    if not result.size or not length:
-        return call.like_source(result)
-
     source = packed(call, a)
-    word = _types.word(a.dtype.itemsize, source.offset, result.offset)
+    word = _types.carrier(a.dtype, source.offset, result.offset, *result.strides[-1:])
     row = math.prod(after) * a.dtype.itemsize // word.itemsize
-    operands = {"words": _layout.as_words(source, word), "n": np.int64(length)}
-    fields: dict[str, Any] = {"operands": operands}
-    if row == 1 and not axis:
-        place = _PLACES[mode].format(x="(long)x")
-        map, target = f"words[{place}]", view(result, result.shape, result.strides, word)
-        fields |= {"input": indices, "device_count": call.count}
-    else:
+    by_rows, map, target = row != 1 or bool(axis), None, None
+    if length and not by_rows:
+        operands["words"] = _layout.as_words(source, word)
+        target = result if word is a.dtype else view(result, result.shape, result.strides, word)
+        map = _taking(mode, False)
+    # One pass over the indices checks them, and takes the items that are single words.
+    if map or writes:
+        call.run(
+            "Transform",
+            count=indices.size,
+            device_count=call.count,
+            input=indices,
+            output=target,
+            map=map,
+            statement=_STRAY if writes else None,
+            operands=operands,
+            writes=writes,
+        )
+    if length and by_rows and result.size:
         if packed(call, result) is not result:
             raise ValueError("out must be C-contiguous")
-        operands |= {"indices": indices, "m": np.uint64(indices.size), "row": np.uint64(row)}
-        place = _PLACES[mode].format(x="(long)indices[i / row % m]")
-        map = f"words[(i / row / m * n + {place}) * row + i % row]"
+        operands = {"words": _layout.as_words(source, word), "n": length, "row": row}
+        operands |= {"indices": indices, "m": indices.size}
         target = _layout.as_words(result, word)
-    _layout.transform(call, target, f"(ulong){place} < n ? {map} : 0", **fields)
+        _layout.transform(call, target, _taking(mode, True), operands=operands)
     return call.like_source(result)
+
+
+@functools.lru_cache(256)
+def _putting(mode: Mode, address: str, row: int, repeats: bool) -> str:
+    """The statement for items of `row` words, of which the one at `place` starts at `address`."""
+    value = "i % m" if repeats else "i"
+    move = f"words[{address}] = values[{value}];"
+    if row > 1:
+        move = (
+            f"for (int k = 0; k < {row}; k++) words[{address} + k] = values[{value} * {row} + k];"
+        )
+    if mode == "raise":
+        move = f"if ((ulong)place >= n) *alarm = ticket; else {move}"
+    return f"long place = {_PLACES[mode].format(x='x')}; {move}"
 
 
 def put(a: Array, ind: Any, v: Any, mode: Mode = "raise", **options: Unpack[Options]) -> Array:
@@ -166,25 +208,32 @@ def put(a: Array, ind: Any, v: Any, mode: Mode = "raise", **options: Unpack[Opti
     if isinstance(v, Counted) and v.count is not call.count:
         raise ValueError("values with a count on the device need indices with the same count")
     values = call.take(v) if isinstance(v, Counted) else _layout.on_device(call, v, a.dtype)
-    if indices.size and values.size and a.size:
+    if not (indices.size and values.size and a.size):
+        return call.checked(a)
+
+    if values.dtype is not a.dtype:
         values = _layout.converted(call, values, a.dtype)
-        if values.size < indices.size:
-            values = packed(call, values)
-            repeats = -(-indices.size // values.size)
-            values = packed(call, view(values, (repeats, values.size), (0, a.dtype.itemsize)))
-        place = _PLACES[mode].format(x="(long)x")
-        target, address, operands = _layout.addresses(a, place)
-        places = _layout.transform(
-            call,
-            call.temporary(indices.shape, _types.INDEX),
-            f"(ulong){place} < n ? {address} : -1",
-            input=indices,
-            operands={"n": np.int64(a.size), **operands},
-            device_count=call.count,
-        )
-        extent = {"count": indices.size, "device_count": call.count}
-        columns = [(values, target)]
-        call.run(
-            "Scatter", indices=places, indexed_limit=limit(target.size), columns=columns, **extent
-        )
+    indices, values = _layout.apart(call, indices, a), _layout.apart(call, values, a)
+    word = _types.carrier(a.dtype, a.offset, values.offset, *a.strides)
+    row = a.dtype.itemsize // word.itemsize
+    operands = {"values": _layout.as_words(values, word), "n": a.size}
+    if repeats := values.size < indices.size:
+        operands["m"] = values.size
+    if row == 1 and is_packed(a.shape, a.strides, word.itemsize):
+        words, address = _layout.as_words(a, word), "place"
+    else:
+        words, address, layout = _layout.addresses(call, a, word, "place", room=2)
+        operands |= layout
+    writes = {"words": words}
+    if mode == "raise":
+        writes["alarm"], operands["ticket"] = _alarm(call, a.size)
+    call.run(
+        "Transform",
+        count=indices.size,
+        device_count=call.count,
+        input=indices,
+        statement=_putting(mode, address, row, repeats),
+        operands=operands,
+        writes=writes,
+    )
     return call.checked(a)

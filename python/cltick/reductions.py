@@ -10,8 +10,9 @@ from pyopencl.array import Array
 from . import _axes, _snippets, _types
 from ._axes import Axes
 from ._call import Call, Options, Source, Unpack, numpy_call
+from ._descriptor import Fields
 from ._layout import flat, packed, unordered
-from ._snippets import Fields, Op
+from ._snippets import Op
 
 
 @functools.cache
@@ -25,11 +26,12 @@ def _arithmetic(op: Op, source: Any, dtype: Any) -> tuple[Any, Fields]:
 
 
 def _require_items(call: Call, items: int, name: str) -> None:
-    error = f"an empty array has no {name}"
     if not items:
-        raise ValueError(error)
+        raise ValueError(f"an empty array has no {name}")
     if call.count is not None:
-        call.forbid(call.count, "x <= 0", ValueError, error)
+        call.forbid(
+            call.count, -(2**63), 0, lambda _: ValueError(f"an empty array has no {name}")
+        )
 
 
 def _reduce(

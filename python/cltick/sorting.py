@@ -7,7 +7,7 @@ import numpy as np
 from pyopencl.array import Array
 
 from . import _axes, _layout, _types
-from ._call import Call, Options, Shape, Source, Unpack, Written, numpy_call
+from ._call import Call, Options, Shape, Source, Unpack, numpy_call
 from ._layout import flat
 from ._results import Counted
 from .indexing import take
@@ -112,25 +112,38 @@ def unique(
     """
     call = numpy_call(ar, options)
     a = call.source
-    shape, extent = (a.size,), {"count": a.size, "device_count": call.count}
+    size, shape, count = a.size, (a.size,), call.count
     ordered = call.temporary(shape, _types.real(a.dtype, "unique"))
     order = call.temporary(shape, _types.INDEX) if return_index or return_inverse else None
-    call.run("Sort", input=flat(call, a), output=ordered, output_indices=order, **extent)
+    items = flat(call, a)
+    call.run(
+        "Sort", count=size, device_count=count, input=items, output=ordered, output_indices=order
+    )
 
     values, found = call.new(shape, a.dtype, out), call.new_count()
     counts = call.new(shape, _types.INDEX) if return_counts else None
-    runs = {"input": ordered, "output_count": found, **extent}
-    if counts is None:
-        call.run("Unique", output=values, **runs)
-    else:
-        call.run("RunLength", output=values, output_lengths=counts, **runs)
+    call.run(
+        "Unique" if counts is None else "RunLength",
+        count=size,
+        device_count=count,
+        input=ordered,
+        output=values,
+        output_lengths=counts,
+        output_count=found,
+    )
     results: list[Source] = [Counted(values, found)]
 
     if order is not None:
         firsts, inverse = call.new(shape, _types.INDEX), call.new(a.shape, _types.INDEX)
-        operands = {"order": order, "firsts": Written(firsts), "inverse": Written(inverse)}
-        statement = "if (after > before) firsts[before] = order[i]; inverse[order[i]] = after - 1;"
-        call.run("Unique", input=ordered, statement=statement, operands=operands, **extent)
+        call.run(
+            "Unique",
+            count=size,
+            device_count=count,
+            input=ordered,
+            statement="if (after > before) firsts[before] = order[i]; inverse[order[i]] = after - 1;",
+            operands={"order": order},
+            writes={"firsts": firsts, "inverse": inverse},
+        )
         if return_index:
             results.append(Counted(firsts, found))
         if return_inverse:

@@ -60,6 +60,67 @@ class Forms(unittest.TestCase):
         self.assertEqual(starts.events, sums.events)
         same(starts, np.int32([0, 2, 5]))
 
+    def test_a_sort_with_a_map_and_columns(self):
+        table = numbers[:60].reshape(20, 3)
+        order = np.argsort(table[:, 1] % 7, kind="stable")
+        columns = device(table), device(table[:, 0], "f4"), device(table[:, 2], "u2")
+        how = dict(map="x.y % DIVISOR", build_options="-D DIVISOR=7", return_index=True)
+        expected = table[order, 1] % 7, *(column.get()[order] for column in columns), order
+        for parts in zip(cltick.sort_by_key(columns[0], *columns, **how), expected, strict=True):
+            same(*parts)
+        self.assertRaisesRegex(TypeError, "dtype=", cltick.sort_by_key, columns[2], map="x * .5f")
+
+    def test_selections_with_columns_bits_and_little_room(self):
+        host, halves = numbers[:50], numbers[:50] / np.float32(2)
+        source, picks = device(host), np.flatnonzero(host > 500)
+        bits = cltick.mask(source, "x > 500", bits=True)
+        same(bits[:6], np.packbits(host[:48] > 500, bitorder="little"))
+        how = dict(columns=[device(halves)], return_index=True, bits=True, room=4)
+        kept = cltick.compact(source, bits, **how)
+        for parts in zip(kept, (host[picks[:4]], halves[picks[:4]], picks[:4]), strict=True):
+            same(*parts)
+        same(kept[0].count, np.uint64([picks.size]))
+        others = device(np.zeros_like(host))
+        same(cltick.partition(source, "x > 500", rejected=others)[0], host[picks])
+        same(others[: 50 - picks.size], host[host <= 500])
+
+    def test_records_as_a_struct(self):
+        records = np.array([(1.5, 2), (4, 0.5), (3, 3)], "f4,f4")
+        code = dict(preamble="struct box { float w, h; };", item_type="struct box")
+        same(cltick.reduce(device(records), map="x.w * x.h", dtype="f4", **code), np.float32([14]))
+        same(cltick.compact(device(records), "x.w < 4", **code), records[::2])
+        code["preamble"] += """struct box stack(struct box a, struct box b) {
+            return (struct box){fmax(a.w, b.w), a.h + b.h};
+        }"""
+        code |= dict(result_type="struct box", combine="stack(a, b)", identity="(result_t){0, 0}")
+        same(cltick.reduce(device(records), **code), np.array([(4, 5.5)], records.dtype))
+
+    def test_an_operator_reads_operands(self):
+        how = dict(combine="(a + b) % m", identity="0", map="x % m", operands={"m": 7})
+        same(cltick.scan(device(numbers[:50]), **how), np.int32(numbers[:50].cumsum() % 7))
+
+    def test_folds_along_an_axis_and_in_segments(self):
+        table = numbers[:60].reshape(4, 15)
+        least, where = cltick.reduce(device(table), "min", axis=0, map="x % 9", return_index=True)
+        same(least, (table % 9).min(0))
+        same(where, (table % 9).argmin(0))
+        same(cltick.scan(device(table), "max", axis=1), np.maximum.accumulate(table, 1))
+        same(cltick.segmented_reduce(device(table.ravel()), 15, "max"), table.max(1))
+        best, tags = cltick.top_k_by_key(device(table.ravel()), 2, device(range(60)), offsets=15)
+        same(best, np.sort(table)[:, :-3:-1].ravel())
+        same(best, table.ravel()[tags.get()])
+
+    def test_a_merge_with_values_and_a_count(self):
+        first, names = cltick.compact(device([1, 0, 6], "i4"), "x", columns=[device([10, 0, 60])])
+        keys, values = cltick.merge(first, device([2, 7], "i4"), (names, device([20, 70])))
+        same(keys, np.int32([1, 2, 6, 7]))
+        same(values, [10, 20, 60, 70])
+
+    def test_bins_of_a_map(self):
+        found = cltick.count_bins(device(numbers), 4, (0, 100), map="x * 0.125f", dtype="f4")
+        same(found, np.bincount(numbers // 200)[:4])
+        self.assertRaisesRegex(TypeError, "dtype=", cltick.count_bins, found, 4, map="x * .5f")
+
     def test_refusals(self):
         source, records = device(numbers), device(np.zeros(3, "i4,f4"))
         for error, words, call in [

@@ -128,7 +128,8 @@ class Counting(unittest.TestCase):
 
     def test_bincount_says_when_it_lacks_room(self):
         items = np.int32([1, 70000])
-        self.assertRaisesRegex(ValueError, "minlength", cltick.bincount(device(items)).get)
+        self.assertRaisesRegex(ValueError, "minlength=70001", cltick.bincount(device(items)).trim)
+        self.assertRaisesRegex(ValueError, "no negative", cltick.bincount(device(-items)).get)
         agree("bincount", items, device(items), minlength=70001)
 
 
@@ -163,6 +164,14 @@ class Indexing(unittest.TestCase):
         if indices:
             np.put(host, indices, values)
         same(cltick.take(array, np.arange(host.size)), host.ravel())
+
+    def test_put_of_its_own_items_and_of_records(self):
+        numbers = device([2, 0, 1], "i4")
+        same(cltick.put(numbers, numbers, numbers), np.int32([0, 1, 2]))
+        host = np.array([(3, 0.5, 1), (1, 1.5, 2), (2, 2.5, 3)], RECORD)
+        records = device(host)
+        cltick.put(records[::-1], [0, -1], host[1:2])
+        same(records, host[[1, 1, 1]])
 
     def test_an_index_out_of_range_reaches_later_results(self):
         numbers = device([1, 2, 3], "i4")
