@@ -33,9 +33,15 @@ bool loader_honours_layers(const char *path)
     return loader_reads_variable(path, "OPENCL_LAYERS");
 }
 
+const char *loader_name(void)
+{
+    const char *path = getenv("CLTICK_LOADER");
+    return path && *path ? path : LOADER_NAME;
+}
+
 char *loader_default(void)
 {
-    void *loader = dlopen(LOADER_NAME, RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE);
+    void *loader = dlopen(loader_name(), RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE);
     if (!loader)
         return NULL;
     struct link_map *map = NULL;

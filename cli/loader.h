@@ -6,6 +6,9 @@
 
 #define LOADER_NAME "libOpenCL.so.1"
 
+/* The loader to open: CLTICK_LOADER, or else LOADER_NAME. */
+const char *loader_name(void);
+
 /* The path of the loader that programs get by default, or NULL. The caller frees it. */
 char *loader_default(void);
 

@@ -43,7 +43,7 @@ static void *find_function(void *library, void *loader, const char *name)
 
 void rig_load(struct rig *rig, const char *library_path)
 {
-    void *loader = open_library(LOADER_NAME);
+    void *loader = open_library(loader_name());
     *rig = (struct rig){.library = library_path ? open_library(library_path) : NULL};
 #define FIND(name)                                                                                 \
     rig->cl.name = (__typeof__(rig->cl.name))find_function(rig->library, loader, #name);
