@@ -21,6 +21,11 @@ install(TARGETS cltick LIBRARY DESTINATION cltick_native/lib NAMELINK_SKIP)
 set_target_properties(cltick_cli PROPERTIES INSTALL_RPATH $ORIGIN/../lib)
 target_link_options(cltick_cli PRIVATE LINKER:--disable-new-dtags)
 install(TARGETS cltick_cli DESTINATION cltick_native/bin)
+# So do their licences, and those of what is compiled in.
+install(CODE "
+  set(copy_licences \"${CMAKE_CURRENT_SOURCE_DIR}/copy_licences.sh\"
+      \"${SKBUILD_METADATA_DIR}/licenses/bundled\" \"${CLTICK_LIBIBERTY}\"
+      \"${XXHASH_INCLUDE_DIR}/xxhash.h\" \"${UTHASH_INCLUDE_DIR}/uthash.h\")")
 install(CODE [[
   file(GET_RUNTIME_DEPENDENCIES EXECUTABLES $<TARGET_FILE:cltick_cli>
        RESOLVED_DEPENDENCIES_VAR libraries
@@ -28,4 +33,5 @@ install(CODE [[
   foreach(library ${libraries})
     cmake_path(GET library FILENAME name)
     file(COPY_FILE ${library} ${CMAKE_INSTALL_PREFIX}/cltick_native/lib/${name})
-  endforeach()]])
+  endforeach()
+  execute_process(COMMAND bash ${copy_licences} ${libraries} COMMAND_ERROR_IS_FATAL ANY)]])

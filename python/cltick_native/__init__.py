@@ -1,5 +1,7 @@
 """Where cltick's library, headers and command are. Importing this does not start OpenCL."""
 
+import glob
+import importlib.util
 import os
 import signal
 import sys
@@ -8,6 +10,21 @@ _FOLDER = os.path.dirname(os.path.abspath(__file__))
 LIBRARY = os.path.join(_FOLDER, "lib", "libcltick.so.0")
 INCLUDE = os.path.join(_FOLDER, "include")
 COMMAND = os.path.join(_FOLDER, "bin", "cltick")
+
+
+def _own_loader() -> dict[bytes, bytes]:
+    """Variables that give the command the loader of PyOpenCL's wheel or of a conda environment.
+
+    Only that loader knows the drivers that were installed with it, as by `pyopencl[pocl]`.
+    """
+    spec = importlib.util.find_spec("pyopencl")
+    home = os.path.dirname(spec.origin or "") if spec else ""
+    loaders = glob.glob(f"{glob.escape(home)}/.libs/libOpenCL*") if home else []
+    if os.path.isdir(f"{sys.prefix}/conda-meta"):
+        loaders += glob.glob(f"{glob.escape(sys.prefix)}/lib/libOpenCL.so.1")
+    if not loaders:
+        return {}
+    return {b"CLTICK_LOADER": os.fsencode(loaders[0]), b"PYOPENCL_HOME": os.fsencode(home)}
 
 
 def main() -> None:
@@ -19,4 +36,6 @@ def main() -> None:
     with open("/proc/self/environ", "rb") as file:
         entries = [entry.partition(b"=") for entry in file.read().split(b"\0")]
     environment = {name: value for name, _, value in entries if name}
+    if sys.argv[1:2] in (["doctor"], ["tune"]):
+        environment = _own_loader() | environment
     os.execve(COMMAND, ["cltick", *sys.argv[1:]], environment)
