@@ -56,6 +56,8 @@ class Descriptor:
     def __init__(self, primitive: str, operands: tuple[str, ...]) -> None:
         kind = descriptors[primitive]
         self.primitive, self.function = primitive, function(f"cltickEnqueue{primitive}")
+        # `enqueue` passes ctypes objects, which need no converting.
+        self.function.argtypes = None
         self.memory = bytearray(ctypes.sizeof(kind) + len(operands) * ctypes.sizeof(_Operand))
         self.desc = desc = kind.from_buffer(self.memory)
         self.arrays = {name: getattr(desc, name) for name, each in kind._fields_ if each is _Array}

@@ -4,12 +4,13 @@ import contextlib
 import ctypes
 import functools
 import os
+from collections.abc import Iterator
 from typing import Any
 
 import cltick_native
 import pyopencl as cl
 
-from . import _header
+from . import _header, _recording
 
 _NAME = os.path.basename(cltick_native.LIBRARY)
 version = ".".join(str(_header.constants[f"VERSION_{p}"]) for p in ("MAJOR", "MINOR", "PATCH"))
@@ -39,22 +40,31 @@ def _open() -> ctypes.CDLL:
     return ctypes.CDLL(cltick_native.LIBRARY)
 
 
+@contextlib.contextmanager
+def _variable(name: str, value: str | None) -> Iterator[None]:
+    old = os.environ.get(name)
+    if value is not None:
+        os.environ[name] = value
+    try:
+        yield
+    finally:
+        if old is None:
+            os.environ.pop(name, None)
+        else:
+            os.environ[name] = old
+
+
 def _load() -> ctypes.CDLL:
     layers = os.environ.get("OPENCL_LAYERS")
-    if layers and "libcltick" in layers:
-        _start_loader()
-        return _open()
-    library = _open()
-    # The bare name finds the loaded copy. Its path could hold a colon, which would split the list.
-    os.environ["OPENCL_LAYERS"] = f"{layers}:{_NAME}" if layers else _NAME
-    try:
-        _start_loader()
-    finally:
-        if layers is None:
-            del os.environ["OPENCL_LAYERS"]
-        else:
-            os.environ["OPENCL_LAYERS"] = layers
-    return library
+    with _variable("CLTICK_RECORDING", _recording.current.path if _recording.current else None):
+        if layers and "libcltick" in layers:
+            _start_loader()
+            return _open()
+        library = _open()
+        # The bare name finds the loaded copy. Its path could hold a colon, which splits the list.
+        with _variable("OPENCL_LAYERS", f"{layers}:{_NAME}" if layers else _NAME):
+            _start_loader()
+        return library
 
 
 _library = _load()

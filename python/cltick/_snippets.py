@@ -11,7 +11,7 @@ from pyopencl.array import Array
 from . import _types
 from ._call import Call, Options, Source
 from ._descriptor import Fields, text
-from ._header import constants, types
+from ._header import constants, descriptors, types
 from ._layout import packed
 from ._library import Error
 
@@ -95,9 +95,9 @@ def _range_of(kind: Any) -> range:
     return range(np.iinfo(kind).min, np.iinfo(kind).max + 1)
 
 
-def start(source: Source, count: Array | None, how: Any) -> Call:
-    """Takes the options that every function has out of `how`."""
-    return Call(source, count, *[how.pop(name, None) for name in _OPTIONS])
+def start(source: Source, count: Array | None, how: Any) -> tuple[Call, Fields]:
+    """Takes the options that every function has out of `how`, and gives the rest."""
+    return Call(source, count, *[how.pop(name, None) for name in _OPTIONS]), how
 
 
 def code(
@@ -129,6 +129,8 @@ def code(
 
 def run(call: Call, primitive: str, **fields: Any) -> None:
     """Runs a primitive with `code`. Items of the caller's own types are passed as words."""
+    if fields["statement"] is not None and not hasattr(descriptors[primitive], "statement"):
+        raise TypeError("this function takes no statement")
     if build := fields.get("build"):
         names = ["input"] if build.item_type else []
         if build.result_type or build.item_type and primitive in _MOVES:

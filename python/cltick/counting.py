@@ -222,8 +222,8 @@ def count_bins(
     >>> cltick.count_bins(a, 2, map="x % 2").get()
     array([1, 4])
     """
-    call = _snippets.start(source, count, how)
-    fields, is_guess = _snippets.code(call, **how), dtype is None
+    call, rest = _snippets.start(source, count, how)
+    fields, is_guess = _snippets.code(call, **rest), dtype is None
     if map is None and not is_guess:
         raise ValueError("dtype is the type of a map, and there is none")
     dtype = _snippets.default_number(call.source, map) if is_guess else np.dtype(dtype)

@@ -96,16 +96,16 @@ def reduce(
     >>> cltick.reduce(a, map="x * scale", operands={"scale": 0.5}, dtype=np.float32).get()
     array([7.], dtype=float32)
     """
-    call = start(source, count, how)
+    call, rest = start(source, count, how)
     if axis is None:
         index = call.new((1,), _types.INDEX) if return_index else None
         fields = {"count": call.length, "device_count": call.count, "output_index": index}
-        result = _fold("Reduce", call, op, 1, fields, **how)
+        result = _fold("Reduce", call, op, 1, fields, **rest)
     else:
         axis, fields = _along(call, axis)
         shape = call.source.shape[:axis] + call.source.shape[axis + 1 :]
         index = fields["output_indices"] = call.new(shape, _types.INDEX) if return_index else None
-        result = _fold("ReduceRows", call, op, shape, fields, **how)
+        result = _fold("ReduceRows", call, op, shape, fields, **rest)
     return (result, index) if return_index else result
 
 
@@ -130,18 +130,18 @@ def scan(
     >>> cltick.scan(a, "max").get()
     array([3, 3, 4, 4, 5], dtype=int32)
     """
-    call = start(source, count, how)
+    call, rest = start(source, count, how)
     if axis is not None:
         if any(each is not None for each in (initial, total, statement, writes)):
             raise ValueError("a scan along an axis has no initial, total or statement")
         fields = _along(call, axis)[1] | {"exclusive": bool(exclusive)}
-        return _fold("ScanRows", call, op, call.source.shape, fields, **how)
+        return _fold("ScanRows", call, op, call.source.shape, fields, **rest)
     fields = {"count": call.length, "device_count": call.count, "initial": initial}
     fields["exclusive"] = bool(exclusive)
     if total is not None:
         fields["total"] = _layout.output_rows(call, total)
     return call.like_source(
-        _fold("Scan", call, op, call.length, fields, statement=statement, writes=writes, **how)
+        _fold("Scan", call, op, call.length, fields, statement=statement, writes=writes, **rest)
     )
 
 
@@ -159,10 +159,10 @@ def scan_by_key(
     >>> cltick.scan_by_key(to_device(queue, np.array([7, 7, 8, 8, 8])), a).get()
     array([ 3,  4,  4,  5, 10], dtype=int32)
     """
-    call = start(source, count, how)
+    call, rest = start(source, count, how)
     fields = {"keys": _layout.keys(call, keys), "exclusive": bool(exclusive)}
     fields |= {"count": call.length, "device_count": call.count}
-    return call.like_source(_fold("ScanByKey", call, op, call.length, fields, **how))
+    return call.like_source(_fold("ScanByKey", call, op, call.length, fields, **rest))
 
 
 def reduce_by_key(
@@ -180,13 +180,13 @@ def reduce_by_key(
     >>> groups.get(), totals.get()
     (array([7, 8]), array([ 4, 10], dtype=int32))
     """
-    call = start(source, count, how)
+    call, rest = start(source, count, how)
     fields = {"keys": _layout.keys(call, keys), "count": call.length, "device_count": call.count}
     whole, room = call.take(keys), call.length if room is None else room
     fields["output_limit"] = limit(room)
     firsts, runs = call.new((room, *whole.shape[1:]), whole.dtype), call.new_count()
     fields |= {"output_keys": rows(call, firsts), "output_count": runs}
-    folded = _fold("ReduceByKey", call, op, int(room), fields, **how)
+    folded = _fold("ReduceByKey", call, op, int(room), fields, **rest)
     return Counted(firsts, runs), Counted(folded, runs)
 
 
@@ -206,11 +206,11 @@ def segmented_reduce(
     >>> cltick.segmented_reduce(a, to_device(queue, np.array([0, 2, 2, 5]))).get()
     array([ 4,  0, 10], dtype=int32)
     """
-    call = start(source, None, how)
+    call, rest = start(source, None, how)
     fields = _layout.segments(call, offsets, count)
     segments = fields["count"]
     index = fields["output_indices"] = call.new((segments,), _types.INDEX) if return_index else None
-    result = _fold("ReduceRows", call, op, segments, fields, **how)
+    result = _fold("ReduceRows", call, op, segments, fields, **rest)
     return (result, index) if return_index else result
 
 
@@ -228,9 +228,9 @@ def segmented_scan(
     >>> cltick.segmented_scan(a, to_device(queue, np.array([0, 2, 2, 5]))).get()
     array([ 3,  4,  4,  5, 10], dtype=int32)
     """
-    call = start(source, None, how)
+    call, rest = start(source, None, how)
     fields = _layout.segments(call, offsets, count) | {"exclusive": bool(exclusive)}
-    return _fold("ScanRows", call, op, call.length, fields, **how)
+    return _fold("ScanRows", call, op, call.length, fields, **rest)
 
 
 def transform(
@@ -248,10 +248,12 @@ def transform(
     >>> cltick.transform(a, "x * 10 + (int)i").get()
     array([30, 11, 42, 13, 54], dtype=int32)
     """
-    call = start(source, count, how)
+    call, rest = start(source, count, how)
     fields = {"count": call.length, "device_count": call.count}
-    code = {"map": expression, "statement": statement, "writes": writes}
-    return call.like_source(_fold("Transform", call, None, call.length, fields, **code, **how))
+    rest |= {"statement": statement, "writes": writes}
+    return call.like_source(
+        _fold("Transform", call, None, call.length, fields, map=expression, **rest)
+    )
 
 
 def for_each(
@@ -269,7 +271,7 @@ def for_each(
     >>> backwards.get()
     array([5, 1, 4, 1, 3], dtype=int32)
     """
-    call = start(source, count, how)
-    fields = _snippets.code(call, statement=statement, writes=writes, **how)
+    call, rest = start(source, count, how)
+    fields = _snippets.code(call, statement=statement, writes=writes, **rest)
     fields["input"] = rows(call, call.source)
     _snippets.run(call, "Transform", count=call.length, device_count=call.count, **fields)

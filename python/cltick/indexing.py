@@ -8,7 +8,7 @@ import numpy as np
 from pyopencl.array import Array
 
 from . import _layout, _types
-from ._call import Call, Options, Source, Unpack, is_packed, numpy_call, view
+from ._call import Call, Options, Shape, Source, Unpack, is_packed, numpy_call, view
 from ._layout import flat, packed
 from ._results import Counted
 
@@ -134,9 +134,9 @@ def take(
     """
     call = Call(a, **options)
     call.take_whole(a)
-    if axis is None:
-        before, length, after = (), a.size, ()
-    else:
+    before: Shape = ()
+    length, after = a.size, before
+    if axis is not None:
         axis = _layout.checked_axis(axis, a.ndim or 1)
         shape = a.shape or (1,)
         before, length, after = shape[:axis], shape[axis], shape[axis + 1 :]

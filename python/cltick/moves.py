@@ -78,8 +78,8 @@ def compact(
     >>> cltick.compact(a, "x > least", operands={"least": 2}).get()
     array([3, 4, 5], dtype=int32)
     """
-    call = _snippets.start(source, count, how)
-    return _keep(call, "Compact", _choice(call, keep, bits, how), columns, return_index, room, out)
+    call, rest = _snippets.start(source, count, how)
+    return _keep(call, "Compact", _choice(call, keep, bits, rest), columns, return_index, room, out)
 
 
 def unique_consecutive(
@@ -97,8 +97,8 @@ def unique_consecutive(
     >>> cltick.unique_consecutive(to_device(queue, np.array([7, 7, 8, 7]))).get()
     array([7, 8, 7])
     """
-    call = _snippets.start(source, count, how)
-    fields = _snippets.code(call, **how) | {"input": _layout.keys(call, source)}
+    call, rest = _snippets.start(source, count, how)
+    fields = _snippets.code(call, **rest) | {"input": _layout.keys(call, source)}
     return _keep(call, "Unique", fields, columns, return_index, room, out)
 
 
@@ -121,8 +121,8 @@ def partition(
     >>> parted.get(), picked.get().item()
     (array([3, 4, 5, 1, 1], dtype=int32), 3)
     """
-    call = _snippets.start(source, count, how)
-    fields = _choice(call, keep, bits, how)
+    call, rest = _snippets.start(source, count, how)
+    fields = _choice(call, keep, bits, rest)
     others, fields["columns"] = _layout.columns(call, columns, call.length)
     shape, dtype = call.source.shape, call.source.dtype
     parted, found = call.new(shape, dtype, out), call.new_count()
@@ -148,8 +148,8 @@ def mask(
     >>> cltick.mask(a, "x > 2").get()
     array([ True, False,  True, False,  True])
     """
-    call = _snippets.start(source, count, how)
-    fields = _choice(call, predicate, False, how)
+    call, rest = _snippets.start(source, count, how)
+    fields = _choice(call, predicate, False, rest)
     if bits:
         holds = fields["output"] = call.new((-(-call.length // 8),), np.dtype(np.uint8), out)
         fields["retyped"] = {"output": _types.BIT}
@@ -174,8 +174,8 @@ def find(
     >>> cltick.find(a, "x > 3").get()
     array(2)
     """
-    call = _snippets.start(source, count, how)
-    fields = _choice(call, keep, bits, how)
+    call, rest = _snippets.start(source, count, how)
+    fields = _choice(call, keep, bits, rest)
     index = fields["output_index"] = call.new((), _types.INDEX, out)
     _snippets.run(call, "Find", count=call.length, device_count=call.count, **fields)
     return index

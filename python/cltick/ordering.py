@@ -55,8 +55,8 @@ def sort_by_key(
     >>> [part.get().tolist() for part in cltick.sort_by_key(a, a, map="x % 3")]
     [[0, 1, 1, 1, 2], [3, 1, 4, 1, 5]]
     """
-    call = _snippets.start(keys, count, how)
-    fields, is_guess = _snippets.code(call, **how), dtype is None and out is None
+    call, rest = _snippets.start(keys, count, how)
+    fields, is_guess = _snippets.code(call, **rest), dtype is None and out is None
     if map is None and dtype is not None:
         raise ValueError("dtype is the type of a map, and there is none")
     if is_guess:
@@ -91,8 +91,8 @@ def sort_by(
     >>> cltick.sort_by(a, "a % 2 < b % 2").get()
     array([4, 3, 1, 1, 5], dtype=int32)
     """
-    call = _snippets.start(source, count, how)
-    fields = _snippets.code(call, **how)
+    call, rest = _snippets.start(source, count, how)
+    fields = _snippets.code(call, **rest)
     others = _companions(call, fields, call.length, values, return_index)
     ordered = call.new(call.source.shape, call.source.dtype, out)
     fields |= {"input": rows(call, call.source), "output": rows(call, ordered), "less": less}

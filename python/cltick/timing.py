@@ -5,12 +5,14 @@ import contextlib
 import ctypes
 import html
 import statistics
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 import pyopencl as cl
 
+from . import _recording
 from ._header import constants, types
 from ._library import Error, check, function
 
@@ -57,8 +59,8 @@ class Span(_Interval):
     label: str
 
 
-def _time(time: Any) -> Time:
-    return Time(time.ns, time.error_ns, _SOURCES[time.source])
+def _time(found: Any) -> Time:
+    return Time(found.ns, found.error_ns, _SOURCES[found.source])
 
 
 def _check_seen(queue: cl.CommandQueue) -> None:
@@ -150,9 +152,26 @@ def _printable(label: str) -> str:
 
 @dataclass(repr=False)
 class Report:
-    """What a block of code ran. Printing it, or showing it in a notebook, waits for that work."""
+    """What a block of code ran. Printing it, or showing it in a notebook, waits for that work.
+
+    In a notebook, or under `cltick run`, it is the profiler's report on the block. Elsewhere it is
+    a table of the commands.
+    """
 
     range: Range
+    queue: cl.CommandQueue
+    start_ns: int
+    end_ns: int = 0
+
+    def render(self, format: str = "table") -> str:
+        """The profiler's report, in a format of `cltick report` such as "html" or "json"."""
+        if _recording.current is None:
+            raise Error("this process is not recorded: use a notebook, or `cltick run -- python`")
+        work_end, device = ctypes.c_uint64(), self.queue.device.int_ptr
+        to_host = function("cltickDeviceToHostTime")
+        check(to_host(device, times(self.range).end.ns, ctypes.byref(work_end), None))
+        end_ns = max(self.end_ns, work_end.value)
+        return _recording.current.report(self.start_ns, end_ns, f"--format={format}")
 
     def durations(self) -> dict[str, list[int]]:
         """The nanoseconds of each command, by name, with the largest total first."""
@@ -164,6 +183,9 @@ class Report:
     def __repr__(self) -> str:
         if not self.range.events:
             return "The block has not ended."
+        return self.render() if _recording.current else self._table()
+
+    def _table(self) -> str:
         whole, durations = times(self.range), self.durations()
         total = sum(sum(each) for each in durations.values()) or 1
         rows = [("Command", "Count", "Total ms", "Share", "Median us")]
@@ -179,7 +201,29 @@ class Report:
         return "\n".join(lines)
 
     def _repr_html_(self) -> str:
-        return f"<pre>{html.escape(repr(self))}</pre>"
+        if not (_recording.current and self.range.events):
+            return f"<pre>{html.escape(repr(self))}</pre>"
+        # A frame keeps the page's styles from the notebook's.
+        page, style = html.escape(self.render("html")), "width:100%;height:48em;border:0"
+        return f'<iframe sandbox style="{style}" srcdoc="{page}"></iframe>'
+
+
+_open_blocks: list[None] = []
+
+
+@contextlib.contextmanager
+def _recorded() -> Iterator[None]:
+    """A recording that started paused runs while any block is open."""
+    pauses = _recording.current is not None and _recording.current.starts_paused
+    _open_blocks.append(None)
+    if pauses:
+        check(function("cltickResumeRecording")())
+    try:
+        yield
+    finally:
+        _open_blocks.pop()
+        if pauses and not _open_blocks:
+            check(function("cltickPauseRecording")())
 
 
 @contextlib.contextmanager
@@ -192,5 +236,9 @@ def profile(queue: cl.CommandQueue) -> Iterator[Report]:
     ['reduce']
     """
     _check_timed(queue)
-    with range(queue, "profile") as opened:
-        yield Report(opened)
+    with _recorded(), range(queue, "profile") as opened:
+        report = Report(opened, queue, time.monotonic_ns())
+        try:
+            yield report
+        finally:
+            report.end_ns = time.monotonic_ns()

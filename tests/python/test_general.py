@@ -89,7 +89,9 @@ class Forms(unittest.TestCase):
         code = dict(preamble="struct box { float w, h; };", item_type="struct box")
         same(cltick.reduce(device(records), map="x.w * x.h", dtype="f4", **code), np.float32([14]))
         same(cltick.compact(device(records), "x.w < 4", **code), records[::2])
-        code["preamble"] += """struct box stack(struct box a, struct box b) {
+        code[
+            "preamble"
+        ] += """struct box stack(struct box a, struct box b) {
             return (struct box){fmax(a.w, b.w), a.h + b.h};
         }"""
         code |= dict(result_type="struct box", combine="stack(a, b)", identity="(result_t){0, 0}")

@@ -1,5 +1,6 @@
 """Times, and how the library gets into the process."""
 
+import csv
 import os
 import subprocess
 import sys
@@ -18,6 +19,23 @@ queue = cl.CommandQueue(cl.create_some_context(False), properties=2)
 total = cltick.sum(cl.array.to_device(queue, numpy.int32([1, 2, 3])))
 print(total.get(), os.environ.get("OPENCL_LAYERS"))
 print(cltick.times(total).duration_ns > 0)
+"""
+
+NOTEBOOK = """
+import builtins
+builtins.__IPYTHON__ = True
+import cltick, numpy, os, pyopencl as cl, pyopencl.array
+queue = cl.CommandQueue(cl.create_some_context(False), properties=2)
+numbers = cl.array.to_device(queue, numpy.int32([1, 2, 3]))
+for name in ("earlier", "<blink>"):
+    cltick.sum(numbers, label="outside").get()
+    with cltick.profile(queue) as report:
+        cltick.sum(numbers, label=name), cltick.sum(numbers, label=name)
+cltick.sum(numbers, label="outside").get()
+assert "CLTICK_RECORDING" not in os.environ
+page = report._repr_html_()
+assert "blink" in page and "&lt;blink" not in page and "&lt;svg" in page
+print(report.render("csv"))
 """
 
 
@@ -62,3 +80,10 @@ class Times(unittest.TestCase):
         counts = {name: len(each) for name, each in report.durations().items()}
         self.assertEqual(counts, {"<b>\x1b": 1, "reduce": 2})
         self.assertIn("&lt;b&gt;\\x1b", report._repr_html_())
+
+    def test_a_notebook_gets_the_profilers_report_on_its_block_alone(self):
+        printed = subprocess.check_output([sys.executable, "-c", NOTEBOOK], text=True)
+        rows = csv.DictReader(printed.splitlines())
+        counts = {row["name"]: row["count"] for row in rows}
+        self.assertEqual(counts["<blink>"], "2")
+        self.assertFalse({"earlier", "outside"} & set(counts))
