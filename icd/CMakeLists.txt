@@ -1,6 +1,6 @@
 target_sources(cltick PRIVATE contexts.c door.c enqueue_buffer.c enqueue_control.c enqueue_image.c
-                              events.c extensions.c lookup.c meter.c meter_usm.c platform.c programs.c
-                              queues.c)
+                              events.c extensions.c layer.c lookup.c meter.c meter_usm.c platform.c
+                              programs.c queues.c)
 
 # -Bsymbolic: each copy of the library calls itself, not another copy or the loader.
 # nodelete: drivers keep pointers to our callbacks, and a loader may unload its layers.

@@ -1,45 +1,19 @@
-/* The two ways in: as a layer of the loader, and through this library's own exports. */
-#include "icd/hooks.h"
+#include "icd/door.h"
+
+#include "icd/metered.h"
 #include "runtime/os/library.h"
 #include "runtime/os/lock.h"
 #include "runtime/recorder/recorder.h"
 #include "runtime/settings.h"
 
-#include <CL/cl_layer.h>
-#include <string.h>
+enum link { LINK_UNDECIDED, LINK_TO_LOADER, LINK_TO_HOOKS };
 
-enum { TABLE_ENTRIES = sizeof(cl_icd_dispatch) / sizeof(void *) };
-
-/* Newer than Debian's headers. */
-cl_int clInitLayerWithProperties(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
-                                 cl_uint *num_entries_ret,
-                                 const cl_icd_dispatch **layer_dispatch_ret,
-                                 const cl_properties *properties);
-cl_int clDeinitLayer(void);
-
-_Atomic(const cl_icd_dispatch *) door_link_table;
-static atomic_bool is_layer;
-static atomic_bool link_has_hooks;
+atomic_bool door_is_layer;
+static _Atomic enum link link_leads;
 
 cltick_door door_in_use(void)
 {
-    return link_has_hooks ? CLTICK_DOOR_LINK : CLTICK_DOOR_LAYER;
-}
-
-/* Puts a hook in place of each entry that the way down has. */
-static void override(cl_icd_dispatch *table)
-{
-#define OVERRIDE(name)                                                                             \
-    if (driver.name)                                                                               \
-        table->name = hook_##name;
-    FOR_EACH_HOOK(OVERRIDE)
-#undef OVERRIDE
-    /* These need nothing from below. */
-    table->clGetDeviceAndHostTimer = hook_clGetDeviceAndHostTimer;
-    table->clGetHostTimer = hook_clGetHostTimer;
-    recorder_init(settings_get()->recording);
-    if (recorder_enabled)
-        meter_install(table);
+    return link_leads == LINK_TO_HOOKS ? CLTICK_DOOR_LINK : CLTICK_DOOR_LAYER;
 }
 
 static bool is_copy(void *library, void *unused)
@@ -48,109 +22,72 @@ static bool is_copy(void *library, void *unused)
     return library_function(library, "cltickGetDoor");
 }
 
-/* Of several copies of this library in a process, the first loaded does the work of all. Gives its
- * clInitLayer, or NULL if that is this copy. No copy is ever unloaded. */
-static pfn_clInitLayer find_first_copy(void)
+any_function door_find_in_first_copy(const char *name)
 {
     void *first = library_find("", is_copy, NULL);
-    pfn_clInitLayer init = first ? LIBRARY_FUNCTION(first, clInitLayer) : NULL;
+    bool is_other = first && LIBRARY_FUNCTION(first, cltickGetDoor) != cltickGetDoor;
+    any_function function = is_other ? library_function(first, name) : NULL;
     library_close(first);
-    return init == clInitLayer ? NULL : init;
+    return function;
 }
 
-EXPORT cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_size, void *param_value,
-                             size_t *param_value_size_ret)
+static void start_recorder(void)
 {
-    static const cl_layer_api_version version = CL_LAYER_API_VERSION_100;
-    static const char name[] = "cltick";
-    if (param_name == CL_LAYER_API_VERSION)
-        return answer(&version, sizeof version, param_value_size, param_value,
-                      param_value_size_ret);
-    if (param_name == CL_LAYER_NAME)
-        return answer(name, sizeof name, param_value_size, param_value, param_value_size_ret);
-    return CL_INVALID_VALUE;
+    recorder_init(settings_get()->recording);
 }
 
-static cl_icd_dispatch layer_hooks;
-
-static void hook_layer(void)
+any_function door_destination(size_t offset, any_function hook)
 {
-    override(&layer_hooks);
-}
-
-EXPORT cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
-                          cl_uint *num_entries_ret, const cl_icd_dispatch **layer_dispatch_ret)
-{
-    if (!target_dispatch || !num_entries_ret || !layer_dispatch_ret)
-        return CL_INVALID_VALUE;
-    pfn_clInitLayer first_copy = find_first_copy();
-    if (first_copy)
-        return first_copy(num_entries, target_dispatch, num_entries_ret, layer_dispatch_ret);
-
-    *num_entries_ret = num_entries < TABLE_ENTRIES ? num_entries : TABLE_ENTRIES;
-    if (atomic_exchange(&is_layer, true) &&
-        target_dispatch->clGetPlatformIDs == driver.clGetPlatformIDs) {
-        /* Named twice to one loader: the second time it is no layer at all. */
-        *layer_dispatch_ret = target_dispatch;
-        return CL_SUCCESS;
-    }
-    driver_adopt(target_dispatch, num_entries);
-    /* Each loader fills the null entries from its own target, so one table serves them all. */
     static os_once once = ONCE_INITIALIZER;
-    once_run(&once, hook_layer);
-    *layer_dispatch_ret = &layer_hooks;
-    return CL_SUCCESS;
+    once_run(&once, start_recorder);
+    any_function function = dispatch_get(&driver, offset);
+    bool needs_no_driver = offset == offsetof(cl_icd_dispatch, clGetDeviceAndHostTimer) ||
+                           offset == offsetof(cl_icd_dispatch, clGetHostTimer);
+    if (hook && (function || needs_no_driver))
+        function = hook;
+    return function && recorder_enabled ? meter_around(offset, function) : function;
 }
 
-EXPORT cl_int clInitLayerWithProperties(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
-                                        cl_uint *num_entries_ret,
-                                        const cl_icd_dispatch **layer_dispatch_ret,
-                                        const cl_properties *properties)
+static bool hooks_are_below(const cl_icd_dispatch *loader)
 {
-    (void)properties;
-    return clInitLayer(num_entries, target_dispatch, num_entries_ret, layer_dispatch_ret);
+    cl_platform_id platform = NULL;
+    (void)loader->clGetPlatformIDs(1, &platform, NULL);
+    return door_find_in_first_copy("cltickGetDoor") ||
+           (door_is_layer &&
+            loader->clGetExtensionFunctionAddressForPlatform(platform, "cltickGetDoor"));
 }
 
-/* The library is never unloaded, and its drivers may be gone by now. */
-EXPORT cl_int clDeinitLayer(void)
-{
-    return CL_SUCCESS;
-}
-
-static cl_icd_dispatch link_hooks;
-
-static void hook_link(void)
-{
-    link_has_hooks = true;
-    link_hooks = driver;
-    override(&link_hooks);
-}
-
-const cl_icd_dispatch *door_open_link(void)
+any_function door_route_export(size_t offset, any_function hook, _Atomic any_function *route)
 {
     /* A driver or a layer may call an export while the loader starts it. */
-    static _Thread_local bool opening;
-    if (door_link_table)
-        return door_link_table;
-    const cl_icd_dispatch *table = driver_loader();
-    if (opening)
-        return table;
-    opening = true;
-    bool has_driver = driver_init() == CL_SUCCESS;
-    bool met_below = false;
-    if (table) {
-        cl_platform_id platform = NULL;
-        (void)table->clGetPlatformIDs(1, &platform, NULL);
-        met_below = find_first_copy() ||
-                    (is_layer &&
-                     table->clGetExtensionFunctionAddressForPlatform(platform, "cltickGetDoor"));
+    static _Thread_local bool is_deciding;
+    const cl_icd_dispatch *loader = driver_loader();
+    if (link_leads == LINK_UNDECIDED && !is_deciding) {
+        is_deciding = true;
+        if (driver_init() == CL_SUCCESS)
+            link_leads = loader && hooks_are_below(loader) ? LINK_TO_LOADER : LINK_TO_HOOKS;
+        is_deciding = false;
     }
-    if (has_driver && !met_below) {
-        static os_once once = ONCE_INITIALIZER;
-        once_run(&once, hook_link);
-        table = &link_hooks;
-    }
-    opening = false;
-    door_link_table = table;
-    return table;
+    enum link link = link_leads;
+    any_function function = link == LINK_TO_HOOKS ? door_destination(offset, hook)
+                            : loader              ? dispatch_get(loader, offset)
+                                                  : NULL;
+    if (function && link != LINK_UNDECIDED)
+        *route = function;
+    return function;
 }
+
+/* The exports of the functions that have no hook, and that only a recording times. */
+#define EXPORT_HOOKED(...)
+#define EXPORT_OWN(result, name, ...)                                                              \
+    ROUTE(result, name, NULL, (PARAMETERS(__VA_ARGS__)), (ARGUMENTS(__VA_ARGS__)),                 \
+          FAILURE_OF(result))
+#define STATUS_OF_CALL
+#define STATUS_OF_RETAINS
+#define STATUS_OF_RELEASES
+#define STATUS_OF_CREATES , cl_int *
+#define DEFINE(shape, door, purpose, result, name, ...)                                            \
+    EXPORT_##door(result, name, __VA_ARGS__ STATUS_OF_##shape)
+FOR_EACH_METERED(DEFINE)
+EXPORT_OWN(void *, clSVMAlloc, cl_context, cl_svm_mem_flags, size_t, cl_uint)
+ROUTE(void, clSVMFree, NULL, (cl_context context, void *pointer), (context, pointer), )

@@ -5,9 +5,6 @@
 
 #include "icd/hooks.h"
 
-/* What a look-up gives: any function, to be cast back to its own type. */
-typedef void (*any_function)(void);
-
 /* Ours for `name`, or `function` if there is none. */
 any_function extensions_wrap(const char *name, any_function function);
 

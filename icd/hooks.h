@@ -1,15 +1,9 @@
-/* The OpenCL entry points that cltick hooks. This one list drives both doors. */
+/* The OpenCL entry points that cltick hooks. */
 #ifndef CLTICK_ICD_HOOKS_H
 #define CLTICK_ICD_HOOKS_H
 
-#define CL_USE_DEPRECATED_OPENCL_1_0_APIS
-#define CL_USE_DEPRECATED_OPENCL_1_1_APIS
-#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
-#define CL_USE_DEPRECATED_OPENCL_2_2_APIS
-#include "runtime/driver.h"
+#include "icd/door.h"
 
-#include <cltick.h>
-#include <stdatomic.h>
 #include <string.h>
 
 /* clang-format off */
@@ -51,42 +45,9 @@
 FOR_EACH_HOOK(DECLARE_HOOK)
 #undef DECLARE_HOOK
 
-#define EXPORT __attribute__((visibility("default")))
-
-/* Where this library's own exports lead: to the hooks, or to the loader if the call will meet them
- * there as a layer. NULL until door_open_link has decided, and if there is no loader. */
-extern _Atomic(const cl_icd_dispatch *) door_link_table;
-const cl_icd_dispatch *door_open_link(void);
-
-/* The door that the hooks are behind. */
-cltick_door door_in_use(void);
-
-/* Puts a timer around each call in `table` that the hooks do not record themselves. */
-void meter_install(cl_icd_dispatch *table);
-
-/* Defines the link door's export of `name`: a bare jump, to a place that its first call works out.
- * It gives `failure` if there is no such place. */
-#define ROUTE(result, name, parameters, arguments, failure)                                        \
-    static result first_##name parameters;                                                         \
-    static __typeof__(name) *_Atomic route_##name = first_##name;                                  \
-    static result first_##name parameters                                                          \
-    {                                                                                              \
-        const cl_icd_dispatch *table = door_open_link();                                           \
-        if (!table || !table->name)                                                                \
-            return failure;                                                                        \
-        if (table == door_link_table)                                                              \
-            route_##name = table->name;                                                            \
-        return table->name arguments;                                                              \
-    }                                                                                              \
-    EXPORT result name parameters                                                                  \
-    {                                                                                              \
-        return atomic_load_explicit(&route_##name, memory_order_acquire) arguments;                \
-    }
-#define FAILURE_OF(result) _Generic((result)0, cl_int : CL_INVALID_OPERATION, default : NULL)
-
 /* Defines the export of `name`, and begins the definition of its hook. */
 #define HOOK(result, name, parameters, arguments)                                                  \
-    ROUTE(result, name, parameters, arguments, FAILURE_OF(result))                                 \
+    ROUTE(result, name, hook_##name, parameters, arguments, FAILURE_OF(result))                    \
     result hook_##name parameters
 
 /* Stores a status where the program asked for it, if it did. */

@@ -64,9 +64,7 @@ static any_function find_hook(const char *name)
 #undef HOOKED
     };
     for (size_t i = 0; i < sizeof hooks / sizeof *hooks; i++) {
-        any_function below = NULL;
-        memcpy(&below, (const char *)&driver + hooks[i].offset, sizeof below);
-        if (below && strcmp(hooks[i].name, name) == 0)
+        if (dispatch_get(&driver, hooks[i].offset) && strcmp(hooks[i].name, name) == 0)
             return hooks[i].hook;
     }
     return NULL;

@@ -1,29 +1,8 @@
-/* A table of timers that goes over the hooks while a recording is made. At other times the
- * functions that have no hook lead straight to the driver. */
+/* Timers that go round the hooks and the driver while a recording is made. */
 #include "icd/hooks.h"
 #include "icd/metered.h"
+#include "runtime/os/lock.h"
 #include "runtime/recorder/recorder.h"
-
-/* Turns a list of types into parameters or arguments, of which the last is `a1`. */
-#define NAMED_1(f, t) f(t, 1)
-#define NAMED_2(f, t, ...) f(t, 2), NAMED_1(f, __VA_ARGS__)
-#define NAMED_3(f, t, ...) f(t, 3), NAMED_2(f, __VA_ARGS__)
-#define NAMED_4(f, t, ...) f(t, 4), NAMED_3(f, __VA_ARGS__)
-#define NAMED_5(f, t, ...) f(t, 5), NAMED_4(f, __VA_ARGS__)
-#define NAMED_6(f, t, ...) f(t, 6), NAMED_5(f, __VA_ARGS__)
-#define NAMED_7(f, t, ...) f(t, 7), NAMED_6(f, __VA_ARGS__)
-#define NAMED_8(f, t, ...) f(t, 8), NAMED_7(f, __VA_ARGS__)
-#define NAMED_9(f, t, ...) f(t, 9), NAMED_8(f, __VA_ARGS__)
-#define NAMED_10(f, t, ...) f(t, 10), NAMED_9(f, __VA_ARGS__)
-#define ELEVENTH(t1, t2, t3, t4, t5, t6, t7, t8, t9, t10, name, ...) name
-#define NAMED(f, ...)                                                                              \
-    ELEVENTH(__VA_ARGS__, NAMED_10, NAMED_9, NAMED_8, NAMED_7, NAMED_6, NAMED_5, NAMED_4, NAMED_3, \
-             NAMED_2, NAMED_1, )                                                                   \
-    (f, __VA_ARGS__)
-#define PARAMETER(type, number) type a##number
-#define ARGUMENT(type, number) a##number
-#define PARAMETERS(...) NAMED(PARAMETER, __VA_ARGS__)
-#define ARGUMENTS(...) NAMED(ARGUMENT, __VA_ARGS__)
 
 static cl_icd_dispatch below;
 
@@ -73,16 +52,7 @@ static uint64_t size_of_memory(void *handle)
         return handle;                                                                             \
     }
 
-#define EXPORT_HOOKED(...)
-#define EXPORT_OWN(result, name, ...)                                                              \
-    ROUTE(result, name, (PARAMETERS(__VA_ARGS__)), (ARGUMENTS(__VA_ARGS__)), FAILURE_OF(result))
-#define STATUS_OF_CALL
-#define STATUS_OF_RETAINS
-#define STATUS_OF_RELEASES
-#define STATUS_OF_CREATES , cl_int *
-#define DEFINE(shape, door, purpose, result, name, ...)                                            \
-    shape(purpose, result, name, __VA_ARGS__)                                                      \
-        EXPORT_##door(result, name, __VA_ARGS__ STATUS_OF_##shape)
+#define DEFINE(shape, door, ...) shape(__VA_ARGS__)
 FOR_EACH_METERED(DEFINE)
 
 /* Events are only counted, since most come from enqueues. */
@@ -96,9 +66,6 @@ static cl_event meter_clCreateUserEvent(cl_context context, cl_int *errcode_ret)
     report(errcode_ret, status);
     return event;
 }
-
-EXPORT_OWN(void *, clSVMAlloc, cl_context, cl_svm_mem_flags, size_t, cl_uint)
-ROUTE(void, clSVMFree, (cl_context context, void *pointer), (context, pointer), )
 
 static void *meter_clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size,
                               cl_uint alignment)
@@ -136,16 +103,22 @@ static cl_int meter_clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void
                                   event);
 }
 
-void meter_install(cl_icd_dispatch *table)
+any_function meter_around(size_t offset, any_function function)
 {
-#define INSTALL(name)                                                                              \
-    below.name = table->name ? table->name : driver.name;                                          \
-    if (below.name)                                                                                \
-        table->name = meter_##name;
-#define INSTALL_LISTED(shape, door, purpose, result, name, ...) INSTALL(name)
-    FOR_EACH_METERED(INSTALL_LISTED)
-    INSTALL(clCreateUserEvent)
-    INSTALL(clSVMAlloc)
-    INSTALL(clSVMFree)
-    INSTALL(clEnqueueSVMFree)
+#define LISTED(shape, door, purpose, result, name, ...) .name = meter_##name,
+    static const cl_icd_dispatch timers = {.clCreateUserEvent = meter_clCreateUserEvent,
+                                           .clSVMAlloc = meter_clSVMAlloc,
+                                           .clSVMFree = meter_clSVMFree,
+                                           .clEnqueueSVMFree = meter_clEnqueueSVMFree,
+                                           FOR_EACH_METERED(LISTED)};
+    static os_mutex lock = MUTEX_INITIALIZER;
+    any_function timer = dispatch_get(&timers, offset);
+    if (!timer)
+        return function;
+    /* Another thread may be in the timer already. */
+    mutex_lock(&lock);
+    if (!dispatch_get(&below, offset))
+        dispatch_set(&below, offset, function);
+    mutex_unlock(&lock);
+    return timer;
 }

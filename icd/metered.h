@@ -3,9 +3,36 @@
  *
  * X(shape, door, purpose, result, name, parameter types...). The shape says what the function does
  * to objects, and a CREATES function's last parameter, for its status, is left out. The door is
- * HOOKED if another file defines the function's export. */
+ * HOOKED if the function has a hook, which then defines its export. */
 #ifndef CLTICK_ICD_METERED_H
 #define CLTICK_ICD_METERED_H
+
+#include "icd/door.h"
+
+/* The timer for the function at `offset` in a dispatch table, which from now on calls `function`;
+ * or that itself, if it has none. */
+any_function meter_around(size_t offset, any_function function);
+
+/* Turns a list of types into parameters or arguments, of which the last is `a1`. */
+#define NAMED_1(f, t) f(t, 1)
+#define NAMED_2(f, t, ...) f(t, 2), NAMED_1(f, __VA_ARGS__)
+#define NAMED_3(f, t, ...) f(t, 3), NAMED_2(f, __VA_ARGS__)
+#define NAMED_4(f, t, ...) f(t, 4), NAMED_3(f, __VA_ARGS__)
+#define NAMED_5(f, t, ...) f(t, 5), NAMED_4(f, __VA_ARGS__)
+#define NAMED_6(f, t, ...) f(t, 6), NAMED_5(f, __VA_ARGS__)
+#define NAMED_7(f, t, ...) f(t, 7), NAMED_6(f, __VA_ARGS__)
+#define NAMED_8(f, t, ...) f(t, 8), NAMED_7(f, __VA_ARGS__)
+#define NAMED_9(f, t, ...) f(t, 9), NAMED_8(f, __VA_ARGS__)
+#define NAMED_10(f, t, ...) f(t, 10), NAMED_9(f, __VA_ARGS__)
+#define ELEVENTH(t1, t2, t3, t4, t5, t6, t7, t8, t9, t10, name, ...) name
+#define NAMED(f, ...)                                                                              \
+    ELEVENTH(__VA_ARGS__, NAMED_10, NAMED_9, NAMED_8, NAMED_7, NAMED_6, NAMED_5, NAMED_4, NAMED_3, \
+             NAMED_2, NAMED_1, )                                                                   \
+    (f, __VA_ARGS__)
+#define PARAMETER(type, number) type a##number
+#define ARGUMENT(type, number) a##number
+#define PARAMETERS(...) NAMED(PARAMETER, __VA_ARGS__)
+#define ARGUMENTS(...) NAMED(ARGUMENT, __VA_ARGS__)
 
 #define QUERY(handle) handle, cl_uint, size_t, void *, size_t *
 #define DEVICE_QUERY(handle) handle, cl_device_id, cl_uint, size_t, void *, size_t *

@@ -66,10 +66,8 @@ const cl_icd_dispatch *driver_loader(void)
     /* No lock is held here: a library's constructor may call in while it holds the linker's. */
     void *library = open_loader();
     cl_icd_dispatch found = {0};
-    for (size_t i = 0; library && i < sizeof entries / sizeof *entries; i++) {
-        void (*function)(void) = library_function(library, entries[i].name);
-        memcpy((char *)&found + entries[i].offset, &function, sizeof function);
-    }
+    for (size_t i = 0; library && i < sizeof entries / sizeof *entries; i++)
+        dispatch_set(&found, entries[i].offset, library_function(library, entries[i].name));
     if (!found.clGetPlatformIDs)
         return NULL;
     mutex_lock(&adoption_lock);

@@ -7,6 +7,23 @@
 
 #include <CL/cl_icd.h>
 #include <stdbool.h>
+#include <string.h>
+
+/* To be cast back to its own type. */
+typedef void (*any_function)(void);
+
+/* An entry of a dispatch table, by its offset. */
+static inline any_function dispatch_get(const cl_icd_dispatch *table, size_t offset)
+{
+    any_function function = NULL;
+    memcpy(&function, (const char *)table + offset, sizeof function);
+    return function;
+}
+
+static inline void dispatch_set(cl_icd_dispatch *table, size_t offset, any_function function)
+{
+    memcpy((char *)table + offset, &function, sizeof function);
+}
 
 /* Valid after driver_init, which is cheap and may be called any number of times. An entry newer
  * than OpenCL 1.2 may be NULL. */

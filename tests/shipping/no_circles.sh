@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# no_circles.sh 'OBJECT;...': the runtime's files do not use each other's symbols in a circle.
+# no_circles.sh 'OBJECT;...': the library's files do not use each other's symbols in a circle.
 # shellcheck source=tests/shipping/common.sh
 source "$(dirname "$0")/common.sh"
 
-# The OpenCL functions are left out: the library calls its own exports as a program would.
-tr ';' '\n' <<<"$1" | grep -E 'cltick.dir/(\./)?runtime/' |
+# The OpenCL functions are left out: the default queue is made through them, as a program's is.
+tr ';' '\n' <<<"$1" | grep -E 'cltick.dir/(\./)?(runtime|icd)/' |
     xargs -d '\n' nm --print-file-name --portability --extern-only | sed 's|.*cltick.dir/||' | awk '
     $2 ~ /^cl[A-Z]/ { next }
     $3 == "U" { uses[$1 " " $2] }
