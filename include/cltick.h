@@ -133,7 +133,7 @@ typedef cl_int (*cltickGetEventSpans_fn)(cl_event, size_t, cltick_span *, size_t
 
 /* Converts one of the device's times to the host's CLOCK_MONOTONIC, following the drift between the
  * two. `error_ns` may be NULL. It gives a thread of cltick's up to 5 ms to read the device's clock
- * afresh, or half a second if that has never been read. */
+ * afresh, or half a second if it has no answer otherwise. */
 cl_int cltickDeviceToHostTime(cl_device_id device, cl_ulong device_ns, cl_ulong *host_ns,
                               cl_ulong *error_ns);
 typedef cl_int (*cltickDeviceToHostTime_fn)(cl_device_id, cl_ulong, cl_ulong *, cl_ulong *);
@@ -192,7 +192,8 @@ typedef cl_int (*cltickAppendTimestamp_fn)(cl_command_queue, cltick_timestamps, 
                                            const cl_event *, cl_event *);
 
 /* Flushes the queues that have slots to write and collects the times that are ready. It never
- * waits. `pending`, if not NULL, receives how many written slots still have no outcome. */
+ * waits, but for one slot when polled on pocl-cuda, where nothing completes otherwise. `pending`,
+ * if not NULL, receives how many written slots still have no outcome. */
 cl_int cltickResolveTimestamps(cltick_timestamps set, size_t *pending);
 typedef cl_int (*cltickResolveTimestamps_fn)(cltick_timestamps, size_t *);
 

@@ -100,12 +100,37 @@ static void pending(void)
     times_of(event);
 }
 
+/* What the wait gives is not the rule's concern. The status may still change after it. */
+static void cancel(cl_event gate, cl_event event)
+{
+    REQUIRE_SUCCESS(clSetUserEventStatus(gate, CL_OUT_OF_RESOURCES));
+    (void)clWaitForEvents(1, &event);
+    host_sleep(50 * MS);
+}
+
+/* OpenCL leaves the dependants of a failed event to the driver. One that ran has true times. */
+static bool runs_cancelled_commands(void)
+{
+    const cl_uint one = 1;
+    cl_uint value = 0;
+    cl_mem buffer = rig_buffer(sizeof value, &value);
+    cl_event gate = rig_user_event();
+    cl_event *fill = rig_event_slot();
+    REQUIRE_SUCCESS(
+        clEnqueueFillBuffer(rig_queue(0), buffer, &one, sizeof one, 0, sizeof one, 1, &gate, fill));
+    cancel(gate, *fill);
+    return clEnqueueReadBuffer(rig_queue(0), buffer, CL_TRUE, 0, sizeof value, &value, 0, NULL,
+                               NULL) == CL_SUCCESS &&
+           value == one;
+}
+
 static void cancelled(void)
 {
     cl_event gate = rig_user_event();
     cl_event event = rig_launch(rig_queue(CL_QUEUE_PROFILING_ENABLE), 1, gate);
-    REQUIRE_SUCCESS(clSetUserEventStatus(gate, CL_OUT_OF_RESOURCES));
-    (void)clWaitForEvents(1, &event); /* what this gives is not the rule's concern */
+    cancel(gate, event);
+    if (rig.version >= 120 && rig_status(event) == CL_COMPLETE && runs_cancelled_commands())
+        rule_skip("the driver runs a command whose dependency failed");
     require_unavailable(event);
 }
 

@@ -68,7 +68,7 @@ static inline cl_int launch_end(struct launch *launch, cl_int status)
         if (launch->record && (launch->record->method & METHOD_CHECK) && status == CL_SUCCESS)
             completion_expect(launch->record);
     }
-    if (status != CL_SUCCESS && launch->record) {
+    if (status != CL_SUCCESS) {
         record_release(launch->record);
         launch->record = NULL;
     }

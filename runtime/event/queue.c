@@ -105,9 +105,7 @@ bool queue_track(struct queue *queue)
     tables_unlock();
 
     /* From now on the clock can be read in the program's context. */
-    cl_context spare = atomic_exchange(&queue->device->spare_context, NULL);
-    if (spare)
-        driver.clReleaseContext(spare);
+    device_release_spare_context(queue->device);
     return slot != NULL;
 }
 

@@ -136,8 +136,7 @@ cl_int cltickEndRange(cl_command_queue queue, cl_event *event)
                              status);
     }
     bool closed = depth > 0 && close_innermost(state, marker, event);
-    if (marker)
-        record_release(marker);
+    record_release(marker);
     if (!closed)
         return error_set(CL_INVALID_OPERATION, "queue: has no open range");
     if (recorder_enabled)

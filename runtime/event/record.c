@@ -54,7 +54,8 @@ struct event_record *record_create(struct queue *queue, enum command_class kind,
     atomic_init(&record->outcome, OUTCOME_PENDING);
     if (method) {
         queue_retain(queue);
-        *record->timing = (struct timing_state){.queue = queue};
+        memset(record->timing, 0, offsetof(struct timing_state, queue));
+        record->timing->queue = queue;
     }
     return record;
 }
@@ -106,17 +107,16 @@ static inline bool keep_as_spare(struct event_record *record)
 inline void record_leave_unseen(struct event_record *record)
 {
     struct timing_state *timing = record->timing;
-    if (timing->number)
-        DL_DELETE2(timing->queue->unseen, record, timing->previous, timing->next);
+    if (!timing->number)
+        return;
+    DL_DELETE2(timing->queue->unseen, record, timing->previous, timing->next);
     timing->number = 0;
 }
 
 void record_release_set(struct span_set *set)
 {
-    for (struct member *member = set->first_unfolded; member; member = member->next) {
-        if (member->record)
-            record_release(member->record);
-    }
+    for (struct member *member = set->first_unfolded; member; member = member->next)
+        record_release(member->record);
     span_set_free(set);
 }
 
@@ -131,13 +131,12 @@ __attribute__((noinline)) static cl_int dismantle(struct event_record *record)
         user_events_endanger(record->device) && record->outcome != OUTCOME_TIMED;
     if (record->spans)
         record_release_set(record->spans);
-    if (record->method) {
-        if (record->timing->lead)
-            record_release(record->timing->lead);
-        if (record->timing->trail)
-            record_release(record->timing->trail);
-        queue_release(record->timing->queue);
+    if (record->method & METHOD_LEAD) {
+        record_release(record->timing->lead);
+        record_release(record->timing->trail);
     }
+    if (record->method)
+        queue_release(record->timing->queue);
     tables_lock();
     bool kept = keep_as_spare(record);
     tables_unlock();
@@ -167,6 +166,8 @@ __attribute__((always_inline)) static inline cl_int drop_and_unlock(struct event
 
 void record_release(struct event_record *record)
 {
+    if (!record)
+        return;
     tables_lock();
     (void)drop_and_unlock(record);
 }

@@ -17,26 +17,25 @@
 
 /* What is gathered about a command whose times are not simply the driver's. */
 struct timing_state {
-    struct queue *queue;
+    /* These start as zeros. Only METHOD_LEAD gives a command timing markers. */
     struct event_record *lead;
     struct event_record *trail;
-    cl_ulong gap_ns;
-    bool disturbed;
-    bool is_marker; /* it is itself a timing marker */
+    cl_ulong gap_ns; /* how far from the command they may lie */
+    bool disturbed;  /* another thread's command may have come between */
+    bool is_marker;  /* it is itself a timing marker */
     cl_ulong queued_by_timer;
+    _Atomic cl_ulong ended; /* the host's time in a callback at its end */
+    _Atomic cl_ulong seen;  /* the host's time when it was first known to be over */
+    /* Not 0 while it is in the queue's `unseen` list. Under the tables' lock, as are the links. */
+    uint64_t number;
+    cl_event follower; /* that of `next` when it left the list; not held */
 
-    /* Host times, 0 until they are known. */
-    cl_ulong enqueued;
-    _Atomic cl_ulong ended; /* from a callback */
-    _Atomic cl_ulong seen;  /* when it was first known to be over */
-
+    struct queue *queue;
+    cl_ulong enqueued; /* host time */
     /* The queue's last number before this enqueue: those commands are certainly earlier. */
     uint64_t horizon;
-    /* Its place in the queue's `unseen` list, while `number` is not 0. Under the tables' lock. */
-    uint64_t number;
     struct event_record *previous;
     struct event_record *next;
-    cl_event follower; /* that of `next` when it left the list; not held */
 };
 
 struct event_record {
@@ -72,6 +71,7 @@ static inline struct event_record *record_retain(struct event_record *record)
     return record;
 }
 
+/* Accepts NULL. */
 void record_release(struct event_record *record);
 
 /* Releases the members of a set that no record has taken over, and frees it. */

@@ -20,8 +20,7 @@ static enum outcome fold(struct span_set *set, bool may_wait, const struct times
         if (!coverage_reserve(&set->busy, steps ? steps->span_count : 1))
             return OUTCOME_REFUSED;
         span_set_fold(set, outcome, record ? &record->times : own, steps);
-        if (record)
-            record_release(record);
+        record_release(record);
     }
     return set->outcome;
 }

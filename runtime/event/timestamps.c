@@ -50,8 +50,7 @@ static void empty_slots(struct slot *slots, size_t count)
     for (size_t i = 0; i < count; i++) {
         struct event_record *marker = slots[i].marker;
         slots[i] = (struct slot){0};
-        if (marker)
-            record_release(marker);
+        record_release(marker);
     }
 }
 
@@ -183,8 +182,7 @@ static cl_int write_slot(cl_command_queue handle, cltick_timestamps set, size_t 
     if (status == CL_SUCCESS && event && !queue->door)
         status = driver.clRetainEvent(marker->event);
     if (status != CL_SUCCESS) {
-        if (marker)
-            record_release(marker);
+        record_release(marker);
         return error_set(status, "%s: the marker could not be enqueued (error %d)",
                          wait_count || wait_list ? "event_wait_list" : "queue", status);
     }
@@ -242,6 +240,7 @@ cl_int cltickResolveTimestamps(cltick_timestamps set, size_t *pending)
     if (!set)
         return refuse_null("set");
     mutex_lock(&set->lock);
+    bool is_polled = !set->unflushed; /* nothing was written since the last look */
     cl_int status = flush_queues(set);
     size_t count = 0;
     size_t first_pending = set->length;
@@ -257,7 +256,11 @@ cl_int cltickResolveTimestamps(cltick_timestamps set, size_t *pending)
         }
     }
     set->first_pending = first_pending;
+    struct event_record *oldest =
+        is_polled && count ? record_retain(set->slots[first_pending].marker) : NULL;
     mutex_unlock(&set->lock);
+    completion_force(oldest);
+    record_release(oldest);
     if (pending)
         *pending = count;
     return status;

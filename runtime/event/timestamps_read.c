@@ -92,6 +92,8 @@ cl_int cltickReadTimestampsAsync(cltick_timestamps set, size_t first, size_t cou
         return error_set(CL_OUT_OF_HOST_MEMORY, "no memory for a read");
     *read = (struct read){NULL, first, count, unit, values, done, user_data};
     cl_int status = begin_read(set, read);
+    for (size_t i = 0; i < count && status == CL_SUCCESS; i++)
+        completion_force(read->slots[i].marker);
     /* A thread, because some drivers never run the callback of a cancelled command. */
     if (status == CL_SUCCESS && thread_start(read_in_background, read) == 0)
         return status;

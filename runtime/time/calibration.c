@@ -209,7 +209,7 @@ static cl_int adopt_host_clock(const struct probe *probe, const struct work *wri
         status = try_callbacks(probe, write, &error_ns);
     if (status == CL_SUCCESS) {
         probe->device->callback_error_ns += error_ns;
-        device_use_host_clock(probe->device, error_ns != 0);
+        device_use_host_clock(probe->device, error_ns ? METHOD_HOST : METHOD_NONE);
     }
     return status;
 }
@@ -220,6 +220,7 @@ static void adopt_findings(struct timed_device *device, const struct findings *k
     if (!(kernels->timed_by[1] && writes->timed_by[1]) && kernels->timed_by[0] &&
         writes->timed_by[0])
         device->markers_are_true = true;
+    device->may_lack_clock = false;
     device->lengths_are_true = kernels->length_is_true && writes->length_is_true;
     if (writes->starts_late && !writes->length_is_true)
         device_distrust(device, COMMAND_TRANSFER, METHOD_LEAD | METHOD_START_MAY_BE_LATE);

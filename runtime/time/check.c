@@ -10,7 +10,7 @@
 #define CLOCK_TOLERANCE_NS (200 * MICROSECOND)
 /* pocl-cuda had started by then, at the earliest. */
 #define DRIVER_START_NS (10 * SECOND)
-enum { FLOAT_BITS = 23 };
+enum { FLOAT_BITS = 23, TRIALS = 4 };
 
 struct origin {
     struct queue *queue; /* only compared */
@@ -84,7 +84,7 @@ void check_queue_created(struct queue *queue)
         enqueue_origin(queue);
 }
 
-/* Gives the origin back unless it has been read, or its queue is `leaving`. */
+/* Reads and frees the origin if it has ended. It is also freed if its queue is `leaving`. */
 static void visit_origin(struct timed_device *device, const struct queue *leaving)
 {
     struct origin *origin = device->origin ? atomic_exchange(&device->origin, NULL) : NULL;
@@ -96,6 +96,10 @@ static void visit_origin(struct timed_device *device, const struct queue *leavin
         driver_event_progress(origin->event, &progress) == CL_SUCCESS && progress <= CL_COMPLETE;
     origin->life.seen = host_now();
     if (has_ended && times_read(origin->event, true, device->resolution_ns, &times) == CL_SUCCESS) {
+        if (times.at[TIME_END].ns >= PLACEHOLDER_LIMIT)
+            device->may_lack_clock = false;
+        else if (times.at[TIME_END].ns && !leaving)
+            calibrate(device);
         (void)clock_correct(&device->clock, origin->life, true, &times);
         if (times.at[TIME_START].ns && times.at[TIME_START].ns <= times.at[TIME_END].ns)
             (void)clock_locate(&device->clock, origin->life, &times);
@@ -116,6 +120,18 @@ void check_queue_released(struct queue *queue)
 void check_read_origin(struct timed_device *device)
 {
     visit_origin(device, NULL);
+}
+
+/* Trials go on for as long as the origin or a calibration may yet show that there is no clock. */
+void check_count_trial(struct timed_device *device, enum command_class kind)
+{
+    check_read_origin(device);
+    if (device->may_lack_clock && (device->origin || device->is_being_probed))
+        return;
+    if (++device->trials[kind] == TRIALS)
+        atomic_compare_exchange_strong(
+            &device->methods[kind],
+            &(unsigned short){METHOD_CHECK | METHOD_BRACKET | METHOD_ON_TRIAL}, METHOD_CHECK);
 }
 
 static bool covers(cl_ulong start, cl_ulong end, cl_event event)
@@ -176,6 +192,23 @@ static struct lifetime lifetime_of(const struct timing_state *timing)
 {
     return (struct lifetime){.enqueued = timing->enqueued,
                              .seen = timing->seen ? timing->seen : host_now()};
+}
+
+bool check_finds_no_clock(const struct event_record *record, const struct times *raw)
+{
+    struct timed_device *device = record->device;
+    cl_ulong end = raw->at[TIME_END].ns;
+    if (!device->may_lack_clock)
+        return false;
+    check_read_origin(device);
+    if (end >= PLACEHOLDER_LIMIT)
+        device->may_lack_clock = false;
+    /* Drivers that have a clock give zeros too, but not for kernels. */
+    if (!device->may_lack_clock ||
+        !(end || device->claims_no_clock || record->kind == COMMAND_KERNEL))
+        return false;
+    distrust(record);
+    return true;
 }
 
 void check_counts(const struct event_record *record, struct times *times)

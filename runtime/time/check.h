@@ -15,6 +15,12 @@ void check_read_origin(struct timed_device *device);
 /* A driver that defers enqueues will need a fresh reading of its clock. */
 void check_user_event_created(void);
 
+/* For a command with METHOD_ON_TRIAL that is about to be enqueued. */
+void check_count_trial(struct timed_device *device, enum command_class kind);
+
+/* Whether neither this command, which has ended, nor any before it had a real timestamp. */
+bool check_finds_no_clock(const struct event_record *record, const struct times *raw);
+
 /* Turns the driver's counts into times. It comes before the timing markers are read, since a long
  * command shows a wrong rate best. */
 void check_counts(const struct event_record *record, struct times *times);

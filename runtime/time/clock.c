@@ -6,7 +6,9 @@
 #define SHORTEST_PAUSE_NS (5 * MILLISECOND)
 /* An unknown clock is trusted this far past its first reading. */
 #define FIRST_REACH_NS (20 * MILLISECOND)
-#define LONGEST_SPIN_NS (100 * MICROSECOND)
+#define TIMER_JITTER_NS (100 * MICROSECOND)
+#define LONGEST_SPIN_NS (200 * MICROSECOND)
+#define WIDEST_MARGIN_NS (2500 * MICROSECOND)
 
 void clock_init(struct clock *clock, bool rate_is_known)
 {
@@ -100,6 +102,22 @@ bool clock_rate_is_right(struct clock *clock)
     return is_right;
 }
 
+bool clock_timer_keeps_pace(struct clock *clock, struct lifetime life, struct estimate timer)
+{
+    mutex_lock(&clock->lock);
+    cl_ulong least = time_minus(life.enqueued, clock->timer_life.seen);
+    cl_ulong most = life.seen - clock->timer_life.enqueued;
+    struct estimate advance = {timer.ns - clock->timer_ns,
+                               2 * timer.error_ns + TIMER_JITTER_NS +
+                                   (cl_ulong)((double)least * COUNTER_DRIFT_LIMIT)};
+    bool keeps_pace = clock->counter.rate_is_right || !clock->timer_ns || !least ||
+                      estimate_may_lie_in(advance, least, most);
+    clock->timer_ns = timer.ns;
+    clock->timer_life = life;
+    mutex_unlock(&clock->lock);
+    return keeps_pace;
+}
+
 /* A device time that would lie before the latest jump, or in the future, may be from before it. */
 static void allow_for_jump(const struct correlation *known, cl_ulong device_ns,
                            struct estimate *host)
@@ -128,6 +146,17 @@ bool clock_convert(struct clock *clock, enum clock_side from, cl_ulong ns, struc
     return known;
 }
 
+bool clock_convert_roughly(struct clock *clock, cl_ulong device_ns, struct estimate *host)
+{
+    mutex_lock(&clock->lock);
+    cl_ulong then = clock->counter.offset_time;
+    host->ns = then + device_ns - counter_at(&clock->counter, then).ns;
+    /* Doubled, since the drift also moves the moment at which its own bound is taken. */
+    host->error_ns = 2 * counter_at(&clock->counter, host->ns).error_ns;
+    mutex_unlock(&clock->lock);
+    return then != 0;
+}
+
 bool clock_tell(struct clock *clock, cl_ulong *device_ns, cl_ulong *host_ns)
 {
     mutex_lock(&clock->lock);
@@ -141,13 +170,15 @@ bool clock_tell(struct clock *clock, cl_ulong *device_ns, cl_ulong *host_ns)
          * device's clock really showed during the call, and so is in order with its events. */
         cl_ulong entered = host_now();
         struct estimate device = correlation_convert(&clock->correlation, SIDE_HOST, entered);
-        margin = time_min(device.error_ns, LONGEST_SPIN_NS);
+        margin = time_min(device.error_ns, WIDEST_MARGIN_NS);
         clock->last_told = time_max(clock->last_told, device.ns + margin);
         now = (struct anchor){.ns = {entered + margin, clock->last_told}};
     }
     mutex_unlock(&clock->lock);
-    while (margin && host_now() < now.ns[SIDE_HOST] + margin)
-        continue;
+    while (margin && host_now() < now.ns[SIDE_HOST] + margin) {
+        if (2 * margin > LONGEST_SPIN_NS)
+            host_sleep(margin / 2);
+    }
     if (known) {
         *host_ns = now.ns[SIDE_HOST];
         *device_ns = now.ns[SIDE_DEVICE];

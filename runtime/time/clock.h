@@ -18,6 +18,10 @@ struct clock {
     struct correlation correlation;
     cl_ulong last_attempt; /* host time */
     cl_ulong last_told;    /* device time */
+
+    /* The driver's last answer to a timer query, and the host's times round it. */
+    cl_ulong timer_ns;
+    struct lifetime timer_life;
 };
 
 void clock_init(struct clock *clock, bool rate_is_known);
@@ -31,10 +35,19 @@ void clock_add_reading(struct clock *clock, struct anchor reading);
 
 bool clock_rate_is_right(struct clock *clock);
 
+/* Whether the driver's timer has advanced as far as the host's since the last call. That is asked
+ * only until the counter's rate is proven. */
+bool clock_timer_keeps_pace(struct clock *clock, struct lifetime life, struct estimate timer);
+
 /* False if the clocks have never been read together. */
 bool clock_convert(struct clock *clock, enum clock_side from, cl_ulong ns, struct estimate *other);
 
-/* A moment within this call, on both clocks. The device's side never goes back. */
+/* The host's time for a device time, from the program's own commands alone. It is coarser than a
+ * reading, but needs no probe. False if none has been checked. */
+bool clock_convert_roughly(struct clock *clock, cl_ulong device_ns, struct estimate *host);
+
+/* A moment within this call, on both clocks. The device's side never goes back. It takes twice the
+ * correlation's error, and at most 5 ms. */
 bool clock_tell(struct clock *clock, cl_ulong *device_ns, cl_ulong *host_ns);
 
 /* As in counter.h. The first gives the relative error of the scale, or 0 if there is none. */

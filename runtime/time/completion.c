@@ -196,3 +196,9 @@ cl_int completion_wait(cl_uint count, const cl_event *events)
         completion_note_over(count, events, status == CL_SUCCESS);
     return status;
 }
+
+void completion_force(const struct event_record *record)
+{
+    if (record && (record->device->quirks & QUIRK_COMPLETES_IN_WAITS))
+        (void)completion_wait(1, &record->event);
+}

@@ -40,6 +40,10 @@ cl_int completion_flush(cl_command_queue handle);
 cl_int completion_finish(cl_command_queue handle, struct queue *queue);
 cl_int completion_wait(cl_uint count, const cl_event *events);
 
+/* For a caller that leaves the wait to a poll or to another thread. On a driver where that cannot
+ * work, this waits. `record` may be NULL. */
+void completion_force(const struct event_record *record);
+
 /* A flush that the program did not ask for, and must not be able to notice. */
 cl_int completion_flush_unasked(const struct queue *queue);
 

@@ -96,14 +96,21 @@ bool device_has_timers(struct timed_device *device)
     return device->timer_choice == TIMERS_PRESENT;
 }
 
-void device_use_host_clock(struct timed_device *device, bool callbacks_are_prompt)
+void device_release_spare_context(struct timed_device *device)
+{
+    cl_context spare = atomic_exchange(&device->spare_context, NULL);
+    if (spare)
+        driver.clReleaseContext(spare);
+}
+
+void device_use_host_clock(struct timed_device *device, unsigned method)
 {
     clock_use_host(&device->clock, CLOCK_MONOTONIC);
     device->markers_are_true = device->has_markers;
     for (enum command_class kind = 0; kind < COMMAND_CLASS_COUNT; kind++)
-        device->methods[kind] = !callbacks_are_prompt   ? METHOD_NONE
-                                : class_does_work(kind) ? METHOD_HOST | METHOD_LEAD
-                                                        : METHOD_HOST;
+        device->methods[kind] =
+            (unsigned short)(method != METHOD_NONE && class_does_work(kind) ? method | METHOD_LEAD
+                                                                            : method);
 }
 
 void device_distrust(struct timed_device *device, enum command_class kind, unsigned added)
@@ -127,8 +134,9 @@ static unsigned method_without_trust(enum command_class kind)
 
 static void adopt_strategy(struct timed_device *device, const struct strategy *strategy)
 {
-    unsigned added =
-        strategy->without_timers && !device_has_timers(device) ? strategy->without_timers : 0;
+    unsigned added = strategy->always;
+    if (strategy->without_timers && !device_has_timers(device))
+        added |= strategy->without_timers;
     if (strategy->trust != TRUST_MEASURED)
         added |= METHOD_CHECK;
     for (enum command_class kind = 0; kind < COMMAND_CLASS_COUNT; kind++)
@@ -136,6 +144,7 @@ static void adopt_strategy(struct timed_device *device, const struct strategy *s
             (unsigned short)(added | (strategy->trust == TRUST_NONE ? method_without_trust(kind)
                                                                     : strategy->methods[kind]));
     device->trust = strategy->trust;
+    device->may_lack_clock = strategy->trust == TRUST_NONE;
     device->quirks = strategy->quirks;
     device->markers_are_true = strategy->markers_are_true && device->has_markers;
     device->callback_error_ns =
@@ -145,7 +154,7 @@ static void adopt_strategy(struct timed_device *device, const struct strategy *s
     if (strategy->has_host_clock)
         clock_use_host(&device->clock, strategy->host_clock);
     if (added & METHOD_HOST)
-        device_use_host_clock(device, true);
+        device_use_host_clock(device, added & ~(unsigned)METHOD_CHECK);
 }
 
 static cl_int create(cl_device_id id, struct timed_device **created)

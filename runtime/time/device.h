@@ -25,6 +25,7 @@ struct timed_device {
     atomic_uchar trials[COMMAND_CLASS_COUNT];
     atomic_bool markers_are_true;
     atomic_bool lengths_are_true;
+    atomic_bool may_lack_clock; /* an unknown driver has given no real timestamp yet */
     _Atomic cl_ulong callback_error_ns;
 
     struct clock clock;
@@ -34,6 +35,7 @@ struct timed_device {
 
     /* See prober.h. */
     atomic_bool is_being_probed;
+    atomic_bool probe_is_overdue; /* a caller has given up on it */
     atomic_uint calibrations_left;
     _Atomic(cl_context) spare_context; /* while the program has no queue here */
 
@@ -62,10 +64,12 @@ struct timed_device *device_list(void);
 /* Whether the driver answers clGetDeviceAndHostTimer. */
 bool device_has_timers(struct timed_device *device);
 
+void device_release_spare_context(struct timed_device *device);
+
 /* Adds to the method of later commands of a class, for good. */
 void device_distrust(struct timed_device *device, enum command_class kind, unsigned added);
 
-/* For a device whose own times are of no use. */
-void device_use_host_clock(struct timed_device *device, bool callbacks_are_prompt);
+/* For a device whose own times are of no use. `method` has METHOD_HOST, or is METHOD_NONE. */
+void device_use_host_clock(struct timed_device *device, unsigned method);
 
 #endif

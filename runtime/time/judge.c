@@ -81,6 +81,33 @@ static enum outcome read_marker(struct event_record *marker, bool may_wait,
                                         : outcome;
 }
 
+static enum outcome give_host_times(const struct timing_state *timing, cl_ulong start, cl_ulong end,
+                                    cl_ulong error_ns, struct times *times)
+{
+    for (int which = 0; which < TIME_COUNT; which++)
+        times->at[which] =
+            (cltick_time){which < TIME_END ? start : end, error_ns, CLTICK_SOURCE_HOST, 0};
+    times->at[TIME_QUEUED].ns = timing->enqueued;
+    return OUTCOME_TIMED;
+}
+
+/* For a command from before calibration had tried the driver's callbacks. Their times are the best
+ * guess, but only the whole wait is a sure bound. */
+static enum outcome time_by_untried_callbacks(const struct event_record *record,
+                                              struct times *times)
+{
+    const struct timing_state *timing = record->timing;
+    if (!(record->method & METHOD_CALLBACK) ||
+        (record->device->methods[record->kind] & METHOD_NONE))
+        return OUTCOME_UNTIMED;
+    cl_ulong end = timing->seen ? timing->seen : host_now();
+    cl_ulong start = !class_does_work(record->kind) ? end
+                     : timing->lead                 ? timing->lead->timing->seen
+                                                    : 0;
+    start = time_min(time_max(start, timing->enqueued), end);
+    return give_host_times(timing, start, end, end - timing->enqueued, times);
+}
+
 __attribute__((noinline)) static enum outcome time_by_host(const struct event_record *record,
                                                            struct times *times)
 {
@@ -110,11 +137,7 @@ __attribute__((noinline)) static enum outcome time_by_host(const struct event_re
         error_ns += time_max(end - start, length) - time_min(end - start, length);
         start = time_max(start, time_minus(end, length));
     }
-    for (int which = 0; which < TIME_COUNT; which++)
-        times->at[which] =
-            (cltick_time){which < TIME_END ? start : end, error_ns, CLTICK_SOURCE_HOST, 0};
-    times->at[TIME_QUEUED].ns = timing->enqueued;
-    return OUTCOME_TIMED;
+    return give_host_times(timing, start, end, error_ns, times);
 }
 
 static enum outcome repair_known_fault(const struct event_record *record, struct evidence evidence,
@@ -150,6 +173,8 @@ __attribute__((noinline)) static enum outcome repair(const struct event_record *
                                 .method = record->method,
                                 .gap_ns = timing->gap_ns,
                                 .disturbed = timing->disturbed};
+    if ((record->method & METHOD_CHECK) && check_finds_no_clock(record, times))
+        return time_by_untried_callbacks(record, times);
     if (record->method & METHOD_CHECK)
         check_counts(record, times);
     enum outcome outcome = read_marker(timing->lead, true, &evidence.lead);
@@ -169,7 +194,8 @@ enum outcome judge_command(const struct event_record *record, bool may_wait, str
         return ask_status(record, OUTCOME_UNTIMED);
     if (record->method & METHOD_HOST)
         return time_by_host(record, times);
-    if (!may_wait && (record->method & METHOD_CALLBACK) && !record->timing->seen)
+    if (!may_wait && (record->method & METHOD_CALLBACK) &&
+        (record->device->quirks & QUIRK_QUERIES_BLOCK) && !record->timing->seen)
         return OUTCOME_PENDING;
     enum outcome outcome = read_driver(record, times);
     if (outcome != OUTCOME_TIMED)

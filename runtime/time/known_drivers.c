@@ -2,14 +2,10 @@
 #include "runtime/time/strategy.h"
 
 #include <fnmatch.h>
+#include <stdlib.h>
 
 #define HOST_CLOCK(id) .has_host_clock = true, .host_clock = (id)
 #define MEASURED .trust = TRUST_MEASURED, .markers_are_true = true
-#define BY_HOST .trust = TRUST_MEASURED, .markers_are_true = true, HOST_CLOCK(CLOCK_MONOTONIC)
-#define EVERY_CLASS(working, waiting)                                                              \
-    {                                                                                              \
-        working, working, working, working, working, waiting, waiting                              \
-    }
 
 /* PoCL and Intel's CPU runtime time only the empty command that closes a command buffer. */
 #define COMMAND_BUFFER_ENDS_RIGHT [COMMAND_COMMAND_BUFFER] = METHOD_LEAD | METHOD_START_MAY_BE_LATE
@@ -27,21 +23,23 @@ static const struct strategy pocl_6 = POCL_CPU(POCL_CANCELS | QUIRK_SKIPS_BARE_S
 static const struct strategy pocl_7 = POCL_CPU(0);
 static const struct strategy pocl_old = {.quirks = POCL_CANCELS};
 
-/* START counts from a CUDA event that ran up to 2 ms after the driver read the host's clock.
- * Nothing completes until somebody waits, so there must be no trail. */
-static const struct strategy pocl_cuda = {
-    .trust = TRUST_SOURCE,
-    .markers_are_true = true,
-    .methods = {METHOD_QUEUED_MAY_BE_LATE, METHOD_QUEUED_MAY_BE_LATE, METHOD_QUEUED_MAY_BE_LATE,
-                METHOD_QUEUED_MAY_BE_LATE,
-                METHOD_QUEUED_MAY_BE_LATE | METHOD_LEAD | METHOD_START_MAY_BE_LATE,
-                METHOD_QUEUED_MAY_BE_LATE, METHOD_QUEUED_MAY_BE_LATE},
-    .quirks = QUIRK_COMPLETE_IS_END | QUIRK_FLOAT_START | QUIRK_ANSWERS_TOO_SOON};
+/* START counts from a CUDA event that ran up to 2 ms after the driver read the host's clock. By
+ * default nothing completes until somebody waits, so there must be no trail. */
+#define POCL_CUDA(more_quirks)                                                                     \
+    {                                                                                              \
+        .trust = TRUST_SOURCE, .markers_are_true = true,                                           \
+        .methods = {[COMMAND_COMMAND_BUFFER] = METHOD_LEAD | METHOD_START_MAY_BE_LATE},            \
+        .always = METHOD_QUEUED_MAY_BE_LATE,                                                       \
+        .quirks =                                                                                  \
+            QUIRK_COMPLETE_IS_END | QUIRK_FLOAT_START | QUIRK_ANSWERS_TOO_SOON | (more_quirks)     \
+    }
+static const struct strategy pocl_cuda = POCL_CUDA(QUIRK_COMPLETES_IN_WAITS);
+static const struct strategy pocl_cuda_with_threads = POCL_CUDA(0);
 
 /* Kernels, reads and writes are on the server's clock, and the rest on the client's. */
-static const struct strategy pocl_remote = {
-    BY_HOST, .methods = EVERY_CLASS(METHOD_HOST | METHOD_LEAD, METHOD_HOST),
-    .quirks = POCL_CANCELS | QUIRK_COMPLETE_IS_END | QUIRK_KERNEL_LENGTHS_ONLY};
+static const struct strategy pocl_remote = {MEASURED, .always = METHOD_HOST,
+                                            .quirks = POCL_CANCELS | QUIRK_COMPLETE_IS_END |
+                                                      QUIRK_KERNEL_LENGTHS_ONLY};
 
 static const struct strategy intel_cpu = {
     MEASURED,
@@ -86,14 +84,10 @@ static const struct strategy rocm = {.trust = TRUST_SOURCE,
 #define OLD_RUSTICL                                                                                \
     (QUIRKS_ALWAYS_ANSWERS | QUIRK_STATUS_DEADLOCKS | QUIRK_FINISH_SKIPS_FLUSHED |                 \
      QUIRK_CANCEL_DROPS_CALLBACKS)
-static const struct strategy old_rusticl_cpu = {
-    BY_HOST, .methods = EVERY_CLASS(METHOD_HOST | METHOD_LEAD, METHOD_HOST),
-    .quirks = OLD_RUSTICL | QUIRK_SYNCHRONOUS};
-static const struct strategy old_rusticl_gpu = {
-    BY_HOST,
-    .methods =
-        EVERY_CLASS(METHOD_HOST | METHOD_LEAD | METHOD_OWN_BATCH, METHOD_HOST | METHOD_OWN_BATCH),
-    .quirks = OLD_RUSTICL};
+static const struct strategy old_rusticl_cpu = {MEASURED, .always = METHOD_HOST,
+                                                .quirks = OLD_RUSTICL | QUIRK_SYNCHRONOUS};
+static const struct strategy old_rusticl_gpu = {MEASURED, .always = METHOD_HOST | METHOD_OWN_BATCH,
+                                                .quirks = OLD_RUSTICL};
 
 /* Later ones put a timestamp query on each side of a command. A GPU runs the first of them only
  * when the CPU has done its part of a transfer. */
@@ -148,6 +142,14 @@ static const struct {
     {"Oclgrind", "*", "*", "*", ANY, &oclgrind},
 };
 
+/* The driver reads this setting in the same way. */
+static const struct strategy *as_configured(const struct strategy *strategy)
+{
+    const char *no_threads = getenv("POCL_CUDA_DISABLE_QUEUE_THREADS");
+    return strategy == &pocl_cuda && no_threads && *no_threads != '1' ? &pocl_cuda_with_threads
+                                                                      : strategy;
+}
+
 const struct strategy *strategy_of_driver(const struct driver_identity *identity)
 {
     for (size_t i = 0; i < sizeof known_drivers / sizeof *known_drivers; i++) {
@@ -156,7 +158,7 @@ const struct strategy *strategy_of_driver(const struct driver_identity *identity
             fnmatch(known_drivers[i].driver_version, identity->driver_version, 0) == 0 &&
             fnmatch(known_drivers[i].device_name, identity->device_name, 0) == 0 &&
             fnmatch(known_drivers[i].device_version, identity->device_version, 0) == 0)
-            return known_drivers[i].strategy;
+            return as_configured(known_drivers[i].strategy);
     }
     return &unknown;
 }

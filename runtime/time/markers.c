@@ -1,12 +1,11 @@
 #include "runtime/time/markers.h"
 
 #include "runtime/driver.h"
+#include "runtime/time/check.h"
 
 /* What a device takes to go from one command to the next, and a thread to wake up. */
 #define DISPATCH_NS (50 * MICROSECOND)
 #define WAKE_UP_NS MILLISECOND
-
-enum { TRIALS = 4 };
 
 /* Old rusticl deadlocks on a flush inside a callback. */
 static void end_batch(const struct event_record *record)
@@ -18,6 +17,8 @@ static void end_batch(const struct event_record *record)
 static void before_enqueue(struct event_record *record)
 {
     cl_ulong host_ns = 0;
+    if ((record->method & METHOD_CHECK) && record->device->may_lack_clock)
+        record->method |= METHOD_CALLBACK;
     completion_note_enqueue(record);
     if (record->method & METHOD_QUEUED_BY_TIMER)
         (void)driver.clGetDeviceAndHostTimer(record->device->id, &record->timing->queued_by_timer,
@@ -103,11 +104,8 @@ void markers_before(struct bracket *bracket, struct event_record *record, cl_uin
                     const cl_event *wait_list)
 {
     struct timing_state *timing = record->timing;
-    struct timed_device *device = record->device;
-    if ((record->method & METHOD_ON_TRIAL) && ++device->trials[record->kind] == TRIALS)
-        atomic_compare_exchange_strong(
-            &device->methods[record->kind],
-            &(unsigned short){METHOD_CHECK | METHOD_BRACKET | METHOD_ON_TRIAL}, METHOD_CHECK);
+    if (record->method & METHOD_ON_TRIAL)
+        check_count_trial(record->device, record->kind);
     end_batch(record);
     if (record->method & METHOD_LEAD) {
         *bracket = (struct bracket){timing->queue->enqueues, completion_flushes, host_now()};

@@ -1,6 +1,7 @@
 #include "runtime/time/prober.h"
 
 #include "runtime/driver.h"
+#include "runtime/event/queue.h"
 #include "runtime/os/clock.h"
 #include "runtime/os/process.h"
 #include "runtime/os/thread.h"
@@ -36,6 +37,17 @@ static cl_context take_spare_context(struct timed_device *device)
                                                 (cl_context_properties)device->platform, 0};
     cl_context spare = atomic_exchange(&device->spare_context, NULL);
     return spare ? spare : driver.clCreateContext(properties, 1, &device->id, NULL, NULL, NULL);
+}
+
+/* Keeps it for the next reading, unless the program has made a queue on the device meanwhile. */
+static void keep_spare_context(struct timed_device *device, cl_context spare)
+{
+    struct context_device borrowed;
+    device->spare_context = spare;
+    if (queue_borrow_context(device, &borrowed) == CL_SUCCESS && borrowed.context) {
+        driver.clReleaseContext(borrowed.context);
+        device_release_spare_context(device);
+    }
 }
 
 static void work(enum probe_job kind, struct probe *probe)
@@ -80,8 +92,9 @@ static void *run(void *data)
         *target = (struct context_device){take_spare_context(device), device->id};
     if (target->context)
         work(job.kind, &job.probe);
-    finish(device,
-           is_spare ? atomic_exchange(&device->spare_context, target->context) : target->context);
+    if (is_spare)
+        keep_spare_context(device, target->context);
+    finish(device, is_spare ? NULL : target->context);
     return NULL;
 }
 
@@ -92,6 +105,7 @@ void prober_start(struct timed_device *device, enum probe_job job, struct contex
             driver.clReleaseContext(target.context);
         return;
     }
+    device->probe_is_overdue = false;
     running++;
     /* The driver is loaded by now, so this handler runs before its own. */
     if (atomic_exchange(&process, process_id()) == 0)

@@ -86,7 +86,7 @@ enum {
     METHOD_QUEUED_MAY_BE_LATE = 1 << 5, /* compare it with the moment of the enqueue */
     METHOD_QUEUED_BY_TIMER = 1 << 6,    /* ask clGetDeviceAndHostTimer at the enqueue */
     METHOD_OWN_BATCH = 1 << 7,          /* flush before and after the command */
-    METHOD_CALLBACK = 1 << 8,           /* a callback says when the driver may be asked */
+    METHOD_CALLBACK = 1 << 8,           /* a callback notes when it is over */
     METHOD_HOST = 1 << 9,               /* callbacks read the host's clock */
     METHOD_NONE = 1 << 10,              /* no true time can be had */
 
@@ -125,6 +125,8 @@ enum {
     QUIRK_SKIPS_BARE_SVM_MAPS = 1 << 13,
     /* After a suspend, the timer query and the events are on different clocks. */
     QUIRK_TIMER_SKIPS_SUSPEND = 1 << 14,
+    /* A command completes only inside a wait, and two threads that wait for it at once crash. */
+    QUIRK_COMPLETES_IN_WAITS = 1 << 15,
 
     QUIRKS_ALWAYS_ANSWERS = QUIRK_ANSWERS_UNPROFILED | QUIRK_ANSWERS_TOO_SOON
 };
@@ -141,7 +143,8 @@ enum trust {
 struct strategy {
     enum trust trust;
     unsigned short methods[COMMAND_CLASS_COUNT];
-    /* Added to every method if clGetDeviceAndHostTimer fails. */
+    /* Added to every method: always, and if clGetDeviceAndHostTimer fails. */
+    unsigned short always;
     unsigned short without_timers;
     /* Markers may time other commands. Otherwise tiny copies do. */
     bool markers_are_true;

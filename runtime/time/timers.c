@@ -8,32 +8,66 @@
 #include "runtime/time/prober.h"
 
 #define TOLERANCE_NS (3 * MICROSECOND)
-/* How long a question about the clock waits for the prober: for a first reading, or a fresher one.
- */
-#define FIRST_READING_NS (500 * MILLISECOND)
-#define FRESH_READING_NS (5 * MILLISECOND)
+/* How long a question about the clock waits for the prober: for a better answer than it has, or for
+ * the only one. */
+#define SHORT_WAIT_NS (5 * MILLISECOND)
+#define LONG_WAIT_NS (500 * MILLISECOND)
+/* A nap counts for no more than this. While the process is stopped or starved, so is the prober. */
+#define LONGEST_NAP_NS (2 * MILLISECOND)
 
-static bool has_reading(struct timed_device *device)
+/* A calibration discards the readings whenever it finds a better scale. */
+enum { TRIES = 3 };
+
+/* A time in the future, or from before cltick met the device, suggests that the clock has jumped.
+ */
+static bool is_plausible(const struct timed_device *device, struct estimate host)
 {
-    return clock_convert(&device->clock, SIDE_HOST, 0, &(struct estimate){0});
+    return estimate_may_lie_in(host, device->identified, host_now() + REPAIR_SLACK_NS);
 }
 
-/* A context of the program's is best: a second one costs device memory, and waits its turn. If
- * the clock may have jumped, the readings so far are of no use. */
-static void synchronise(struct timed_device *device, bool may_have_jumped)
+static bool converts_by_readings(struct timed_device *device, cl_ulong device_ns,
+                                 struct estimate *host)
 {
-    cl_ulong began = host_now();
-    check_read_origin(device);
-    if (!clock_wants_reading(&device->clock, may_have_jumped ? 0 : TOLERANCE_NS))
-        return;
-    struct context_device target;
-    bool is_ours = !device->is_being_probed && queue_borrow_context(device, &target) == CL_SUCCESS;
-    if (is_ours)
-        prober_start(device, PROBE_READ_CLOCKS, target);
-    cl_ulong patience = !is_ours ? 0 : may_have_jumped ? FIRST_READING_NS : FRESH_READING_NS;
-    while (device->is_being_probed &&
-           host_now() - began < (has_reading(device) ? patience : FIRST_READING_NS))
+    return clock_convert(&device->clock, SIDE_DEVICE, device_ns, host) &&
+           is_plausible(device, *host);
+}
+
+static bool converts(struct timed_device *device, cl_ulong device_ns, struct estimate *host)
+{
+    return converts_by_readings(device, device_ns, host) ||
+           (clock_convert_roughly(&device->clock, device_ns, host) && is_plausible(device, *host));
+}
+
+/* `device_ns` is the time to convert, or NULL for a timer query. */
+static bool can_answer(struct timed_device *device, const cl_ulong *device_ns)
+{
+    struct estimate unused;
+    return device_ns ? converts(device, *device_ns, &unused)
+                     : clock_convert(&device->clock, SIDE_HOST, 0, &unused);
+}
+
+/* Has the clock read afresh, in a context of the program's if there is one: a second one costs
+ * device memory, and waits its turn. A probe that is stuck holds up only one caller for long. */
+static void read_clock(struct timed_device *device, const cl_ulong *device_ns)
+{
+    bool is_ours = false;
+    for (cl_ulong waited = 0; !is_ours || device->is_being_probed;) {
+        struct context_device target;
+        if (!is_ours && !device->is_being_probed) {
+            if (queue_borrow_context(device, &target) != CL_SUCCESS)
+                return;
+            prober_start(device, PROBE_READ_CLOCKS, target);
+            is_ours = true;
+        }
+        if (device->probe_is_overdue ||
+            ((!is_ours || waited >= SHORT_WAIT_NS) && can_answer(device, device_ns)))
+            return;
+        cl_ulong began = host_now();
         host_sleep(20 * MICROSECOND);
+        waited += time_min(host_now() - began, LONGEST_NAP_NS);
+        if (waited >= LONG_WAIT_NS)
+            device->probe_is_overdue = true;
+    }
 }
 
 /* A driver's timer has to be on the time base of its events, and is corrected as they are. */
@@ -49,7 +83,10 @@ static bool is_on_time_base(struct timed_device *device, struct lifetime life, c
     struct estimate expected = clock_locate(&device->clock, life, NULL);
     cl_ulong slack = expected.error_ns + times.at[TIME_END].error_ns + life.seen - life.enqueued +
                      REPAIR_SLACK_NS;
-    if (expected.ns && (*device_ns > expected.ns + slack || *device_ns + slack < expected.ns))
+    if ((expected.ns && (*device_ns > expected.ns + slack || *device_ns + slack < expected.ns)) ||
+        !clock_timer_keeps_pace(
+            &device->clock, life,
+            (struct estimate){*device_ns, device->resolution_ns + times.at[TIME_END].error_ns}))
         device->timer_is_off_base = true;
     return !device->timer_is_off_base;
 }
@@ -71,10 +108,20 @@ cl_int timers_read_both(cl_device_id id, cl_ulong *device_ns, cl_ulong *host_ns)
         if (status != CL_SUCCESS || is_on_time_base(device, life, device_ns))
             return status;
     }
-    synchronise(device, false);
-    if (!clock_tell(&device->clock, device_ns, host_ns))
-        return is_native ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
-    return is_native ? driver.clGetHostTimer(id, host_ns) : CL_SUCCESS;
+    check_read_origin(device);
+    for (int try = 0; try < TRIES; try++) {
+        if (clock_wants_reading(&device->clock, TOLERANCE_NS))
+            read_clock(device, NULL);
+        if (clock_tell(&device->clock, device_ns, host_ns))
+            return is_native ? driver.clGetHostTimer(id, host_ns) : CL_SUCCESS;
+    }
+    if (!is_native)
+        return CL_OUT_OF_RESOURCES;
+    /* It would not fail without cltick. The program's commands give the next best answer. */
+    struct estimate rough =
+        clock_locate(&device->clock, (struct lifetime){.enqueued = host_now()}, NULL);
+    *device_ns = rough.ns ? rough.ns : *device_ns;
+    return driver.clGetHostTimer(id, host_ns);
 }
 
 cl_int timers_read_host(cl_device_id id, cl_ulong *host_ns)
@@ -91,6 +138,21 @@ cl_int timers_read_host(cl_device_id id, cl_ulong *host_ns)
     return CL_SUCCESS;
 }
 
+static bool convert_to_host(struct timed_device *device, cl_ulong device_ns, struct estimate *host)
+{
+    check_read_origin(device);
+    for (int try = 0; try < TRIES; try++) {
+        if (clock_wants_reading(&device->clock,
+                                converts_by_readings(device, device_ns, host) ? TOLERANCE_NS : 0))
+            read_clock(device, &device_ns);
+        /* After a fresh reading, even an implausible time is what it seems. */
+        if (converts(device, device_ns, host) ||
+            clock_convert(&device->clock, SIDE_DEVICE, device_ns, host))
+            return true;
+    }
+    return false;
+}
+
 cl_int cltickDeviceToHostTime(cl_device_id device, cl_ulong device_ns, cl_ulong *host_ns,
                               cl_ulong *error_ns)
 {
@@ -105,10 +167,7 @@ cl_int cltickDeviceToHostTime(cl_device_id device, cl_ulong device_ns, cl_ulong 
         return error_set(status, "device: the driver does not describe it (error %d)", status);
 
     struct estimate host;
-    synchronise(state,
-                clock_convert(&state->clock, SIDE_DEVICE, device_ns, &host) &&
-                    !estimate_may_lie_in(host, state->identified, host_now() + REPAIR_SLACK_NS));
-    if (!clock_convert(&state->clock, SIDE_DEVICE, device_ns, &host))
+    if (!convert_to_host(state, device_ns, &host))
         return error_set(CL_OUT_OF_RESOURCES,
                          "device: its clock could not be read; it may be busy");
     *host_ns = host.ns;

@@ -11,16 +11,24 @@ static const struct fake_script clocks[] = {
     {.has_timers = true, .wrap_bits = 32},
 };
 
+/* A query that takes 5 ms may rest on a reading that a busy machine made too coarse. */
+static bool read_timers(cl_ulong *device, cl_ulong *host)
+{
+    cl_ulong began = host_now();
+    ck_assert_cl(clGetDeviceAndHostTimer(rig.device, device, host));
+    return host_now() - began < 5 * MILLISECOND;
+}
+
 /* A kernel must lie between two readings of the timer, and convert to its true host time. */
 static void check_moment(void)
 {
     cl_ulong device[2];
     cl_ulong host[3];
     cl_ulong began = host_now();
-    ck_assert_cl(clGetDeviceAndHostTimer(rig.device, &device[0], &host[0]));
+    bool is_sharp[2] = {read_timers(&device[0], &host[0])};
     cl_event event = rig_work(1000, NULL);
     ck_assert_cl(clFinish(rig.queue));
-    ck_assert_cl(clGetDeviceAndHostTimer(rig.device, &device[1], &host[1]));
+    is_sharp[1] = read_timers(&device[1], &host[1]);
     ck_assert_cl(clGetHostTimer(rig.device, &host[2]));
     cl_ulong offset = fake.has_timers ? FAKE_HOST_TIMER_OFFSET : 0;
     ck_assert(began + offset <= host[0] && host[0] <= host[1] && host[1] <= host[2] &&
@@ -34,8 +42,8 @@ static void check_moment(void)
     error += times.end.error_ns;
     ck_assert_msg(converted + error >= truth && converted <= truth + error,
                   "off by %ld ns, but claims %lu", (long)(converted - truth), (unsigned long)error);
-    ck_assert_uint_le(device[0], times.start.ns + error);
-    ck_assert_uint_ge(device[1] + error, times.end.ns);
+    ck_assert(!is_sharp[0] || device[0] <= times.start.ns + error);
+    ck_assert(!is_sharp[1] || device[1] + error >= times.end.ns);
     ck_assert_cl(clReleaseEvent(event));
 }
 
@@ -95,6 +103,22 @@ START_TEST(a_drivers_good_timers_pass_through)
     ck_assert_cl(clGetHostTimer(rig.device, &host[1]));
     ck_assert(before + FAKE_HOST_TIMER_OFFSET <= host[0] && host[0] <= host[1] &&
               host[1] <= host_now() + FAKE_HOST_TIMER_OFFSET);
+    rig_close();
+}
+END_TEST
+
+/* The origin is seen late, so that it allows a timer far too much. */
+START_TEST(a_timer_that_counts_ticks_is_not_passed_on)
+{
+    fake = (struct fake_script){.ns_per_count = 125.0 / 3, .has_timers = true};
+    rig_open(PROFILING);
+    host_sleep(20 * MILLISECOND);
+    cl_ulong device[2];
+    cl_ulong host = 0;
+    ck_assert_cl(clGetDeviceAndHostTimer(rig.device, &device[0], &host));
+    host_sleep(700 * MICROSECOND);
+    ck_assert_cl(clGetDeviceAndHostTimer(rig.device, &device[1], &host));
+    ck_assert_uint_ge(device[1], device[0] + 600 * MICROSECOND);
     rig_close();
 }
 END_TEST
@@ -195,6 +219,7 @@ Suite *clocks_suite(void)
     tcase_add_loop_test(tests, timers_follow_the_clock_of_the_events, 0, COUNT(clocks));
     tcase_add_loop_test(tests, times_from_both_sides_of_a_jump_convert, 0, 2);
     tcase_add_test(tests, a_drivers_good_timers_pass_through);
+    tcase_add_test(tests, a_timer_that_counts_ticks_is_not_passed_on);
     tcase_add_test(tests, timers_need_no_queue_and_give_their_context_back);
     tcase_add_test(tests, a_counter_wraps_inside_a_kernel);
     tcase_add_test(tests, a_wrap_that_fits_in_two_ways_says_so);

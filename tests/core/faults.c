@@ -254,6 +254,27 @@ START_TEST(without_a_clock_prompt_callbacks_give_the_times)
 }
 END_TEST
 
+START_TEST(without_a_clock_the_first_commands_have_times_too)
+{
+    enum fake_fault fault = _i ? FAKE_ZEROS : FAKE_PLACEHOLDERS;
+    fake = (struct fake_script){.faults = EVERY_KIND(fault)};
+    rig_open(PROFILING);
+    cl_event events[4];
+    for (int i = 0; i < COUNT(events); i++)
+        events[i] = rig_work(3000, NULL);
+    ck_assert_cl(clFinish(rig.queue));
+    for (int i = 0; i < COUNT(events); i++) {
+        cltick_event_times times = rig_times(events[i]);
+        struct fake_truth truth = fake_truth_of(events[i]);
+        ck_assert_uint_eq(times.end.source, CLTICK_SOURCE_HOST);
+        check_interval("START", (cltick_time){0}, times.start, 0, truth.start);
+        check_interval("END", (cltick_time){0}, times.end, 0, truth.end);
+        ck_assert_cl(clReleaseEvent(events[i]));
+    }
+    rig_close();
+}
+END_TEST
+
 START_TEST(without_a_clock_or_prompt_callbacks_there_are_no_times)
 {
     fake = (struct fake_script){.faults = EVERY_KIND(FAKE_PLACEHOLDERS), .batches_callbacks = true};
@@ -326,6 +347,7 @@ Suite *faults_suite(void)
     tcase_add_test(tests, calibration_measures_a_wrong_rate_closely);
     tcase_add_test(tests, a_fast_drift_spoils_no_good_time);
     tcase_add_test(tests, without_a_clock_prompt_callbacks_give_the_times);
+    tcase_add_loop_test(tests, without_a_clock_the_first_commands_have_times_too, 0, 2);
     tcase_add_test(tests, without_a_clock_or_prompt_callbacks_there_are_no_times);
     tcase_add_test(tests, a_trusted_driver_is_not_second_guessed);
     tcase_add_loop_test(tests, nvidia_times_what_waits_on_a_user_event, 0, FAKE_KIND_COUNT);

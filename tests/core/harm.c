@@ -257,6 +257,59 @@ START_TEST(a_remote_kernel_keeps_its_length_on_the_hosts_clock)
 }
 END_TEST
 
+static void CL_CALLBACK note_read(cl_int status, void *result)
+{
+    *(atomic_int *)result = status;
+}
+
+START_TEST(a_set_is_read_where_only_waits_complete_commands)
+{
+    fake_play("pocl-cuda");
+    rig_open(PROFILING);
+    cltick_timestamps set = NULL;
+    double ms[2];
+    ck_assert_cl(cltickCreateTimestamps(2, &set));
+    ck_assert_cl(cltickAppendTimestamp(rig.queue, set, NULL, 0, NULL, NULL));
+    launch_without_event(50000);
+    ck_assert_cl(cltickAppendTimestamp(rig.queue, set, NULL, 0, NULL, NULL));
+    if (_i) {
+        atomic_int result = 1;
+        ck_assert_cl(
+            cltickReadTimestampsAsync(set, 0, 2, CLTICK_MILLISECONDS, ms, note_read, &result));
+        ck_assert_cl(clFinish(rig.queue));
+        while (result > 0)
+            host_sleep(MILLISECOND);
+        ck_assert_cl(result);
+    } else {
+        size_t pending = 0;
+        for (size_t poll = 0; poll < 4; poll++) {
+            ck_assert_cl(cltickResolveTimestamps(set, &pending));
+            ck_assert_uint_eq(pending, poll ? 3 - poll : 2);
+        }
+        ck_assert_cl(cltickReadTimestamps(set, 0, 2, CLTICK_MILLISECONDS, ms));
+    }
+    ck_assert_double_eq_tol(ms[1], 50, 0.1);
+    ck_assert_cl(cltickReleaseTimestamps(set));
+    rig_close();
+}
+END_TEST
+
+/* The probe cannot run for a minute. */
+START_TEST(a_time_converts_while_the_only_engine_is_busy)
+{
+    play("intel-gpu", _i);
+    rig_open(PROFILING);
+    cl_event event = rig_work(1000, NULL);
+    ck_assert_cl(clFinish(rig.queue));
+    cltick_time end = rig_times(event).end;
+    launch_without_event(60000000);
+    cl_ulong host_ns = 0;
+    cl_ulong error_ns = 0;
+    ck_assert_cl(cltickDeviceToHostTime(rig.device, end.ns, &host_ns, &error_ns));
+    ck_assert_uint_le((cl_ulong)labs((long)(host_ns - fake_truth_of(event).end)), error_ns);
+}
+END_TEST
+
 Suite *harm_suite(void)
 {
     Suite *suite = suite_create("Harm");
@@ -271,5 +324,7 @@ Suite *harm_suite(void)
     tcase_add_loop_test(tests, a_slow_enqueue_hides_no_missing_length, 0, 3);
     tcase_add_loop_test(tests, a_blurred_time_is_not_passed_as_exact, 0, 2 * COUNT(blurred));
     tcase_add_test(tests, a_remote_kernel_keeps_its_length_on_the_hosts_clock);
+    tcase_add_loop_test(tests, a_set_is_read_where_only_waits_complete_commands, 0, 2);
+    tcase_add_loop_test(tests, a_time_converts_while_the_only_engine_is_busy, 0, 2);
     return suite;
 }

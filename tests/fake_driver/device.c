@@ -229,12 +229,17 @@ void device_flush_locked(cl_command_queue queue)
 cl_int device_wait_locked(cl_event event)
 {
     event->object.references++;
-    if (event->queue)
-        device_flush_locked(event->queue);
-    if (event->queue)
-        event->queue->awaited_until = later(event->queue->awaited_until, event->truth.queued);
+    cl_command_queue queue = event->queue;
+    if (queue) {
+        device_flush_locked(queue);
+        queue->awaited_until = later(queue->awaited_until, event->truth.queued);
+        if (queue->waiters++ && fake.completes_in_waits)
+            abort();
+    }
     for (; event->status > CL_COMPLETE; device_advance_locked())
         wait_for_change();
+    if (queue)
+        queue->waiters--;
     /* Callbacks that run under the event's lock hold up whoever waits for it. */
     while (fake.status_deadlocks && !event_in_callback && (due_callbacks || callback_is_running))
         wait_for_change();

@@ -88,7 +88,8 @@ struct fake_script {
 
     /* The commands of one flush on an in-order queue complete together. */
     bool completes_in_batches;
-    /* A command shows as complete only when somebody has waited for it or a later one. */
+    /* A command shows as complete only when somebody has waited for it or a later one. Two threads
+     * that wait on one queue at once abort. */
     bool completes_in_waits;
     /* A query about a running command waits for it. */
     bool queries_block;

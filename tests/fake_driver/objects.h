@@ -40,6 +40,7 @@ struct _cl_command_queue {
     cl_queue_properties list[3];
     cl_event ended; /* of the batch that is running */
     cl_ulong awaited_until;
+    int waiters;
     cl_command_queue_properties properties;
     cl_event pending; /* oldest first */
     cl_ulong idle_since;
