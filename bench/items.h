@@ -38,6 +38,13 @@ typedef long int64_t;
 #define SHARED_FUNCTION static inline
 #endif
 
+/* NVIDIA's OpenCL compiler would inline every call, and then take many seconds. */
+#if defined(__NV_CL_C_VERSION)
+#define LONG_FUNCTION static __attribute__((noinline))
+#else
+#define LONG_FUNCTION SHARED_FUNCTION
+#endif
+
 enum number_kind { UNSIGNED, SIGNED, FLOATING };
 
 /* Component c of item i is element first + i * stride + c of its buffer. */
@@ -127,7 +134,7 @@ SHARED_FUNCTION uint64_t power_law_segment(const struct source *source, uint64_t
     return first;
 }
 
-SHARED_FUNCTION uint64_t segment_of(const struct source *source, uint64_t i)
+LONG_FUNCTION uint64_t segment_of(const struct source *source, uint64_t i)
 {
     if (i < source->first_segment)
         return 0;
@@ -237,7 +244,7 @@ SHARED_FUNCTION uint64_t cut_to_precision(const struct source *source, uint64_t 
 }
 
 /* The value's height above `low`, which orders values of every type. */
-SHARED_FUNCTION uint64_t height_at(const struct source *source, uint64_t i)
+LONG_FUNCTION uint64_t height_at(const struct source *source, uint64_t i)
 {
     uint64_t fraction = scramble(i + source->seed);
     switch (source->pattern) {
