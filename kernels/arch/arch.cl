@@ -50,6 +50,8 @@ INLINE void group_barrier_global(void)
 
 #if CPU_ENGINE
 #include "arch/cpu.cl"
+#else
+#define core_prepare() (void)0
 #endif
 
 #if SUBGROUP_SIZE > 1

@@ -2,6 +2,26 @@
 
 #define LINE_BYTES 64
 
+static constant uint any_constant = 1;
+
+/* Begins every kernel.
+ *
+ * Compilers turn a choice such as `x ? x : 1` into a masked load of the constant. A load whose mask
+ * is empty does not bring an absent page in, and takes hundreds of cycles each time that it meets
+ * one. Reading one constant maps its page, and those around it.
+ *
+ * The attribute passes to the kernel, whose vectors of 64 bytes would otherwise be split in two. */
+#ifdef __AVX512F__
+__attribute__((min_vector_width(512)))
+#endif
+INLINE void
+core_prepare(void)
+{
+#ifndef __SPIR__
+    (void)*(volatile constant uint *)&any_constant;
+#endif
+}
+
 /* Asks for the cache lines of `count` items, a constant, from `address` on. Where the processor is
  * not named, as on Intel's runtime, prefetch() is a call, which costs more than it gains. */
 INLINE void lines_fetch(const global uchar *address, ulong step, uint count)
@@ -41,7 +61,10 @@ INLINE void core_fence(void)
 INLINE ulong flags_to_bits(const uchar *flags)
 {
     ulong bits = 0;
-#ifdef __AVX2__
+#ifdef __AVX512BW__
+    typedef char bytes64 __attribute__((vector_size(64)));
+    bits = __builtin_ia32_cvtb2mask512(*(const private bytes64 *)flags);
+#elif defined(__AVX2__)
     typedef char bytes32 __attribute__((vector_size(32)));
     FOR_UNROLLED (int k = 0; k < 2; k++) {
         bits |= (ulong)(uint)__builtin_ia32_pmovmskb256(((const private bytes32 *)flags)[k])
@@ -55,3 +78,21 @@ INLINE ulong flags_to_bits(const uchar *flags)
 #endif
     return bits;
 }
+
+#ifdef __AVX512F__
+#define COMPRESSES_LINES(bytes) ((bytes) >= 4)
+
+/* Moves the picked ones of a line's items, of 4 or 8 bytes, to its start. */
+INLINE uint16 line_compress(uint16 line, uint picks, uint bytes)
+{
+    /* Zen waits for the old value of a register whose other lanes are to be zeroed. */
+    if (bytes == 4)
+        return as_uint16(
+            __builtin_ia32_compresssi512_mask(as_int16(line), as_int16(line), (ushort)picks));
+    return as_uint16(
+        __builtin_ia32_compressdi512_mask(as_long8(line), as_long8(line), (uchar)picks));
+}
+#else
+#define COMPRESSES_LINES(bytes) false
+#define line_compress(line, picks, bytes) (line)
+#endif

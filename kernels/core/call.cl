@@ -59,6 +59,7 @@ typedef struct {
  * is a warm-up, which only makes the driver finish compiling. */
 #define WITH_CALL(c, statement)                                                                    \
     if (arguments.epoch != 0 && !IS_SURPLUS) {                                                     \
+        core_prepare();                                                                            \
         stop_hoisting();                                                                           \
         call_t call = {arguments.count, arguments BUFFERS(BUFFER_ARGUMENT)};                       \
         call.count = min(call.count, DEVICE_COUNT(&call));                                         \

@@ -62,7 +62,7 @@ INLINE ulong whole_word_pick(const call_t *c, ulong first)
 #define IS_PICKED(j) item_is_picked(c, first + j)
 #endif
 #if PICKS_PACKED
-#pragma clang loop vectorize_width(32) interleave_count(2) unroll(disable)
+#pragma clang loop vectorize_width(64) interleave_count(1) unroll(disable)
 #else
 #pragma clang loop vectorize(disable) unroll_count(8)
 #endif
