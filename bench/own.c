@@ -142,7 +142,7 @@ static void describe(struct own *own)
                                          .columns = &own->column, .column_count = 1};
         break;
     case TRANSFORM:
-        d->Transform = (cltick_transform_desc){MAPPED, .map = "x - 1"};
+        d->Transform = (cltick_transform_desc){MAPPED, .map = "x == 0 ? 1 : x"};
         break;
     case REDUCE_ROWS:
         d->ReduceRows = (cltick_reduce_rows_desc){MAPPED, COMBINED, .rows = rows_of(job)};

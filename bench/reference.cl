@@ -142,7 +142,7 @@ static void step_item(const struct problem *p, struct progress *at, ulong i, ulo
         at->output_digest += term(&p->output, value_at(&p->keys, i), c, x);
         break;
     case TRANSFORM:
-        at->output_digest += term(&p->output, i, c, x - 1);
+        at->output_digest += term(&p->output, i, c, x == 0 ? 1 : x);
         break;
     case SEARCH:
         at->output_digest +=

@@ -76,7 +76,7 @@ template <typename T> static Queued plan_common(job &job)
             compute::reduce_by_key(words, words_end, begin, words_out, out, queue);
         };
     if (w.primitive == TRANSFORM)
-        return [=](auto &queue) { compute::transform(begin, end, out, _1 - T(1), queue); };
+        return [=](auto &queue) { compute::transform(begin, end, out, _1 + (_1 == T(0)), queue); };
     if (w.primitive == MERGE) {
         auto other = start_of<T>(job, COMPANION),
              other_end = other + job.arrays[COMPANION].view.count;

@@ -4,10 +4,10 @@
 #include <cub/device/device_scan.cuh>
 #include <cub/device/device_transform.cuh>
 
-struct Decrement {
+struct OneForZero {
     template <typename T> __device__ T operator()(T x) const
     {
-        return x - 1;
+        return x == T(0) ? T(1) : x;
     }
 };
 
@@ -16,7 +16,7 @@ template <typename T> static Call plan_transform(const Arrays &arrays)
     const T *in = arrays.at<T>(INPUT);
     T *out = arrays.at<T>(OUTPUT);
     int count = int(arrays.job.count);
-    return CUB_CALL(DeviceTransform::Transform, in, out, count, Decrement());
+    return CUB_CALL(DeviceTransform::Transform, in, out, count, OneForZero());
 }
 
 template <typename T, typename Sum> static Call plan_sum(const Arrays &arrays)
