@@ -18,6 +18,13 @@
 #define IS_MISSING 2u
 #define NO_BLOCK UINT_MAX
 
+/* Where owners put their look-backs off, it is quicker to make one for them at once. */
+#ifdef LOOKS_BACK_LATE
+#define AWAITS_BLOCK(looks) false
+#else
+#define AWAITS_BLOCK IS_PATIENT
+#endif
+
 typedef struct {
     window_t tiles, blocks;
     carry_t within_block, block_total, before_block;
@@ -116,7 +123,7 @@ INLINE void lookback_before_block(const call_t *c, local lookback_t *found, uint
                                    INSISTS(looks), &seen) -
                             lookback_tag(c, IS_TOTAL),
                         IS_MISSING);
-        if (!subgroup_ballot(state != IS_PREFIX && state != enough) || !IS_PATIENT(looks))
+        if (!subgroup_ballot(state != IS_PREFIX && state != enough) || !AWAITS_BLOCK(looks))
             break;
         status_pause();
     }

@@ -1,30 +1,8 @@
-/* Runs of keys on one core. The first reading notes where runs begin, and folds only the last. */
+/* Runs of keys on one core. */
 #include "engine/cpu/values.cl"
 #ifndef RUNS_ARE_ROWS
 #include "engine/cpu/picks.cl"
 #endif
-
-typedef picks_t notes_t;
-
-INLINE carry_t tile_fold(const call_t *c, notes_t *notes, ulong begin, ulong end)
-{
-    tile_pick(c, notes, begin, end);
-    ulong last_run = begin;
-    if (notes->count) {
-        ulong w = (end - begin - 1) / 64;
-        while (!notes->words[w])
-            w--;
-        last_run += w * 64 + 63 - clz(notes->words[w]);
-    }
-    carry_t carry = {halves_of(notes->count), values_fold(c, last_run, end)};
-    return carry;
-}
-
-INLINE carry_t tile_total(const call_t *c, ulong begin, ulong end)
-{
-    notes_t notes;
-    return tile_fold(c, &notes, begin, end);
-}
 
 /* Takes item i into `running`, and gives what its run held before. */
 INLINE wide_t item_extend(const call_t *c, ulong i, bool begins, wide_t *running)

@@ -1,5 +1,27 @@
-/* The second reading of a scan by key. */
+/* A scan by key on one core. The first reading notes where runs begin, and folds only the last. */
 #include "engine/cpu/results.cl"
+
+typedef picks_t notes_t;
+
+INLINE carry_t tile_fold(const call_t *c, notes_t *notes, ulong begin, ulong end)
+{
+    tile_pick(c, notes, begin, end);
+    ulong last_run = begin;
+    if (notes->count) {
+        ulong w = (end - begin - 1) / 64;
+        while (!notes->words[w])
+            w--;
+        last_run += w * 64 + 63 - clz(notes->words[w]);
+    }
+    carry_t carry = {halves_of(notes->count), values_fold(c, last_run, end)};
+    return carry;
+}
+
+INLINE carry_t tile_total(const call_t *c, ulong begin, ulong end)
+{
+    notes_t notes;
+    return tile_fold(c, &notes, begin, end);
+}
 
 INLINE carry_t word_write(const call_t *c, ulong first, uint count, ulong begins, carry_t carry)
 {

@@ -2,7 +2,8 @@
  *
  *   Arrays      keys, input (optional), output; for a reduction, output_keys and output_count
  *               (optional)
- *   Arguments   for a scan, exclusive; for a reduction, capacity
+ *   Arguments   for a scan, exclusive; for a reduction, capacity, and on the CPU engine those of
+ *               engine/cpu/write_buffer.cl
  *   Build keys  those of core/value.cl and engine/tiles.cl, and:
  *     REDUCES_RUNS  There is one result for each run, not for each item.
  *     STAGES_KEYS   A key is one access wide, and is gathered before it is written.

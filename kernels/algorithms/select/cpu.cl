@@ -4,18 +4,18 @@
 
 INLINE carry_t tile_total(const call_t *c, ulong begin, ulong end)
 {
-    picks_t picks;
-    tile_pick(c, &picks, begin, end);
-    return picks.count;
+    carry_t count = 0;
+    for (ulong i = begin; i < end; i += 64) {
+        items_fetch(c, i + ITEMS_AHEAD(4), 64);
+        count += pick_count(word_pick(c, i, end));
+    }
+    return count;
 }
 
 INLINE carry_t range_fold(const call_t *c, local shared_t *shared, ulong begin, ulong end)
 {
     (void)shared;
-    carry_t count = 0;
-    for (ulong i = begin; i < end; i += TILE)
-        count += tile_total(c, i, min(i + TILE, end));
-    return count;
+    return tile_total(c, begin, end);
 }
 
 #if EMITS
@@ -25,15 +25,13 @@ INLINE carry_t range_fold(const call_t *c, local shared_t *shared, ulong begin, 
 #if EMITS && STAGES_ITEMS
 
 /* Items that are one access wide are read once, and wait in a write buffer. */
-#include "algorithms/select/write_buffer.cl"
+#include "engine/cpu/write_buffer.cl"
 
-#define NOTES_LINGER
-
-/* Items that are read between two sendings, and fetched ahead. */
-#define BLOCK (4096 / UNIT_BYTES)
+#define AHEAD ITEMS_AHEAD(UNIT_BYTES)
 
 typedef struct {
-    uint count;
+    /* The picks in the parts that wait, and in those to be sent. */
+    uint waiting, sending;
     write_buffer_t picked;
 #if PARTITIONS
     write_buffer_t rejected;
@@ -42,6 +40,7 @@ typedef struct {
 
 INLINE void notes_init(const call_t *c, notes_t *notes)
 {
+    notes->waiting = 0;
     write_buffer_init(c, &notes->picked, 0);
 #if PARTITIONS
     write_buffer_init(c, &notes->rejected, 1);
@@ -56,42 +55,54 @@ INLINE void notes_finish(const call_t *c, notes_t *notes)
 #endif
 }
 
+/* Adds the picked ones of up to 64 items at `to`, and gives where they end. */
+INLINE global unit_t *part_add(global unit_t *to, const global unit_t *from, ulong picks,
+                               bool whole)
+{
+    if (IS_COMPRESSIBLE(input) ? whole : false)
+        WORD_COMPRESS(to, from, picks);
+    else
+        WORD_COMPRESS_SINGLY(to, from, picks);
+    return to + pick_count(picks);
+}
+
 INLINE carry_t tile_fold(const call_t *c, notes_t *notes, ulong begin, ulong end)
 {
-    global unit_t *picked = write_buffer_part(&notes->picked);
+    global unit_t *picked = (global unit_t *)notes->picked.filling;
 #if PARTITIONS
-    global unit_t *rejected = write_buffer_part(&notes->rejected);
+    global unit_t *rejected = (global unit_t *)notes->rejected.filling;
 #endif
-    for (ulong block = begin; block < end; block += BLOCK) {
-        ulong block_end = min(block + BLOCK, end);
-        for (ulong i = block; i < block_end; i += 64) {
-            const global unit_t *from = (const global unit_t *)input_address(c, i);
-            ulong picks = word_pick(c, i, end);
-            items_fetch(c, i + BLOCK, 64);
-            picked = part_add(picked, from, picks, i + 64 <= end);
+    for (ulong i = begin; i < end; i += 64) {
+        const global unit_t *from = (const global unit_t *)input_address(c, i);
+        ulong picks = word_pick(c, i, end);
+        items_fetch(c, i + AHEAD, 64);
+        picked = part_add(picked, from, picks, i + 64 <= end);
+        write_buffer_keep_pace(c, &notes->picked, i - begin);
 #if PARTITIONS
-            rejected = part_add(rejected, from, ~picks & low_bits(end - i), i + 64 <= end);
-#endif
-        }
-        write_buffer_keep_pace(c, &notes->picked, (uint)(block_end - begin));
-#if PARTITIONS
-        write_buffer_keep_pace(c, &notes->rejected, (uint)(block_end - begin));
+        rejected = part_add(rejected, from, ~picks & low_bits(end - i), i + 64 <= end);
+        write_buffer_keep_pace(c, &notes->rejected, i - begin);
 #endif
     }
-    notes->count = (uint)(picked - write_buffer_part(&notes->picked));
-    return notes->count;
+    notes->sending = notes->waiting;
+    notes->waiting = (uint)(picked - (global unit_t *)notes->picked.filling);
+    write_buffer_turn(c, &notes->picked);
+#if PARTITIONS
+    write_buffer_turn(c, &notes->rejected);
+#endif
+    return notes->waiting;
 }
 
 INLINE carry_t tile_write(const call_t *c, notes_t *notes, ulong begin, ulong end, ulong ahead,
                           carry_t before, carry_t all)
 {
     (void)end, (void)all;
-    uint picked = notes->count;
-    items_fetch(c, begin + ahead, BLOCK);
-    write_buffer_post(c, &notes->picked, picked_sink(c, before), (uint)room_for(c, before, picked));
+    uint picked = notes->sending;
+    items_fetch(c, begin + ahead, AHEAD);
+    write_buffer_post(&notes->picked, picked_sink(c, before).start, 0,
+                      room_for(c, before, picked) * UNIT_BYTES);
 #if PARTITIONS
-    write_buffer_post(c, &notes->rejected, rejected_sink(c, begin - before, all),
-                      (uint)(end - begin) - picked);
+    write_buffer_post(&notes->rejected, rejected_sink(c, begin - before, all).start, 0,
+                      (end - begin - picked) * UNIT_BYTES);
 #endif
     return before + picked;
 }
@@ -111,15 +122,11 @@ INLINE carry_t tile_fold(const call_t *c, notes_t *notes, ulong begin, ulong end
 INLINE void word_write(const call_t *c, ulong first, ulong picks, ulong place, ulong limit)
 {
 #if !MOVES_ITEMS && !COLUMN_COUNT && output_indices_PACKED
-    if (compress_pays_at(picks, output_indices_BYTES, place, limit)) {
-        typedef PASTE(COMPONENT(output_indices_TYPE), 8) eight_t __attribute__((aligned(1)));
-        FOR_UNROLLED (uint j = 0; j < 64; j += 8) {
-            uchar eight = (uchar)(picks >> j);
-            *(global eight_t *)output_indices_address(c, place) =
-                __builtin_convertvector(as_uchar8(set_places[eight]), eight_t) +
-                (output_indices_component)(first + j);
-            place += pick_count(eight);
-        }
+    /* What this writes too many is overwritten by the tile's later picks. */
+    if (compress_pays(picks, output_indices_BYTES) && place + pick_count(picks) + 16 <= limit) {
+        NUMBERS_COMPRESS(output_indices,
+                         (global output_indices_component *)output_indices_address(c, place), first,
+                         picks);
         return;
     }
 #endif

@@ -2,7 +2,7 @@
  *
  *   Arrays      input, mask, output, output_rejected, output_indices, output_count (all optional),
  *               and those of core/columns.cl
- *   Arguments   capacity; on the CPU engine, the region write_buffers and its part_bytes
+ *   Arguments   capacity; on the CPU engine, those of engine/cpu/write_buffer.cl
  *   Build keys  those of engine/tiles.cl, and:
  *     MOVES_ITEMS     There is an output.
  *     UNIT_BYTES      The widest access that the input and the outputs allow.

@@ -1,7 +1,5 @@
-/* Moves the picked ones of 64 neighbouring items together, a vector at a time. */
-
-/* It may write this many items past them. */
-#define COMPRESS_SLACK 8
+/* Moves the picked ones of 64 neighbouring items together, a vector at a time. That may write
+ * up to a line past them. */
 
 /* For each byte, the places of its set bits, one to a byte. */
 #define BIT_OF(m, b) ((m) >> (b)&1UL)
@@ -31,7 +29,8 @@ INLINE uint8 bytes_permute(uint8 x, uchar16 at)
     return as_uint4((uchar16)(EIGHT_OF(bytes, at.lo), EIGHT_OF(bytes, at.hi))).s01230123;
 }
 
-#define STEP_ITEMS(bytes) ((bytes) == 1 ? 16 : (bytes) == 8 ? 4 : 8)
+#define STEP_ITEMS(bytes)                                                                          \
+    (COMPRESSES_LINES(bytes) ? LINE_BYTES / (bytes) : (bytes) == 1 ? 16 : (bytes) == 8 ? 4 : 8)
 
 /* Bytes are moved together in two halves of eight. */
 INLINE uint8 step_compress(uint8 items, uint picks, uint bytes)
@@ -60,24 +59,46 @@ INLINE bool compress_pays(ulong picks, uint bytes)
     return pick_count(picks) > (bytes == 8 ? 12 : bytes);
 }
 
-/* Whether to compress straight into an output, at `place`. What that writes too many is overwritten
- * by the tile's later picks, which end at `limit`. If so, the word is not the input's last. */
-INLINE bool compress_pays_at(ulong picks, uint bytes, ulong place, ulong limit)
-{
-    return compress_pays(picks, bytes) && place + pick_count(picks) + COMPRESS_SLACK <= limit;
-}
+/* The rest are macros, since the pointers may lie in any address space. */
+#define WORD_COMPRESS_SINGLY(to, from, picks)                                                      \
+    do {                                                                                           \
+        size_t done = 0;                                                                           \
+        FOR_BITS (j, picks)                                                                        \
+            __builtin_memcpy((to) + done++, (from) + j, sizeof *(from));                           \
+    } while (0)
 
-/* A macro, since the pointers may lie in any address space. */
+/* All 64 items must be readable. */
 #define WORD_COMPRESS(to, from, picks)                                                             \
-    FOR_UNROLLED (size_t size = sizeof *(from), step = STEP_ITEMS(size), j = 0, done = 0; j < 64;  \
-                  j += step) {                                                                     \
-        uint step_picks = (uint)((picks) >> j) % (1u << step);                                     \
-        uint8 items = 0;                                                                           \
-        __builtin_memcpy(&items, (from) + j, step * size);                                         \
-        items = step_compress(items, step_picks, (uint)size);                                      \
-        __builtin_memcpy((to) + done, &items, size == 1 ? 8 : step * size);                        \
-        if (size == 1)                                                                             \
-            __builtin_memcpy((to) + done + __builtin_popcount(step_picks % 256),                   \
-                             (uchar *)&items + 8, 8);                                              \
-        done += (size_t)__builtin_popcount(step_picks);                                            \
-    }
+    do {                                                                                           \
+        if (!COMPRESSES_LINES(sizeof *(from)) && !compress_pays(picks, sizeof *(from))) {          \
+            WORD_COMPRESS_SINGLY(to, from, picks);                                                 \
+            break;                                                                                 \
+        }                                                                                          \
+        FOR_UNROLLED (size_t size = sizeof *(from), step = STEP_ITEMS(size), j = 0, done = 0;      \
+                      j < 64; j += step) {                                                         \
+            uint step_picks = (uint)((picks) >> j) % (1u << step);                                 \
+            uint16 items = 0;                                                                      \
+            __builtin_memcpy(&items, (from) + j, step * size);                                     \
+            if (COMPRESSES_LINES(size))                                                            \
+                items = line_compress(items, step_picks, (uint)size);                              \
+            else                                                                                   \
+                items.lo = step_compress(items.lo, step_picks, (uint)size);                        \
+            __builtin_memcpy((to) + done, &items, size == 1 ? 8 : step * size);                    \
+            if (size == 1)                                                                         \
+                __builtin_memcpy((to) + done + __builtin_popcount(step_picks % 256),               \
+                                 (uchar *)&items + 8, 8);                                          \
+            done += (size_t)__builtin_popcount(step_picks);                                        \
+        }                                                                                          \
+    } while (0)
+
+/* Writes the picked ones of the 64 numbers from `first` on, as items of `array`. */
+#define NUMBERS_COMPRESS(array, to, first, picks)                                                  \
+    do {                                                                                           \
+        typedef PASTE(COMPONENT(array##_TYPE), 16) numbers_t;                                      \
+        numbers_t numbers[4];                                                                      \
+        FOR_UNROLLED (uint k = 0; k < 4; k++) {                                                    \
+            numbers[k] = (numbers_t)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15) +       \
+                         (array##_component)((first) + 16 * k);                                    \
+        }                                                                                          \
+        WORD_COMPRESS(to, (const array##_component *)numbers, picks);                              \
+    } while (0)

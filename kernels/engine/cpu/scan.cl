@@ -1,22 +1,26 @@
-/* A tile scan on cores. Each reads a tile twice, and between the two readings looks back for its
- * prefix. The algorithm gives notes_t, which is what it remembers of a tile in between, and these
- * hooks. It defines FOLD_IS_OPTIONAL if tile_write needs no notes, and NOTES_LINGER if they carry
- * over from tile to tile, between notes_init and notes_finish. */
+/* A tile scan on cores. Each reads a tile, looks back for its prefix, and writes its results. The
+ * algorithm gives notes_t, which is what it remembers in between, and these hooks. It defines
+ * FOLD_IS_OPTIONAL if tile_write needs no notes.
+ *
+ * With WRITE_BUFFERS, tile_write has no need of the input, so a core looks back for a tile only
+ * when it has read its next. It then seldom waits for a slower core. Its notes last from notes_init
+ * to notes_finish, and each tile_write is for the tile_fold before the last. */
+#ifdef WRITE_BUFFERS
+#define LOOKS_BACK_LATE
+#else
+#define notes_init(c, notes) (void)0
+#define notes_finish(c, notes) (void)0
+#endif
+
 #include "collective/lookback.cl"
 
 /* The fold of a tile. */
 INLINE carry_t tile_total(const call_t *c, ulong begin, ulong end);
-/* The first reading, which gives the same and takes notes. */
+/* Gives the same, and takes notes. */
 INLINE carry_t tile_fold(const call_t *c, notes_t *notes, ulong begin, ulong end);
-/* The second, which also fetches the items `ahead` further on, and gives the fold through the tile.
- */
+/* It also fetches the items `ahead` further on, and gives the fold through the tile. */
 INLINE carry_t tile_write(const call_t *c, notes_t *notes, ulong begin, ulong end, ulong ahead,
                           carry_t before, carry_t all);
-
-#ifndef NOTES_LINGER
-#define notes_init(c, notes) (void)0
-#define notes_finish(c, notes) (void)0
-#endif
 
 #ifndef FOLD_IS_OPTIONAL
 #define FOLD_IS_OPTIONAL 0
@@ -36,9 +40,6 @@ INLINE bool tiles_may_be_refolded(const call_t *c)
  * is then far quicker than waiting. */
 INLINE carry_t tile_prefix(const call_t *c, local lookback_t *found, uint tile, carry_t total)
 {
-    if (!IS_WITHHELD(tile) || c->arg.in_place)
-        lookback_announce(c, tile, total);
-    core_fence();
     carry_t before = carry_identity(c);
     for (uint missing; (missing = lookback(c, found, tile, total, &before)) != NO_TILE;) {
         if (!tiles_may_be_refolded(c))
@@ -61,21 +62,36 @@ INLINE void tiles_scan(const call_t *c, local lookback_t *found)
     /* Without the first reading, one core is done with a few tiles before a second could help. */
     bool alone = tiles <= (!FOLD_IS_OPTIONAL ? 1 : HAS_MAP ? 2 : 4);
     tiles = alone ? 1 : tiles;
-    for (uint tile = alone ? GROUP_ID : ticket_draw(c, tiles), next; tile < tiles; tile = next) {
-        ulong begin = tile_begin(c, tile, TILE),
-              end = alone ? c->count : tile_begin(c, tile + 1, TILE);
+    uint next = alone ? GROUP_ID : ticket_draw(c, tiles), held = tiles;
+    carry_t held_total = carry_identity(c);
+    while (min(next, held) < tiles) {
+        uint tile = min(next, tiles);
         carry_t total = carry_identity(c), before = carry_identity(c);
         if (FOLD_IS_OPTIONAL ? !alone : true)
-            total = tile_fold(c, &notes, begin, end);
-        if (!alone)
+            total = tile_fold(c, &notes, tile_begin(c, tile, TILE), tile_begin(c, tile + 1, TILE));
+        if (!alone && tile < tiles && (!IS_WITHHELD(tile) || c->arg.in_place))
+            lookback_announce(c, tile, total);
+        core_fence();
+#ifdef LOOKS_BACK_LATE
+        uint latest = tile;
+        carry_t latest_total = total;
+        tile = held, total = held_total;
+        held = latest, held_total = latest_total;
+#endif
+        if (!alone && tile < tiles)
             before = tile_prefix(c, found, tile, total);
         /* Drawn only now, so that a tile's owner never waits before announcing it. */
-        next = alone ? tiles : ticket_draw(c, tiles);
+        next = alone || next >= tiles ? tiles : ticket_draw(c, tiles);
+        if (tile == tiles)
+            continue;
+        ulong end = alone ? c->count : tile_begin(c, tile + 1, TILE);
         ulong ahead = next < tiles ? (ulong)(next - tile) * TILE : 0;
-        carry_t through = tile_write(c, &notes, begin, end, ahead, before, GRAND_TOTAL(c));
+        carry_t through =
+            tile_write(c, &notes, tile_begin(c, tile, TILE), end, ahead, before, GRAND_TOTAL(c));
         if (tile == tiles - 1)
             finish(c, through);
     }
+    (void)held_total;
     notes_finish(c, &notes);
     stream_fence();
 }

@@ -14,9 +14,11 @@
 INLINE value_t few_fold(const call_t *c, ulong begin, ulong end, ulong limit)
 {
     vector_t sum = VECTOR_IDENTITY;
-    for (; begin < end && begin + LANES <= limit; begin += LANES)
+    for (; begin < end && begin + LANES <= limit; begin += LANES) {
+        items_fetch(c, begin + ITEMS_AHEAD(RESULT_BYTES), LANES);
         sum = vector_combine(sum, LANE_NUMBERS < (lane_flag)(end - begin) ? vector_load(c, begin)
                                                                           : VECTOR_IDENTITY);
+    }
     value_t value = vector_fold(sum);
 #pragma clang loop vectorize(disable) unroll(disable)
     for (; begin < end; begin++)

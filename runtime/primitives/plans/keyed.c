@@ -51,8 +51,8 @@ void plan_ScanByKey(struct job *job, const cltick_scan_by_key_desc *desc)
 
 struct run_outputs {
     size_t capacity;
-    /* Local memory for each run's key. */
-    size_t key_stage_bytes;
+    /* What each run's key takes of its output, and of local memory. */
+    size_t key_bytes, key_stage_bytes;
 };
 
 /* Takes what reduce-by-key and run-length share. */
@@ -75,9 +75,10 @@ static struct run_outputs take_run_outputs(struct job *job, const struct view *k
     job_define(job, "REDUCES_RUNS", 1);
     job_define(job, "STAGES_KEYS", staged);
     job_argument(job, "capacity", capacity);
-    return (struct run_outputs){capacity, staged                 ? keys->item_bytes
-                                          : view_present(output) ? sizeof(cl_ushort)
-                                                                 : 0};
+    return (struct run_outputs){capacity, output->item_bytes,
+                                staged                 ? keys->item_bytes
+                                : view_present(output) ? sizeof(cl_ushort)
+                                                       : 0};
 }
 
 void plan_ReduceByKey(struct job *job, const cltick_reduce_by_key_desc *desc)
@@ -95,7 +96,9 @@ void plan_ReduceByKey(struct job *job, const cltick_reduce_by_key_desc *desc)
                (struct fold){.algorithm = ALGORITHM_reduce_by_key,
                              .label = "reduce by key",
                              .read = {keys, input},
-                             .stage_bytes = runs.key_stage_bytes + sizes.value},
+                             .stage_bytes = runs.key_stage_bytes + sizes.value,
+                             .write_buffers = 1U + (runs.key_bytes != 0),
+                             .buffered_bytes = size_max(runs.key_bytes, sizes.value)},
                sizes);
 }
 
@@ -136,6 +139,8 @@ void plan_RunLength(struct job *job, const cltick_run_length_desc *desc)
                (struct fold){.algorithm = ALGORITHM_run_length,
                              .label = "run length",
                              .read = {keys},
-                             .stage_bytes = runs.key_stage_bytes + sizeof(cl_ushort)},
+                             .stage_bytes = runs.key_stage_bytes + sizeof(cl_ushort),
+                             .write_buffers = 1U + (runs.key_bytes != 0),
+                             .buffered_bytes = size_max(runs.key_bytes, sizes.value)},
                sizes);
 }

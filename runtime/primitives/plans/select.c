@@ -115,20 +115,6 @@ static enum algorithm emitting_algorithm(const struct job *job, const struct sel
     return picks_runs ? ALGORITHM_unique : ALGORITHM_select;
 }
 
-/* Each core has two parts for each output: see kernels/algorithms/select/write_buffer.cl. */
-static void plan_write_buffers(struct job *job, const struct selection *selection,
-                               size_t tile_items)
-{
-    enum { LINE_BYTES = 64 };
-    size_t bytes = size_min(job->count, tile_items) * selection->input->item_bytes;
-    /* One more line takes what compressing writes too many. */
-    bytes = (divide_up(bytes, LINE_BYTES) + 1) * LINE_BYTES;
-    job_argument(job, "part_bytes", bytes);
-    job_region(job, "write_buffers",
-               job->launches[job->launch_count - 1].step.groups * 2 * (1 + selection->partitions) *
-                   bytes);
-}
-
 static void selection_plan(struct job *job, const struct selection *selection)
 {
     if (job->status)
@@ -155,7 +141,7 @@ static void selection_plan(struct job *job, const struct selection *selection)
     job_define(job, "PARTITIONS", selection->partitions);
     job_argument(job, "capacity", selection->capacity);
     job_source(job, "algorithms/select/select.cl");
-    size_t tile_items = fold_plan(
+    fold_plan(
         job, &(struct fold){
                  .algorithm = emits ? emitting_algorithm(job, selection, staged) : ALGORITHM_reduce,
                  .mode = !emits        ? FOLD_TOTAL
@@ -168,9 +154,9 @@ static void selection_plan(struct job *job, const struct selection *selection)
                  .stage_bytes = !emits   ? 0
                                 : staged ? unit
                                          : sizeof(cl_ushort),
+                 .write_buffers = staged ? 1U + selection->partitions : 0,
+                 .buffered_bytes = staged ? unit : 0,
              });
-    if (staged && job->target.cpu_engine && !job->status)
-        plan_write_buffers(job, selection, tile_items);
 }
 
 static bool has_outputs(const struct selection *selection)

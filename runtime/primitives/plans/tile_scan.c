@@ -92,7 +92,7 @@ static void shape_group_tiles(struct job *job, const struct fold *fold, struct t
 
 static void shape_core_tiles(struct job *job, const struct fold *fold, struct tiling *tiling)
 {
-    size_t item_bytes = size_max(bytes_read(fold), 1);
+    size_t item_bytes = size_max(size_max(bytes_read(fold), fold->buffered_bytes), 1);
     tiling->pack = 1;
     tiling->items = size_max(
         power_of_two_at_most((size_t)tiling->shape.tile_kib * 1024 / item_bytes), CPU_BLOCK);
@@ -211,6 +211,20 @@ static void describe_prefetch(struct job *job, const struct fold *fold, const st
         job_argument(job, "ahead", size_max(bytes / size_max(bytes_read(fold), 1), tiling->items));
 }
 
+/* Each buffer has three parts: see kernels/engine/cpu/write_buffer.cl. */
+static void plan_write_buffers(struct job *job, const struct fold *fold,
+                               const struct tiling *tiling, size_t cores)
+{
+    if (!fold->write_buffers)
+        return;
+    size_t bytes = size_min(job->count, tiling->items) * fold->buffered_bytes;
+    /* One more line takes what compressing writes too many. */
+    bytes = (divide_up(bytes, LINE_BYTES) + 1) * LINE_BYTES;
+    job_define(job, "WRITE_BUFFERS", fold->write_buffers);
+    job_argument(job, "part_bytes", bytes);
+    job_region(job, "write_buffers", cores * fold->write_buffers * 3 * bytes);
+}
+
 /* One launch, in which each tile gets its prefix from the tiles before it. */
 static void plan_scan(struct job *job, const struct fold *fold, const struct tiling *tiling)
 {
@@ -232,6 +246,7 @@ static void plan_scan(struct job *job, const struct fold *fold, const struct til
         step.groups = size_min(counts.most, job->device->units * tiling->shape.per_unit);
     if (target->cpu_engine) {
         job_argument(job, "in_place", works_in_place(fold));
+        plan_write_buffers(job, fold, tiling, step.groups);
     } else {
         job_define(job, "PACK_LOCAL_BYTES", pack_local_bytes(fold, tiling));
         describe_prefetch(job, fold, tiling);
@@ -249,10 +264,10 @@ static void plan_scan(struct job *job, const struct fold *fold, const struct til
     job_step(job, step);
 }
 
-size_t fold_plan(struct job *job, const struct fold *fold)
+void fold_plan(struct job *job, const struct fold *fold)
 {
     if (job->status)
-        return 0;
+        return;
     struct tiling tiling = tiling_choose(job, fold);
     if (fold->mode == FOLD_SCAN)
         fold_partials(job, fold, 0);
@@ -260,5 +275,4 @@ size_t fold_plan(struct job *job, const struct fold *fold)
         plan_total(job, fold, &tiling);
     if (fold->mode != FOLD_TOTAL)
         plan_scan(job, fold, &tiling);
-    return tiling.items;
 }

@@ -25,6 +25,8 @@ struct fold {
     size_t sum_bytes, carry_bytes;
     /* Local memory that each of a tile's items needs beyond the sums. */
     size_t stage_bytes;
+    /* On cores: the outputs that go through write buffers, and the widest of their items. */
+    size_t write_buffers, buffered_bytes;
     /* Items in a pack must be a multiple of this. */
     size_t least_pack;
 };
@@ -39,8 +41,8 @@ struct tiling {
 /* Chooses the tiles and tells the kernels. For plans that bring their own launches. */
 struct tiling tiling_choose(struct job *job, const struct fold *fold);
 
-/* Chooses the tiles, the launches and the scratch. Gives the items in a tile. */
-size_t fold_plan(struct job *job, const struct fold *fold);
+/* Chooses the tiles, the launches and the scratch. */
+void fold_plan(struct job *job, const struct fold *fold);
 
 /* How many tiles of `tile_items` cover the job. An empty one has one. */
 size_t tiling_count(const struct job *job, const struct tiling *tiling, size_t tile_items);
