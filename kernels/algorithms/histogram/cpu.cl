@@ -17,42 +17,50 @@ INLINE global uint *table_of(const call_t *c, uint share)
 
 #if !HAS_MAP && !IS_FLOAT(SAMPLE_TYPE) && !defined(edges_TYPE)
 #if !CLOSED && BIN_MATH_BYTES == 4 && input_PACKED && !COUNTS_VALUES
-#define BINS_BY_EIGHT
+#define BINS_BY_VECTOR
 #endif
 #endif
 
-#ifdef BINS_BY_EIGHT
+#ifdef BINS_BY_VECTOR
 
-/* bin_of for eight items. Even and odd ones are multiplied apart, so that no lane has to move far;
- * compilers widen all eight, which takes three times as long. */
-INLINE uint8 eight_bins(const call_t *c, ulong first)
+/* bin_of for sixteen items. Even and odd ones are multiplied apart, so that no lane has to move
+ * far; compilers widen them all, which takes three times as long. */
+INLINE uint16 vector_bins(const call_t *c, ulong first, bool shifts)
 {
-    typedef PASTE(COMPONENT(input_TYPE), 8) eight_t __attribute__((aligned(1)));
-    uint8 x = __builtin_convertvector(*(const global eight_t *)input_address(c, first), uint8);
-    uint8 distance = x - (uint)c->arg.lower;
-    ulong4 pairs = as_ulong4(distance), high = (uint)c->arg.fraction_high,
-           low = (uint)c->arg.fraction_low;
-    uint8 even = as_uint8(TIMES_FRACTION(pairs & UINT_MAX, high, low) >> 32);
-    uint8 odd = as_uint8(TIMES_FRACTION(pairs >> 32, high, low));
-    uint8 bins = distance * (uint)c->arg.whole +
-                 __builtin_shufflevector(even, odd, 0, 9, 2, 11, 4, 13, 6, 15);
-    return x - (uint)c->arg.first <= (uint)c->arg.extent ? bins : (uint8)(uint)c->arg.bins;
+    typedef PASTE(COMPONENT(input_TYPE), 16) items_t __attribute__((aligned(1)));
+    uint16 x = __builtin_convertvector(*(const global items_t *)input_address(c, first), uint16);
+    uint16 distance = x - (uint)c->arg.lower, bins = distance >> (uint)c->arg.width_bits;
+    if (!shifts) {
+        ulong8 pairs = as_ulong8(distance), high = (uint)c->arg.fraction_high,
+               low = (uint)c->arg.fraction_low;
+        uint16 even = as_uint16(TIMES_FRACTION(pairs & UINT_MAX, high, low));
+        uint16 odd = as_uint16(TIMES_FRACTION(pairs >> 32, high, low));
+        bins = distance * (uint)c->arg.whole + __builtin_shufflevector(even, odd, 1, 17, 3, 19, 5,
+                                                                       21, 7, 23, 9, 25, 11, 27, 13,
+                                                                       29, 15, 31);
+    }
+    return x - (uint)c->arg.first <= (uint)c->arg.extent ? bins : (uint16)(uint)c->arg.bins;
 }
 #endif
 
 /* Finds the bins of a block in a loop that vectorises. Other items get the bin past the last. */
 INLINE void block_bins(const call_t *c, uint *bins, ulong first, uint items)
 {
-    items_fetch(c, first + 16 * BLOCK, BLOCK);
-#ifdef BINS_BY_EIGHT
-    if (items == BLOCK && c->arg.reachable) {
-        for (uint k = 0; k < BLOCK; k += 8)
-            *(private uint8 *)(bins + k) = eight_bins(c, first + k);
+    items_fetch(c, first + ITEMS_AHEAD(TYPE_BYTES(SAMPLE_TYPE)), BLOCK);
+#ifdef BINS_BY_VECTOR
+    if (items == BLOCK) {
+        if (c->arg.width_bits < 32) {
+            FOR_UNROLLED (uint k = 0; k < BLOCK; k += 16)
+                *(private uint16 *)(bins + k) = vector_bins(c, first + k, true);
+        } else {
+            FOR_UNROLLED (uint k = 0; k < BLOCK; k += 16)
+                *(private uint16 *)(bins + k) = vector_bins(c, first + k, false);
+        }
         return;
     }
 #pragma clang loop vectorize(disable) unroll(disable)
 #elif input_PACKED
-#pragma clang loop vectorize(enable)
+#pragma clang loop vectorize_width(16) interleave_count(1)
 #endif
     for (size_t k = 0; k < items; k++) {
         sample_t x = sample_of(c, input_load(c, first + k), first + k);
@@ -63,29 +71,32 @@ INLINE void block_bins(const call_t *c, uint *bins, ulong first, uint items)
         bins[k] = COUNTS_VALUES ? 256 : (uint)c->arg.bins;
 }
 
+#include "algorithms/histogram/cpu_pairs.cl"
+
 INLINE void count_few(const call_t *c, global uint *table, ulong begin, ulong end)
 {
     uint used = COUNTS_VALUES ? 256 : (uint)c->arg.bins;
-    uint copies[COPIES][COPY_LENGTH], bins[BLOCK] __attribute__((aligned(32)));
+    uint copies[COPIES][COPY_LENGTH], bins[BLOCK] __attribute__((aligned(64)));
     for (uint copy = 0; copy < COPIES; copy++)
         for (uint bin = 0; bin <= used; bin++)
             copies[copy][bin] = 0;
-    ulong first = begin;
-#if COUNTS_VALUES
-    /* Bytes are their own bins. */
-    for (; first + BLOCK <= end; first += BLOCK) {
-        items_fetch(c, first + 16 * BLOCK, BLOCK);
-        FOR_UNROLLED (uint k = 0; k < BLOCK; k++)
-            copies[k % COPIES][(uchar)sample_of(c, input_load(c, first + k), first + k)]++;
+    uint places[WAITING_PAIRS] __attribute__((aligned(64)));
+    pairs_t pairs = pairs_open(c, (global uchar *)(table + c->arg.bins), places, end - begin);
+    for (ulong first = begin; first < end;) {
+        ulong stop = min(first + SAMPLED_ITEMS, end);
+        bool pairs_pay = false;
+        for (; first < stop && !pairs_pay; first += BLOCK) {
+            uint items = (uint)min(stop - first, (ulong)BLOCK);
+            block_bins(c, bins, first, items);
+            for (size_t k = 0; k < items; k += COPIES)
+                FOR_UNROLLED (size_t copy = 0; copy < COPIES; copy++)
+                    copies[copy][bins[k + copy]]++;
+            pairs_pay = pairs.side && stop - first == SAMPLED_ITEMS && pairs_vary(bins);
+        }
+        for (; first < stop; first += BLOCK)
+            block_pair(c, &pairs, copies[0], first);
     }
-#endif
-    for (; first < end; first += BLOCK) {
-        uint items = (uint)min(end - first, (ulong)BLOCK);
-        block_bins(c, bins, first, items);
-        for (size_t k = 0; k < items; k += COPIES)
-            FOR_UNROLLED (size_t copy = 0; copy < COPIES; copy++)
-                copies[copy][bins[k + copy]]++;
-    }
+    pairs_close(&pairs, copies[0]);
     for (uint bin = 0; bin < used; bin++) {
         uint total = 0;
         for (uint copy = 0; copy < COPIES; copy++)
@@ -99,7 +110,7 @@ INLINE void count_few(const call_t *c, global uint *table, ulong begin, ulong en
 
 INLINE void count_many(const call_t *c, global uint *table, ulong begin, ulong end)
 {
-    uint bins[BLOCK] __attribute__((aligned(32)));
+    uint bins[BLOCK] __attribute__((aligned(64)));
     for (ulong first = begin; first < end; first += BLOCK) {
         uint items = (uint)min(end - first, (ulong)BLOCK), differing = 0;
         block_bins(c, bins, first, items);
@@ -131,6 +142,9 @@ INLINE void share_count(const call_t *c)
     global uint *table = table_of(c, GROUP_ID);
     for (ulong bin = 0; bin < c->arg.bins; bin++)
         table[bin] = 0;
+#ifdef BINS_BY_VECTOR
+    end = c->arg.reachable ? end : begin;
+#endif
     if (COUNTS_VALUES || c->arg.bins <= FEW_BINS)
         count_few(c, table, begin, end);
     else

@@ -2,7 +2,7 @@
  *
  *   Arrays      input (optional under a map), output, edges (optional); labels, with weights
  *   Arguments   bins, and the bounds of bins.cl; on the CPU engine, groups, and the region tables,
- *               with `table` counters for each group
+ *               with `table` counters for each group; for pairs, side and least_paired
  *   Build keys  the shape of engine/tiles.cl, and:
  *     SAMPLE_TYPE     The type of what is counted.
  *     CLOSED          The last bin takes its upper edge.

@@ -82,6 +82,11 @@ static void describe_integer_bins(struct job *job, cltick_type type, size_t bins
     job_argument(job, "extent", wrap(end) - 1 - wrap(first));
     job_argument(job, "lower", wrap(lower));
     job_argument(job, "whole", whole);
+    /* If the width of a bin is a power of two, which one; or else 64. */
+    cl_ulong width = last / bins + 1;
+    bool is_power = last % bins == bins - 1 && width && !(width & (width - 1));
+    if (job->target.cpu_engine)
+        job_argument(job, "width_bits", is_power ? (cl_ulong)__builtin_ctzll(width) : 64);
     job_argument(job, "fraction_high", fraction_high);
     job_argument(job, "fraction_low", fraction_low + (rest != 0));
 }
@@ -141,12 +146,21 @@ static void describe_bins(struct job *job, const cltick_histogram_desc *desc, cl
 }
 
 /* Each core counts in a table of its own, and a second launch adds the tables up. */
-static void plan_cores(struct job *job, size_t bins, size_t groups, size_t least_groups)
+static void plan_cores(struct job *job, size_t bins, cltick_type type, size_t groups,
+                       size_t least_groups)
 {
-    enum { LINE_COUNTERS = 16, MERGED_BINS = 1 << 14 };
+    enum { LINE_COUNTERS = 16, MERGED_BINS = 1 << 14, MOST_PAIRED_BINS = 256, ITEMS_PER_PAIR = 4 };
     /* A table is worth its memory only to a core that has more items than bins. */
     groups = size_max(size_min(groups, job->count / bins), least_groups);
-    size_t table = divide_up(bins, LINE_COUNTERS) * LINE_COUNTERS;
+    /* The triangle of pairs follows the table. Bytes are counted by value. */
+    size_t side = (type_info[type].bytes == 1 ? MOST_PAIRED_BINS : bins) + 1;
+    size_t pairs = side * (side + 1) / 2;
+    if (side > MOST_PAIRED_BINS + 1 || job->count < ITEMS_PER_PAIR * pairs)
+        side = pairs = 0;
+    job_argument(job, "side", side);
+    job_argument(job, "least_paired", ITEMS_PER_PAIR * pairs);
+    size_t table =
+        divide_up(bins + divide_up(pairs, sizeof(cl_uint)), LINE_COUNTERS) * LINE_COUNTERS;
     job_region(job, "tables", size_product(groups * table, sizeof(cl_uint)));
     job_argument(job, "table", table);
     job_argument(job, "groups", groups);
@@ -303,7 +317,7 @@ void plan_Histogram(struct job *job, const cltick_histogram_desc *desc)
     if (desc->weights)
         plan_weights(job, desc, &tiling, groups, output->type);
     else if (job->target.cpu_engine)
-        plan_cores(job, desc->bin_count, groups, least_groups);
+        plan_cores(job, desc->bin_count, type, groups, least_groups);
     else
         plan_groups(job, &tiling, desc->bin_count, groups);
 }
