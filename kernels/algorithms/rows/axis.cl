@@ -6,11 +6,12 @@
  *
  *   Arrays      those of algorithms/rows/result.cl
  *   Arguments   blocks, block_rows, chunks, chunk_length, lane_bits, near_bits, join_lane_bits,
- *               exclusive; the region `partials`
+ *               exclusive; on cores, streaming; the region `partials`
  *   Build keys  those of core/rows.cl and core/value.cl, GROUP, CARRY_BYTES, and:
  *     SCANS    There is a result for each item, not for each row.
  *     AT_ONCE  On groups: the items that a work-item loads together. On cores: the most rows in a
- *              block. */
+ *              block.
+ *     FEW_ABREAST  On cores: arg.row_inner if that is small, or else 0. */
 #include "algorithms/rows/result.cl"
 
 STATIC_ASSERT(the_host_knows_the_carry, sizeof(carry_t) <= CARRY_BYTES);

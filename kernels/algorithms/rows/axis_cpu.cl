@@ -1,54 +1,171 @@
 /* A share of an axis on one core. It goes across rows whose first items are neighbours, with a
  * running result for each, which compilers turn into vector code. */
+#include "engine/cpu/prefetch.cl"
+#include "engine/cpu/vector.cl"
+#ifndef output_index_TYPE
+#include "engine/cpu/results.cl"
+#endif
 
-#if ROWS_CONSECUTIVE
-#define ROWS_ABREAST(c) ((ulong)1)
+#if FEW_ABREAST
+#define ROWS_ABREAST(c) ((ulong)FEW_ABREAST)
 #else
 #define ROWS_ABREAST(c) ((c)->arg.row_inner)
 #endif
 
-/* Takes the row's item k into `running`. `scans` and `exclusive` are meant to be constants. */
-INLINE void item_take(const call_t *c, carry_t *running, ulong place, ulong k, bool scans,
-                      bool exclusive)
+#if VECTORISED
+#define FOR_LANES_AT_ONCE(n)                                                                       \
+    _Pragma("clang loop vectorize_width(16) unroll(disable)") for (size_t n = 0; n < LANES; n++)
+#else
+#define FOR_LANES_AT_ONCE(n) _Pragma("nounroll") for (size_t n = 0; n < LANES; n++)
+#endif
+
+#define AHEAD ITEMS_AHEAD(RESULT_BYTES *RESULT_WIDTH)
+
+/* Takes a row's item k into `running`, and gives what a scan makes of it. */
+INLINE carry_t item_take(const call_t *c, carry_t *running, ulong place, ulong k)
 {
     carry_t before = *running;
     *running = carry_combine(c, before, carry_from(sum_of(value_load(c, place), k)));
 #if SCANS
-    if (scans)
-        output_store(c, place,
-                     value_to_output(wide_to_value(wide_choose(exclusive, before, *running))));
+    return wide_choose(c->arg.exclusive, before, *running);
+#else
+    return before;
 #endif
-    (void)k, (void)scans, (void)exclusive;
 }
 
-/* `width` may be a constant too. */
-INLINE void abreast_walk(const call_t *c, share_t share, carry_t *running, ulong row, uint width,
-                         bool scans, bool exclusive)
+#if SCANS
+#define result_store(c, place, result)                                                             \
+    output_store(c, place, value_to_output(wide_to_value(result)))
+#else
+#define result_store(c, place, result) (void)(result)
+#endif
+
+#ifndef output_index_TYPE
+INLINE void lanes_store(const call_t *c, ulong i, const carry_t *lanes)
 {
-    for (uint j = 0; j < width; j++)
+    results_t results;
+    FOR_LANES_AT_ONCE (n)
+        results.items[n] = value_to_output(wide_to_value(lanes[n]));
+    if (results_stream(c, i))
+        results_store(c, i, &results, true);
+    else
+        results_store(c, i, &results, false);
+}
+#else
+#define lanes_store(c, i, lanes) (void)(lanes)
+#endif
+
+/* Item k of `width` neighbouring rows, while the items `ahead` further on are fetched. `scans` is
+ * meant to be a constant. */
+INLINE void neighbours_step(const call_t *c, carry_t *running, ulong place, ulong k, size_t width,
+                            ulong ahead, bool scans)
+{
+    size_t j = 0;
+    for (; j + LANES <= width; j += LANES) {
+        items_fetch(c, place + ahead + j, LANES);
+        carry_t results[LANES];
+        FOR_LANES_AT_ONCE (n)
+            results[n] = item_take(c, running + j + n, place + j + n, k);
+        if (scans)
+            lanes_store(c, place + j, results);
+    }
+#pragma clang loop vectorize(disable) unroll(disable)
+    for (; j < width; j++) {
+        carry_t result = item_take(c, running + j, place + j, k);
+        if (scans)
+            result_store(c, place + j, result);
+    }
+}
+
+INLINE void neighbours_conclude(const call_t *c, ulong row, ulong chunk, const carry_t *totals,
+                                size_t width)
+{
+    size_t j = 0;
+#if !SCANS && !defined(output_index_TYPE)
+    for (; c->arg.chunks == 1 && j + LANES <= width; j += LANES)
+        lanes_store(c, row + j, totals + j);
+#endif
+#pragma clang loop vectorize(disable) unroll(disable)
+    for (; j < width; j++)
+        chunk_conclude(c, row + j, chunk, totals[j]);
+}
+
+/* Rows that leave no gaps are folded as if they were more, and shorter. Gives how many items of
+ * each are taken at once. */
+INLINE size_t items_together(const call_t *c, share_t share, size_t width, bool scans)
+{
+#if VECTORISED && !defined(output_index_TYPE) && !ROWS_CONSECUTIVE
+    if (!scans && width == ROW_ITEM_STEP(c) && (share.end - share.begin) * width >= 4096)
+        return max(MIN_OF(AT_ONCE, 1024) / LANES / width * LANES, (size_t)1);
+#endif
+    return (void)c, (void)share, (void)width, (void)scans, 1;
+}
+
+INLINE void many_walk(const call_t *c, share_t share, ulong row, size_t width, size_t together,
+                      bool scans)
+{
+    carry_t running[AT_ONCE] __attribute__((aligned(LINE_BYTES)));
+    for (size_t j = 0; j < together * width; j++)
+        running[j] = scans ? chunk_prefix(c, row + j, share.chunk) : carry_identity(c);
+    ulong start = row_place(c, row_extent(c, row), share.begin), step = ROW_ITEM_STEP(c);
+    ulong length = share.end - share.begin, turns_ahead = DIVIDE_UP(AHEAD, (uint)width);
+    for (ulong k = 0; k < length; k += together) {
+        /* Past these rows' end come their neighbours. */
+        ulong ahead = step == width              ? AHEAD
+                      : k + turns_ahead < length ? turns_ahead * step
+                                                 : (turns_ahead - length) * step + width;
+        neighbours_step(c, running, start + k * step, share.begin + k,
+                        (size_t)min(length - k, (ulong)together) * width, ahead, scans);
+    }
+    for (size_t j = together * width; j-- > width;)
+        running[j - width] = carry_combine(c, running[j - width], running[j]);
+    if (!scans)
+        neighbours_conclude(c, row, share.chunk, running, width);
+}
+
+#if FEW_ABREAST
+/* `width` is a constant, so the running results stay in registers. */
+INLINE void few_walk(const call_t *c, share_t share, ulong row, uint width, bool scans)
+{
+    carry_t running[FEW_ABREAST];
+    FOR_UNROLLED (uint j = 0; j < width; j++)
         running[j] = scans ? chunk_prefix(c, row + j, share.chunk) : carry_identity(c);
     ulong place = row_place(c, row_extent(c, row), share.begin);
     for (ulong k = share.begin; k < share.end; k++, place += ROW_ITEM_STEP(c)) {
-        for (uint j = 0; j < width; j++)
-            item_take(c, running + j, place + j, k, scans, exclusive);
+        if (width > 1)
+            items_fetch(c, place + AHEAD, 1);
+        carry_t results[FEW_ABREAST];
+        FOR_UNROLLED (uint j = 0; j < width; j++)
+            results[j] = item_take(c, running + j, place + j, k);
+        FOR_UNROLLED (uint j = 0; j < (scans ? width : 0); j++)
+            result_store(c, place + j, results[j]);
     }
-    for (uint j = 0; !scans && j < width; j++)
+    FOR_UNROLLED (uint j = 0; j < (scans ? 0 : width); j++)
         chunk_conclude(c, row + j, share.chunk, running[j]);
 }
+#endif
 
-INLINE void share_walk(const call_t *c, share_t share, bool scans, bool exclusive)
+INLINE void share_walk(const call_t *c, share_t share, bool scans)
 {
     ulong row = share.first_row, end = min(row + c->arg.block_rows, c->count);
-    if (ROWS_ABREAST(c) == 1) {
-        for (carry_t running; row < end; row++)
-            abreast_walk(c, share, &running, row, 1, scans, exclusive);
-        return;
+    ulong width = ROWS_ABREAST(c) - row % ROWS_ABREAST(c);
+    size_t together = items_together(c, share, (size_t)ROWS_ABREAST(c), scans);
+    for (; row < end; row += width, width = ROWS_ABREAST(c)) {
+        width = min(width, end - row);
+        bool is_whole = width == ROWS_ABREAST(c);
+#if FEW_ABREAST
+        if (!is_whole || together == 1) {
+            if (is_whole)
+                few_walk(c, share, row, FEW_ABREAST, scans);
+            for (uint j = 0; !is_whole && j < width; j++)
+                few_walk(c, share, row + j, 1, scans);
+            continue;
+        }
+#endif
+        many_walk(c, share, row, (size_t)width, is_whole ? together : 1, scans);
     }
-    carry_t running[AT_ONCE];
-    for (ulong width = ROWS_ABREAST(c) - row % ROWS_ABREAST(c); row < end;
-         row += width, width = ROWS_ABREAST(c))
-        abreast_walk(c, share, running, row, (uint)min(width, end - row), scans, exclusive);
+    stream_fence();
 }
 
-#define share_fold(c, slots, share) ((void)(slots), share_walk(c, share, false, false))
-#define share_scan(c, slots, share) ((void)(slots), share_walk(c, share, true, (c)->arg.exclusive))
+#define share_fold(c, slots, share) ((void)(slots), share_walk(c, share, false))
+#define share_scan(c, slots, share) ((void)(slots), share_walk(c, share, true))

@@ -43,6 +43,10 @@ INLINE void segment_conclude(const call_t *c, stretch_t stretch, ulong segment, 
         segment_store(c, segment, carry);
 }
 
+#if CPU_ENGINE
+#include "algorithms/segments/cpu.cl"
+#endif
+
 INLINE void first_segment_join(const call_t *c, local group_t *group, work_t work,
                                stretch_t stretch)
 {
@@ -73,12 +77,6 @@ INLINE uint lane_group_size(stretch_t stretch)
 /* For whole subgroups. The lane group's last work-item gets the result. */
 INLINE carry_t lane_group_fold(const call_t *c, ulong begin, uint items, uint width)
 {
-#if CPU_ENGINE && !defined(output_index_TYPE)
-    (void)width;
-    /* A map must not see the items behind the segment, which may belong to none. */
-    ulong readable = HAS_MAP ? begin + items : c->arg.row_span;
-    return wide_from(few_fold(c, begin, begin + items, readable));
-#else
     enum { AT_ONCE = sizeof(input_item) <= 8 ? LOADS_IN_FLIGHT : 1 };
     uint member = (uint)LOCAL_ID & (width - 1), each = (items + width - 1) >> (31 - clz(width));
     /* Members take turns, which coalesces, unless the order matters. */
@@ -96,7 +94,6 @@ INLINE carry_t lane_group_fold(const call_t *c, ulong begin, uint items, uint wi
         }
     }
     return subgroup_scan(c, carry_from(sum), width);
-#endif
 }
 
 INLINE void owned_fold(const call_t *c, local shared_t *shared, ulong segment)
@@ -129,6 +126,10 @@ INLINE void stretch_fold(const call_t *c, local shared_t *shared, local ulong2 *
         segment_conclude(c, stretch, stretch.open, carry_identity(c));
 
     ulong stop = idle ? 0 : min(stretch.open + 1, c->count);
+#if CPU_ENGINE
+    (void)pieces, (void)long_end;
+    segments_fold(c, shared, stretch, stop);
+#else
     uint width = lane_group_size(stretch), width_bits = 31 - clz(width);
     uint longest = width * SHORT_SEGMENT, place = (uint)LOCAL_ID >> width_bits;
     bool concludes = ((uint)LOCAL_ID & (width - 1)) == width - 1;
@@ -161,6 +162,7 @@ INLINE void stretch_fold(const call_t *c, local shared_t *shared, local ulong2 *
         }
         group_barrier();
     }
+#endif
 #if FORWARD_PROGRESS
     if (stretch.joins)
         first_segment_join(c, &shared->group, work, stretch);

@@ -6,6 +6,8 @@ enum {
     LEAST_CHUNK_BYTES_PER_CARRY_BYTE = 128,
     /* A core's running results stay in its first cache. */
     CORE_RUNNING_BYTES = 16384,
+    /* So few stay in its registers. */
+    MOST_FEW_BYTES = 60,
     /* The batches that a work-item may take on llvmpipe, and with long loops. */
     MOST_BATCHES = 512,
     MOST_SLOW_BATCHES = 8,
@@ -40,6 +42,15 @@ static struct block block_on_core(const struct rows *rows, struct shape shape, s
     size_t abreast = size_max(size_min(rows->inner, most), 1);
     size_t block = size_max(tile / size_max(rows->length, 1) / abreast, 1) * abreast;
     return (struct block){rows->inner > most ? most : block, 1, 1, most, divide_up(tile, abreast)};
+}
+
+static void describe_cores(struct job *job, const struct rows *rows, struct value_sizes sizes,
+                           bool scans)
+{
+    bool are_few = rows->inner <= size_max(MOST_FEW_BYTES / sizes.wide, 1);
+    job_define(job, "FEW_ABREAST", are_few ? size_max(rows->inner, 1) : 0);
+    size_t written = job->count * (scans ? rows->length : 1) * sizes.value;
+    job_argument(job, "streaming", written > job->device->cache_bytes / 2);
 }
 
 static struct block block_on_group(const struct job *job, const struct rows *rows,
@@ -97,6 +108,8 @@ void axis_plan(struct job *job, const struct rows *rows, const struct view *inpu
     job_define(job, "CARRY_BYTES", sizes.wide);
     job_define(job, "SCANS", scans);
     job_define(job, "AT_ONCE", block.at_once);
+    if (job->target.cpu_engine)
+        describe_cores(job, rows, sizes, scans);
     job_argument(job, "blocks", blocks);
     job_argument(job, "block_rows", block.rows);
     job_argument(job, "chunks", chunks);
