@@ -48,6 +48,15 @@ INLINE void group_barrier_global(void)
 #endif
 }
 
+/* A core's local memory may be private (workarounds.cl), which has no atomics and needs none. */
+#if CPU_ENGINE
+#define local_min(word, value) (*(word) = min(*(word), value))
+#define local_xor(word, value) (*(word) ^= (value))
+#else
+#define local_min atomic_min
+#define local_xor atomic_xor
+#endif
+
 #if CPU_ENGINE
 #include "arch/cpu.cl"
 #else

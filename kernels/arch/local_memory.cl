@@ -10,7 +10,7 @@
  * of 256 words, which is all zeros before and after. */
 INLINE lanes_t window_match(local uint *table, uint byte)
 {
-    atomic_xor(table + byte, 1u << LOCAL_ID % 32);
+    local_xor(table + byte, 1u << LOCAL_ID % 32);
     group_barrier();
     return table[byte];
 }
@@ -18,5 +18,5 @@ INLINE lanes_t window_match(local uint *table, uint byte)
 /* Follows a window_barrier. Each lane flips only its own bit, so the next match need not wait. */
 INLINE void window_unmatch(local uint *table, uint byte)
 {
-    atomic_xor(table + byte, 1u << LOCAL_ID % 32);
+    local_xor(table + byte, 1u << LOCAL_ID % 32);
 }

@@ -3,6 +3,7 @@
  *   LOSES_COPIED_WRITES  Mesa before 26.1.
  *   INLINES_BEST_ALONE   Mesa from 26.2 on, but for llvmpipe, which would crash.
  *   CONFUSES_NEIGHBOURS  NVIDIA's Vulkan compiler, under Zink.
+ *   COPIES_KERNELS       PoCL 3.
  *   ROLLS_LOOPS          The compiler got a program wrong, and is now given its plainest form.
  *   CAPS_REGISTERS       The build options cap the registers.
  *   CHECKS_LOOPS         llvmpipe, where the program might use up its iterations. */
@@ -48,6 +49,27 @@ INLINE bool is_false_when_copied(void)
 #define GROUP_ATTRIBUTE(group)
 #else
 #define GROUP_ATTRIBUTE(group) __attribute__((reqd_work_group_size(group, 1, 1)))
+#endif
+
+/* PoCL 3 optimises and translates three copies of each kernel, but only one of a function that uses
+ * neither local memory nor its place in the launch. So on cores a kernel's body is such a function,
+ * which halves the time to compile. Its place comes with the call `c`, and since it is a whole
+ * group, its local memory can be private. */
+#define BODIES_STAND_APART (COPIES_KERNELS && CPU_ENGINE)
+#if BODIES_STAND_APART
+INLINE uint2 launch_place(void)
+{
+    return (uint2)((uint)get_group_id(0), (uint)get_num_groups(0));
+}
+#define get_group_id(dimension) ((size_t)c->place.x)
+#define get_num_groups(dimension) ((size_t)c->place.y)
+#define get_global_id get_group_id
+#define get_global_size get_num_groups
+#define get_local_id(dimension) ((size_t)0)
+#define get_local_size(dimension) ((size_t)1)
+#define local private
+/* PoCL's own copies may use the widest vectors. */
+#define BODY_APART static __attribute__((noinline, min_vector_width(512)))
 #endif
 
 /* Never true, but it makes the rest of the kernel depend on the work-item. Otherwise PoCL 7 adds

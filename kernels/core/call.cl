@@ -38,11 +38,30 @@ typedef struct {
     ulong count;
     arguments_t arg;
     BUFFERS(DECLARE_BUFFER)
+#if BODIES_STAND_APART
+    uint2 place;
+#endif
 } call_t;
 
-#define KERNEL_OF_GROUP(name, group)                                                               \
+#define KERNEL_HEAD(name, group)                                                                   \
     kernel GROUP_ATTRIBUTE(group)                                                                  \
     SUBGROUP_ATTRIBUTE void cltick_##name(const arguments_t arguments BUFFERS(BUFFER_PARAMETER))
+#if BODIES_STAND_APART
+#define BODY_HEAD(name)                                                                            \
+    BODY_APART void cltick_##name##_body(const arguments_t arguments BUFFERS(BUFFER_PARAMETER),    \
+                                         uint2 my_place)
+#define KERNEL_OF_GROUP(name, group)                                                               \
+    BODY_HEAD(name);                                                                               \
+    KERNEL_HEAD(name, group)                                                                       \
+    {                                                                                              \
+        cltick_##name##_body(arguments BUFFERS(BUFFER_ARGUMENT), launch_place());                  \
+    }                                                                                              \
+    BODY_HEAD(name)
+#define PLACE_ARGUMENT , my_place
+#else
+#define KERNEL_OF_GROUP KERNEL_HEAD
+#define PLACE_ARGUMENT
+#endif
 #define KERNEL(name) KERNEL_OF_GROUP(name, GROUP)
 #define KERNEL_UNCAPPED(name) __attribute__((reqd_work_group_size(GROUP, 1, 1))) KERNEL(name)
 
@@ -61,7 +80,7 @@ typedef struct {
     if (arguments.epoch != 0 && !IS_SURPLUS) {                                                     \
         core_prepare();                                                                            \
         stop_hoisting();                                                                           \
-        call_t call = {arguments.count, arguments BUFFERS(BUFFER_ARGUMENT)};                       \
+        call_t call = {arguments.count, arguments BUFFERS(BUFFER_ARGUMENT) PLACE_ARGUMENT};        \
         call.count = min(call.count, DEVICE_COUNT(&call));                                         \
         const call_t *const c = &call;                                                             \
         statement;                                                                                 \

@@ -4,9 +4,15 @@
  *   Arrays      input (optional), mask (or a predicate), output_index
  *   Arguments   the region `found`
  *   Build keys  GROUP, and EACH, a work-item's items in a tile */
-#include "core/pick.cl"
-
 #define TILE (EACH * GROUP)
+
+#if CPU_ENGINE
+#include "engine/cpu/prefetch.cl"
+#include "engine/cpu/picks.cl"
+#else
+#include "core/pick.cl"
+#endif
+
 #define FOUND(c) ((volatile global uint *)WORK(c, found))
 
 INLINE bool is_picked(const call_t *c, ulong i)
@@ -18,6 +24,17 @@ INLINE bool is_picked(const call_t *c, ulong i)
 #endif
 }
 
+#if CPU_ENGINE
+INLINE bool tile_has_pick(const call_t *c, ulong tile)
+{
+    ulong picks = 0, end = min((tile + 1) * TILE, c->count);
+    for (ulong i = tile * TILE; i < end && !picks; i += 64) {
+        items_fetch(c, i + ITEMS_AHEAD(4), 64);
+        picks = word_pick(c, i, end);
+    }
+    return picks;
+}
+#else
 /* Whether this work-item's part of the tile has one. Without a branch, loads overlap. */
 INLINE bool tile_has_pick(const call_t *c, ulong tile)
 {
@@ -32,6 +49,7 @@ INLINE bool tile_has_pick(const call_t *c, ulong tile)
     }
     return any;
 }
+#endif
 
 INLINE void tiles_search(const call_t *c)
 {
@@ -53,10 +71,14 @@ INLINE void tile_search(const call_t *c, local uint *least)
         *least = TILE;
     group_barrier();
     uint k = (uint)LOCAL_ID;
+#if CPU_ENGINE
+    while (k < TILE && first + k < c->count && !word_pick(c, first + k, c->count))
+        k += 64;
+#endif
     while (k < TILE && first + k < c->count && !is_picked(c, first + k))
         k += GROUP;
     if (k < TILE && first + k < c->count)
-        atomic_min(least, k);
+        local_min(least, k);
     group_barrier();
     if (LOCAL_ID == 0)
         output_index_set(c, 0,

@@ -30,7 +30,7 @@ INLINE ulong move_index(const call_t *c, ulong i)
 
 INLINE void columns_move(const call_t *c)
 {
-    for (ulong first = move_first(); first < c->count; first += move_stride()) {
+    for (ulong first = move_first(c); first < c->count; first += move_stride(c)) {
         FOR_COLUMNS(MOVE_COLUMN)
 #ifdef output_indices_TYPE
         for (uint k = (uint)LOCAL_ID; k < move_tile_items(c, first); k += MOVE_GROUP) {

@@ -96,12 +96,12 @@ INLINE void tile_move(const call_t *c, const move_t *move, ulong first, uint ite
 #endif
 
 /* Where this group's first tile begins, and how far apart its tiles are. */
-INLINE ulong move_first(void)
+INLINE ulong move_first(const call_t *c)
 {
     return (ulong)GROUP_ID * MOVE_TILE;
 }
 
-INLINE ulong move_stride(void)
+INLINE ulong move_stride(const call_t *c)
 {
     return (ulong)get_num_groups(0) * MOVE_TILE;
 }

@@ -135,7 +135,7 @@ INLINE void quests_guess(const call_t *c, keys_t keys, quest_t *quests)
         quest_follow(c, keys, &quests[n], guesses[n], densities[n]);
 }
 
-INLINE ulong work_index(uint round, uint n)
+INLINE ulong work_index(const call_t *c, uint round, uint n)
 {
     return (((ulong)GROUP_ID * ROUNDS + round) * AT_ONCE + n) * GROUP + (uint)LOCAL_ID;
 }
@@ -144,18 +144,18 @@ INLINE void table_fill(const call_t *c)
 {
     keys_t keys = keys_measure(c);
     ulong last = (keys.most - keys.least) >> keys.shift;
-    for (uint round = 0; round < ROUNDS && work_index(round, 0) <= last + 1; round++) {
+    for (uint round = 0; round < ROUNDS && work_index(c, round, 0) <= last + 1; round++) {
         quest_t quests[AT_ONCE];
         FOR_AT_ONCE (n) {
-            ulong bucket = work_index(round, n);
+            ulong bucket = work_index(c, round, n);
             quests[n].order = keys.least + (order_t)(bucket << keys.shift);
             quests[n].low = bucket > last ? keys.count : 0;
             quests[n].high = keys.count;
         }
         quests_bisect(c, quests);
         FOR_AT_ONCE (n) {
-            if (work_index(round, n) <= last + 1)
-                TABLE(c)[work_index(round, n)] = quests[n].low;
+            if (work_index(c, round, n) <= last + 1)
+                TABLE(c)[work_index(c, round, n)] = quests[n].low;
         }
     }
 }
@@ -204,7 +204,7 @@ INLINE void bounds_find(const call_t *c, keys_t keys, local const order_t *stage
     }
     nearby_note(nearby, quests[AT_ONCE - 1]);
     FOR_AT_ONCE (n) {
-        ulong i = work_index(round, n);
+        ulong i = work_index(c, round, n);
         place_t place = upper && needles[n] == KEY_ONES ? keys.count : quests[n].low;
 #ifndef needles_TYPE
         if (i > (IS_SIGNED(input_TYPE) ? KEY_SIGN - 1 : KEY_ONES))
@@ -226,11 +226,11 @@ INLINE void needles_find(const call_t *c, local order_t *staged)
     keys_t keys = keys_measure(c);
     nearby_t lower = {0}, upper = {0};
     (void)lower, (void)upper;
-    for (uint round = 0; round < ROUNDS && work_index(round, 0) - (uint)LOCAL_ID < c->count;
+    for (uint round = 0; round < ROUNDS && work_index(c, round, 0) - (uint)LOCAL_ID < c->count;
          round++) {
         order_t needles[AT_ONCE];
         FOR_AT_ONCE (n)
-            needles[n] = needle_order(c, min(work_index(round, n), c->count - 1));
+            needles[n] = needle_order(c, min(work_index(c, round, n), c->count - 1));
         nearby_prepare(c, keys, staged, &lower, &upper);
 #ifdef output_lower_TYPE
         bounds_find(c, keys, staged, &lower, round, needles, false);

@@ -45,7 +45,7 @@ INLINE void values_step(const call_t *c, uint step, ulong first, ulong stride)
 
 KERNEL_OF_GROUP(values, MOVE_GROUP)
 {
-    WITH_CALL(c, values_step(c, (uint)c->arg.pass, move_first(), move_stride()))
+    WITH_CALL(c, values_step(c, (uint)c->arg.pass, move_first(c), move_stride(c)))
 }
 
 #endif

@@ -34,6 +34,8 @@ enum {
     DRIVER_MISCOMPILES_GROUPS = 1 << 11,
     /* At its default level of optimisation, Oclgrind gets the merge sort wrong. */
     DRIVER_NEEDS_LESS_OPTIMISING = 1 << 12,
+    /* Explained in kernels/arch/workarounds.cl. */
+    DRIVER_COPIES_KERNELS = 1 << 13,
 };
 
 unsigned driver_traits(const struct device_facts *facts);
