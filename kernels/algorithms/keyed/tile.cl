@@ -17,10 +17,14 @@ INLINE sum_t row_fold(const call_t *c, const row_t *row, ulong i, uint valid, ui
 {
     *marks = row_pick(c, row, i, valid);
     sum_t sum = {popcount(*marks), value_identity(c)};
+#if SUMS_ONES
+    sum.value.s[0] = popcount(valid >> (31 - clz(*marks | 1)));
+#else
     FOR_PACK (j) {
         if (valid >> j & 1)
             sum.value = run_extend(c, row, i, j, *marks, sum.value);
     }
+#endif
     return sum;
 }
 
@@ -37,21 +41,28 @@ typedef ushort staged_key;
 #endif
 
 /* Entry k is for the k-th run that begins in the tile: its key, and the tile's part of the value of
- * the run before it. */
+ * the run before it. A length follows from the places where runs begin. */
 typedef struct {
 #ifdef output_keys_TYPE
     staged_key keys[ROWS * GROUP * PACK];
 #endif
 #if SUMS_ONES
-    ushort values[ROWS * GROUP * PACK];
-#define TO_STAGE(value) ((ushort)(value).s[0])
-#define FROM_STAGE(length) ((value_t){{length}})
+    ushort places[ROWS * GROUP * PACK];
 #else
     value_t values[ROWS * GROUP * PACK];
-#define TO_STAGE(value) (value)
-#define FROM_STAGE(value) (value)
 #endif
 } stage_t;
+
+INLINE value_t stage_value(local const stage_t *stage, bounds_t bounds, uint k)
+{
+#if SUMS_ONES
+    value_t length = {{stage->places[k] - (k ? stage->places[k - 1] : bounds.begin)}};
+    return length;
+#else
+    (void)bounds;
+    return stage->values[k];
+#endif
+}
 
 INLINE void row_stage(const call_t *c, local stage_t *stage, const row_t *row, bounds_t bounds,
                       int k, uint valid, uint marks, sum_t before_pack, carry_t total)
@@ -66,7 +77,11 @@ INLINE void row_stage(const call_t *c, local stage_t *stage, const row_t *row, b
 #elif defined(output_keys_TYPE)
             stage->keys[run] = (ushort)(k + j);
 #endif
-            stage->values[run++] = TO_STAGE(running);
+#if SUMS_ONES
+            stage->places[run++] = (ushort)(k + j);
+#else
+            stage->values[run++] = running;
+#endif
         }
         if (valid >> j & 1)
             running = run_extend(c, row, (ulong)(bounds.first + k), j, marks, running);
@@ -76,10 +91,10 @@ INLINE void row_stage(const call_t *c, local stage_t *stage, const row_t *row, b
 INLINE void stage_write(const call_t *c, local const stage_t *stage, bounds_t bounds,
                         carry_t before, carry_t total, carry_t all)
 {
-    (void)bounds, (void)all;
+    (void)all;
     for (uint k = (uint)LOCAL_ID; k < total.runs.low; k += GROUP) {
         ulong run = RUNS(before) + k;
-        value_t value = FROM_STAGE(stage->values[k]);
+        value_t value = stage_value(stage, bounds, k);
         if (k == 0)
             value = wide_to_value(wide_combine(c, before.value, wide_from(value)));
         if (run - 1 < c->arg.capacity)
