@@ -23,9 +23,13 @@ static cl_int kernel_warm_up(const struct job *job, cl_command_queue queue, cl_k
         status = job_bind(
             job, kernel,
             scratch ? if_unused(&scratch->status[target_status_form(&job->target)]) : NULL, work);
-    if (!status)
-        status = driver.clEnqueueNDRangeKernel(queue, kernel, 1, NULL, group, group, 0, NULL, NULL);
-    return status;
+    if (status)
+        return status;
+    status = driver.clEnqueueNDRangeKernel(queue, kernel, 1, NULL, group, group, 0, NULL, NULL);
+    /* NVIDIA takes a null SVM pointer for a missing argument. It has finished compiling anyway. */
+    bool lacks_pointers =
+        status == CL_INVALID_KERNEL_ARGS && job->device->traits & DRIVER_IS_NVIDIA;
+    return lacks_pointers ? CL_SUCCESS : status;
 }
 
 static cl_int job_warm_up(struct job *job, cl_command_queue queue, const struct scratch *scratch)
