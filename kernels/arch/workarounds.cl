@@ -2,8 +2,8 @@
  *
  *   LOSES_COPIED_WRITES  Mesa before 26.1.
  *   INLINES_BEST_ALONE   Mesa from 26.2 on, but for llvmpipe, which would crash.
- *   CONFUSES_NEIGHBOURS  NVIDIA's Vulkan compiler, under Zink.
  *   COPIES_KERNELS       PoCL 3.
+ *   CONFUSES_NEIGHBOURS  NVIDIA's Vulkan compiler, under Zink, where a snippet uses the index.
  *   ROLLS_LOOPS          The compiler got a program wrong, and is now given its plainest form.
  *   CAPS_REGISTERS       The build options cap the registers.
  *   CHECKS_LOOPS         llvmpipe, where the program might use up its iterations. */

@@ -76,6 +76,9 @@ static void job_plan(struct job *job, const struct job *parent, const void *desc
     if (job->checks_loops)
         job->status_bytes = size_max(job->status_bytes, STATUS_HEADER_BYTES);
     job_define(job, "CHECKS_LOOPS", job->checks_loops);
+    job_define(job, "CONFUSES_NEIGHBOURS",
+               job->device->traits & DRIVER_CONFUSES_NEIGHBOURS &&
+                   snippets_mention(&job->snippets, "i"));
     job_define(job, "CAPS_REGISTERS", job->registers);
     job_define(job, "WORK_BUFFERS", job->work_buffers);
     check_argument_size(job);
@@ -90,7 +93,7 @@ static void job_plan(struct job *job, const struct job *parent, const void *desc
 static void job_take_subgroup_size(struct job *job, size_t size)
 {
     bool is_first_try = job->target.subgroup_size == job->device->tile_target.subgroup_size;
-    if (is_first_try && size >= 4 && size <= 64 && size == power_of_two_at_most(size))
+    if (is_first_try && is_subgroup_size(size))
         job->target.subgroup_size = (unsigned char)size;
     else
         job->target = device_portable_target(job->device);

@@ -19,6 +19,7 @@ static const struct pose poses[] = {
     {"pvc", INTEL, "Intel(R) Data Center GPU Max 1550", "cl_intel_subgroups " KHRONOS, 0x8086, 512, 131072, 1024, 32, .intel_sizes = {16, 32}},
     {"mali", "ARM Platform", "Mali-G710 r0p0", KHRONOS, 0x13b5, 10, 32768, 1024, .group_multiple = 16, .lacks_doubles = true},
     {"adreno", "QUALCOMM Snapdragon(TM)", "QUALCOMM Adreno(TM) 740", KHRONOS, 0x5143, 6, 32768, 1024, .group_multiple = 128, .lacks_doubles = true},
+    {"zink", "rusticl", "zink Vulkan 1.4(NVIDIA H100 (NVIDIA_PROPRIETARY))", KHRONOS, 0x10de, 1, 49152, 1024, .group_multiple = 16, .driver_version = "26.1"},
     {"apple", "Apple", "Apple M1", "", 0x1027f00, 8, 32768, .max_group = 256, .lacks_doubles = true},
 };
 /* clang-format on */
@@ -48,6 +49,8 @@ size_t pose_device_info(const struct pose *pose, cl_device_info name, const void
         {CL_DEVICE_TYPE, &gpu, sizeof gpu},
         {CL_DEVICE_PROFILE, "FULL_PROFILE", sizeof "FULL_PROFILE"},
         {CL_DEVICE_NAME, pose->device, strlen(pose->device) + 1},
+        {CL_DRIVER_VERSION, pose->driver_version,
+         pose->driver_version ? strlen(pose->driver_version) + 1 : 0},
         {CL_DEVICE_EXTENSIONS, pose->extensions, strlen(pose->extensions) + 1},
         {CL_DEVICE_DOUBLE_FP_CONFIG, &no_doubles, pose->lacks_doubles ? sizeof no_doubles : 0},
         NUMBER(CL_DEVICE_VENDOR_ID, vendor),

@@ -15,6 +15,8 @@ struct pose {
     cl_uint amd_wavefront, nvidia_generation;
     size_t intel_sizes[3];
     bool lacks_doubles;
+    /* NULL for the real driver's. */
+    const char *driver_version;
 };
 
 /* NULL without TEST_POSE. An unknown name ends the process. */

@@ -143,6 +143,9 @@ static cl_int build(cl_program program, cl_uint count, const cl_device_id *devic
 {
     if (program_has(program, "TEST_REFUSE_IF"))
         return CL_OUT_OF_RESOURCES;
+    /* The driver behind a pose does not know the option that Mesa is given. */
+    if (pose_chosen() && options && strstr(options, "-disable-llvm-passes"))
+        options = "-w -cl-std=CL3.0";
     cl_int status = below.clBuildProgram(program, count, devices, options, notify, data);
     if (getenv("TEST_ONLY_BUILD"))
         _Exit(status ? EXIT_FAILURE : EXIT_SUCCESS);

@@ -2,7 +2,7 @@
 #ifndef CLTICK_RUNTIME_PRIMITIVES_COMPILE_BUILD_LOG_H
 #define CLTICK_RUNTIME_PRIMITIVES_COMPILE_BUILD_LOG_H
 
-#include "runtime/primitives/compile/outline.h"
+#include "runtime/primitives/compile/tokens.h"
 
 struct error_place {
     /* The part of the source, as its #line directive names it. Empty if the log gives no place. */

@@ -3,6 +3,7 @@
 #include "runtime/primitives/compile/names.h"
 
 #include "runtime/primitives/compile/outline.h"
+#include "runtime/primitives/compile/tokens.h"
 
 #include <stdlib.h>
 
@@ -10,21 +11,12 @@ static const char prefix[] = "cltick_";
 
 typedef void name_writer(FILE *source, struct token name);
 
-/* Leaves `*text` behind the bracket that closes the one before it. */
-static void skip_brackets(const char **text)
-{
-    for (int depth = 1; depth && **text;) {
-        char c = *token_next(text).start;
-        depth += (c == '(' || c == '[' || c == '{') - (c == ')' || c == ']' || c == '}');
-    }
-}
-
 static struct token next_but_attributes(const char **text)
 {
     struct token token = token_next(text);
     for (; token_is(token, "__attribute__"); token = token_next(text)) {
         token_next(text);
-        skip_brackets(text);
+        tokens_skip_brackets(text);
     }
     return token;
 }
@@ -48,7 +40,7 @@ static void write_declared(FILE *source, const char *outline, name_writer *write
         if (strchr("([{=,;}", c) && !is_value && needs_hiding(last))
             write(source, last);
         if (strchr("([{", c) && !(c == '{' && is_enum))
-            skip_brackets(&outline);
+            tokens_skip_brackets(&outline);
         is_value = c == '=' || (is_value && !strchr(",;}", c));
         is_enum = token_is(token, "enum") || (is_enum && name_length(token.start));
     }

@@ -1,7 +1,8 @@
 #include "runtime/primitives/compile/outline.h"
 
-#include "runtime/primitives/compile/names.h"
+#include "runtime/primitives/compile/tokens.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <utlist.h>
 
@@ -34,26 +35,6 @@ struct arguments {
     struct token parameters[MAX_PARAMETERS];
     const char *starts[MAX_PARAMETERS], *ends[MAX_PARAMETERS];
 };
-
-struct token token_next(const char **text)
-{
-    const char *at = *text;
-    for (;;) {
-        if (at[0] == '/' && at[1] == '*')
-            at = strstr(at + 2, "*/") + 2;
-        else if (at[0] == '/' && at[1] == '/')
-            at += strcspn(at, "\n");
-        else if (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t' || *at == '\\')
-            at++;
-        else
-            break;
-    }
-    size_t length = *at == '"' ? strcspn(at + 1, "\"") + 2 : name_length(at);
-    if (!length && *at)
-        length = at[0] == '#' && at[1] == '#' ? 2 : 1;
-    *text = at + length;
-    return (struct token){at, (int)length};
-}
 
 static struct macro *find_macro(const struct outline *outline, struct token name)
 {
@@ -162,18 +143,6 @@ static void expand(struct outline *outline, FILE *out, const char *text, const c
         expand_token(outline, out, token, &text, end);
 }
 
-/* A backslash continues a line, and so does a comment. */
-static const char *directive_end(const char *text)
-{
-    for (; *text && *text != '\n'; text++) {
-        if (text[0] == '/' && text[1] == '*')
-            text = strstr(text + 2, "*/") + 1;
-        else if (text[0] == '\\')
-            text += 1 + (text[1] == '\r');
-    }
-    return text;
-}
-
 static void define(struct outline *outline, struct token name, const char *end)
 {
     struct macro *macro = malloc(sizeof *macro);
@@ -195,7 +164,7 @@ static const char *read_branches(struct outline *outline, FILE *out, const char 
         }
         struct token word = token_next(&text);
         const char *rest = text;
-        text = directive_end(text);
+        text = tokens_directive_end(text);
         bool ends = token_is(word, "endif");
         if (token_is(word, "define")) {
             define(outline, token_next(&rest), text);

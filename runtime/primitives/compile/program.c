@@ -63,10 +63,22 @@ static bool depends_on_files(const struct job *job)
     return false;
 }
 
-static void write_options(char options[OPTIONS_SIZE], const struct job *job)
+/* How far a driver's LLVM may go before the driver's own compiler takes over. */
+static const char *optimiser_options(const struct job *job)
 {
     const struct target *target = &job->target;
     unsigned traits = job->device->traits;
+    if (traits & DRIVER_NEEDS_LESS_OPTIMISING)
+        return " -O1";
+    if (traits & DRIVER_INLINES_TWICE && !target->rolls_loops)
+        return " -disable-llvm-passes";
+    if (traits & DRIVER_NEEDS_PLAIN_BRANCHES && !target->cpu_engine && job->max_group > 1)
+        return " -cl-opt-disable";
+    return "";
+}
+
+static void write_options(char options[OPTIONS_SIZE], const struct job *job)
+{
     char registers[OPTIONS_SIZE / 4] = "", moment[OPTIONS_SIZE / 4] = "";
     if (job->registers)
         (void)snprintf(registers, sizeof registers, " -cl-nv-maxrregcount=%zu", job->registers);
@@ -75,15 +87,9 @@ static void write_options(char options[OPTIONS_SIZE], const struct job *job)
         (void)snprintf(moment, sizeof moment, " -Dcltick_built_at=%llu",
                        (unsigned long long)host_read(CLOCK_REALTIME));
     /* Some compilers print their warnings, about a snippet too, on the program's stderr. */
-    (void)snprintf(options, OPTIONS_SIZE, "-w%s%s%s%s%s%s",
-                   traits & DRIVER_NEEDS_LESS_OPTIMISING ? " -O1" : "",
-                   target->dialect == DIALECT_KHRONOS ? " -cl-std=CL3.0" : "",
-                   traits & DRIVER_INLINES_TWICE && !target->rolls_loops ? " -disable-llvm-passes"
-                                                                         : "",
-                   traits & DRIVER_NEEDS_PLAIN_BRANCHES && !target->cpu_engine && job->max_group > 1
-                       ? " -cl-opt-disable"
-                       : "",
-                   registers, moment);
+    (void)snprintf(options, OPTIONS_SIZE, "-w%s%s%s%s", optimiser_options(job),
+                   job->target.dialect == DIALECT_KHRONOS ? " -cl-std=CL3.0" : "", registers,
+                   moment);
 }
 
 static cl_int build_recorded(const struct job *job, cl_program program, const char *options)

@@ -2,6 +2,7 @@
 
 #include "runtime/primitives/compile/names.h"
 #include "runtime/primitives/compile/snippet_text.h"
+#include "runtime/primitives/compile/unroll.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -87,7 +88,7 @@ static void write_parameter_lists(FILE *source, const struct job *job)
     (void)fputs("\n", source);
 }
 
-static bool write_kernels(FILE *source, const struct job *job)
+static bool write_kernel_files(FILE *source, const struct job *job)
 {
     const struct device *device = job->device;
     const struct build_key *end = job->keys + job->key_count;
@@ -131,6 +132,16 @@ static char *text_of(bool (*write)(FILE *, const struct job *), const struct job
         return NULL;
     }
     return text;
+}
+
+static bool write_kernels(FILE *source, const struct job *job)
+{
+    if (!(job->device->traits & DRIVER_NEEDS_UNROLLING) || job->target.rolls_loops)
+        return write_kernel_files(source, job);
+    char *text = text_of(write_kernel_files, job);
+    bool good = text && unroll_write(source, text);
+    free(text);
+    return good;
 }
 
 static bool write_program(FILE *source, const struct job *job)

@@ -74,7 +74,7 @@ static struct target subgroup_target(const struct device *device, const struct d
                             : facts->has_intel_shuffle ? DIALECT_INTEL
                             : takes_khronos            ? DIALECT_KHRONOS
                                                        : DIALECT_NONE;
-    if (dialect != DIALECT_NONE && size >= 4 && size <= 64 && size == power_of_two_at_most(size)) {
+    if (dialect != DIALECT_NONE && is_subgroup_size(size)) {
         target.dialect = dialect;
         target.subgroup_size = (unsigned char)size;
     }
@@ -195,7 +195,6 @@ void target_write(const struct target *target, const struct device *device, FILE
                   {"HAS_FP64", device->has_fp64},
                   {"USES_PTX", target->uses_ptx},
                   {"SUBGROUP_DIALECT", target->dialect},
-                  {"CONFUSES_NEIGHBOURS", (device->traits & DRIVER_CONFUSES_NEIGHBOURS) != 0},
                   {"COPIES_KERNELS", (device->traits & DRIVER_COPIES_KERNELS) != 0},
                   {"ROLLS_LOOPS", target->rolls_loops},
                   {"INLINES_BEST_ALONE", (device->traits & DRIVER_INLINES_BEST_ALONE) != 0},

@@ -65,6 +65,12 @@ static inline enum status_form target_status_form(const struct target *target)
     return target->cpu_engine || target->uses_ptx ? STATUS_WHOLE_TAGS : STATUS_SPLIT_TAGS;
 }
 
+/* Whether the subgroup kernels can take it. */
+static inline bool is_subgroup_size(size_t size)
+{
+    return size >= 4 && size <= 64 && !(size & (size - 1));
+}
+
 /* Defines the macros that kernels/arch/ lists. */
 void target_write(const struct target *target, const struct device *device, FILE *source);
 

@@ -72,6 +72,15 @@ static const struct family nvidia = {.name = "nvidia", .vendor = NVIDIA_VENDOR, 
     [ALGORITHM_sort_pairs] = {.group = 256, .rows = 40, .per_unit = 2, .registers = 128, .ranked_kib = 32},
 }}};
 
+/* Vulkan has no cap on registers, and no prefetching. */
+static const struct family nvidia_zink = {.name = "nvidia-zink", .vendor = NVIDIA_VENDOR, .device_word = "zink", .parent = &any_gpu, .tuning = {{
+    [ALGORITHM_scan] = {.group = 128, .rows = 15, .per_unit = 8},
+    [ALGORITHM_reduce] = {.group = 256, .rows = 8, .per_unit = 4},
+    [ALGORITHM_select] = {.group = 256, .rows = 9, .per_unit = 8},
+    [ALGORITHM_sort] = {.group = 512, .rows = 12, .per_unit = 3, .ranked_kib = 8},
+    [ALGORITHM_lookback] = {.patience = 1000},
+}}};
+
 /* docs/gpus.md says how the next ones were chosen; `scripts/gpus compilers` checks them. */
 
 /* Four waves a SIMD need 128 registers at most, and 16 KiB of local memory for a group of 256. */
@@ -216,9 +225,9 @@ static bool family_has(const struct family *family, const struct device_facts *f
 
 const struct family *family_of_gpu(const struct device_facts *facts)
 {
-    static const struct family *const families[] = {&nvidia,    &amd_rdna, &amd,  &intel_pvc,
-                                                    &intel_xe2, &intel_xe, &mali, &adreno,
-                                                    &apple,     &any_gpu};
+    static const struct family *const families[] = {&nvidia_zink, &nvidia,    &amd_rdna, &amd,
+                                                    &intel_pvc,   &intel_xe2, &intel_xe, &mali,
+                                                    &adreno,      &apple,     &any_gpu};
     const struct family *const *family = families;
     while (!family_has(*family, facts))
         family++;

@@ -1,6 +1,7 @@
 #include "runtime/primitives/job/job.h"
 
 #include "runtime/driver.h"
+#include "runtime/primitives/compile/tokens.h"
 
 #include <string.h>
 
@@ -110,19 +111,28 @@ void job_lookback(struct job *job)
     job_define(job, "WITHHELD", shape.withheld);
 }
 
+bool snippets_mention(const struct snippets *snippets, const char *word)
+{
+    for (size_t s = 0; s < SNIPPET_COUNT; s++) {
+        for (const char *text = snippets->text[s]; text && *text;) {
+            struct token name = {text, (int)name_length(text)};
+            if (token_is(name, word) || token_is(name, "include"))
+                return true;
+            text += name.length ? name.length : 1;
+        }
+    }
+    return false;
+}
+
 bool job_has_long_loops(const struct job *job)
 {
-    static const char *const words[] = {"for", "while", "goto", "include"};
     if (!(job->device->traits & DRIVER_LIMITS_LOOPS))
         return false;
     for (size_t v = 0; v < job->view_count; v++)
         if (job->views[v].item_bytes > 16)
             return true;
-    for (size_t s = 0; s < SNIPPET_COUNT; s++)
-        for (size_t w = 0; job->snippets.text[s] && w < sizeof words / sizeof *words; w++)
-            if (strstr(job->snippets.text[s], words[w]))
-                return true;
-    return false;
+    return snippets_mention(&job->snippets, "for") || snippets_mention(&job->snippets, "while") ||
+           snippets_mention(&job->snippets, "goto");
 }
 
 struct work_place job_take_work(struct job *job, size_t bytes)

@@ -81,6 +81,9 @@ struct snippets {
     bool has_prefixes;
 };
 
+/* Whether the caller's text has that identifier, or may get it from a header. */
+bool snippets_mention(const struct snippets *snippets, const char *word);
+
 struct job_step {
     const char *label;
     const char *kernel;

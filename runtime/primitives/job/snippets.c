@@ -1,6 +1,6 @@
 #include "runtime/primitives/job/snippets.h"
 
-#include "runtime/primitives/compile/names.h"
+#include "runtime/primitives/compile/tokens.h"
 #include "runtime/primitives/hash.h"
 #include "runtime/primitives/job/arrays.h"
 #include "runtime/primitives/job/options.h"

@@ -27,9 +27,14 @@ typedef struct {
     uint count[DIGITS_EACH], start[DIGITS_EACH];
 } my_digits_t;
 
-#define FOR_PART_DIGITS(n, d, part)                                                                \
-    for (uint n = 0, d = (part)->id * DIGITS_EACH; n < DIGITS_EACH; n++, d++)                      \
-        if (GROUP <= DIGITS || d < DIGITS)
+INLINE uint part_digit(const part_t *part, uint n)
+{
+    return part->id * DIGITS_EACH + n;
+}
+
+#define FOR_PART_DIGITS(n, part)                                                                   \
+    FOR_HELD (uint n = 0; n < DIGITS_EACH; n++)                                                    \
+        if (GROUP <= DIGITS || part_digit(part, n) < DIGITS)
 
 INLINE uint table_index(const call_t *c, const pass_t *pass, uint digit)
 {
@@ -41,7 +46,8 @@ INLINE void cursors_scan(const call_t *c, local shared_t *shared, const pass_t *
                          const part_t *part, my_digits_t *mine)
 {
     uint counts[DIGITS_EACH][WINDOWS], sum = 0, total;
-    FOR_PART_DIGITS (n, d, part) {
+    FOR_PART_DIGITS (n, part) {
+        uint d = part_digit(part, n);
         mine->count[n] = 0;
         FOR_UNROLLED (int w = 0; w < WINDOWS; w++)
             mine->count[n] += counts[n][w] = shared->stage.counts[w][table_index(c, pass, d)];
@@ -50,7 +56,8 @@ INLINE void cursors_scan(const call_t *c, local shared_t *shared, const pass_t *
         sum += mine->count[n];
     }
     uint cursor = group_scan(c, &shared->group, sum, &total);
-    FOR_PART_DIGITS (n, d, part) {
+    FOR_PART_DIGITS (n, part) {
+        uint d = part_digit(part, n);
         mine->start[n] = cursor;
         FOR_UNROLLED (int w = 0; w < WINDOWS; w++) {
             shared->cursors[w][table_index(c, pass, d)] = (ushort)cursor;
@@ -62,7 +69,8 @@ INLINE void cursors_scan(const call_t *c, local shared_t *shared, const pass_t *
 INLINE void offsets_find(const call_t *c, local shared_t *shared, const pass_t *pass,
                          const part_t *part, const my_digits_t *mine)
 {
-    FOR_PART_DIGITS (n, d, part) {
+    FOR_PART_DIGITS (n, part) {
+        uint d = part_digit(part, n);
         uint before;
         uint missing = lookback_prefix(c, pass, part->tile.number, d, mine->count[n], &before);
         shared->offsets[table_index(c, pass, d)] = before + shared->bases[d] - mine->start[n];
