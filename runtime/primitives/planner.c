@@ -27,6 +27,15 @@ static void check_argument_size(struct job *job)
                  job->label, bytes, job->device->max_argument_bytes);
 }
 
+static void job_prepend_launch(struct job *job, struct job_launch launch)
+{
+    job_add_launch(job, launch);
+    if (job->status)
+        return;
+    memmove(job->launches + 1, job->launches, (job->launch_count - 1) * sizeof launch);
+    job->launches[0] = launch;
+}
+
 /* Kernels must not read a CL_MEM_WRITE_ONLY buffer, though copy commands may. So they work on a
  * copy in scratch, which lies in its cache line as the original does. */
 static void copy_write_only(struct job *job, struct view *view)
@@ -42,11 +51,7 @@ static void copy_write_only(struct job *job, struct view *view)
 
     struct job_launch copy = {{.label = "copy"}, job, view};
     if (!view->filled)
-        job_add_launch(job, copy);
-    if (!view->filled && !job->status) {
-        memmove(job->launches + 1, job->launches, (job->launch_count - 1) * sizeof copy);
-        job->launches[0] = copy;
-    }
+        job_prepend_launch(job, copy);
     copy.step.pass = 1;
     job_add_launch(job, copy);
 }
@@ -200,7 +205,8 @@ static cl_int job_settle(struct job *job, const struct job *parent, job_plan_fn 
     job->plan = plan;
     job_fit(job, parent, desc,
             job->mode == JOB_PLAIN_TRIAL ? device_plain_target(device) : device->target);
-    if (job->status && device->is_tuned && job->mode != JOB_PLAIN_TRIAL)
+    bool may_blame_shapes = job->status && job->status != CL_INVALID_VALUE && device->is_tuned;
+    if (may_blame_shapes && job->mode != JOB_PLAIN_TRIAL)
         job_leave_saved_shapes(job, parent, desc);
     if (device->needs_checks && job->mode < JOB_TRIAL)
         job_fall_back(job, parent, desc);

@@ -68,8 +68,8 @@ enum verdict side_queue_await(const struct job *job, cl_event event)
     return probe_await(side, event, job->device->is_cpu ? CPU_TRIAL_NS : GPU_TRIAL_NS);
 }
 
-void side_queue_close(cl_command_queue queue)
+void side_queue_close(const struct job *job)
 {
-    if (queue)
-        primitives_forget_queue(queue);
+    if (job->cache->side.queue)
+        primitives_forget_queue(job->cache->side.queue);
 }

@@ -148,7 +148,6 @@ enum verdict trial_judge(struct trial *trial, const void *desc, size_t *count,
     for (const struct trial_array *array = trial->arrays; array < end; array++)
         if (array->slot && array->slot->buffer)
             driver.clReleaseMemObject(array->slot->buffer);
-    side_queue_close(queue);
     return verdict;
 }
 
@@ -165,6 +164,7 @@ enum verdict trials_run(const struct job *job, enum verdict (*describe)(struct t
                                            .is_long = is_long,
                                            .count = is_long ? most : size_min(SHORT_COUNT, most),
                                            .memory = memory});
+    side_queue_close(job);
     free(memory);
     return verdict;
 }

@@ -236,10 +236,9 @@ const struct family *family_of_gpu(const struct device_facts *facts)
 
 struct tuning family_tuning(const struct family *family)
 {
-    static const struct shape absent;
     struct tuning tuning = family->parent ? family_tuning(family->parent) : family->tuning;
     for (size_t a = 0; a < ALGORITHM_COUNT; a++)
-        if (memcmp(&family->tuning.shapes[a], &absent, sizeof absent) != 0)
+        if (!shape_is_absent(&family->tuning.shapes[a]))
             tuning.shapes[a] = family->tuning.shapes[a];
     return tuning;
 }

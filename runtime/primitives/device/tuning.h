@@ -2,7 +2,9 @@
 #ifndef CLTICK_RUNTIME_PRIMITIVES_DEVICE_TUNING_H
 #define CLTICK_RUNTIME_PRIMITIVES_DEVICE_TUNING_H
 
+#include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 
 /* X(name, least value). Planning shrinks a shape to fit wide items and small devices. */
 #define FOR_EACH_SHAPE_FIELD(X)                                                                    \
@@ -103,6 +105,12 @@ extern const struct shape_field {
     const char *name;
     size_t offset, least;
 } shape_fields[];
+
+static inline bool shape_is_absent(const struct shape *shape)
+{
+    static const struct shape absent;
+    return memcmp(shape, &absent, sizeof absent) == 0;
+}
 
 static inline unsigned short *shape_value(struct shape *shape, size_t offset)
 {

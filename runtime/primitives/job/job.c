@@ -79,15 +79,11 @@ void job_argument_bytes(struct job *job, const char *name, const void *bytes, si
     job->argument_count += words;
 }
 
-void job_use_tiles(struct job *job)
-{
-    if (job->target.cpu_engine)
-        job->target = job->device->tile_target;
-}
-
-struct shape job_shape(const struct job *job, enum algorithm algorithm)
+struct shape job_shape(struct job *job, enum algorithm algorithm)
 {
     const struct device *device = job->device;
+    if (job->target.cpu_engine && shape_is_absent(&device->cpu_tuning.shapes[algorithm]))
+        job->target = device->tile_target;
     struct shape shape = device_tuning(device, &job->target)->shapes[algorithm];
     size_t subgroup = job->target.subgroup_size;
     size_t group = size_min(power_of_two_at_most(shape.group), job->max_group);

@@ -194,8 +194,9 @@ void job_argument(struct job *job, const char *name, cl_ulong value);
 /* Passes `size` bytes, or zeros for NULL, which kernels read as the ulong array arg.name. */
 void job_argument_bytes(struct job *job, const char *name, const void *bytes, size_t size);
 
-/* The algorithm's shape for this device, with `group` cut to what the device allows. */
-struct shape job_shape(const struct job *job, enum algorithm algorithm);
+/* The algorithm's shape for this device, with `group` cut to what the device allows. If it has none
+ * for the CPU engine, the job takes tile code from here on. */
+struct shape job_shape(struct job *job, enum algorithm algorithm);
 
 /* Caps the registers per work-item, where the compiler has such an option. */
 void job_registers(struct job *job, size_t registers);
@@ -211,9 +212,6 @@ void job_region(struct job *job, const char *name, size_t bytes);
 
 /* All the scratch that a call needs. */
 size_t job_scratch_bytes(const struct job *job);
-
-/* For a plan that has no kernels for the CPU engine, before it asks for a shape. */
-void job_use_tiles(struct job *job);
 
 /* Whether a work-item must take as few items as it can, since llvmpipe limits its loops, and the
  * items are wide or a snippet has loops. Ask once the arrays and the snippets have been given. */
