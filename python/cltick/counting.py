@@ -10,6 +10,7 @@ from pyopencl.array import Array
 
 from . import _layout, _snippets, _types
 from ._call import Call, Options, Source, Unpack, numpy_call, view
+from ._descriptor import Fields
 from ._header import constants
 from ._layout import flat
 from ._results import Counted
@@ -21,7 +22,7 @@ _USUAL_BINS = 65536
 # The bins that an item needs. A negative one is known by needing the most.
 _NEGATIVE = 2**63 - 1
 _NEEDED = "x < 0 ? LONG_MAX : min((ulong)x, (ulong)LONG_MAX - 2) + 1"
-_MAX = constants["MAX"]
+_MAX, _I32 = constants["MAX"], constants["I32"]
 
 
 def _weights(call: Call, weights: Source | None, sum_type: Callable[[Any], Any]) -> Array | None:
@@ -90,6 +91,20 @@ def bincount(
         bin_count=room,
     )
     return Counted(counts, length)
+
+
+@functools.cache
+def _even_bin(dtype: Any) -> str:
+    """A function that finds a bin as NumPy does: by a guess, which the edges then correct."""
+    name = _types.c_name(dtype)
+    return f"""int even_bin({name} x, global const {name} *edges, int bins) {{
+        {name} low = edges[0], high = edges[bins];
+        if (!(x >= low && x <= high)) return -1;
+        int k = clamp(convert_int_sat((x - low) * (bins / (high - low))), 0, bins - 1);
+        while (x < edges[k]) k--;
+        while (k < bins - 1 && x >= edges[k + 1]) k++;
+        return k;
+    }}"""
 
 
 def _edges_of_items(call: Call, items: Array, bins: int, dtype: Any) -> Array:
@@ -172,18 +187,24 @@ def histogram(
     dtype = np.promote_types(items.dtype, _types.real(edges.dtype, "histogram"))
     shape, kind = (edges.size - 1,), _types.INDEX if weighing is None else weighing.dtype
     counts = call.temporary(shape, kind) if density else call.new(shape, kind, out)
+    bounds = _layout.packed(call, _layout.converted(call, edges, dtype))
+    fields: Fields
+    if isinstance(bins, int) and dtype.itemsize >= 4:
+        fields = {"map": "even_bin(x, edges, bins)", "preamble": _even_bin(dtype)}
+        fields |= {"operands": {"edges": bounds, "bins": counts.size}, "map_type": _I32}
+    else:
+        fields = {"edges": bounds, "closed": 1}
+        if dtype != items.dtype:
+            fields |= {"map": "x", "map_type": _types.item(dtype)[0]}
     call.run(
         "Histogram",
         count=items.size,
         device_count=call.count,
         input=items,
-        map=None if dtype == items.dtype else "x",
-        map_type=None if dtype == items.dtype else _types.item(dtype)[0],
-        edges=_layout.packed(call, _layout.converted(call, edges, dtype)),
-        closed=1,
         weights=weighing,
         output=counts,
         bin_count=counts.size,
+        **fields,
     )
     return _density(call, counts, edges, out) if density else counts, edges
 

@@ -12,19 +12,22 @@ INCLUDE = os.path.join(_FOLDER, "include")
 COMMAND = os.path.join(_FOLDER, "bin", "cltick")
 
 
-def _own_loader() -> dict[bytes, bytes]:
-    """Variables that give the command the loader of PyOpenCL's wheel or of a conda environment.
+def _use_own_loader(environment: dict[bytes, bytes]) -> None:
+    """Gives the command the loader of PyOpenCL's wheel or of a conda environment.
 
     Only that loader knows the drivers that were installed with it, as by `pyopencl[pocl]`.
     """
     spec = importlib.util.find_spec("pyopencl")
-    home = os.path.dirname(spec.origin or "") if spec else ""
-    loaders = glob.glob(f"{glob.escape(home)}/.libs/libOpenCL*") if home else []
-    if os.path.isdir(f"{sys.prefix}/conda-meta"):
-        loaders += glob.glob(f"{glob.escape(sys.prefix)}/lib/libOpenCL.so.1")
-    if not loaders:
-        return {}
-    return {b"CLTICK_LOADER": os.fsencode(loaders[0]), b"PYOPENCL_HOME": os.fsencode(home)}
+    home = os.fsencode(os.path.dirname(spec.origin or "") if spec else "")
+    if loaders := home and glob.glob(glob.escape(home) + b"/.libs/libOpenCL*"):
+        environment.setdefault(b"CLTICK_LOADER", loaders[0])
+        # It lists the drivers in that folder, and opens them by their bare names.
+        environment[b"PYOPENCL_HOME"] = home
+        folders = home + b"/.libs", environment.get(b"LD_LIBRARY_PATH")
+        environment[b"LD_LIBRARY_PATH"] = b":".join(filter(None, folders))
+    elif os.path.isdir(f"{sys.prefix}/conda-meta"):
+        if os.path.exists(loader := f"{sys.prefix}/lib/libOpenCL.so.1"):
+            environment.setdefault(b"CLTICK_LOADER", os.fsencode(loader))
 
 
 def main() -> None:
@@ -37,5 +40,5 @@ def main() -> None:
         entries = [entry.partition(b"=") for entry in file.read().split(b"\0")]
     environment = {name: value for name, _, value in entries if name}
     if sys.argv[1:2] in (["doctor"], ["tune"]):
-        environment = _own_loader() | environment
+        _use_own_loader(environment)
     os.execve(COMMAND, ["cltick", *sys.argv[1:]], environment)
