@@ -60,6 +60,17 @@ CASES: dict[str, Work] = {
     "put": lambda xp, d: (xp.put(d.target, d.places, d.ints), d.target)[1],
 }
 
+# NumPy's names cannot say these, so only --python-cost runs them.
+GENERAL: dict[str, Work] = {
+    "reduce": lambda xp, d: xp.reduce(d.ints, map="x * k[i] + m", operands={"k": d.small, "m": 3}),
+    "scan": lambda xp, d: xp.scan(d.ints, "max"),
+    "transform": lambda xp, d: xp.transform(d.floats, "x * k", operands={"k": 0.5}),
+    "compact": lambda xp, d: xp.compact(d.ints, "x > k", operands={"k": 3}),
+    "reduce_by_key": lambda xp, d: xp.reduce_by_key(d.small, d.ints),
+    "sort_by_key": lambda xp, d: xp.sort_by_key(d.ints, d.small),
+    "gather": lambda xp, d: xp.gather(d.places, d.ints),
+}
+
 
 def largest(xp: Any, values: Any, k: int) -> Any:
     if xp is cltick:
@@ -166,9 +177,10 @@ def python_cost(queue: cl.CommandQueue, pool: Any, options: Any) -> None:
         return make(at, True)
 
     with mock.patch.multiple("cltick._descriptor", function=hollow, _adopt_event=adopt):
-        for case in options.cases or CASES:
+        cases = CASES | GENERAL
+        for case in options.cases or cases:
             timer = timeit.Timer(
-                functools.partial(CASES[case], cltick, data), timer=time.thread_time
+                functools.partial(cases[case], cltick, data), timer=time.thread_time
             )
             print(f"{case:<16}{min(timer.repeat(50, calls)) / calls * 1e6:8.1f}")
 
@@ -180,8 +192,9 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=0.2, help="for each figure")
     parser.add_argument("--python-cost", action="store_true")
     options = parser.parse_args()
-    if unknown := set(options.cases) - set(CASES):
-        parser.error(f"the cases are {', '.join(CASES)}; not {', '.join(unknown)}")
+    known = CASES | GENERAL if options.python_cost else CASES
+    if unknown := set(options.cases) - set(known):
+        parser.error(f"the cases are {', '.join(known)}; not {', '.join(unknown)}")
     queue = cl.CommandQueue(cl.create_some_context(interactive=False))
     pool = cl.tools.MemoryPool(cl.tools.ImmediateAllocator(queue))
     print(f"{queue.device.name}, PyOpenCL {cl.VERSION_TEXT}, NumPy {np.__version__}")

@@ -9,6 +9,7 @@ from ._library import Error, release_caches
 from ._library import version as __version__
 from ._results import Counted
 from .counting import bincount, count_bins, histogram
+from .distinct import unique
 from .folds import (
     for_each,
     reduce,
@@ -35,7 +36,7 @@ from .reductions import (
     prod,
     sum,
 )
-from .sorting import argsort, searchsorted, sort, top_k, unique
+from .sorting import argsort, searchsorted, sort, top_k
 from .timing import Report, Span, Time, Times, profile, range, spans, times
 
 __all__ = [

@@ -12,7 +12,7 @@ import pyopencl as cl
 from pyopencl.array import Array
 
 from . import _types
-from ._descriptor import Descriptor, idle
+from ._descriptor import Descriptor, Fields, idle
 from ._header import constants
 from ._results import Check, Checked, Counted, Explain
 
@@ -93,11 +93,12 @@ def _is_unfinished_copy(event: cl.Event) -> bool:
 class Call:
     """One call of a public function: where its primitives go, and what they wait for.
 
-    `source` is its first array, and `count` that array's length if only the device knows it.
+    `source` is its first array, with `length` rows, of which only `count` may be in use.
     """
 
     __slots__ = (
         "source",
+        "length",
         "count",
         "is_counted",
         "queue",
@@ -121,19 +122,13 @@ class Call:
         self.checks: list[Check] = []
         self.count, self.is_counted = None if count is None else self.take_whole(count), False
         array: Array = source if type(source) is Array else self.take(source)
-        self.source = array
+        self.source, self.length = array, array.shape[0] if array.shape else 1
         self.queue = array.queue if queue is None else queue
         if self.queue is None:
             raise ValueError("this array has no queue: give queue=")
         self.context = array.context
         self.allocator = allocator or array.allocator
         self.wait_for, self.label = wait_for or (), label
-
-    @property
-    def length(self) -> int:
-        """How many rows the source has."""
-        shape: Shape = self.source.shape
-        return shape[0] if shape else 1
 
     def take(self, source: Source) -> Array:
         """Takes in an array whose items go one to one with the first array's."""
@@ -243,14 +238,17 @@ class Call:
         """A result that is as long as the source."""
         return Counted(array, self.count) if self.is_counted else array
 
-    def run(self, primitive: str, /, only_build: Any = False, **fields: Any) -> None:
+    def run(self, primitive: str, /, **fields: Any) -> None:
+        self.enqueue(primitive, fields)
+
+    def enqueue(self, primitive: str, fields: Fields, only_build: bool = False) -> None:
         """Enqueues a primitive, whose arrays are runs. Fields that are None keep their defaults.
 
         `writes` are the operands that a statement writes, and `retyped` gives arrays other types.
         """
         key: tuple[str, ...] = (primitive,)
         if "operands" in fields:
-            key = (primitive, *(fields["operands"] or ()), *(fields.get("writes") or ()))
+            key = (primitive, *fields["operands"], *(fields.get("writes") or ()))
         if self.label is not None:
             fields["label"] = str(self.label)
         descriptors, waits = idle(*key), [*self.wait_for]

@@ -66,7 +66,8 @@ class Descriptor:
         self.operands = {}
         for operand, name in zip(self.table, operands):
             operand.name, number = text(name), ctypes.c_int64()
-            parts = operand.array, operand.array_limit, number, ctypes.addressof(number)
+            raw = memoryview(number).cast("B")
+            parts = operand.array, operand.array_limit, number, raw, ctypes.addressof(number)
             self.operands[name] = operand, *parts
             desc.operands, desc.operand_count = ctypes.addressof(self.table), len(operands)
         self.blank = bytes(self.memory)
@@ -86,7 +87,7 @@ class Descriptor:
                 waits += value.events
                 if name in self.outputs:
                     written.append(value)
-            elif type(value) is int:
+            elif isinstance(value, int):
                 setattr(desc, name, value)
             elif type(value) is str:
                 setattr(desc, name, text(value))
@@ -98,8 +99,9 @@ class Descriptor:
                     self.operands[each][0].written = True
                 written += value.values()
             elif name == "columns":
-                self._fill_columns(value, waits)
-                written += [output for _, output in value]
+                if value:
+                    self._fill_columns(value, waits)
+                    written += [output for _, output in value]
             else:
                 self._fill_other(name, value, waits)
         return written
@@ -107,7 +109,7 @@ class Descriptor:
     def _fill_operands(self, values: Mapping[str, Any], waits: list[cl.Event]) -> None:
         """Values are packed arrays, NumPy scalars, or Python integers, which become longs."""
         for name, value in values.items():
-            operand, array, array_limit, number, address = self.operands[name]
+            operand, array, array_limit, number, raw, address = self.operands[name]
             if type(value) is int:
                 number.value, operand.value, operand.type = value, address, _I64
             elif isinstance(value, Array):
@@ -115,7 +117,7 @@ class Descriptor:
                 array_limit.bits = value.size | _LIMIT_GIVEN
                 waits += value.events
             else:
-                ctypes.memmove(address, value.tobytes(), value.itemsize)
+                raw[: value.itemsize] = value.data.tobytes()
                 operand.value, operand.type = address, item(value.dtype)[0]
 
     def _fill_columns(self, pairs: list[tuple[Array, Array]], waits: list[cl.Event]) -> None:
@@ -124,8 +126,7 @@ class Descriptor:
             _describe(column.input, source)
             _describe(column.output, target)
             waits += source.events + target.events
-        if pairs:
-            self.desc.columns, self.desc.column_count = ctypes.addressof(columns), len(pairs)
+        self.desc.columns, self.desc.column_count = ctypes.addressof(columns), len(pairs)
 
     def _fill_other(self, name: str, value: Any, waits: list[cl.Event]) -> None:
         if name == "rows":

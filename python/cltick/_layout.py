@@ -93,7 +93,8 @@ def as_words(array: Array, word: Any) -> Array:
 
 def transform(call: Call, output: Array, map: str, **fields: Any) -> Array:
     """Fills `output`, which is a run, with the values of `map`."""
-    call.run("Transform", count=output.size, output=output, map=map, **fields)
+    fields["count"], fields["output"], fields["map"] = output.size, output, map
+    call.enqueue("Transform", fields)
     return output
 
 
@@ -146,6 +147,8 @@ def unordered(call: Call, array: Array) -> Array:
 
 def rows(call: Call, array: Array) -> Array:
     """A run with one item for each index along the first axis."""
+    if array.strides == (array.dtype.itemsize,):
+        return array
     if len(array.shape) < 2:
         return flat(call, array)
     length, *inner = array.shape
@@ -187,9 +190,12 @@ def columns(
     """A result of `length` rows for each array beside the source, and their pairs of runs."""
     if hasattr(others, "events"):
         raise TypeError("columns is a list of arrays, not one array")
-    arrays = [beside(call, other, "each column or array of values") for other in others]
-    results = [call.new((length, *array.shape[1:]), array.dtype) for array in arrays]
-    return results, [(rows(call, old), rows(call, new)) for old, new in zip(arrays, results)]
+    results, pairs = [], []
+    for other in others:
+        array = beside(call, other, "each column or array of values")
+        results.append(call.new((length, *array.shape[1:]), array.dtype))
+        pairs.append((rows(call, array), rows(call, results[-1])))
+    return results, pairs
 
 
 def segments(call: Call, offsets: Array | int, count: Array | None) -> Fields:

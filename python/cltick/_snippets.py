@@ -18,7 +18,7 @@ from ._library import Error
 Op = Literal["sum", "product", "min", "max", "and", "or", "xor"]
 Operands = Mapping[str, Any]
 
-_OPTIONS = tuple(Options.__annotations__)
+_OPTIONS = frozenset(Options.__annotations__)
 # The primitives with snippets whose output has the input's items.
 _MOVES = ("Compact", "Partition", "Unique", "SortBy")
 
@@ -72,18 +72,16 @@ def operator(op: Op, dtype: Any) -> Fields:
 
 def _scalar(call: Call, name: str, value: Any) -> Any:
     """A Python number takes the source's type where that holds it, as in NumPy."""
-    part = _types.component(call.source.dtype)
-    if part is None or part.itemsize < 4:
-        part = np.dtype(np.float32 if part is not None and part.kind == "f" else np.int32)
-    if isinstance(value, (np.generic, np.ndarray)) and not value.shape:
+    if type(value) is not int and isinstance(value, (np.generic, np.ndarray)) and not value.shape:
         return value.astype(_types.real(value.dtype, f"the scalar operand {name}"))
+    integers, is_single = _scalar_types(call.source.dtype)
     if isinstance(value, int):
-        for kind in (part.type if part.kind != "f" else np.int32, np.int64, np.uint64):
-            if value in _range_of(kind):
+        for kind, least, most in integers:
+            if least <= value <= most:
                 return kind(value)
         raise OverflowError(f"operand {name} does not fit 64 bits: {value}")
     if isinstance(value, float):
-        doubles = part != np.float32 and call.queue.device.double_fp_config
+        doubles = not is_single and call.queue.device.double_fp_config
         return np.float64(value) if doubles else np.float32(value)
     raise TypeError(
         f"operand {name} must be a real number or a PyOpenCL array, not {type(value).__name__}"
@@ -91,13 +89,22 @@ def _scalar(call: Call, name: str, value: Any) -> Any:
 
 
 @functools.cache
-def _range_of(kind: Any) -> range:
-    return range(np.iinfo(kind).min, np.iinfo(kind).max + 1)
+def _scalar_types(source: Any) -> tuple[list[tuple[Any, int, int]], bool]:
+    """The types that an int tries in turn, with their bounds; whether a float is a float32."""
+    part = _types.component(source)
+    is_float = part is not None and part.kind == "f"
+    own = np.int32 if part is None or is_float or part.itemsize < 4 else part.type
+    integers = [
+        (kind, np.iinfo(kind).min, np.iinfo(kind).max) for kind in (own, np.int64, np.uint64)
+    ]
+    return integers, is_float and part.itemsize <= 4
 
 
 def start(source: Source, count: Array | None, how: Any) -> tuple[Call, Fields]:
     """Takes the options that every function has out of `how`, and gives the rest."""
-    return Call(source, count, *[how.pop(name, None) for name in _OPTIONS]), how
+    if _OPTIONS.isdisjoint(how):
+        return Call(source, count), how
+    return Call(source, count, **{name: how.pop(name, None) for name in _OPTIONS}), how
 
 
 def code(
@@ -111,42 +118,54 @@ def code(
     writes: Operands | None = None,
 ) -> Fields:
     """The fields that go with snippets. Arrays come packed in C order, and numbers with a type."""
-    for name, array in (writes or {}).items():
-        if name in (operands or ()) or packed(call, call.take_whole(array)) is not array:
-            raise ValueError(f"writes[{name!r}] must be C-contiguous, and have a name of its own")
-    operands = operands and {
-        name: packed(call, call.take_whole(value))
-        if hasattr(value, "events")
-        else _scalar(call, name, value)
-        for name, value in operands.items()
-    }
-    fields = {"operands": operands, "writes": writes, "preamble": preamble, "statement": statement}
+    fields: Fields = {}
+    if operands or writes:
+        typed = fields["operands"] = {}
+        for name, value in (operands or {}).items():
+            is_array = hasattr(value, "events")
+            typed[name] = (
+                packed(call, call.take_whole(value)) if is_array else _scalar(call, name, value)
+            )
+    if writes:
+        fields["writes"] = writes
+        for name, array in writes.items():
+            if name in typed or packed(call, call.take_whole(array)) is not array:
+                raise ValueError(
+                    f"writes[{name!r}] must be C-contiguous, and have a name of its own"
+                )
+    if preamble is not None:
+        fields["preamble"] = preamble
+    if statement is not None:
+        fields["statement"] = statement
     if build_options or item_type or result_type:
         given = {"options": build_options, "item_type": item_type, "result_type": result_type}
         fields["build"] = types["cltick_build"](**{k: text(v) for k, v in given.items() if v})
     return fields
 
 
-def run(call: Call, primitive: str, **fields: Any) -> None:
+def run(call: Call, primitive: str, fields: Fields) -> None:
     """Runs a primitive with `code`. Items of the caller's own types are passed as words."""
-    if fields["statement"] is not None and not hasattr(descriptors[primitive], "statement"):
+    if "statement" in fields and not hasattr(descriptors[primitive], "statement"):
         raise TypeError("this function takes no statement")
-    if build := fields.get("build"):
+    if "build" in fields:
+        build = fields["build"]
         names = ["input"] if build.item_type else []
         if build.result_type or build.item_type and primitive in _MOVES:
             names += ["output", "output_rejected", "total"]
         words = {n: _types.words(fields[n].dtype) for n in names if fields.get(n) is not None}
         fields["retyped"] = fields.pop("retyped", {}) | words
-    call.run(primitive, **fields)
+    call.enqueue(primitive, fields)
 
 
 def default_type(source: Array, op: Op | None, map: str | None, by_rows: bool) -> Any:
     """The source's type, but booleans are counted, and OpenCL C works out small integers as int."""
     dtype = source.dtype
-    if dtype == _types.BOOL and op == "sum":
+    if dtype.itemsize >= 4:
+        return dtype
+    if dtype.kind == "b" and op == "sum":
         return _types.INDEX
     is_scalar = not by_rows or len(source.shape) < 2
-    promoted = map and dtype.kind in "biu" and dtype.itemsize < 4 and is_scalar
+    promoted = map and dtype.kind in "biu" and is_scalar
     return np.dtype(np.int32) if promoted else dtype
 
 
@@ -165,24 +184,25 @@ def _guarded(map: str) -> str:
 
 
 def run_mapped(
-    call: Call, primitive: str, dtype: Any, is_guess: bool, map: str | None, **fields: Any
+    call: Call, primitive: str, dtype: Any, is_guess: bool, map: str | None, fields: Fields
 ) -> None:
     """Runs a primitive whose results are `dtype`. A type that was guessed must hold the map's."""
     if map is None and not _has_own_result(fields):
         map = _types.conversion(call.source.dtype, dtype)
-    elif map and dtype == _types.BOOL:
+    elif map and dtype.kind == "b":
         map = truth(map)
     elif map and is_guess and _may_truncate(dtype, fields):
         try:
-            run(call, primitive, map=_guarded(map), **fields)
-            return
+            fields["map"] = _guarded(map)
+            return run(call, primitive, fields)
         except Error as error:
             if error.code != cl.status_code.BUILD_PROGRAM_FAILURE:
                 raise
         # A map that is wrong in itself is refused here, in its own words.
-        run(call, primitive, only_build=True, map=map, **fields)
+        call.enqueue(primitive, fields | {"map": map}, only_build=True)
         raise TypeError(f"map={map!r} may not fit {dtype}: give the result's type as dtype=")
-    run(call, primitive, map=map, **fields)
+    fields["map"] = map
+    run(call, primitive, fields)
 
 
 def _has_own_result(fields: Fields) -> bool:
@@ -191,7 +211,7 @@ def _has_own_result(fields: Fields) -> bool:
 
 def _may_truncate(dtype: Any, fields: Fields) -> bool:
     """Only integers and their vectors do. Other items are structs, which OpenCL C never converts."""
-    if _has_own_result(fields):
+    if dtype.kind == "f" or _has_own_result(fields):
         return False
     width = _types.item(fields["output"].dtype)[1] if "map_type" not in fields else 1
     return _types.numeric(dtype).kind != "f" and width in (1, 2, 3, 4, 8, 16)

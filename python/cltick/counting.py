@@ -9,7 +9,7 @@ import numpy as np
 from pyopencl.array import Array
 
 from . import _layout, _snippets, _types
-from ._call import Call, Options, Source, Unpack, numpy_call, view
+from ._call import Call, Options, Source, Unpack, numpy_call
 from ._descriptor import Fields
 from ._header import constants
 from ._layout import flat
@@ -18,6 +18,9 @@ from ._snippets import Code
 
 # The room that bincount makes when the caller says nothing of the largest item.
 _USUAL_BINS = 65536
+
+# Among this many even bins, rounding puts a guess off by one at most.
+_GUESSED_BINS = 2**18
 
 # The bins that an item needs. A negative one is known by needing the most.
 _NEGATIVE = 2**63 - 1
@@ -95,51 +98,55 @@ def bincount(
 
 @functools.cache
 def _even_bin(dtype: Any) -> str:
-    """A function that finds a bin as NumPy does: by a guess, which the edges then correct."""
+    """Finds a bin as NumPy does: by a guess, which the edges correct. Without loops it vectorises."""
     name = _types.c_name(dtype)
     return f"""int even_bin({name} x, global const {name} *edges, int bins) {{
-        {name} low = edges[0], high = edges[bins];
-        if (!(x >= low && x <= high)) return -1;
-        int k = clamp(convert_int_sat((x - low) * (bins / (high - low))), 0, bins - 1);
-        while (x < edges[k]) k--;
-        while (k < bins - 1 && x >= edges[k + 1]) k++;
-        return k;
+        {name} low = edges[0], high = edges[bins], unit = high - low < INFINITY ? 1 : 0.5f;
+        {name} place = (x * unit - low * unit) / (high * unit - low * unit) * bins;
+        place = place > 0 ? place : 0;
+        int k = place < bins - 1 ? (int)place : bins - 1;
+        k += ((x >= edges[k + 1]) & (k < bins - 1)) - (x < edges[k]);
+        return (x >= low) & (x <= high) ? k : -1;
     }}"""
+
+
+@functools.cache
+def _edge_fields(real: Any, has_doubles: bool) -> tuple[Fields, Fields]:
+    """Those that find the items' bounds, and those that put even edges between them."""
+    name = _types.c_name(real)
+    bounding = _snippets.operator("max", real) | {"map": f"(result_t)(-({name})x, ({name})x)"}
+    bounding["retyped"] = {"output": (_types.item(real)[0], 2)}
+    # OpenCL rounds a quotient of floats loosely, and one of doubles exactly.
+    exact = "double" if has_doubles else "float"
+    preamble = f"""{name} edge(ulong k, ulong bins, global const {name} *bounds) {{
+        {name} low = -bounds[0], high = bounds[1];
+        if (low > high) low = 0, high = 1;
+        if (low == high) low -= 0.5f, high += 0.5f;
+        return k == bins ? high : k * ({name})(({exact})(high - low) / bins) + low;
+    }}"""
+    check = "if (i && !(edge(i - 1, bins, bounds) < edge(i, bins, bounds))) *alarm = ticket;"
+    return bounding, {"map": "edge(i, bins, bounds)", "statement": check, "preamble": preamble}
+
+
+def _explain_edges(_: int | None) -> ValueError:
+    return ValueError("the items are not all finite, or too close for so many bins: give a range")
 
 
 def _edges_of_items(call: Call, items: Array, bins: int, dtype: Any) -> Array:
     """NumPy's even edges from the least item to the greatest, which only the device knows."""
     real = np.promote_types(dtype, np.float32)
-    name = _types.c_name(real)
+    bounding, dividing = _edge_fields(real, bool(call.queue.device.double_fp_config))
     bounds = call.temporary((2,), real)
     call.run(
-        "Reduce",
-        count=items.size,
-        device_count=call.count,
-        input=items,
-        output=view(bounds, (), (), np.dtype((real, (2,)))),
-        map=f"(result_t)(-({name})x, ({name})x)",
-        **_snippets.operator("max", real),
+        "Reduce", count=items.size, device_count=call.count, input=items, output=bounds, **bounding
     )
-    alarm, ticket = call.alarm(
-        lambda _: ValueError("the items are not all finite: give histogram a range")
-    )
-    # OpenCL rounds a quotient of floats loosely, and one of doubles exactly.
-    exact = "double" if call.queue.device.double_fp_config else "float"
-    preamble = f"""{name} edge(ulong k, ulong bins, {name} low, {name} high) {{
-        if (low > high) low = 0, high = 1;
-        if (low == high) low -= 0.5f, high += 0.5f;
-        return k == bins ? high : k * ({name})(({exact})(high - low) / bins) + low;
-    }}"""
-    return _layout.transform(
-        call,
-        call.new((bins + 1,), dtype),
-        "edge(i, bins, -bounds[0], bounds[1])",
-        statement="if (!i && !(bounds[0] < INFINITY && bounds[1] < INFINITY)) *alarm = ticket;",
-        operands={"bounds": bounds, "bins": bins, "ticket": ticket},
-        writes={"alarm": alarm},
-        preamble=preamble,
-    )
+    alarm, ticket = call.alarm(_explain_edges)
+    edges, operands = call.new((bins + 1,), dtype), {
+        "bounds": bounds,
+        "bins": bins,
+        "ticket": ticket,
+    }
+    return _layout.transform(call, edges, operands=operands, writes={"alarm": alarm}, **dividing)
 
 
 @functools.lru_cache(64, typed=True)
@@ -161,7 +168,11 @@ def _edges(call: Call, items: Array, bins: Any, range: tuple[float, float] | Non
     bins = operator.index(bins)
     if range is None:
         return _edges_of_items(call, items, bins, _even_edges(dtype, bins).dtype)
-    return call.upload(_even_edges(dtype, bins, *range))
+    low, high = range
+    if hasattr(low, "events") or hasattr(high, "events"):
+        raise TypeError("range is two numbers on the host: use their get(), or leave it out")
+    low, high = (end[()] if isinstance(end, np.ndarray) else end for end in range)
+    return call.upload(_even_edges(dtype, bins, low, high))
 
 
 def histogram(
@@ -189,7 +200,7 @@ def histogram(
     counts = call.temporary(shape, kind) if density else call.new(shape, kind, out)
     bounds = _layout.packed(call, _layout.converted(call, edges, dtype))
     fields: Fields
-    if isinstance(bins, int) and dtype.itemsize >= 4:
+    if isinstance(bins, (int, np.integer)) and counts.size <= _GUESSED_BINS and dtype.itemsize >= 4:
         fields = {"map": "even_bin(x, edges, bins)", "preamble": _even_bin(dtype)}
         fields |= {"operands": {"edges": bounds, "bins": counts.size}, "map_type": _I32}
     else:
@@ -265,5 +276,5 @@ def count_bins(
     counts = fields["output"] = call.new((int(bins),), kind, out)
     fields |= {"count": call.length, "device_count": call.count, "bin_count": int(bins)}
     fields |= {"input": _layout.rows(call, call.source), "closed": bool(closed)}
-    _snippets.run_mapped(call, "Histogram", dtype, is_guess, map, **fields)
+    _snippets.run_mapped(call, "Histogram", dtype, is_guess, map, fields)
     return counts

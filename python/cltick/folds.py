@@ -60,7 +60,8 @@ def _fold(
         raise ValueError("give either op, or both combine and identity")
     elif op:
         fields |= _snippets.operator(op, dtype)
-    fields |= _snippets.code(call, **code)
+    if code:
+        fields |= _snippets.code(call, **code)
     # A type of the caller's own stands for a whole row.
     inner = () if code.get("result_type") and not is_guess else source.shape[1:]
     result = call.new((length, *inner) if isinstance(length, int) else length, dtype, out)
@@ -68,7 +69,7 @@ def _fold(
         fields["initial"] = np.full(inner, np.array(fields["initial"], dtype))
     fields["input"] = rows(call, source) if by_rows else _layout.packed(call, source)
     fields["output"] = rows(call, result) if by_rows else result
-    _snippets.run_mapped(call, primitive, dtype, is_guess, map, **fields)
+    _snippets.run_mapped(call, primitive, dtype, is_guess, map, fields)
     return result
 
 
@@ -274,4 +275,4 @@ def for_each(
     call, rest = start(source, count, how)
     fields = _snippets.code(call, statement=statement, writes=writes, **rest)
     fields["input"] = rows(call, call.source)
-    _snippets.run(call, "Transform", count=call.length, device_count=call.count, **fields)
+    _snippets.run(call, "Transform", fields | {"count": call.length, "device_count": call.count})

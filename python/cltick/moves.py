@@ -32,7 +32,9 @@ def _choice(call: Call, keep: str | Source, bits: bool, how: Any) -> Fields:
         flags = fields["mask"] = _layout.mask(call, call.take(keep))
         if flags.size != call.length:
             raise ValueError(f"the mask has {flags.size} items, and the source {call.length}")
-    return fields | {"input": rows(call, call.source)}
+    fields["input"] = rows(call, call.source)
+    fields["count"], fields["device_count"] = call.length, call.count
+    return fields
 
 
 def _keep(
@@ -45,15 +47,17 @@ def _keep(
     out: Array | None,
 ) -> Any:
     """The kept items, or a tuple of them, each column's and their indices."""
-    room = call.length if room is None else room
-    fields["output_limit"] = limit(room)
+    if room is None:
+        room = call.length
+    else:
+        fields["output_limit"] = limit(room)
     others, fields["columns"] = _layout.columns(call, columns, room)
     kept, found = call.new((room, *call.source.shape[1:]), call.source.dtype, out), call.new_count()
     if return_index:
         fields["output_indices"] = call.new((room,), _types.INDEX)
         others.append(fields["output_indices"])
-    fields |= {"count": call.length, "device_count": call.count, "output_count": found}
-    _snippets.run(call, primitive, output=rows(call, kept), **fields)
+    fields["output"], fields["output_count"] = rows(call, kept), found
+    _snippets.run(call, primitive, fields)
     if others:
         return tuple(Counted(each, found) for each in (kept, *others))
     return Compacted(kept, found)
@@ -99,6 +103,7 @@ def unique_consecutive(
     """
     call, rest = _snippets.start(source, count, how)
     fields = _snippets.code(call, **rest) | {"input": _layout.keys(call, source)}
+    fields["count"], fields["device_count"] = call.length, call.count
     return _keep(call, "Unique", fields, columns, return_index, room, out)
 
 
@@ -128,8 +133,8 @@ def partition(
     parted, found = call.new(shape, dtype, out), call.new_count()
     if rejected is not None:
         fields["output_rejected"] = rows(call, call.new(shape, dtype, rejected))
-    fields |= {"count": call.length, "device_count": call.count, "output_count": found}
-    _snippets.run(call, "Partition", output=rows(call, parted), **fields)
+    fields["output"], fields["output_count"] = rows(call, parted), found
+    _snippets.run(call, "Partition", fields)
     first = call.like_source(parted) if rejected is None else Counted(parted, found)
     return first, *map(call.like_source, others), found
 
@@ -156,7 +161,7 @@ def mask(
     else:
         dtype = _types.BOOL if out is None else out.dtype
         holds = fields["output"] = call.new((call.length,), dtype, out)
-    _snippets.run(call, "Mask", count=call.length, device_count=call.count, **fields)
+    _snippets.run(call, "Mask", fields)
     return holds if bits else call.like_source(holds)
 
 
@@ -177,7 +182,7 @@ def find(
     call, rest = _snippets.start(source, count, how)
     fields = _choice(call, keep, bits, rest)
     index = fields["output_index"] = call.new((), _types.INDEX, out)
-    _snippets.run(call, "Find", count=call.length, device_count=call.count, **fields)
+    _snippets.run(call, "Find", fields)
     return index
 
 

@@ -64,14 +64,14 @@ def sort_by_key(
     dtype = _types.real(
         out.dtype if dtype is None and out is not None else np.dtype(dtype), "sorting"
     )
-    moved, fields["columns"] = _layout.columns(call, values[1:], call.length)
     results = _companions(call, fields, call.length, values[0] if values else None, return_index)
-    results[1:1] = moved
+    if len(values) > 1:
+        results[1:1], fields["columns"] = _layout.columns(call, values[1:], call.length)
     ordered = call.new((call.length,), dtype, out)
     fields |= {"count": call.length, "device_count": call.count, "descending": bool(descending)}
     fields |= {"input": rows(call, call.source), "output": ordered}
-    _snippets.run_mapped(call, "Sort", dtype, is_guess, map, **fields)
-    return tuple(call.like_source(each) for each in (ordered, *results))
+    _snippets.run_mapped(call, "Sort", dtype, is_guess, map, fields)
+    return call.like_source(ordered), *[call.like_source(each) for each in results]
 
 
 def sort_by(
@@ -96,7 +96,7 @@ def sort_by(
     others = _companions(call, fields, call.length, values, return_index)
     ordered = call.new(call.source.shape, call.source.dtype, out)
     fields |= {"input": rows(call, call.source), "output": rows(call, ordered), "less": less}
-    _snippets.run(call, "SortBy", count=call.length, device_count=call.count, **fields)
+    _snippets.run(call, "SortBy", fields | {"count": call.length, "device_count": call.count})
     results = tuple(call.like_source(each) for each in (ordered, *others))
     return results if others else results[0]
 

@@ -96,69 +96,13 @@ def argsort(
     )
 
 
-def unique(
-    ar: Source,
-    return_index: bool = False,
-    return_inverse: bool = False,
-    return_counts: bool = False,
-    *,
-    out: Array | None = None,
-    **options: Unpack[Options],
-) -> Any:
-    """The distinct items in order; on request their first indices, the inverse and their counts.
-
-    >>> [part.get().tolist() for part in cltick.unique(a, return_counts=True)]
-    [[1, 3, 4, 5], [2, 1, 1, 1]]
-    """
-    call = numpy_call(ar, options)
-    a = call.source
-    size, shape, count = a.size, (a.size,), call.count
-    ordered = call.temporary(shape, _types.real(a.dtype, "unique"))
-    order = call.temporary(shape, _types.INDEX) if return_index or return_inverse else None
-    items = flat(call, a)
-    call.run(
-        "Sort", count=size, device_count=count, input=items, output=ordered, output_indices=order
-    )
-
-    values, found = call.new(shape, a.dtype, out), call.new_count()
-    counts = call.new(shape, _types.INDEX) if return_counts else None
-    call.run(
-        "Unique" if counts is None else "RunLength",
-        count=size,
-        device_count=count,
-        input=ordered,
-        output=values,
-        output_lengths=counts,
-        output_count=found,
-    )
-    results: list[Source] = [Counted(values, found)]
-
-    if order is not None:
-        firsts, inverse = call.new(shape, _types.INDEX), call.new(a.shape, _types.INDEX)
-        call.run(
-            "Unique",
-            count=size,
-            device_count=count,
-            input=ordered,
-            statement="if (after > before) firsts[before] = order[i]; inverse[order[i]] = after - 1;",
-            operands={"order": order},
-            writes={"firsts": firsts, "inverse": inverse},
-        )
-        if return_index:
-            results.append(Counted(firsts, found))
-        if return_inverse:
-            results.append(call.like_source(inverse))
-    if counts is not None:
-        results.append(Counted(counts, found))
-    return tuple(results) if len(results) > 1 else results[0]
-
-
 def top_k(
     a: Source,
     k: int,
     *,
     axis: int | None = -1,
     mode: Literal["largest", "smallest"] = "largest",
+    out: tuple[Array | None, Array | None] | None = None,
     **options: Unpack[Options],
 ) -> tuple[Source, Source]:
     """The `k` largest or smallest items along `axis`, in order, and their indices.
@@ -177,7 +121,10 @@ def top_k(
     if k < 0 or k > shape[axis]:
         raise ValueError(f"k must be from 0 to {shape[axis]}, not {k}")
     shape = (*shape[:axis], k, *shape[axis + 1 :])
-    values, indices = call.new(shape, items.dtype), call.new(shape, _types.INDEX)
+    out = (None, None) if out is None else out
+    if not isinstance(out, tuple) or len(out) != 2:
+        raise TypeError("out is a pair of arrays, for the values and the indices")
+    values, indices = call.new(shape, items.dtype, out[0]), call.new(shape, _types.INDEX, out[1])
     call.run(
         "TopKRows" if len(shape) > 1 else "TopK",
         input=flat(call, items),

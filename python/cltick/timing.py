@@ -83,6 +83,8 @@ def _check_timed(queue: cl.CommandQueue) -> None:
 
 
 def _finished(subject: Any) -> cl.Event:
+    if isinstance(subject, (tuple, list)) and subject and hasattr(subject[0], "events"):
+        subject = subject[0]
     if not isinstance(subject, cl.Event):
         if not getattr(subject, "events", None):
             raise ValueError("give an event, a closed range, or a result that still has its events")

@@ -63,6 +63,23 @@ class Sorting(unittest.TestCase):
         for result, part in zip(cltick.unique(array, True, True, True), expected, strict=True):
             same(result, part)
 
+    @given(views("f4", min_dims=2), st.data())
+    def test_unique_slices(self, pair, data):
+        host, array = pair
+        axis = data.draw(st.integers(-1, host.ndim - 1))
+        values, firsts, inverse, counts = np.unique(host, True, True, True, axis)
+        expected = values, firsts, inverse.ravel(), counts
+        for result, part in zip(
+            cltick.unique(array, True, True, True, axis), expected, strict=True
+        ):
+            same(result, part)
+
+    def test_top_k_fills_a_pair(self):
+        out = device([0, 0], "i4"), device([0, 0], "i8")
+        cltick.top_k(device([5, 9, 7], "i4"), 2, out=out)
+        same(out[0], np.int32([9, 7]))
+        same(out[1], np.int64([1, 2]))
+
     @given(views("i4", min_dims=1), st.data())
     def test_top_k(self, pair, data):
         host, array = pair
@@ -116,9 +133,17 @@ class Counting(unittest.TestCase):
         for result, part in zip(cltick.histogram(pair[1], bins, range, density), expected):
             same(result, part)
 
-    def test_histogram_needs_finite_items_or_a_range(self):
-        counts, _ = cltick.histogram(device([1, np.nan], "f4"))
-        self.assertRaisesRegex(ValueError, "finite", counts.get)
+    def test_histogram_needs_items_that_its_bins_can_divide(self):
+        for items in [1, np.nan], [1, np.inf], [np.inf], [1e6, 1e6 + 0.25]:
+            counts, _ = cltick.histogram(device(items, "f4"))
+            self.assertRaisesRegex(ValueError, "finite, or too close", counts.get)
+
+    def test_histogram_of_items_beside_its_edges(self):
+        for bins, range in (1000, (-1.3, 2.1)), (7, (1e6, 1e6 + 0.5)), (9, (-3e38, 3e38)):
+            edges = cltick.histogram(device([0], "f4"), bins, range)[1].get()
+            items = np.float32([np.nextafter(edges, -np.inf), edges, np.nextafter(edges, np.inf)])
+            with np.errstate(all="ignore"):
+                same(cltick.histogram(device(items), bins, range)[0], np.histogram(items, edges)[0])
 
     def test_weights(self):
         items, weights = np.int32([2, 0, 2, 5]), np.float64([0.5, 1, 4, -2])
