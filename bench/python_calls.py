@@ -117,11 +117,12 @@ def pyopencl_cases(context: cl.Context) -> dict[str, Work]:
 def wall_time(work: Callable[[], Any], finish: Callable[[], Any], seconds: float) -> float:
     """A call that takes longer than `seconds` is timed once."""
     samples: list[float] = []
-    while sum(samples) < seconds:
+    while seconds > 0:
         start = time.perf_counter()
         result = work()
         finish()
         samples.append(time.perf_counter() - start)
+        seconds -= samples[-1]
         del result
     return statistics.median(samples) * 1e6
 
