@@ -301,9 +301,8 @@ LONG_FUNCTION uint64_t height_at(const struct source *source, uint64_t i)
 
 SHARED_FUNCTION uint64_t value_at(const struct source *source, uint64_t i)
 {
-    if (source->mask_of_width)
-        return height_at(source, i * source->mask_of_width) < source->cut;
-    return source->low + height_at(source, i);
+    uint64_t height = height_at(source, source->mask_of_width ? i * source->mask_of_width : i);
+    return source->mask_of_width ? height < source->cut : source->low + height;
 }
 
 /* The bits that hold a whole number in the view's type. */
