@@ -1,5 +1,5 @@
-/* Programs and kernels matter only to a recording: builds take time, and names need telling apart.
- */
+/* Programs and kernels. They are hooked only for a recording, which times builds and tells apart
+ * kernels that share a name. */
 #include "icd/hooks.h"
 #include "runtime/recorder/recorder.h"
 

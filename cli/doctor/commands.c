@@ -150,7 +150,7 @@ static enum verdict judge_alone(const cl_ulong times[TIMES])
     return times[QUEUED] == 0 ? NO_QUEUED : TRUE;
 }
 
-/* A wrong QUEUED or SUBMIT does not matter for that. */
+/* Only its START and END are compared with the command's. */
 static bool can_be_neighbour(const cl_ulong times[TIMES])
 {
     return times[START] >= MICROSECOND && times[START] <= times[END];

@@ -1,6 +1,7 @@
 /* Measures a device's clock and speed, with cltick's times. */
 #include "cli/doctor/examine.h"
 #include "cli/doctor/isolate.h"
+#include "runtime/divisor.h"
 
 #include <stdlib.h>
 
@@ -21,16 +22,6 @@ static cl_ulong median(cl_ulong *values, size_t count)
     return values[count / 2];
 }
 
-static cl_ulong common_divisor(cl_ulong a, cl_ulong b)
-{
-    while (b) {
-        cl_ulong rest = a % b;
-        a = b;
-        b = rest;
-    }
-    return a;
-}
-
 static bool launch_empty(const struct rig *rig, cl_ulong times[TIMES])
 {
     cl_event event = NULL;
@@ -38,7 +29,7 @@ static bool launch_empty(const struct rig *rig, cl_ulong times[TIMES])
     return rig_take_times(rig, event, times);
 }
 
-/* The step of which every difference between the device's stamps is a multiple. */
+/* The largest step that divides every difference between the device's stamps. */
 static json_t *real_resolution(const struct rig *rig)
 {
     cl_ulong step = 0;

@@ -80,16 +80,12 @@ static void build_kernels(struct rig *rig)
     rig_check(status, "creating a program");
     rig_check(rig->cl.clBuildProgram(program, 1, &rig->device, "", NULL, NULL),
               "building a program");
-
-    const char *const names[] = {"spin", "empty"};
-    cl_kernel *const kernels[] = {&rig->spin, &rig->empty};
-    for (size_t i = 0; i < 2; i++) {
-        *kernels[i] = rig->cl.clCreateKernel(program, names[i], &status);
-        rig_check(status, "creating a kernel");
-        if (kernels[i] != &rig->empty)
-            rig_check(rig->cl.clSetKernelArg(*kernels[i], 0, sizeof(cl_mem), &rig->buffers[0]),
-                      "setting an argument");
-    }
+    rig->empty = rig->cl.clCreateKernel(program, "empty", &status);
+    rig_check(status, "creating a kernel");
+    rig->spin = rig->cl.clCreateKernel(program, "spin", &status);
+    rig_check(status, "creating a kernel");
+    rig_check(rig->cl.clSetKernelArg(rig->spin, 0, sizeof(cl_mem), &rig->buffers[0]),
+              "setting an argument");
 }
 
 static cl_ulong time_spin(const struct rig *rig)

@@ -36,8 +36,10 @@ void rig_load(struct rig *rig, const char *library_path);
 /* Gives how many devices all platforms have, and selects the one of that number if it exists. */
 size_t rig_select(struct rig *rig, size_t number, cl_uint *platform_count);
 
-/* For the selected device, make only a context and a queue; and all the rest. */
+/* Makes a context and a queue for the selected device. */
 void rig_open_queue(struct rig *rig, cl_command_queue_properties queue_properties);
+
+/* The same with profiling, and also the buffers and kernels. */
 void rig_open(struct rig *rig);
 
 /* Ends the examination with {"error": ...} unless `status` is CL_SUCCESS. */

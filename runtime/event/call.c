@@ -5,8 +5,6 @@
 #include "runtime/event/doorless.h"
 #include "runtime/event/resolve.h"
 #include "runtime/event/submit.h"
-#include "runtime/time/completion.h"
-#include "runtime/time/user_events.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -57,7 +55,7 @@ cl_int call_wait(cl_event event)
     cl_int status = completion_wait(1, &event);
     if (status == CL_SUCCESS && has_failed(event))
         status = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
-    /* The thread that cancels it may not be done with it. */
+    /* PoCL may still be cancelling it on another thread, and aborts if nobody holds it then. */
     if (status != CL_SUCCESS && driver.clRetainEvent(event) == CL_SUCCESS)
         (void)user_events_park(event);
     return status;
@@ -174,7 +172,8 @@ static cl_int launch_step(struct run *run, cl_uint index)
     launch.wait_list = run->wait_list;
     launch.event = needs_event ? &event : NULL;
     launch.record = NULL;
-    /* Nothing else: Intel's CPU runtime crashes when two events of a kernel's wait list fail. */
+    /* A later step waits only for the one before it, since Intel's CPU runtime crashes when two
+     * events of a kernel's wait list fail. */
     if (chains && index > 0) {
         launch.wait_count = 1;
         launch.wait_list = &run->event;

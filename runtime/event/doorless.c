@@ -80,8 +80,8 @@ static cl_command_queue find_twin(const struct queue *queue, cl_int *status)
                                               status);
 }
 
-/* A wait for the marker flushes only the twin, and clFinish on the queue has to cover the marker.
- */
+/* The queue is flushed, since a wait for the marker flushes only the twin. A second marker, back on
+ * the queue, makes a clFinish there wait for the first. */
 static cl_int enqueue_on_twin(const struct queue *queue, struct entry *entry)
 {
     cl_int status = completion_flush(queue->handle);

@@ -23,7 +23,7 @@ struct launch {
     struct event_record *record;
 
     struct queue *queue;
-    /* The rest is set only if this is. */
+    /* The fields after this one are set only if it is true. */
     bool is_slow;
     bool is_ordered;
     bool is_split;

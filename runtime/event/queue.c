@@ -85,8 +85,7 @@ bool queue_track(struct queue *queue)
     queue_update_interception(queue);
     queue->program_references = 1;
     tables_lock();
-    /* The handle is already listed if an earlier queue with it was released behind cltick's back.
-     */
+    /* The handle is already listed if an earlier queue with it was released past the door. */
     struct queue_slot *slot = find_slot(queue->handle, queue->handle);
     if (!slot)
         slot = find_slot(queue->handle, NULL);

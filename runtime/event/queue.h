@@ -46,8 +46,8 @@ struct queue {
     os_mutex range_lock;
     _Atomic(struct range *) innermost_range;
 
-    /* Guarded by the tables' lock. Records that need a first sight of their completion are numbered
-     * and listed, oldest first. */
+    /* Guarded by the tables' lock. Records whose completion has yet to be noted are numbered and
+     * listed in `unseen`, oldest first. */
     size_t program_references;
     _Atomic uint64_t last_number;
     struct event_record *unseen;

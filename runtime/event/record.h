@@ -77,8 +77,7 @@ void record_release(struct event_record *record);
 /* Releases the members of a set that no record has taken over, and frees it. */
 void record_release_set(struct span_set *set);
 
-/* Makes a final outcome the record's, unless another thread came first. Gives the one that holds.
- */
+/* Stores a final outcome, unless another thread came first. Gives the one that holds. */
 static inline enum outcome record_settle(struct event_record *record, enum outcome outcome,
                                          const struct times *times)
 {

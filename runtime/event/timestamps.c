@@ -4,7 +4,6 @@
 #include "runtime/error.h"
 #include "runtime/event/launch.h"
 #include "runtime/event/resolve.h"
-#include "runtime/time/completion.h"
 
 #include <stdlib.h>
 #include <utlist.h>

@@ -23,8 +23,7 @@ enum {
     LEAST_HANDED_OVER = 32,
     MOST_HANDED_OVER = 4096,
     TIMER_NS = 20 * 1000 * 1000,
-    /* How many periods of the timer another thread's collection may stall before it is given up on.
-     */
+    /* Another thread's collection is given up on when it stalls for this many timer periods. */
     PATIENCE = 50
 };
 

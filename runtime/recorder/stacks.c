@@ -20,9 +20,8 @@ enum {
     MAX_MARKS = 24,
     /* Past this many callers, marks make no more. */
     MAX_MARKED_CALLERS = 1 << 12,
-    /* The longest interval is a part of the calls so far: a smaller part after stacks have
-     * differed.
-     */
+    /* The longest interval is the calls so far divided by one of these: by the second, if stacks
+     * have lately differed. */
     STEADY_DIVISOR = 2,
     VARIED_DIVISOR = 32,
     SAMPLES_OF_DOUBT = 20,

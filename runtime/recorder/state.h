@@ -257,13 +257,14 @@ static inline void recorder_entry_returned(struct recorder_entry *entry, enum tr
 
 #define EVERY_ENTRY SIZE_MAX
 
-/* One collection: fills in the records of commands that have ended. On an out-of-order queue it
- * gives up after `misses` pending ones, and goes on from there next time, so that its cost does not
- * grow with the backlog. Only one thread at a time may call it, without the lock. */
+/* Only one thread at a time may call the next two, and without the lock. */
+
+/* One collection: fills in the records of commands that have ended, and gives how many of those
+ * still hold an event. On an out-of-order queue it gives up after `misses` pending ones, and goes
+ * on from there next time, so that its cost does not grow with the backlog. */
 size_t recorder_settle(size_t misses);
 
-/* The same holds for this, which lets go of the events of all that were settled. The function above
- * gives their number. */
+/* Lets go of those events. */
 void recorder_release_spent(void);
 
 /* ---- collector.c ----------------------------------------------------------------------------- */

@@ -25,7 +25,7 @@ struct work {
     void *host;
 };
 
-/* Each needs one try that shows it. A busy device or host can only keep it from being shown. */
+/* One try that shows a finding is enough. A busy device or host can hide one, but not fake it. */
 struct findings {
     bool clock_runs;
     bool length_is_true;
@@ -166,8 +166,8 @@ static void CL_CALLBACK note_arrival(cl_event event, cl_int status, void *data)
 }
 
 /* The callbacks of three equal writes come spread out if they are prompt, and together if the
- * driver holds them back to the end of a batch. Gives how unevenly prompt ones came, or leaves 0.
- */
+ * driver holds them back to the end of a batch. For prompt ones, `error_ns` gets how late
+ * and uneven they were. */
 static cl_int try_callbacks(const struct probe *probe, const struct work *write, cl_ulong *error_ns)
 {
     struct arrivals *arrivals = calloc(1, sizeof *arrivals);
@@ -194,8 +194,7 @@ static cl_int try_callbacks(const struct probe *probe, const struct work *write,
     cl_ulong last = arrivals->at[TRIAL_COMMANDS - 1];
     cl_ulong middle = arrivals->at[0] / 2 + last / 2;
     if (time_minus(last, arrivals->at[0]) > (ended - began) / 3 && arrivals->at[0] < ended)
-        *error_ns = 1 + time_minus(last, ended) + time_max(middle, arrivals->at[1]) -
-                    time_min(middle, arrivals->at[1]);
+        *error_ns = 1 + time_minus(last, ended) + time_distance(middle, arrivals->at[1]);
     release_events(events);
     let_go(arrivals);
     return status;
@@ -236,7 +235,7 @@ cl_int calibration_run(const struct probe *probe)
     cl_int status = try_rate(probe);
     if (status == CL_SUCCESS)
         status = try_kind(probe, &write, &writes);
-    /* A build is slow, and needless if the driver admits to what the writes showed. */
+    /* A build is slow. It is needless if the writes showed no clock and the driver claims none. */
     if (status == CL_SUCCESS && (writes.clock_runs || !probe->device->claims_no_clock))
         status = try_kernels(probe, &kernels);
     if (status == CL_SUCCESS && !writes.clock_runs && !kernels.clock_runs)

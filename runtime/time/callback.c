@@ -59,8 +59,8 @@ static void CL_CALLBACK run(cl_event event, cl_int status, void *data)
 cl_int callback_register(cl_event event, cl_int moment, event_callback function, void *user_data)
 {
     struct event_record *record = function && moment == CL_COMPLETE ? record_find(event) : NULL;
-    /* An untimed command of a driver that cannot be asked could fail unnoticed, and so hold on for
-     * good. */
+    /* Where the status cannot be queried, an untimed command could fail unnoticed, and our wrapper
+     * would then hold its record for good. */
     if (!record ||
         ((record->device->quirks & QUIRK_STATUS_DEADLOCKS) && !(record->method & METHOD_HOST)))
         return driver.clSetEventCallback(event, moment, function, user_data);

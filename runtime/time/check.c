@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 #define CLOCK_TOLERANCE_NS (200 * MICROSECOND)
-/* pocl-cuda had started by then, at the earliest. */
+/* pocl-cuda is taken to have started at most this long before cltick met the device. */
 #define DRIVER_START_NS (10 * SECOND)
 enum { FLOAT_BITS = 23, TRIALS = 4 };
 
@@ -18,7 +18,7 @@ struct origin {
     struct lifetime life;
 };
 
-/* An event need not keep its context alive, so only that of a live queue will do. */
+/* An event need not keep its context alive, so the probe borrows that of a live queue. */
 static void start_probe(struct timed_device *device, enum probe_job job)
 {
     struct context_device target;
@@ -33,6 +33,7 @@ static void calibrate(struct timed_device *device)
         start_probe(device, PROBE_CALIBRATE);
 }
 
+/* A driver that defers enqueues stamps QUEUED late. Repairing that takes a reading of its clock. */
 static void prepare_for_deferrals(struct timed_device *device)
 {
     if (device->trust == TRUST_MEASURED && (device->quirks & QUIRK_DEFERS_ENQUEUES) &&
@@ -252,7 +253,7 @@ enum outcome check_times(const struct event_record *record, struct evidence *evi
         distrust(record);
     if (repair == REPAIR_IMPOSSIBLE)
         return OUTCOME_UNTIMED;
-    /* Nothing but its lead could have shown that a plausible time is stale. */
+    /* Its lead is missing, so a plausible time may yet be an earlier command's. */
     if (!is_work && (record->method & METHOD_LEAD) && !evidence->lead)
         widen(times, evidence->window_ns);
 

@@ -25,7 +25,7 @@ bool check_finds_no_clock(const struct event_record *record, const struct times 
  * command shows a wrong rate best. */
 void check_counts(const struct event_record *record, struct times *times);
 
-/* Then this. For OUTCOME_TIMED it leaves five times that are true within their bounds. */
+/* Compares them with the evidence. With OUTCOME_TIMED, all five are true within their bounds. */
 enum outcome check_times(const struct event_record *record, struct evidence *evidence,
                          bool trail_is_pending, struct times *times);
 

@@ -50,9 +50,10 @@ bool clock_convert_roughly(struct clock *clock, cl_ulong device_ns, struct estim
  * correlation's error, and at most 5 ms. */
 bool clock_tell(struct clock *clock, cl_ulong *device_ns, cl_ulong *host_ns);
 
-/* As in counter.h. The first gives the relative error of the scale, or 0 if there is none. */
+/* counter_correct, under the lock. Gives the scale's relative error, or 0 if there is no scale. */
 double clock_correct(struct clock *clock, struct lifetime life, bool learns, struct times *times);
-/* `times` may be NULL. Gives the device's time at the enqueue. */
+
+/* Gives the device's time at the enqueue, after counter_add_offset if `times` is not NULL. */
 struct estimate clock_locate(struct clock *clock, struct lifetime life, const struct times *times);
 
 #endif

@@ -109,14 +109,6 @@ void completion_expect(struct event_record *record)
         expect_callback(record);
 }
 
-static void note_finished(struct queue *queue, uint64_t horizon)
-{
-    cl_ulong now = host_now();
-    tables_lock();
-    note_drained(queue, horizon, now);
-    tables_unlock();
-}
-
 cl_int completion_flush(cl_command_queue handle)
 {
     activity_enter(&completion_flushes);
@@ -142,10 +134,8 @@ __attribute__((noinline)) static cl_int finish_and_note(struct queue *queue)
     queue_retain(queue);
     activity_enter(&completion_flushes);
     cl_int status = driver.clFinish(handle);
-    /* The driver's placeholders can be had before a command has run, but true times cannot. A
-     * program that flushes, finishes and asks for them needs this wait to be real. The marker goes
-     * in a batch of its own, which runs only when every earlier command has been marked complete.
-     */
+    /* This driver's clFinish returns early after a clFlush, and the commands would have no times
+     * yet. A marker in a batch of its own runs only when they are all complete. */
     if (status == CL_SUCCESS && (queue->device->quirks & QUIRK_FINISH_SKIPS_FLUSHED)) {
         cl_event marker = NULL;
         status = driver.clEnqueueMarkerWithWaitList(handle, 0, NULL, &marker);
@@ -155,8 +145,12 @@ __attribute__((noinline)) static cl_int finish_and_note(struct queue *queue)
         }
     }
     activity_leave(&completion_flushes);
-    if (status == CL_SUCCESS && horizon && (queue->out_of_order || ends_in_order(queue)))
-        note_finished(queue, horizon);
+    if (status == CL_SUCCESS && horizon && (queue->out_of_order || ends_in_order(queue))) {
+        cl_ulong now = host_now();
+        tables_lock();
+        note_drained(queue, horizon, now);
+        tables_unlock();
+    }
     queue_release(queue);
     return status;
 }
@@ -179,7 +173,7 @@ void completion_note_over(cl_uint count, const cl_event *events, bool all_ran)
     tables_lock();
     for (cl_uint i = 0; i < count; i++) {
         struct event_record *record = record_find_locked(events[i]);
-        /* Other drivers may return at the first failure that they meet. */
+        /* A wait that fails has waited for all only on rusticl. Other drivers return at once. */
         if (record && record->method &&
             (all_ran || (record->device->quirks & (QUIRK_STATUS_DEADLOCKS | QUIRK_QUERIES_BLOCK))))
             note_over(record, now);

@@ -33,7 +33,7 @@ bool correlation_has_jumped(const struct correlation *correlation, const struct 
            magnitude(device - host) > host * JUMP + (double)(last->error_ns + next->error_ns);
 }
 
-/* Drops the anchor whose neighbours are closest together for its age. */
+/* Drops the anchor that leaves the smallest gap relative to its age, so old ones grow sparse. */
 static void thin(struct correlation *correlation, cl_ulong now)
 {
     struct anchor *anchors = correlation->anchors;

@@ -1,5 +1,6 @@
 #include "runtime/time/counter.h"
 
+#include "runtime/divisor.h"
 #include "runtime/os/clock.h"
 
 #define NARROWEST_PERIOD ((cl_ulong)1 << 32)
@@ -29,8 +30,7 @@ static cl_ulong first_stamp(const struct sample *sample)
     return sample->queued ? sample->queued : sample->start;
 }
 
-/* How often the counter has come round, if that explains why it lags the host. Otherwise it jumped.
- */
+/* How many wraps explain the counter's lag behind the host. 0 if none do: then it has jumped. */
 static cl_ulong count_turns(const struct counter *counter, const struct sample *sample,
                             cl_ulong period)
 {
@@ -41,11 +41,10 @@ static cl_ulong count_turns(const struct counter *counter, const struct sample *
         return 0;
     cl_ulong now = sample->life.enqueued;
     cl_ulong then = counter->last.life.enqueued;
-    cl_ulong distance = counts_in(counter, now > then ? now - then : then - now);
+    cl_ulong distance = counts_in(counter, time_distance(now, then));
     cl_ulong expected = now > then ? last + distance : time_minus(last, distance);
     cl_ulong turns = (time_minus(expected, count) + period / 2) / period;
-    cl_ulong unwrapped = count + turns * period;
-    cl_ulong miss = time_max(unwrapped, expected) - time_min(unwrapped, expected);
+    cl_ulong miss = time_distance(count + turns * period, expected);
     return counter->has_wrapped || miss < period / 16 + distance / 32 ? turns : 0;
 }
 
@@ -84,25 +83,14 @@ static void unwrap(struct counter *counter, struct lifetime life, struct times *
     counter->has_wrapped |= added != 0;
 }
 
-static cl_ulong common_divisor(cl_ulong a, cl_ulong b)
-{
-    while (b) {
-        cl_ulong rest = a % b;
-        a = b;
-        b = rest;
-    }
-    return a;
-}
-
-/* The step of which the stamps of this command and the two before it are all multiples apart. */
+/* The counter's real step: the largest that divides the gaps between three commands' stamps. */
 static cl_ulong measure_step(struct counter *counter, const struct sample *sample)
 {
     cl_ulong last_end = counter->last.end;
     if (!last_end || sample->end == last_end)
         return counter->step;
     cl_ulong step =
-        common_divisor(time_max(sample->end, last_end) - time_min(sample->end, last_end),
-                       sample->end - sample->start);
+        common_divisor(time_distance(sample->end, last_end), sample->end - sample->start);
     step = common_divisor(last_end - counter->last.start, step);
     counter->step = common_divisor(counter->last_step, step);
     counter->last_step = step;
@@ -131,11 +119,6 @@ static void set_scale(struct counter *counter, double scale, double error)
     counter->offset_time = 0;
 }
 
-static double smaller(double a, double b)
-{
-    return a < b ? a : b;
-}
-
 /* Bounds the nanoseconds per count by what the host saw of this command and the first. QUEUED may
  * be on another clock than END, so each is compared only with its like. True if the scale changed.
  */
@@ -154,13 +137,16 @@ static bool measure_rate(struct counter *counter, const struct sample *sample, c
         (double)time_minus(sample->life.seen, first->life.enqueued) / (counts - (double)step);
     double most_for_own_length = (double)(sample->life.seen - sample->life.enqueued) /
                                  (double)time_max(1, time_minus(sample->end - sample->start, step));
-    most = smaller(most, most_for_own_length);
+    if (most_for_own_length < most)
+        most = most_for_own_length;
     cl_ulong between_enqueues = time_minus(sample->life.enqueued, first->life.enqueue_ended);
     bool has_enqueues =
         first->life.enqueue_ended && first->queued && sample->queued > first->queued;
-    if (has_enqueues)
-        least = -smaller(-least, -(double)between_enqueues /
-                                     (double)(sample->queued - first->queued + step));
+    double least_for_enqueues =
+        has_enqueues ? (double)between_enqueues / (double)(sample->queued - first->queued + step)
+                     : 0;
+    if (least_for_enqueues > least)
+        least = least_for_enqueues;
 
     bool is_slow = least > 1 + COUNTER_DRIFT_LIMIT;
     bool is_fast = most < 1 - COUNTER_DRIFT_LIMIT;
@@ -224,7 +210,7 @@ static cl_long drift_between(const struct counter *counter, cl_ulong a, cl_ulong
 {
     double drift =
         counter->rate_is_known ? KNOWN_DRIFT : COUNTER_DRIFT_LIMIT + counter->scale_error;
-    return (cl_long)((double)(time_max(a, b) - time_min(a, b)) * drift);
+    return (cl_long)((double)time_distance(a, b) * drift);
 }
 
 void counter_add_offset(struct counter *counter, struct lifetime life, const struct times *times)

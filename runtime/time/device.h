@@ -39,7 +39,7 @@ struct timed_device {
     atomic_uint calibrations_left;
     _Atomic(cl_context) spare_context; /* while the program has no queue here */
 
-    atomic_uchar timer_choice; /* 0 until that is decided */
+    atomic_uchar timer_choice; /* see device_has_timers; 0 until the driver has been asked */
     atomic_bool timer_is_off_base;
 };
 

@@ -65,8 +65,7 @@ static enum outcome judge_trusted(const struct times *times)
     return times->at[TIME_START].ns == 0 ? OUTCOME_FAILED : OUTCOME_TIMED;
 }
 
-/* Gives OUTCOME_TIMED, with `times` left NULL, for a timing marker that is missing or has no times.
- */
+/* A timing marker that is missing or has no times gives OUTCOME_TIMED, and leaves `times` NULL. */
 static enum outcome read_marker(struct event_record *marker, bool may_wait,
                                 const struct times **times)
 {
@@ -134,7 +133,7 @@ __attribute__((noinline)) static enum outcome time_by_host(const struct event_re
         times_read(record->event, true, 0, times) == CL_SUCCESS) {
         /* What is left of the wait was spent on the way there and back. */
         cl_ulong length = time_minus(times->at[TIME_END].ns, times->at[TIME_START].ns);
-        error_ns += time_max(end - start, length) - time_min(end - start, length);
+        error_ns += time_distance(end - start, length);
         start = time_max(start, time_minus(end, length));
     }
     return give_host_times(timing, start, end, error_ns, times);

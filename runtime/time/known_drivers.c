@@ -48,8 +48,8 @@ static const struct strategy intel_cpu = {
     HOST_CLOCK(CLOCK_MONOTONIC)};
 
 /* Markers are stamped on the host, before earlier work has ended. Queues share one engine, so maps,
- * which need none, get no copy in front. Every stamp rests on the timer query's reading of the GPU.
- */
+ * which need none, get no copy in front. The driver derives every stamp from the timer query,
+ * so if that fails the host's clock is used. */
 static const struct strategy intel_gpu = {.trust = TRUST_SOURCE,
                                           .methods = {[COMMAND_COMMAND_BUFFER] = METHOD_BRACKET,
                                                       [COMMAND_MARKER] = METHOD_LEAD,

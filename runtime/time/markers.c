@@ -114,8 +114,8 @@ void markers_before(struct bracket *bracket, struct event_record *record, cl_uin
     before_enqueue(record);
 }
 
-/* Another thread's flush may have sent one of the three to the device without the others, which
- * would then run much later. */
+/* Another thread's flush may have sent the lead or the command to the device without what follows,
+ * which would then run much later. Flushes the rest, and gives whether that may have happened. */
 static bool keep_together(const struct bracket *bracket, const struct queue *queue,
                           bool flush_anyway)
 {
@@ -135,7 +135,6 @@ static void enqueue_trail(const struct bracket *bracket, struct event_record *re
     if (disturbed || (record->method & METHOD_TRAIL)) {
         timing->trail = enqueue_marker(queue, marker_is_copy(queue, record->kind),
                                        shares_turn ? 0 : 1, shares_turn ? NULL : &record->event);
-
         disturbed = shares_turn && activity_overlapped(&queue->enqueues, bracket->enqueues_mark, 1);
     }
     timing->disturbed = disturbed;

@@ -1,5 +1,5 @@
-/* Runs probes on a thread of their own, so that no call of the program's waits for a private queue.
- */
+/* Runs probes on a thread of their own, so that the program's threads never wait in a driver for a
+ * private queue. */
 #ifndef CLTICK_RUNTIME_TIME_PROBER_H
 #define CLTICK_RUNTIME_TIME_PROBER_H
 

@@ -18,8 +18,8 @@ static cltick_time from_neighbour(const struct times *marker, int which, cl_ulon
     return (cltick_time){time->ns, time->error_ns + gap_ns, CLTICK_SOURCE_NEIGHBOUR, 0};
 }
 
-/* Which of START and END can be true. A trail that was stamped early would condemn true times, so
- * it has a say only where the driver's row vouches for it. */
+/* Finds which of START and END can be true. A trail that was stamped early would make true times
+ * look wrong, so it is used only on a driver that was measured. */
 static void test_execution(struct times *times, const struct evidence *evidence,
                            bool *start_is_good, bool *end_is_good)
 {

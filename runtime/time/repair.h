@@ -24,8 +24,7 @@ struct evidence {
     bool must_take_time;
     /* When the command was enqueued; 0 if unknown. */
     struct estimate enqueued;
-    /* It may have waited for a user event, which makes the early side of `enqueued` the likely one.
-     */
+    /* A user event may have held it back, so `enqueued` is likelier too late than too early. */
     bool waited_for_host;
 };
 
@@ -36,10 +35,10 @@ enum repair {
     REPAIR_TRUE
 };
 
-/* START, END and COMPLETE. */
+/* Repairs START, END and COMPLETE. */
 enum repair repair_execution(struct times *times, const struct evidence *evidence);
 
-/* Then QUEUED and SUBMIT. False if nothing tells when the command was enqueued. */
+/* Repairs QUEUED and SUBMIT, afterwards. False if nothing tells when the command was enqueued. */
 bool repair_submission(struct times *times, const struct evidence *evidence);
 
 #endif

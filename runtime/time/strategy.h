@@ -75,8 +75,7 @@ static inline bool class_takes_time(enum command_class kind)
     return kind <= COMMAND_TRANSFER;
 }
 
-/* A method is a set of these. With none, the driver is trusted. markers.h explains timing markers.
- */
+/* A method is a set of these; with none, the driver is trusted. See markers.h for the terms. */
 enum {
     METHOD_CHECK = 1 << 0,              /* check the times against what the host saw */
     METHOD_LEAD = 1 << 1,               /* a timing marker goes before the command */

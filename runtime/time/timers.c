@@ -18,8 +18,7 @@
 /* A calibration discards the readings whenever it finds a better scale. */
 enum { TRIES = 3 };
 
-/* A time in the future, or from before cltick met the device, suggests that the clock has jumped.
- */
+/* A time in the future, or from before cltick met the device, suggests a jump of the clock. */
 static bool is_plausible(const struct timed_device *device, struct estimate host)
 {
     return estimate_may_lie_in(host, device->identified, host_now() + REPAIR_SLACK_NS);
@@ -100,15 +99,14 @@ cl_int timers_read_both(cl_device_id id, cl_ulong *device_ns, cl_ulong *host_ns)
     if (!device_ns || !host_ns)
         return CL_INVALID_VALUE;
     bool is_native = device_has_timers(device);
+    check_read_origin(device);
     if (is_native) {
-        check_read_origin(device);
         struct lifetime life = {.enqueued = host_now()};
         status = driver.clGetDeviceAndHostTimer(id, device_ns, host_ns);
         life.seen = host_now();
         if (status != CL_SUCCESS || is_on_time_base(device, life, device_ns))
             return status;
     }
-    check_read_origin(device);
     for (int try = 0; try < TRIES; try++) {
         if (clock_wants_reading(&device->clock, TOLERANCE_NS))
             read_clock(device, NULL);
@@ -117,7 +115,7 @@ cl_int timers_read_both(cl_device_id id, cl_ulong *device_ns, cl_ulong *host_ns)
     }
     if (!is_native)
         return CL_OUT_OF_RESOURCES;
-    /* It would not fail without cltick. The program's commands give the next best answer. */
+    /* The query would succeed without cltick, so estimate the time from the checked commands. */
     struct estimate rough =
         clock_locate(&device->clock, (struct lifetime){.enqueued = host_now()}, NULL);
     *device_ns = rough.ns ? rough.ns : *device_ns;
@@ -145,7 +143,7 @@ static bool convert_to_host(struct timed_device *device, cl_ulong device_ns, str
         if (clock_wants_reading(&device->clock,
                                 converts_by_readings(device, device_ns, host) ? TOLERANCE_NS : 0))
             read_clock(device, &device_ns);
-        /* After a fresh reading, even an implausible time is what it seems. */
+        /* If a fresh reading has shown no jump, an implausible time is converted all the same. */
         if (converts(device, device_ns, host) ||
             clock_convert(&device->clock, SIDE_DEVICE, device_ns, host))
             return true;

@@ -52,6 +52,11 @@ static inline cl_ulong time_minus(cl_ulong a, cl_ulong b)
     return a > b ? a - b : 0;
 }
 
+static inline cl_ulong time_distance(cl_ulong a, cl_ulong b)
+{
+    return a > b ? a - b : b - a;
+}
+
 static inline bool estimate_may_lie_in(struct estimate estimate, cl_ulong earliest, cl_ulong latest)
 {
     return estimate.ns + estimate.error_ns >= earliest &&

@@ -5,7 +5,7 @@
 #include "tests/core/rig.h"
 #include "tests/fake_driver/fake.h"
 
-/* Its reference to the context is the first thing taken and the last let go. */
+/* The prober holds the context from its start to its end; the rig and its queue hold it too. */
 static inline void wait_for_prober(void)
 {
     while (fake_context_holders(rig.context) > 2)

@@ -4,10 +4,6 @@
 #include "tests/core/faked.h"
 #include "tests/core/suites.h"
 
-#define EVERY_KIND(fault)                                                                          \
-    {                                                                                              \
-        fault, fault, fault, fault, fault, fault                                                   \
-    }
 #define BIT(kind) (1U << (kind))
 #define ALL_KINDS (BIT(FAKE_KIND_COUNT) - 1)
 #define NVIDIA FAKE_NVIDIA, .defers_enqueues = true, .waiting_markers_have_zeros = true
@@ -24,8 +20,8 @@ static const struct play {
     {"no COMPLETE", {.lacks_complete = true}, 0, 0},
     {"always answers", {.always_answers = true}, 0, 0},
     {"deferred enqueues", {.defers_enqueues = true}, 0, 0},
-    {"no QUEUED", {.faults = EVERY_KIND(FAKE_NO_QUEUED)}, 0, 0},
-    {"START before SUBMIT", {.faults = EVERY_KIND(FAKE_START_BEFORE_SUBMIT)}, 0, 0},
+    {"no QUEUED", {.faults = FAKE_EVERY_KIND(FAKE_NO_QUEUED)}, 0, 0},
+    {"START before SUBMIT", {.faults = FAKE_EVERY_KIND(FAKE_START_BEFORE_SUBMIT)}, 0, 0},
     {"host stamps ahead", {.host_stamp_offset_ns = 900000000}, 0, 0},
     {"host stamps behind", {.host_stamp_offset_ns = -900000000}, 0, 0},
     {"drift", {.drift = 5e-4}, 0, 0},
@@ -227,7 +223,8 @@ END_TEST
 
 START_TEST(without_a_clock_prompt_callbacks_give_the_times)
 {
-    fake = (struct fake_script){.faults = EVERY_KIND(FAKE_PLACEHOLDERS), .always_answers = true};
+    fake =
+        (struct fake_script){.faults = FAKE_EVERY_KIND(FAKE_PLACEHOLDERS), .always_answers = true};
     rig_open(PROFILING);
     let_cltick_learn();
     /* The host's clock is only as prompt as the scheduler, so one good run has to do. */
@@ -257,7 +254,7 @@ END_TEST
 START_TEST(without_a_clock_the_first_commands_have_times_too)
 {
     enum fake_fault fault = _i ? FAKE_ZEROS : FAKE_PLACEHOLDERS;
-    fake = (struct fake_script){.faults = EVERY_KIND(fault)};
+    fake = (struct fake_script){.faults = FAKE_EVERY_KIND(fault)};
     rig_open(PROFILING);
     cl_event events[4];
     for (int i = 0; i < COUNT(events); i++)
@@ -277,7 +274,8 @@ END_TEST
 
 START_TEST(without_a_clock_or_prompt_callbacks_there_are_no_times)
 {
-    fake = (struct fake_script){.faults = EVERY_KIND(FAKE_PLACEHOLDERS), .batches_callbacks = true};
+    fake = (struct fake_script){.faults = FAKE_EVERY_KIND(FAKE_PLACEHOLDERS),
+                                .batches_callbacks = true};
     rig_open(PROFILING);
     let_cltick_learn();
     for (enum fake_kind kind = 0; kind < FAKE_KIND_COUNT; kind++)

@@ -217,9 +217,7 @@ static const struct {
     cl_ulong most_error; /* once cltick has seen the fault */
 } blurred[] = {
     {{.faults = {FAKE_BATCH}, .completes_in_batches = true}, 100 * MICROSECOND},
-    {{.faults = {FAKE_BATCH, FAKE_BATCH, FAKE_BATCH, FAKE_BATCH, FAKE_BATCH, FAKE_BATCH},
-      .completes_in_batches = true},
-     100 * MICROSECOND},
+    {{.faults = FAKE_EVERY_KIND(FAKE_BATCH), .completes_in_batches = true}, 100 * MICROSECOND},
     {{.faults = {FAKE_NO_LENGTH, FAKE_NO_LENGTH}}, SECOND},
     {{.step = 1 << 19}, SECOND},
     {{.step = MILLISECOND}, SECOND},

@@ -49,6 +49,11 @@ enum fake_fault {
                      the first after it, or else the host's time */
 };
 
+#define FAKE_EVERY_KIND(fault)                                                                     \
+    {                                                                                              \
+        fault, fault, fault, fault, fault, fault                                                   \
+    }
+
 struct fake_script {
     /* By default a driver that cltick does not know, of OpenCL 3.0. */
     const char *platform_name;

@@ -5,11 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define EVERY_KIND(fault)                                                                          \
-    {                                                                                              \
-        fault, fault, fault, fault, fault, fault                                                   \
-    }
-
 /* ROCclr: VirtualGPU::updateCommandsState, Command's constructor and HostQueue::terminate. */
 #define ROCM                                                                                       \
     .platform_name = "AMD Accelerated Parallel Processing",                                        \
@@ -44,7 +39,7 @@ static const struct {
     /* Mesa's core/event.rs and core/queue.rs, before and after they gained timestamps. */
     {"rusticl-23.1",
      {RUSTICL, .driver_version = "23.1.9", .device_name = "AMD Radeon Graphics",
-      .faults = EVERY_KIND(FAKE_PLACEHOLDERS), .completes_in_batches = true,
+      .faults = FAKE_EVERY_KIND(FAKE_PLACEHOLDERS), .completes_in_batches = true,
       .status_deadlocks = true}},
     {"rusticl-26",
      {RUSTICL, .driver_version = "26.1.6", .device_name = "llvmpipe", .queries_block = true,

@@ -1,5 +1,7 @@
 #include "runtime/primitives/job/overlap.h"
 
+#include "runtime/divisor.h"
+
 /* The bits that an array touches: `length` of them every `period`, or just once if that is 0. */
 struct footprint {
     cl_ulong first, end, length, period;
@@ -17,16 +19,6 @@ static struct footprint footprint_of(const struct view *view)
     print.length = repeats ? (cl_ulong)view->item_bytes * 8 : print.end - print.first;
     print.period = repeats ? (cl_ulong)view->stride * 8 : 0;
     return print;
-}
-
-static cl_ulong common_divisor(cl_ulong a, cl_ulong b)
-{
-    while (b) {
-        cl_ulong rest = a % b;
-        a = b;
-        b = rest;
-    }
-    return a;
 }
 
 /* Whether any of the `length` bits from `first` belong to `print`, which repeats. */
