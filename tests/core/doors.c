@@ -33,7 +33,7 @@ START_TEST(each_command_is_seen_once)
     ck_assert_uint_eq(rig_times(barrier).end.source, CLTICK_SOURCE_NEIGHBOUR);
     ck_assert_cl(clReleaseEvent(barrier));
     rig_close();
-    ck_assert_int_eq(fake.live_objects, 0);
+    ck_assert_int_eq(fake_objects_left(0), 0);
 }
 END_TEST
 

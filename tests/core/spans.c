@@ -87,7 +87,7 @@ START_TEST(a_queue_that_no_door_saw_gets_no_wrong_time)
     ck_assert_cl(bare->clReleaseCommandQueue(queue));
     ck_assert_cl(cltickReleaseCaches(NULL));
     rig_close();
-    ck_assert_int_eq(fake.live_objects, 0);
+    ck_assert_int_eq(fake_objects_left(0), 0);
 }
 END_TEST
 
