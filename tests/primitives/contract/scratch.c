@@ -147,6 +147,21 @@ START_TEST(calls_that_wait_for_each_other_share)
 }
 END_TEST
 
+/* An out-of-order queue may still keep its commands in order, as NVIDIA's does. */
+static bool overtakes_held_commands(cl_command_queue queue)
+{
+    cl_event open = suite_new_gate(shared.context), last = open;
+    ck_assert_cl(clSetUserEventStatus(open, CL_COMPLETE));
+    for (int fill = 0; fill < CALLS; fill++)
+        last = fill_after(queue, BUFFER_OF(cl_uint, 0), last);
+    ck_assert_cl(clFlush(queue));
+    for (int turn = 0; turn < 500 && rig_status(last) > CL_COMPLETE; turn++)
+        usleep(10000);
+    if (rig_status(last) != CL_COMPLETE)
+        harness_note_skip(tcase_name(), "the driver runs nothing past a held command");
+    return rig_status(last) == CL_COMPLETE;
+}
+
 /* Nor does a cancelled call in a chain free the scratch of the one before it. */
 START_TEST(held_calls_hold_up_no_other)
 {
@@ -163,8 +178,9 @@ START_TEST(held_calls_hold_up_no_other)
     suite_keep_event(done);
     ck_assert_cl(clSetUserEventStatus(doomed, CL_OUT_OF_RESOURCES));
     done = sort_after(queue, &free_to_run, NULL);
-    ck_assert_cl(clWaitForEvents(1, &done));
     ck_assert_uint_eq(scratch_since(bytes), 4);
+    if (overtakes_held_commands(queue))
+        ck_assert_cl(clWaitForEvents(1, &done));
     ck_assert_cl(clSetUserEventStatus(gate, CL_COMPLETE));
     (void)clFinish(queue);
     expect_sorted(&free_to_run);
