@@ -31,24 +31,23 @@ INLINE sum_t row_fold(const call_t *c, const row_t *row, ulong i, uint valid, ui
 #if REDUCES_RUNS
 #define STAGED
 
-#ifdef output_keys_TYPE
-/* Keys that are one access wide pass through local memory. For others their places do. */
-#if STAGES_KEYS
-typedef UNSIGNED(keys_BYTES) staged_key;
+/* Lengths follow from the places where runs begin, and so do keys that are not staged. */
+#if SUMS_ONES || (defined(output_keys_TYPE) && !STAGES_KEYS)
+#define STAGES_PLACES 1
 #else
-typedef ushort staged_key;
-#endif
+#define STAGES_PLACES 0
 #endif
 
-/* Entry k is for the k-th run that begins in the tile: its key, and the tile's part of the value of
- * the run before it. A length follows from the places where runs begin. */
+/* Entry k is for the k-th run that begins in the tile: its key or place, and the tile's part of the
+ * value of the run before it. */
 typedef struct {
-#ifdef output_keys_TYPE
-    staged_key keys[ROWS * GROUP * PACK];
+#if STAGES_KEYS
+    UNSIGNED(keys_BYTES) keys[ROWS * GROUP * PACK];
 #endif
-#if SUMS_ONES
+#if STAGES_PLACES
     ushort places[ROWS * GROUP * PACK];
-#else
+#endif
+#if !SUMS_ONES
     value_t values[ROWS * GROUP * PACK];
 #endif
 } stage_t;
@@ -74,14 +73,14 @@ INLINE void row_stage(const call_t *c, local stage_t *stage, const row_t *row, b
         if (marks >> j & 1) {
 #if STAGES_KEYS
             stage->keys[run] = keys_pack_raw(&row->keys, j);
-#elif defined(output_keys_TYPE)
-            stage->keys[run] = (ushort)(k + j);
 #endif
-#if SUMS_ONES
-            stage->places[run++] = (ushort)(k + j);
-#else
-            stage->values[run++] = running;
+#if STAGES_PLACES
+            stage->places[run] = (ushort)(k + j);
 #endif
+#if !SUMS_ONES
+            stage->values[run] = running;
+#endif
+            run++;
         }
         if (valid >> j & 1)
             running = run_extend(c, row, (ulong)(bounds.first + k), j, marks, running);
@@ -101,10 +100,10 @@ INLINE void stage_write(const call_t *c, local const stage_t *stage, bounds_t bo
             run_store_value(c, run - 1, value);
 #if STAGES_KEYS
         if (run < c->arg.capacity)
-            *(global staged_key *)output_keys_address(c, run) = stage->keys[k];
+            *(global UNSIGNED(keys_BYTES) *)output_keys_address(c, run) = stage->keys[k];
 #elif defined(output_keys_TYPE)
         if (run < c->arg.capacity)
-            COPY_ITEM(c, output_keys, run, keys, (ulong)(bounds.first + stage->keys[k]));
+            COPY_ITEM(c, output_keys, run, keys, (ulong)(bounds.first + stage->places[k]));
 #endif
     }
 }

@@ -51,7 +51,7 @@ const struct family family_nvidia_ptx = {.name = "nvidia-ptx", .parent = &any_gp
     [ALGORITHM_unique] = {.group = 256, .rows = 9, .per_unit = 8, .registers = 64, .prefetch_kib = 22},
     [ALGORITHM_scan_by_key] = {.group = 128, .rows = 18, .per_unit = 8, .prefetch_kib = 22},
     [ALGORITHM_reduce_by_key] = {.group = 128, .rows = 14, .per_unit = 8, .registers = 96, .prefetch_kib = 22},
-    [ALGORITHM_run_length] = {.group = 128, .rows = 15, .per_unit = 8, .registers = 128, .prefetch_kib = 22},
+    [ALGORITHM_run_length] = {.group = 256, .rows = 9, .per_unit = 8, .registers = 64, .prefetch_kib = 22},
     [ALGORITHM_segments] = {.group = 64, .rows = 8, .per_unit = 64, .registers = 64, .share = 4},
     [ALGORITHM_scan_rows] = {.group = 128, .rows = 11, .per_unit = 8, .registers = 80, .prefetch_kib = 20},
     [ALGORITHM_axis_scan] = {.group = 256, .rows = 16, .per_unit = 8, .abreast = 32},

@@ -51,8 +51,7 @@ void plan_ScanByKey(struct job *job, const cltick_scan_by_key_desc *desc)
 
 struct run_outputs {
     size_t capacity;
-    /* What each run's key takes of its output, and of local memory. */
-    size_t key_bytes, key_stage_bytes;
+    const struct view *keys;
 };
 
 /* Takes what reduce-by-key and run-length share. */
@@ -71,14 +70,9 @@ static struct run_outputs take_run_outputs(struct job *job, const struct view *k
                                                                .like = keys,
                                                                .must_match = true});
     job_output_count(job, output_count);
-    bool staged = view_present(output) && output->alignment == keys->item_bytes;
     job_define(job, "REDUCES_RUNS", 1);
-    job_define(job, "STAGES_KEYS", staged);
     job_argument(job, "capacity", capacity);
-    return (struct run_outputs){capacity, output->item_bytes,
-                                staged                 ? keys->item_bytes
-                                : view_present(output) ? sizeof(cl_ushort)
-                                                       : 0};
+    return (struct run_outputs){capacity, output};
 }
 
 void plan_ReduceByKey(struct job *job, const cltick_reduce_by_key_desc *desc)
@@ -92,13 +86,18 @@ void plan_ReduceByKey(struct job *job, const cltick_reduce_by_key_desc *desc)
     const struct view *output = arithmetic_output(
         job, &desc->output, input, (struct array_rule){.items = runs.capacity, .counted = true});
     struct value_sizes sizes = arithmetic_plan(job, ARITHMETIC_OF(desc), input, output);
+    bool stages_keys = view_present(runs.keys) && runs.keys->alignment == keys->item_bytes;
+    size_t key_stage_bytes = stages_keys               ? keys->item_bytes
+                             : view_present(runs.keys) ? sizeof(cl_ushort)
+                                                       : 0;
+    job_define(job, "STAGES_KEYS", stages_keys);
     keyed_plan(job, keyed_source,
                (struct fold){.algorithm = ALGORITHM_reduce_by_key,
                              .label = "reduce by key",
                              .read = {keys, input},
-                             .stage_bytes = runs.key_stage_bytes + sizes.value,
-                             .write_buffers = 1U + (runs.key_bytes != 0),
-                             .buffered_bytes = size_max(runs.key_bytes, sizes.value)},
+                             .stage_bytes = key_stage_bytes + sizes.value,
+                             .write_buffers = 1U + (runs.keys->item_bytes != 0),
+                             .buffered_bytes = size_max(runs.keys->item_bytes, sizes.value)},
                sizes);
 }
 
@@ -135,12 +134,14 @@ void plan_RunLength(struct job *job, const cltick_run_length_desc *desc)
     struct value_sizes sizes =
         arithmetic_plan(job, &(struct arithmetic){.custom_op = &(cltick_custom_op){0}, .map = "1"},
                         &view_absent, output);
+    /* Reading the runs' keys again is quicker than holding every key. */
+    job_define(job, "STAGES_KEYS", 0);
     keyed_plan(job, keyed_source,
                (struct fold){.algorithm = ALGORITHM_run_length,
                              .label = "run length",
                              .read = {keys},
-                             .stage_bytes = runs.key_stage_bytes + sizeof(cl_ushort),
-                             .write_buffers = 1U + (runs.key_bytes != 0),
-                             .buffered_bytes = size_max(runs.key_bytes, sizes.value)},
+                             .stage_bytes = sizeof(cl_ushort),
+                             .write_buffers = 1U + (runs.keys->item_bytes != 0),
+                             .buffered_bytes = size_max(runs.keys->item_bytes, sizes.value)},
                sizes);
 }
