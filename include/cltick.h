@@ -133,7 +133,7 @@ typedef cl_int (*cltickGetEventSpans_fn)(cl_event, size_t, cltick_span *, size_t
 
 /* Converts one of the device's times to the host's CLOCK_MONOTONIC, following the drift between the
  * two. `error_ns` may be NULL. It gives a thread of cltick's up to 5 ms to read the device's clock
- * afresh, or half a second if it has no answer otherwise. */
+ * afresh, or half a second if it has no answer otherwise, or 10 s if the device has no queue. */
 cl_int cltickDeviceToHostTime(cl_device_id device, cl_ulong device_ns, cl_ulong *host_ns,
                               cl_ulong *error_ns);
 typedef cl_int (*cltickDeviceToHostTime_fn)(cl_device_id, cl_ulong, cl_ulong *, cl_ulong *);

@@ -35,6 +35,7 @@ struct timed_device {
 
     /* See prober.h. */
     atomic_bool is_being_probed;
+    atomic_bool probe_is_alone;   /* the program had no queue here when it began */
     atomic_bool probe_is_overdue; /* a caller has given up on it */
     atomic_uint calibrations_left;
     _Atomic(cl_context) spare_context; /* while the program has no queue here */

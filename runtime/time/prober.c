@@ -105,6 +105,7 @@ void prober_start(struct timed_device *device, enum probe_job job, struct contex
             driver.clReleaseContext(target.context);
         return;
     }
+    device->probe_is_alone = !target.context;
     device->probe_is_overdue = false;
     running++;
     /* The driver is loaded by now, so this handler runs before its own. */

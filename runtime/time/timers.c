@@ -8,10 +8,12 @@
 #include "runtime/time/prober.h"
 
 #define TOLERANCE_NS (3 * MICROSECOND)
-/* How long a question about the clock waits for the prober: for a better answer than it has, or for
- * the only one. */
+/* How long a question about the clock waits for the prober: for a better answer than it has; for
+ * the only one; and if the program has no queue whose work could be in the way. The prober then
+ * makes a context, which can take a second on a GPU. */
 #define SHORT_WAIT_NS (5 * MILLISECOND)
 #define LONG_WAIT_NS (500 * MILLISECOND)
+#define IDLE_WAIT_NS (10 * SECOND)
 /* A nap counts for no more than this. While the process is stopped or starved, so is the prober. */
 #define LONGEST_NAP_NS (2 * MILLISECOND)
 
@@ -64,7 +66,7 @@ static void read_clock(struct timed_device *device, const cl_ulong *device_ns)
         cl_ulong began = host_now();
         host_sleep(20 * MICROSECOND);
         waited += time_min(host_now() - began, LONGEST_NAP_NS);
-        if (waited >= LONG_WAIT_NS)
+        if (waited >= (device->probe_is_alone ? IDLE_WAIT_NS : LONG_WAIT_NS))
             device->probe_is_overdue = true;
     }
 }

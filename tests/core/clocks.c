@@ -123,8 +123,10 @@ START_TEST(a_timer_that_counts_ticks_is_not_passed_on)
 }
 END_TEST
 
+/* NVIDIA's driver can take longer over a context than a query waits for a busy device. */
 START_TEST(timers_need_no_queue_and_give_their_context_back)
 {
+    fake.context_call_ns = 700 * MILLISECOND;
     cl_device_id device = harness_device();
     cl_ulong device_ns = 0;
     cl_ulong host_ns = 0;
@@ -134,6 +136,7 @@ START_TEST(timers_need_no_queue_and_give_their_context_back)
     ck_assert_cl(cltickDeviceToHostTime(device, fake_count_at(host_ns), &converted, &error));
     ck_assert(converted + error >= host_ns && converted <= host_ns + error);
 
+    fake.context_call_ns = 0;
     rig_open(PROFILING);
     check_moment();
     rig_close();

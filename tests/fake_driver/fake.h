@@ -114,8 +114,9 @@ struct fake_script {
 
     cl_ulong bytes_per_ns; /* 0 means 4 */
     cl_ulong map_ns;
-    /* How long the call that enqueues a write takes. */
+    /* How long the calls take that enqueue a write, and that create a context. */
     cl_ulong write_call_ns;
+    cl_ulong context_call_ns;
 
     /* Counts down at every call but releases and look-ups. The call that takes it to 0 fails with
      * CL_OUT_OF_RESOURCES, so it has fired if it reads 0 afterwards. */

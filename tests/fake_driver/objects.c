@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -104,6 +105,8 @@ create_context(const cl_context_properties *properties, cl_uint count, const cl_
                void *user_data, cl_int *errcode_ret)
 {
     (void)properties, (void)count, (void)devices, (void)notify, (void)user_data;
+    if (fake.context_call_ns)
+        usleep((useconds_t)(fake.context_call_ns / 1000));
     cl_context context = object_create(CONTEXT, sizeof *context, NULL, errcode_ret);
     if (context)
         context->holders = 1;
