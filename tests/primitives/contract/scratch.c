@@ -170,22 +170,26 @@ START_TEST(held_calls_hold_up_no_other)
     cl_command_queue queue = suite_new_queue(shared.unordered);
     cltick_sort_desc held[] = {shuffled(), shuffled(), shuffled()}, free_to_run = shuffled();
     cl_event gate = suite_new_gate(shared.context), doomed = suite_new_gate(shared.context),
-             done = NULL;
+             ends[3], done = NULL;
     unsigned long bytes = spy.buffer_bytes;
     for (size_t h = 0; h < 3; h++)
-        done = sort_after(queue, &held[h], gate);
-    ck_assert_cltick(cltickEnqueueSort(queue, &held[2], 2, (cl_event[]){done, doomed}, &done));
+        ends[h] = sort_after(queue, &held[h], gate);
+    ck_assert_cltick(cltickEnqueueSort(queue, &held[2], 2, (cl_event[]){ends[2], doomed}, &done));
     suite_keep_event(done);
     ck_assert_cl(clSetUserEventStatus(doomed, CL_OUT_OF_RESOURCES));
     done = sort_after(queue, &free_to_run, NULL);
     ck_assert_uint_eq(scratch_since(bytes), 4);
-    if (overtakes_held_commands(queue))
+    bool overtakes = overtakes_held_commands(queue);
+    if (overtakes)
         ck_assert_cl(clWaitForEvents(1, &done));
     ck_assert_cl(clSetUserEventStatus(gate, CL_COMPLETE));
     (void)clFinish(queue);
-    expect_sorted(&free_to_run);
+    /* A driver that keeps them in order may cancel others too. */
+    if (overtakes || rig_status(done) == CL_COMPLETE)
+        expect_sorted(&free_to_run);
     for (size_t h = 0; h < 3; h++)
-        expect_sorted(&held[h]);
+        if (overtakes || rig_status(ends[h]) == CL_COMPLETE)
+            expect_sorted(&held[h]);
 }
 END_TEST
 
@@ -208,7 +212,9 @@ static void expect_error_or_result(cl_command_queue queue, cl_int status,
 {
     const cl_uint *output = desc->output.host;
     if (status != CL_SUCCESS) {
-        ck_assert_int_eq(status, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+        /* NVIDIA's passes on the status that fail_soon set. */
+        if (status != CL_OUT_OF_RESOURCES)
+            ck_assert_int_eq(status, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
         ck_assert_cltick(cltickSort(queue, desc));
     }
     ck_assert_all(i, 3, output[i] == i + 4);
