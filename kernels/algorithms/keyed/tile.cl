@@ -87,6 +87,33 @@ INLINE void row_stage(const call_t *c, local stage_t *stage, const row_t *row, b
     }
 }
 
+#if defined(output_keys_TYPE) && !STAGES_KEYS
+
+INLINE void keys_copy(const call_t *c, local const stage_t *stage, bounds_t bounds, ulong first_run,
+                      uint runs)
+{
+#if keys_ALIGNMENT == keys_BYTES && output_keys_ALIGNMENT == keys_BYTES
+    enum { BATCH = MIN_OF(LOADS_IN_FLIGHT, 4) };
+    typedef UNSIGNED(keys_BYTES) key_bits;
+    for (uint first = (uint)LOCAL_ID; first < runs; first += BATCH * GROUP) {
+        key_bits keys[BATCH];
+        FOR_UNROLLED (uint b = 0; b < BATCH; b++) {
+            long place = bounds.first + stage->places[min(first + b * GROUP, runs - 1)];
+            keys[b] = *(const global key_bits *)keys_address(c, (ulong)place);
+        }
+        FOR_UNROLLED (uint b = 0; b < BATCH; b++) {
+            if (first + b * GROUP < runs)
+                *(global key_bits *)output_keys_address(c, first_run + first + b * GROUP) = keys[b];
+        }
+    }
+#else
+    for (uint k = (uint)LOCAL_ID; k < runs; k += GROUP)
+        COPY_ITEM(c, output_keys, first_run + k, keys, (ulong)(bounds.first + stage->places[k]));
+#endif
+}
+
+#endif
+
 INLINE void stage_write(const call_t *c, local const stage_t *stage, bounds_t bounds,
                         carry_t before, carry_t total, carry_t all)
 {
@@ -101,11 +128,12 @@ INLINE void stage_write(const call_t *c, local const stage_t *stage, bounds_t bo
 #if STAGES_KEYS
         if (run < c->arg.capacity)
             *(global UNSIGNED(keys_BYTES) *)output_keys_address(c, run) = stage->keys[k];
-#elif defined(output_keys_TYPE)
-        if (run < c->arg.capacity)
-            COPY_ITEM(c, output_keys, run, keys, (ulong)(bounds.first + stage->places[k]));
 #endif
     }
+#if defined(output_keys_TYPE) && !STAGES_KEYS
+    ulong room = c->arg.capacity - min(RUNS(before), c->arg.capacity);
+    keys_copy(c, stage, bounds, RUNS(before), (uint)min((ulong)total.runs.low, room));
+#endif
 }
 
 #else
