@@ -4,6 +4,7 @@
  *   INLINES_BEST_ALONE   Mesa from 26.2 on, but for llvmpipe, which would crash.
  *   COPIES_KERNELS       PoCL 3.
  *   CONFUSES_NEIGHBOURS  NVIDIA's Vulkan compiler, under Zink, where a snippet uses the index.
+ *   SPLITS_VECTORS       Zink.
  *   ROLLS_LOOPS          The compiler got a program wrong, and is now given its plainest form.
  *   CAPS_REGISTERS       The build options cap the registers.
  *   CHECKS_LOOPS         llvmpipe, where the program might use up its iterations. */
@@ -43,6 +44,13 @@ INLINE bool is_false_when_copied(void)
 /* With a 64-bit i, NVIDIA's Vulkan compiler can take table[(i + 1) % 7] for the table[i % 7] just
  * before it. A bounds check around each item keeps a snippet's evaluations apart. */
 #define CHECKS_EVERY_ITEM (CONFUSES_NEIGHBOURS || ROLLS_LOOPS)
+
+/* Zink makes an access of each component, so the fewer the better. */
+#if SPLITS_VECTORS
+#define WIDEST_ACCESS ulong2
+#else
+#define WIDEST_ACCESS uint4
+#endif
 
 /* NVIDIA ignores a register cap on a kernel that requires a group size. */
 #if CAPS_REGISTERS

@@ -116,7 +116,7 @@ INLINE A(pack) A(pack_load_aligned)(const global uchar *from)
     A(pack) pack;
 #if PACK_WORDS >= 4
     FOR_UNROLLED (int q = 0; q < PACK_WORDS; q += 4) {
-        uint4 words = ((const global uint4 *)from)[q / 4];
+        uint4 words = as_uint4(((const global WIDEST_ACCESS *)from)[q / 4]);
         pack.w[q] = words.x;
         pack.w[q + 1] = words.y;
         pack.w[q + 2] = words.z;
@@ -214,8 +214,8 @@ INLINE void A(pack_store)(const call_t *c, ulong i, const A(pack) *pack, uint va
     }
 #if PACK_WORDS >= 4
     FOR_UNROLLED (int q = 0; q < PACK_WORDS; q += 4) {
-        ((global uint4 *)to)[q / 4] =
-            (uint4)(pack->w[q], pack->w[q + 1], pack->w[q + 2], pack->w[q + 3]);
+        uint4 words = (uint4)(pack->w[q], pack->w[q + 1], pack->w[q + 2], pack->w[q + 3]);
+        ((global WIDEST_ACCESS *)to)[q / 4] = PASTE(as_, WIDEST_ACCESS)(words);
     }
 #elif PACK_WORDS == 2
     *(global uint2 *)to = (uint2)(pack->w[0], pack->w[1]);

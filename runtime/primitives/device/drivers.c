@@ -41,7 +41,7 @@ static const struct row {
     {DRIVER_KEEPS_ORDER, .platform_word = "rusticl"},
     {DRIVER_INLINES_TWICE, "rusticl", .from = VERSION(25, 0), VERSION(26, 2)},
     {DRIVER_INLINES_BEST_ALONE, "rusticl", .type = CL_DEVICE_TYPE_GPU, VERSION(26, 2)},
-    {DRIVER_NEEDS_UNROLLING, "rusticl", "zink", .from = VERSION(26, 1)},
+    {DRIVER_NEEDS_UNROLLING | DRIVER_SPLITS_VECTORS, "rusticl", "zink", .from = VERSION(26, 1)},
     {DRIVER_LOSES_COPIED_WRITES, "rusticl", .before = VERSION(26, 1)},
     {DRIVER_CONFUSES_NEIGHBOURS, "rusticl", "NVIDIA_PROPRIETARY", .from = 0},
     {DRIVER_LIMITS_LOOPS, .device_word = "llvmpipe"},

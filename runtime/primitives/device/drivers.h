@@ -38,6 +38,8 @@ enum {
     DRIVER_COPIES_KERNELS = 1 << 13,
     /* Mesa unrolls no loop for Zink, which leaves arrays in scratch: see compile/unroll.h. */
     DRIVER_NEEDS_UNROLLING = 1 << 14,
+    /* Explained in kernels/arch/workarounds.cl. */
+    DRIVER_SPLITS_VECTORS = 1 << 15,
 };
 
 unsigned driver_traits(const struct device_facts *facts);

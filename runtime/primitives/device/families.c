@@ -76,8 +76,9 @@ static const struct family nvidia = {.name = "nvidia", .vendor = NVIDIA_VENDOR, 
 static const struct family nvidia_zink = {.name = "nvidia-zink", .vendor = NVIDIA_VENDOR, .device_word = "zink", .parent = &any_gpu, .tuning = {{
     [ALGORITHM_scan] = {.group = 128, .rows = 15, .per_unit = 8},
     [ALGORITHM_reduce] = {.group = 256, .rows = 8, .per_unit = 4},
-    [ALGORITHM_select] = {.group = 256, .rows = 9, .per_unit = 8},
+    [ALGORITHM_select] = {.group = 512, .rows = 5, .per_unit = 8},
     [ALGORITHM_sort] = {.group = 512, .rows = 12, .per_unit = 3, .ranked_kib = 8},
+    [ALGORITHM_sort_pairs] = {.group = 512, .rows = 8, .per_unit = 4, .ranked_kib = 8},
     [ALGORITHM_lookback] = {.patience = 1000},
 }}};
 
