@@ -60,8 +60,8 @@ CASES: dict[str, Work] = {
     "put": lambda xp, d: (xp.put(d.target, d.places, d.ints), d.target)[1],
 }
 
-# NumPy's names cannot say these, so only --python-cost runs them.
-GENERAL: dict[str, Work] = {
+# Further cases for --python-cost alone.
+COST_CASES: dict[str, Work] = {
     "reduce": lambda xp, d: xp.reduce(d.ints, map="x * k[i] + m", operands={"k": d.small, "m": 3}),
     "scan": lambda xp, d: xp.scan(d.ints, "max"),
     "transform": lambda xp, d: xp.transform(d.floats, "x * k", operands={"k": 0.5}),
@@ -69,6 +69,7 @@ GENERAL: dict[str, Work] = {
     "reduce_by_key": lambda xp, d: xp.reduce_by_key(d.small, d.ints),
     "sort_by_key": lambda xp, d: xp.sort_by_key(d.ints, d.small),
     "gather": lambda xp, d: xp.gather(d.places, d.ints),
+    "histogram all": lambda xp, d: xp.histogram(d.floats),
 }
 
 
@@ -178,7 +179,7 @@ def python_cost(queue: cl.CommandQueue, pool: Any, options: Any) -> None:
         return make(at, True)
 
     with mock.patch.multiple("cltick._descriptor", function=hollow, _adopt_event=adopt):
-        cases = CASES | GENERAL
+        cases = CASES | COST_CASES
         for case in options.cases or cases:
             timer = timeit.Timer(
                 functools.partial(cases[case], cltick, data), timer=time.thread_time
@@ -193,7 +194,7 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=0.2, help="for each figure")
     parser.add_argument("--python-cost", action="store_true")
     options = parser.parse_args()
-    known = CASES | GENERAL if options.python_cost else CASES
+    known = CASES | COST_CASES if options.python_cost else CASES
     if unknown := set(options.cases) - set(known):
         parser.error(f"the cases are {', '.join(known)}; not {', '.join(unknown)}")
     queue = cl.CommandQueue(cl.create_some_context(interactive=False))

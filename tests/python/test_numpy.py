@@ -63,7 +63,8 @@ class Sorting(unittest.TestCase):
         for result, part in zip(cltick.unique(array, True, True, True), expected, strict=True):
             same(result, part)
 
-    @given(views("f4", min_dims=2), st.data())
+    # Among slices, NumPy puts the NaNs of float16 first.
+    @given(views("f4", also=sorted({*REALS} - {"f2"}), min_dims=2), st.data())
     def test_unique_slices(self, pair, data):
         host, array = pair
         axis = data.draw(st.integers(-1, host.ndim - 1))
