@@ -19,6 +19,8 @@
 #define FOR_LANES_AT_ONCE(n) _Pragma("nounroll") for (size_t n = 0; n < LANES; n++)
 #endif
 
+/* A core reads memory faster from several places at once. */
+#define STREAMS (VECTORISED ? 4u : 1u)
 #define AHEAD ITEMS_AHEAD(RESULT_BYTES *RESULT_WIDTH)
 
 /* Takes a row's item k into `running`, and gives what a scan makes of it. */
@@ -55,25 +57,34 @@ INLINE void lanes_store(const call_t *c, ulong i, const carry_t *lanes)
 #define lanes_store(c, i, lanes) (void)(lanes)
 #endif
 
-/* Item k of `width` neighbouring rows, while the items `ahead` further on are fetched. `scans` is
- * meant to be a constant. */
+/* Takes items of `width` neighbouring rows, from `depth` places that lie `gap` apart: item k and
+ * those after it. Meanwhile it fetches those `ahead` further on. `scans` is meant to be a constant.
+ */
 INLINE void neighbours_step(const call_t *c, carry_t *running, ulong place, ulong k, size_t width,
-                            ulong ahead, bool scans)
+                            size_t depth, ulong gap, ulong ahead, bool scans)
 {
     size_t j = 0;
     for (; j + LANES <= width; j += LANES) {
-        items_fetch(c, place + ahead + j, LANES);
-        carry_t results[LANES];
-        FOR_LANES_AT_ONCE (n)
-            results[n] = item_take(c, running + j + n, place + j + n, k);
-        if (scans)
-            lanes_store(c, place + j, results);
+        /* Unrolled, since the processor's prefetcher follows each instruction's addresses. */
+        FOR_UNROLLED (size_t d = 0, i = place + j; d < STREAMS; d++, i += gap) {
+            if (d == depth)
+                break;
+            items_fetch(c, i + ahead, LANES);
+            carry_t results[LANES];
+            FOR_LANES_AT_ONCE (n)
+                results[n] = item_take(c, running + j + n, i + n, k + d);
+            if (scans)
+                lanes_store(c, i, results);
+        }
     }
 #pragma clang loop vectorize(disable) unroll(disable)
     for (; j < width; j++) {
-        carry_t result = item_take(c, running + j, place + j, k);
-        if (scans)
-            result_store(c, place + j, result);
+#pragma clang loop vectorize(disable) unroll(disable)
+        for (size_t d = 0, i = place + j; d < depth; d++, i += gap) {
+            carry_t result = item_take(c, running + j, i, k + d);
+            if (scans)
+                result_store(c, i, result);
+        }
     }
 }
 
@@ -108,14 +119,17 @@ INLINE void many_walk(const call_t *c, share_t share, ulong row, size_t width, s
     for (size_t j = 0; j < together * width; j++)
         running[j] = scans ? chunk_prefix(c, row + j, share.chunk) : carry_identity(c);
     ulong start = row_place(c, row_extent(c, row), share.begin), step = ROW_ITEM_STEP(c);
-    ulong length = share.end - share.begin, turns_ahead = DIVIDE_UP(AHEAD, (uint)width);
-    for (ulong k = 0; k < length; k += together) {
+    ulong length = share.end - share.begin;
+    ulong turns_ahead = DIVIDE_UP(AHEAD, (uint)width * STREAMS) * STREAMS;
+    for (ulong k = 0, depth; k < length; k += depth * together) {
+        depth = k + STREAMS * together <= length ? STREAMS : 1;
         /* Past these rows' end come their neighbours. */
-        ulong ahead = step == width              ? AHEAD
+        ulong ahead = step == width              ? max((ulong)AHEAD, STREAMS * together * width)
                       : k + turns_ahead < length ? turns_ahead * step
                                                  : (turns_ahead - length) * step + width;
         neighbours_step(c, running, start + k * step, share.begin + k,
-                        (size_t)min(length - k, (ulong)together) * width, ahead, scans);
+                        (size_t)min(length - k, (ulong)together) * width, (size_t)depth,
+                        together * step, ahead, scans);
     }
     for (size_t j = together * width; j-- > width;)
         running[j - width] = carry_combine(c, running[j - width], running[j]);
