@@ -11,27 +11,32 @@ typedef struct {
     write_buffer_t values, keys;
 } notes_t;
 
+/* Up to 64 items from `first` on, and a bit for each that begins a run. `is_whole` is meant to be a
+ * constant. */
+typedef struct {
+    ulong first, begins;
+    uint count;
+    bool is_whole;
+} run_word_t;
+
 #ifdef output_keys_TYPE
 
 typedef struct {
     uchar bytes[keys_BYTES];
 } run_key;
 
-/* Notes the key of each run that begins among `count` items from `first` on, behind `runs` others.
- */
-INLINE void word_note_keys(const call_t *c, notes_t *notes, size_t runs, ulong first, uint count,
-                           ulong begins)
+/* Notes the key of each run that begins in the word, behind `runs` others. */
+INLINE void word_note_keys(const call_t *c, notes_t *notes, size_t runs, run_word_t word)
 {
     global run_key *to = (global run_key *)notes->keys.filling + runs;
 #if IS_COMPRESSIBLE(keys)
-    if (count == 64) {
-        WORD_COMPRESS(to, (const global run_key *)keys_address(c, first), begins);
+    if (word.is_whole) {
+        WORD_COMPRESS(to, (const global run_key *)keys_address(c, word.first), word.begins);
         return;
     }
 #endif
-    (void)count;
-    FOR_BITS (j, begins)
-        __builtin_memcpy(to++, keys_address(c, first + j), keys_BYTES);
+    FOR_BITS (j, word.begins)
+        __builtin_memcpy(to++, keys_address(c, word.first + j), keys_BYTES);
 }
 
 INLINE void keys_post(const call_t *c, write_buffer_t *buffer, ulong run, ulong count)
@@ -48,65 +53,91 @@ INLINE void keys_post(const call_t *c, write_buffer_t *buffer, ulong run, ulong 
 #define WITH_KEYS(statement) (void)0
 #endif
 
+/* Takes the word into `running`. If it `notes`, the value of each run that it closes goes to `to`.
+ */
+INLINE void word_close_runs(const call_t *c, global output_item *to, run_word_t word,
+                            wide_t *running, bool notes)
+{
 #if SUMS_ONES
-
-/* Notes where in the tile each run begins. `first` is item `place` of it. */
-INLINE void word_close_runs(const call_t *c, global output_item *to, ulong first, ulong place,
-                            uint count, ulong begins, wide_t *running, bool notes)
-{
-    (void)c, (void)first;
-    if (notes)
-        NUMBERS_COMPRESS(output, to->s, place, begins);
-    running->s[0] = begins ? count + clz(begins) - 63 : running->s[0] + count;
-}
-
-/* Makes lengths of those places. */
-INLINE void values_settle(global output_item *values, size_t count)
-{
-    output_component began = 0;
-#pragma clang loop vectorize_width(16) interleave_count(1) unroll(disable)
-    for (size_t k = 0; k < count; k++) {
-        output_component place = values[k].s[0];
-        values[k].s[0] = place - began;
-        began = place;
-    }
-}
-
+    (void)c, (void)to, (void)notes;
+    running->s[0] = word.begins ? word.count + clz(word.begins) - 63 : running->s[0] + word.count;
 #else
-
-/* Takes `count` items from `first` on into `running`. If it `notes`, the value of each run that
- * they close goes to `to`. */
-INLINE void word_close_runs(const call_t *c, global output_item *to, ulong first, ulong place,
-                            uint count, ulong begins, wide_t *running, bool notes)
-{
-    (void)place;
 #if VECTORISED
-    if (count == 64 && !begins) {
-        *running = wide_combine(c, *running, chunks_fold(c, first, first + 64, LANES, 64));
+    if (word.is_whole && !word.begins) {
+        *running =
+            wide_combine(c, *running, chunks_fold(c, word.first, word.first + 64, LANES, 64));
         return;
     }
-    if (count == 64) {
+    if (word.is_whole) {
         if (notes)
             *to = value_to_output(wide_to_value(*running));
         vector_t through[64 / LANES];
         FOR_UNROLLED (uint k = 0; k < 64; k += LANES)
-            through[k / LANES] = lanes_extend(c, first + k, (ushort)(begins >> k), running);
+            through[k / LANES] =
+                lanes_extend(c, word.first + k, (ushort)(word.begins >> k), running);
         if (notes)
-            WORD_COMPRESS(to + begins % 2, (const output_item *)through, begins / 2);
+            WORD_COMPRESS(to + word.begins % 2, (const output_item *)through, word.begins / 2);
         return;
     }
 #endif
 #pragma clang loop vectorize(disable) unroll(disable)
-    for (uint k = 0; k < count; k++, begins /= 2) {
+    for (uint k = 0; k < word.count; k++, word.begins /= 2) {
         if (notes)
             *to = value_to_output(wide_to_value(*running));
-        to += begins % 2;
-        item_extend(c, first + k, begins % 2, running);
+        to += word.begins % 2;
+        item_extend(c, word.first + k, word.begins % 2, running);
     }
+#endif
 }
 
-#define values_settle(values, count) (void)0
+/* Sums of integers need not start afresh with each run. The tile's sum so far is noted where a run
+ * begins, and the differences are taken at the end. */
+#if VECTORISED && OP == OP_SUM && !RESULT_IS_FLOAT
 
+INLINE void word_note_values(const call_t *c, global output_item *to, run_word_t word, wide_t *sum)
+{
+#if SUMS_ONES
+    (void)c;
+    NUMBERS_COMPRESS(output, to->s, sum->s[0], word.begins);
+    sum->s[0] += word.count;
+#else
+    if (word.is_whole && !word.begins) {
+        *sum = wide_combine(c, *sum, chunks_fold(c, word.first, word.first + 64, LANES, 64));
+    } else if (word.is_whole) {
+        vector_t before = vector_of(*sum), sums[64 / LANES];
+        FOR_UNROLLED (uint k = 0; k < 64 / LANES; k++) {
+            vector_t items = vector_load(c, word.first + k * LANES), scanned = vector_scan(items);
+            sums[k] = before + scanned - items;
+            before += scanned.sffffffffffffffff;
+        }
+        sum->s[0] = before.s0;
+        WORD_COMPRESS(to, (const output_item *)sums, word.begins);
+    } else {
+#pragma clang loop vectorize(disable) unroll(disable)
+        for (uint k = 0; k < word.count; k++, word.begins /= 2) {
+            *to = value_to_output(*sum);
+            to += word.begins % 2;
+            item_extend(c, word.first + k, false, sum);
+        }
+    }
+#endif
+}
+
+INLINE void values_settle(global vector_lane *sums, size_t count, wide_t *last)
+{
+    vector_lane earlier = 0;
+#pragma clang loop vectorize_width(16) interleave_count(1) unroll(disable)
+    for (size_t k = 0; k < count; k++) {
+        vector_lane sum = sums[k];
+        sums[k] = sum - earlier;
+        earlier = sum;
+    }
+    last->s[0] -= earlier;
+}
+
+#else
+#define word_note_values(c, to, word, running) word_close_runs(c, to, word, running, true)
+#define values_settle(values, count, last) (void)0
 #endif
 
 INLINE void notes_init(const call_t *c, notes_t *notes)
@@ -122,25 +153,45 @@ INLINE void notes_finish(const call_t *c, notes_t *notes)
     WITH_KEYS(write_buffer_empty(c, &notes->keys));
 }
 
+/* Takes the word into `running`, behind `runs` others of the tile, and gives the runs through it.
+ */
+INLINE size_t word_read(const call_t *c, notes_t *notes, bool has_notes, run_word_t word,
+                        size_t runs, wide_t *running)
+{
+    if (has_notes) {
+        WITH_KEYS(word_note_keys(c, notes, runs, word));
+        word_note_values(c, (global output_item *)notes->values.filling + runs, word, running);
+    } else {
+        word_close_runs(c, 0, word, running, false);
+    }
+    return runs + pick_count(word.begins);
+}
+
 /* Without `notes` it only folds, to the same bits. */
 INLINE carry_t tile_read(const call_t *c, notes_t *notes, bool has_notes, ulong begin, ulong end)
 {
-    global output_item *values = has_notes ? (global output_item *)notes->values.filling : 0;
     wide_t running = wide_identity(c);
     size_t runs = 0;
-    for (ulong i = begin; i < end; i += 64) {
-        ulong begins = word_pick(c, i, end);
-        uint count = (uint)min(end - i, 64UL);
-        items_fetch(c, i + AHEAD, 64);
-        if (has_notes)
-            WITH_KEYS(word_note_keys(c, notes, runs, i, count, begins));
-        word_close_runs(c, values + runs, i, i - begin, count, begins, &running, has_notes);
-        runs += pick_count(begins);
-        if (has_notes && (i - begin) % 512 == 0) {
+    for (ulong i = begin; i < end;) {
+        if (!word_is_whole(i, end)) {
+            run_word_t word = {i, edge_word_pick(c, i, end), (uint)min(end - i, 64UL), false};
+            runs = word_read(c, notes, has_notes, word, runs, &running);
+            i += 64;
+            continue;
+        }
+#pragma clang loop unroll(disable)
+        for (ulong stop = min(i + PACE_ITEMS, end - 63); i < stop; i += 64) {
+            run_word_t word = {i, whole_word_pick(c, i), 64, true};
+            items_fetch(c, i + AHEAD, 64);
+            runs = word_read(c, notes, has_notes, word, runs, &running);
+        }
+        if (has_notes) {
             write_buffer_keep_pace(c, &notes->values, i - begin);
             WITH_KEYS(write_buffer_keep_pace(c, &notes->keys, i - begin));
         }
     }
+    if (has_notes)
+        values_settle((global void *)notes->values.filling, runs, &running);
     carry_t total = {halves_of(runs), running};
     return total;
 }
@@ -154,7 +205,6 @@ INLINE carry_t tile_fold(const call_t *c, notes_t *notes, ulong begin, ulong end
 {
     notes->sending = notes->waiting;
     notes->waiting = tile_read(c, notes, true, begin, end);
-    values_settle((global output_item *)notes->values.filling, notes->waiting.runs.low);
     write_buffer_turn(c, &notes->values);
     WITH_KEYS(write_buffer_turn(c, &notes->keys));
     return notes->waiting;

@@ -23,21 +23,39 @@ INLINE carry_t tile_total(const call_t *c, ulong begin, ulong end)
     return tile_fold(c, &notes, begin, end);
 }
 
+#if VECTORISED
+/* The results of LANES items. */
+INLINE vector_t lanes_results(const call_t *c, ulong i, uint begins, wide_t *running)
+{
+    vector_t before = vector_of(*running), results = lanes_extend(c, i, begins, running);
+    if (!c->arg.exclusive)
+        return results;
+    return flags_of(begins) ? VECTOR_IDENTITY : vector_shift_in(before, results);
+}
+#endif
+
 INLINE carry_t word_write(const call_t *c, ulong first, uint count, ulong begins, carry_t carry)
 {
-    uint k = 0;
 #if VECTORISED
-    bool streaming = results_stream(c, first);
-    for (; k + LANES <= count; k += LANES) {
-        vector_t before = vector_of(carry.value);
-        vector_t results = lanes_extend(c, first + k, (ushort)(begins >> k), &carry.value);
-        if (c->arg.exclusive)
-            results = flags_of((ushort)(begins >> k)) ? VECTOR_IDENTITY
-                                                      : vector_shift_in(before, results);
-        vector_store(c, first + k, results, streaming);
+    if (count == 64) {
+        vector_t results[64 / LANES];
+        /* With no bits, the compiler makes a plain scan of it. */
+        if (!begins) {
+            FOR_UNROLLED (uint n = 0; n < 64; n += LANES)
+                results[n / LANES] = lanes_results(c, first + n, 0, &carry.value);
+        } else {
+            FOR_UNROLLED (uint n = 0; n < 64; n += LANES)
+                results[n / LANES] =
+                    lanes_results(c, first + n, (ushort)(begins >> n), &carry.value);
+        }
+        bool streaming = results_stream(c, first);
+        FOR_UNROLLED (uint n = 0; n < 64; n += LANES)
+            vector_store(c, first + n, results[n / LANES], streaming);
+        return carry;
     }
 #endif
-    for (; k < count; k++) {
+#pragma clang loop vectorize(disable) unroll(disable)
+    for (uint k = 0; k < count; k++) {
         wide_t before = item_extend(c, first + k, begins >> k & 1, &carry.value);
         output_store(
             c, first + k,
@@ -51,7 +69,11 @@ INLINE carry_t tile_write(const call_t *c, notes_t *notes, ulong begin, ulong en
 {
     (void)all;
     for (ulong i = begin; i < end; i += 64) {
+#ifdef RUNS_ARE_ROWS
+        items_fetch(c, i + ahead, 64);
+#else
         items_fetch(c, (begin + i) / 2 + ahead, 32);
+#endif
         carry = word_write(c, i, (uint)min(end - i, 64UL), notes->words[(i - begin) / 64], carry);
     }
     return carry;

@@ -55,36 +55,52 @@ INLINE void notes_finish(const call_t *c, notes_t *notes)
 #endif
 }
 
-/* Adds the picked ones of up to 64 items at `to`, and gives where they end. */
-INLINE global unit_t *part_add(global unit_t *to, const global unit_t *from, ulong picks,
-                               bool whole)
+/* Adds the picked ones of up to 64 items at `to`. `is_whole` is meant to be a constant. */
+INLINE void part_add(global unit_t *to, const global unit_t *from, ulong picks, bool is_whole)
 {
-    if (IS_COMPRESSIBLE(input) ? whole : false)
+    if (IS_COMPRESSIBLE(input) ? is_whole : false)
         WORD_COMPRESS(to, from, picks);
     else
         WORD_COMPRESS_SINGLY(to, from, picks);
-    return to + pick_count(picks);
+}
+
+/* Reads up to 64 items from i on, behind the tile's `picked` ones. Gives how many it picks. */
+INLINE uint word_read(const call_t *c, notes_t *notes, ulong begin, ulong end, ulong i,
+                      size_t picked, bool is_whole)
+{
+    const global unit_t *from = (const global unit_t *)input_address(c, i);
+    ulong picks = is_whole ? whole_word_pick(c, i) : edge_word_pick(c, i, end);
+    part_add((global unit_t *)notes->picked.filling + picked, from, picks, is_whole);
+#if PARTITIONS
+    part_add((global unit_t *)notes->rejected.filling + (i - begin - picked), from,
+             is_whole ? ~picks : ~picks & low_bits(end - i), is_whole);
+#else
+    (void)begin;
+#endif
+    return pick_count(picks);
 }
 
 INLINE carry_t tile_fold(const call_t *c, notes_t *notes, ulong begin, ulong end)
 {
-    global unit_t *picked = (global unit_t *)notes->picked.filling;
-#if PARTITIONS
-    global unit_t *rejected = (global unit_t *)notes->rejected.filling;
-#endif
-    for (ulong i = begin; i < end; i += 64) {
-        const global unit_t *from = (const global unit_t *)input_address(c, i);
-        ulong picks = word_pick(c, i, end);
-        items_fetch(c, i + AHEAD, 64);
-        picked = part_add(picked, from, picks, i + 64 <= end);
+    size_t picked = 0;
+    for (ulong i = begin; i < end;) {
+        if (!word_is_whole(i, end)) {
+            picked += word_read(c, notes, begin, end, i, picked, false);
+            i += 64;
+            continue;
+        }
+#pragma clang loop unroll(disable)
+        for (ulong stop = min(i + PACE_ITEMS, end - 63); i < stop; i += 64) {
+            items_fetch(c, i + AHEAD, 64);
+            picked += word_read(c, notes, begin, end, i, picked, true);
+        }
         write_buffer_keep_pace(c, &notes->picked, i - begin);
 #if PARTITIONS
-        rejected = part_add(rejected, from, ~picks & low_bits(end - i), i + 64 <= end);
         write_buffer_keep_pace(c, &notes->rejected, i - begin);
 #endif
     }
     notes->sending = notes->waiting;
-    notes->waiting = (uint)(picked - (global unit_t *)notes->picked.filling);
+    notes->waiting = (uint)picked;
     write_buffer_turn(c, &notes->picked);
 #if PARTITIONS
     write_buffer_turn(c, &notes->rejected);

@@ -95,10 +95,10 @@ INLINE bool compress_pays(ulong picks, uint bytes)
 #define NUMBERS_COMPRESS(array, to, first, picks)                                                  \
     do {                                                                                           \
         typedef PASTE(COMPONENT(array##_TYPE), 16) numbers_t;                                      \
-        numbers_t numbers[4];                                                                      \
-        FOR_UNROLLED (uint k = 0; k < 4; k++) {                                                    \
-            numbers[k] = (numbers_t)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15) +       \
-                         (array##_component)((first) + 16 * k);                                    \
-        }                                                                                          \
+        numbers_t numbers[4] = {                                                                   \
+            (numbers_t)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15) +                    \
+            (array##_component)(first)};                                                           \
+        FOR_UNROLLED (uint k = 1; k < 4; k++)                                                      \
+            numbers[k] = numbers[k - 1] + (array##_component)16;                                   \
         WORD_COMPRESS(to, (const array##_component *)numbers, picks);                              \
     } while (0)

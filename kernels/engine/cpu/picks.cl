@@ -73,16 +73,25 @@ INLINE ulong whole_word_pick(const call_t *c, ulong first)
 
 #endif
 
-/* The picks among the first 64 items from `first` up to `end`. Spare bits are zero. */
-INLINE ulong word_pick(const call_t *c, ulong first, ulong end)
+/* Whether whole_word_pick can take the 64 items from `first` on. */
+INLINE bool word_is_whole(ulong first, ulong end)
+{
+    return __builtin_expect(first + 64 <= end && (PICKS_RUNS ? first != 0 : true), 1);
+}
+
+INLINE ulong edge_word_pick(const call_t *c, ulong first, ulong end)
 {
     ulong picks = PICKS_RUNS && first == 0 && end > 0;
-    if (__builtin_expect(first + 64 <= end && !picks, 1))
-        return whole_word_pick(c, first);
 #pragma clang loop vectorize(disable) unroll(disable)
     for (ulong i = first + picks; i < min(first + 64, end); i++)
         picks |= (ulong)item_is_picked(c, i) << (i - first);
     return picks;
+}
+
+/* The picks among the first 64 items from `first` up to `end`. Spare bits are zero. */
+INLINE ulong word_pick(const call_t *c, ulong first, ulong end)
+{
+    return word_is_whole(first, end) ? whole_word_pick(c, first) : edge_word_pick(c, first, end);
 }
 
 typedef struct {

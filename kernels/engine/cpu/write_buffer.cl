@@ -28,7 +28,10 @@ INLINE void write_buffer_init(const call_t *c, write_buffer_t *buffer, uint numb
     buffer->from = buffer->to = 0;
 }
 
-/* Keeps pace with a tile of which `done` items have been read. Short bursts are best. */
+/* The items to read between calls of the next function. Short bursts are best. */
+#define PACE_ITEMS 128
+
+/* Keeps pace with a tile of which `done` items have been read. */
 INLINE void write_buffer_keep_pace(const call_t *c, write_buffer_t *buffer, ulong done)
 {
     size_t sent = buffer->sent, limit = (size_t)(buffer->posted * done / TILE);

@@ -92,10 +92,12 @@ static void shape_group_tiles(struct job *job, const struct fold *fold, struct t
 
 static void shape_core_tiles(struct job *job, const struct fold *fold, struct tiling *tiling)
 {
+    /* Longer tiles of narrow items gain nothing, and leave cores idle. */
+    enum { MOST_CORE_ITEMS = 1 << 17 };
     size_t item_bytes = size_max(size_max(bytes_read(fold), fold->buffered_bytes), 1);
     tiling->pack = 1;
-    tiling->items = size_max(
-        power_of_two_at_most((size_t)tiling->shape.tile_kib * 1024 / item_bytes), CPU_BLOCK);
+    size_t items = size_min((size_t)tiling->shape.tile_kib * 1024 / item_bytes, MOST_CORE_ITEMS);
+    tiling->items = size_max(power_of_two_at_most(items), CPU_BLOCK);
     job_define(job, "TILE", tiling->items);
     /* Past the cache, writing around it saves reading each line first. */
     job_argument(job, "streaming", job->count * widest_item(fold) > job->device->cache_bytes / 2);
