@@ -57,6 +57,22 @@ INLINE void core_fence(void)
 #endif
 }
 
+/* PoCL 3 takes a vector of halves to be aligned, so these go through one that is. */
+typedef ushort16 loose_halves_t __attribute__((aligned(2)));
+
+INLINE float16 half16_load(const global uchar *from)
+{
+    ushort16 bits = *(const global loose_halves_t *)from;
+    return vload_half16(0, (const private half *)&bits);
+}
+
+INLINE void half16_store(global uchar *to, float16 values)
+{
+    ushort16 bits;
+    vstore_half16_rte(values, 0, (private half *)&bits);
+    *(global loose_halves_t *)to = bits;
+}
+
 /* The high bits of 64 bytes. */
 INLINE ulong flags_to_bits(const uchar *flags)
 {

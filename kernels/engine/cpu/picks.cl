@@ -56,7 +56,7 @@ INLINE ulong whole_word_pick(const call_t *c, ulong first)
     /* Drivers decode halves with one instruction only when asked for a vector of them. */
     float16 decoded[4];
     FOR_UNROLLED (size_t k = 0; k < 4; k++)
-        decoded[k] = vload_half16(k, (const global half *)input_address(c, first));
+        decoded[k] = half16_load(input_address(c, first + 16 * k));
 #define IS_PICKED(j) predicate_holds(c, ((const input_item *)decoded)[j], first + j)
 #else
 #define IS_PICKED(j) item_is_picked(c, first + j)

@@ -44,7 +44,7 @@ INLINE void vector_store(const call_t *c, ulong i, vector_t vector, bool streami
     results_store(c, i, &results, streaming);
 #elif output_PACKED
     (void)streaming;
-    vstore_half16_rte(vector, 0, (global half *)output_address(c, i));
+    half16_store(output_address(c, i), vector);
 #else
     (void)streaming;
     for (uint j = 0; j < LANES; j++)

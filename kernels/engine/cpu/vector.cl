@@ -64,8 +64,7 @@ INLINE vector_t vector_load(const call_t *c, ulong i)
     uint bits = (bytes[0] | (uint)bytes[1] << 8 | (uint)bytes[skew ? 2 : 1] << 16) >> skew;
     return __builtin_convertvector(-flags_of(bits), vector_t);
 #elif input_TYPE == TYPE_F16
-    return __builtin_convertvector(vload_half16(0, (const global half *)input_address(c, i)),
-                                   vector_t);
+    return __builtin_convertvector(half16_load(input_address(c, i)), vector_t);
 #else
     typedef PASTE(COMPONENT(input_TYPE), 16) loose_input __attribute__((aligned(1)));
     return __builtin_convertvector(*(const global loose_input *)input_address(c, i), vector_t);
