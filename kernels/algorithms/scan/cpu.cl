@@ -33,7 +33,8 @@ INLINE wide_t few_scan(const call_t *c, ulong begin, ulong end, wide_t running)
     return running;
 }
 
-/* Whole groups of LANES items. `exclusive` and `streaming` are meant to be constants. */
+/* Whole groups of LANES items. Without vectors, `exclusive` and `streaming` are meant to be
+ * constants. */
 INLINE wide_t lanes_scan(const call_t *c, ulong begin, ulong end, ulong ahead, wide_t running,
                          bool exclusive, bool streaming)
 {
@@ -94,12 +95,12 @@ INLINE carry_t tile_write(const call_t *c, notes_t *notes, ulong begin, ulong en
     ulong last = end - (end - first) % LANES;
     bool streaming = results_stream(c, first);
     wide_t running = few_scan(c, begin, first, after_initial(c, before));
-    if (c->arg.exclusive && streaming)
+    if (VECTORISED)
+        running = lanes_scan(c, first, last, ahead, running, c->arg.exclusive, streaming);
+    else if (c->arg.exclusive && streaming)
         running = lanes_scan(c, first, last, ahead, running, true, true);
     else if (streaming)
         running = lanes_scan(c, first, last, ahead, running, false, true);
-    else if (VECTORISED)
-        running = lanes_scan(c, first, last, ahead, running, c->arg.exclusive, false);
     else if (c->arg.exclusive)
         running = scalars_scan(c, first, last, ahead, running, true);
     else

@@ -1,18 +1,18 @@
 /* Moves the picked ones of 64 neighbouring items together, a vector at a time. That may write
  * up to a line past them. */
 
-/* For each byte, the places of its set bits, one to a byte. */
-#define BIT_OF(m, b) ((m) >> (b)&1UL)
-#define BITS_BELOW(m, b) __builtin_popcount((m) & ((1 << (b)) - 1))
-#define PLACE(m, b) (BIT_OF(m, b) * (b) << 8 * BITS_BELOW(m, b))
-#define PLACES_1(m)                                                                                \
-    (PLACE(m, 1) | PLACE(m, 2) | PLACE(m, 3) | PLACE(m, 4) | PLACE(m, 5) | PLACE(m, 6) |           \
-     PLACE(m, 7))
-#define PLACES_4(m) PLACES_1(m), PLACES_1(m + 1), PLACES_1(m + 2), PLACES_1(m + 3)
-#define PLACES_16(m) PLACES_4(m), PLACES_4(m + 4), PLACES_4(m + 8), PLACES_4(m + 12)
-#define PLACES_64(m) PLACES_16(m), PLACES_16(m + 16), PLACES_16(m + 32), PLACES_16(m + 48)
-static constant ulong set_places[256] = {PLACES_64(0), PLACES_64(64), PLACES_64(128),
-                                         PLACES_64(192)};
+/* For each byte, the places of its set bits, one to a byte. PLACES puts those of each low half
+ * before those of one high half. Working them out in macros would slow every build. */
+#define PLACES(high)                                                                               \
+    high, high << 8 | 0x00, high << 8 | 0x01, high << 16 | 0x0100, high << 8 | 0x02,               \
+        high << 16 | 0x0200, high << 16 | 0x0201, high << 24 | 0x020100, high << 8 | 0x03,         \
+        high << 16 | 0x0300, high << 16 | 0x0301, high << 24 | 0x030100, high << 16 | 0x0302,      \
+        high << 24 | 0x030200, high << 24 | 0x030201, high << 32 | 0x03020100
+static constant ulong set_places[256] = {
+    PLACES(0x0UL),    PLACES(0x04UL),     PLACES(0x05UL),     PLACES(0x0504UL),
+    PLACES(0x06UL),   PLACES(0x0604UL),   PLACES(0x0605UL),   PLACES(0x060504UL),
+    PLACES(0x07UL),   PLACES(0x0704UL),   PLACES(0x0705UL),   PLACES(0x070504UL),
+    PLACES(0x0706UL), PLACES(0x070604UL), PLACES(0x070605UL), PLACES(0x07060504UL)};
 
 /* Compilers make one instruction of each of these, where the processor has it. */
 #define EIGHT_OF(x, at)                                                                            \
