@@ -4,6 +4,7 @@
 #define CLTICK_KERNELS_CORE_SIZES_H
 
 #define MIN_OF(a, b) ((a) < (b) ? (a) : (b))
+#define MAX_OF(a, b) ((a) > (b) ? (a) : (b))
 #define DIVIDE_UP(a, b) (((a) + (b)-1) / (b))
 #define ROUND_UP(a, b) (DIVIDE_UP(a, b) * (b))
 

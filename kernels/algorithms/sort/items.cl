@@ -102,7 +102,9 @@ INLINE void items_copy(const side_t *to, const side_t *from, ulong first, ulong 
     bool payloads_stay = PAYLOAD_BYTES ? !CARRIES_INDICES && to->payloads == from->payloads : true;
     if (to->keys == from->keys && payloads_stay)
         return;
-#if !CPU_ENGINE
+#if CPU_ENGINE
+#pragma clang loop interleave(disable) unroll(disable)
+#else
 #pragma unroll 1
 #endif
     for (ulong i = first; i < end; i += BATCH * stride) {

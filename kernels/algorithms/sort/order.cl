@@ -15,15 +15,19 @@ typedef uint order_t;
 #define KEY_INFINITY                                                                               \
     (order_t)(KEY_BITS == 16 ? 0x7c00UL : KEY_BITS == 32 ? 0x7f800000UL : 0x7ff0000000000000UL)
 
+/* For one float or a vector. Negating, unlike inverting, joins the two zeros and keeps low zero
+ * bits constant. */
+#define FLOAT_ORDER(key)                                                                           \
+    (((key) & ~KEY_SIGN) > KEY_INFINITY ? KEY_ONES                                                 \
+     : (key) >= KEY_SIGN                ? -(key)&KEY_ONES                                          \
+                                        : (key) + KEY_SIGN)
+
 /* The key's order, but for the bits that arg.flip inverts: the sign of a signed integer, and all
  * of them when descending. */
 INLINE order_t key_unflipped(bits_t key)
 {
 #if KEY_IS_FLOAT
-    /* Negating, unlike inverting, joins the two zeros and keeps low zero bits constant. */
-    order_t magnitude = key & ~KEY_SIGN;
-    order_t order = key & KEY_SIGN ? KEY_SIGN - magnitude : KEY_SIGN + magnitude;
-    return magnitude > KEY_INFINITY ? KEY_ONES : order;
+    return FLOAT_ORDER((order_t)key);
 #else
     return key;
 #endif

@@ -22,8 +22,4 @@
 #define SORT_COUNTS_BYTES(group, subgroup)                                                         \
     ((group) / WINDOW_OF(group, subgroup) * DIGIT_TABLE_BYTES)
 
-/* On the CPU engine: a share's extent and counts, and the fewest bits that a split looks at. */
-#define SORT_SHARE_BYTES(split_bits) (128 + (4UL << (split_bits)))
-#define LEAST_SPLIT_BITS 8
-
 #endif

@@ -2,9 +2,10 @@
  *
  *   Arrays      input; output, values_input, values_output and output_indices (optional)
  *   Arguments   flip, key_offset, in_place, values_in_place
- *               on groups: resident, units, turns, shift; on cores: groups
+ *               on groups: resident, units, turns, shift
+ *               on cores: groups, buckets, zone_samples, room_items
  *   Regions     scratch_keys, scratch_payloads, spare_keys, spare_payloads, parked_values, counts
- *               on groups: histogram, blocks; on cores: lines
+ *               on groups: histogram, blocks; on cores: bucket_map, rooms, block_owners, block_list
  *   Build keys
  *     KEY_IS_FLOAT
  *     PAYLOAD_BYTES, PAYLOAD_UNIT_BYTES  What moves with each key, and in what accesses.
@@ -21,8 +22,8 @@
  *     PATIENCE, WITHHELD                 See collective/status.cl.
  *   On cores
  *     RANGE_BYTES                        What one core sorts within its cache.
- *     SPLIT_BITS, DIGIT_BITS             The most bits that the split, and one pass, look at.
- *     LINE_ITEMS                         The items that wait for each bucket. */
+ *     DIGIT_BITS                         The most bits that one counting pass looks at.
+ *     BLOCK_ITEMS                        The items that wait for each bucket. */
 #include "algorithms/sort/sizes.h"
 
 #include "algorithms/sort/items.cl"
@@ -32,7 +33,9 @@
 #include "algorithms/sort/fill.cl"
 #endif
 
-#if CPU_ENGINE
+#if CPU_ENGINE && COUNTS_SUFFICE
+#include "algorithms/sort/cpu/bytes.cl"
+#elif CPU_ENGINE
 #include "algorithms/sort/cpu/buckets.cl"
 #else
 #include "algorithms/sort/tile/onesweep.cl"

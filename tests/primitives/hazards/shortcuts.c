@@ -1,5 +1,6 @@
 /* Inputs that only just miss the conditions of a faster path. */
 #include "tests/primitives/buffers.h"
+#include "tests/support/random.h"
 
 /* One launch's worth of keys, and enough for two cores. */
 static const size_t counts[] = {1025, 200001};
@@ -43,6 +44,61 @@ START_TEST(keys_in_order_but_for_one_step)
 }
 END_TEST
 
+enum crowding { EVEN, ONE_KEY, ONE_CLUSTER, EVERY_SCALE, COMB, ZEROS_AND_NANS, CROWDING_COUNT };
+
+static cl_uint crowded_key(enum crowding crowding, struct random *random)
+{
+    cl_uint any = (cl_uint)random_below(random, (cl_ulong)1 << 32);
+    cl_uint choice = (cl_uint)random_below(random, 32);
+    switch (crowding) {
+    case ONE_KEY:
+        return choice % 2 ? 0x3f800000 : any;
+    case ONE_CLUSTER:
+        return choice ? 0xc1234567 + any % 999 : any;
+    case EVERY_SCALE:
+        return any >> choice;
+    case COMB:
+        return any & 0xff8000ff;
+    case ZEROS_AND_NANS:
+        return choice < 9 ? any & 0x80000000 : choice < 12 ? any | 0x7f800001 : any;
+    default:
+        return any;
+    }
+}
+
+static cl_long float_rank(cl_uint bits)
+{
+    cl_long size = bits & 0x7fffffff;
+    return size > 0x7f800000 ? CL_INT_MAX : bits >> 31 ? -size : size;
+}
+
+/* Cores guess from a sample that keys lie evenly in each bucket. The sort with indices is checked,
+ * and the sort of bare keys, which goes another way, must give the same bits. */
+START_TEST(keys_that_crowd_together)
+{
+    enum { COUNT = 500009 };
+    struct random random = {harness_setting("TEST_SEED", 1)};
+    cl_uint *keys = scratch_memory(COUNT * sizeof *keys);
+    cl_mem order = BUFFER_FILLED(cl_uint, 77, COUNT);
+    for (enum crowding crowding = 0; crowding < CROWDING_COUNT; crowding++) {
+        for (size_t i = 0; i < COUNT; i++)
+            keys[i] = crowded_key(crowding, &random);
+        cltick_array array = ARRAY(buffer_copy_of(keys, COUNT * sizeof *keys), F32);
+        ENQUEUE(Sort, cltick_sort_desc, .count = COUNT, .input = array, .output_indices = {order},
+                .descending = _i == 1);
+        ENQUEUE(Sort, cltick_sort_desc, .count = COUNT, .input = array, .output = array,
+                .descending = _i == 1);
+        const cl_uint *origins = BUFFER_ITEMS(cl_uint, order, COUNT);
+        const cl_uint *sorted = BUFFER_ITEMS(cl_uint, array.buffer, COUNT);
+        ck_assert_all(i, COUNT, origins[i] < COUNT && keys[origins[i]] == sorted[i]);
+        ck_assert_all(i, COUNT - 1,
+                      float_rank(sorted[i]) == float_rank(sorted[i + 1])
+                          ? origins[i] < origins[i + 1]
+                          : (float_rank(sorted[i]) > float_rank(sorted[i + 1])) == _i);
+    }
+}
+END_TEST
+
 START_TEST(one_stray_index_among_many)
 {
     enum { COUNT = 300, STRAY = 127 };
@@ -66,6 +122,7 @@ Suite *shortcut_hazards_suite(void)
 {
     Suite *suite = suite_create("ShortcutHazards");
     suite_add_loop(suite, "once", keys_in_order_but_for_one_step, 4);
+    suite_add_loop(suite, "once", keys_that_crowd_together, 2);
     suite_add_loop(suite, "once", one_stray_index_among_many, 2);
     return suite;
 }

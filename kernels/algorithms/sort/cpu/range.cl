@@ -8,21 +8,6 @@
 /* A level settles at least 8 bits. */
 #define MAX_LEVELS input_BYTES
 
-INLINE uint bit_length(ulong value)
-{
-    return value ? 64 - (uint)__builtin_clzl(value) : 0;
-}
-
-INLINE order_t order_at(const call_t *c, const side_t *side, ulong i)
-{
-    return key_order(c, key_get(side, i));
-}
-
-#define side_fetch(side, i, items)                                                                 \
-    (lines_fetch((side)->keys + (i) * (side)->key_step, (side)->key_step, items),                  \
-     lines_fetch((side)->payloads + (i) * (side)->payload_step, (side)->payload_step,              \
-                 PAYLOAD_BYTES ? (items) : 0))
-
 INLINE void range_insert(const call_t *c, const side_t *side, ulong begin, ulong end)
 {
     for (ulong i = begin + 1; i < end; i++) {
@@ -144,15 +129,11 @@ INLINE void range_pass(const call_t *c, uint *cursors, const side_t *to, const s
     }
 }
 
-INLINE side_t side_after(const call_t *c, const side_t *side)
-{
-    return side_of(c, side->name == SIDE_SCRATCH ? SIDE_HOME : SIDE_SCRATCH);
-}
-
 /* Brings the range home, sorted by its bits from the returned one up; 0 means by all. */
-INLINE uint range_refine(const call_t *c, uint side, ulong begin, ulong end, order_t open)
+INLINE uint range_refine(const call_t *c, side_t from, side_t spare, ulong begin, ulong end,
+                         order_t open)
 {
-    side_t from = side_of(c, side), to = side_after(c, &from), home = side_of(c, SIDE_HOME);
+    side_t home = side_of(c, SIDE_HOME), to = spare;
     bool few = end - begin <= INSERTION_ITEMS;
     digits_t digits =
         digits_choose(few ? 0 : range_varying(c, &from, begin, end, open), end - begin);
@@ -162,7 +143,7 @@ INLINE uint range_refine(const call_t *c, uint side, ulong begin, ulong end, ord
     for (uint p = 0; p < digits.passes; p++) {
         range_pass(c, cursors[p], &to, &from, begin, end, digits.shifts[p], digits.mask);
         from = to;
-        to = side_after(c, &from);
+        to = p % 2 ? spare : home;
     }
     if (from.name != SIDE_HOME)
         items_copy(&home, &from, begin, end, 1);
@@ -171,8 +152,10 @@ INLINE uint range_refine(const call_t *c, uint side, ulong begin, ulong end, ord
     return digits.lowest;
 }
 
-/* Sorts the range, which lies in `side` and differs only in the bits `open`, into its home. */
-INLINE void range_sort(const call_t *c, uint side, ulong begin, ulong end, order_t open)
+/* Sorts the range, which lies in the input or at home and differs only in the bits `open`, into its
+ * home. */
+INLINE void range_sort(const call_t *c, side_t from, side_t spare, ulong begin, ulong end,
+                       order_t open)
 {
     /* The ranges, each inside the last, that are being searched for ties. */
     struct {
@@ -180,8 +163,8 @@ INLINE void range_sort(const call_t *c, uint side, ulong begin, ulong end, order
         uint shift;
     } levels[MAX_LEVELS];
     side_t home = side_of(c, SIDE_HOME);
-    for (uint depth = 0; begin < end; side = SIDE_HOME) {
-        uint shift = range_refine(c, side, begin, end, open);
+    for (uint depth = 0; begin < end; from = home) {
+        uint shift = range_refine(c, from, spare, begin, end, open);
         if (shift) {
             levels[depth].end = end;
             levels[depth++].shift = shift;

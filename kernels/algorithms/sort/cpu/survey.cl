@@ -1,0 +1,182 @@
+/* A first look at the keys: whether they are in order already, and if not, where buckets part. */
+
+/* How many of the keys from `begin` up to `end` belong before the one in front of them. It gives up
+ * once some do and some do not. */
+INLINE uint descents_count(const call_t *c, ulong begin, ulong end)
+{
+    enum { BLOCK = 512 };
+    side_t input = side_of(c, SIDE_INPUT);
+    uint descents = 0;
+    begin = MAX_OF(begin, 1);
+    for (ulong first = begin; first < end && (!descents || descents == first - begin);
+         first += BLOCK) {
+#pragma clang loop interleave_count(2) unroll(disable)
+        for (ulong i = first; i < MIN_OF(first + BLOCK, end); i++)
+            descents += order_at(c, &input, i) < order_at(c, &input, i - 1);
+    }
+    return descents;
+}
+
+/* No two keys are equal then, so turning them round is a stable sort. */
+#define IS_REVERSED(c, descents) ((ulong)(descents) + 1 == (c)->count)
+
+/* Brings the input home back to front. The share from `begin` up to `end` swaps half as many pairs.
+ */
+INLINE void items_reverse(const call_t *c, ulong begin, ulong end)
+{
+    side_t from = side_of(c, SIDE_INPUT), to = side_of(c, SIDE_HOME);
+#pragma clang loop vectorize(disable) unroll(disable)
+    for (ulong i = DIVIDE_UP(begin, 2); i < DIVIDE_UP(end, 2); i++) {
+        ulong mirror = c->count - 1 - i;
+        bits_t key = key_get(&from, i), mirror_key = key_get(&from, mirror);
+        payload_t payload = payload_get(&from, i), mirror_payload = payload_get(&from, mirror);
+        key_put(&to, i, mirror_key);
+        payload_put(&to, i, mirror_payload);
+        key_put(&to, mirror, key);
+        payload_put(&to, mirror, payload);
+    }
+}
+
+/* The orders that a bucket may have. */
+typedef struct {
+    order_t least, greatest;
+} span_t;
+
+/* A sample cuts the orders into zones that have about as many keys each. Within its zone, an
+ * order's bucket is (order >> shift) + offset. Evenly spread keys need only the first zone. */
+typedef struct {
+    /* A binary tree of the zones' first orders, in which node n has the children 2n and 2n + 1. */
+    order_t tree[SORT_ZONES], shifts[SORT_ZONES], offsets[SORT_ZONES];
+    /* Orders beyond these count as these. */
+    order_t least, greatest;
+    uint zones, buckets;
+    span_t bounds[SORT_MOST_BUCKETS];
+} bucket_map_t;
+
+STATIC_ASSERT(the_host_knows_the_map, sizeof(bucket_map_t) <= SORT_MAP_BYTES);
+
+#define BUCKET_MAP(c) ((global bucket_map_t *)WORK(c, bucket_map))
+
+/* A Shell sort, which is short to compile. Positions are hashed, as data often has a period. */
+INLINE void sample_take(const call_t *c, global order_t *sample, uint size)
+{
+    side_t input = side_of(c, SIDE_INPUT);
+#pragma clang loop vectorize(disable) unroll(disable)
+    for (uint n = 0; n < size; n++) {
+        ulong fraction = ((ulong)n << 16 | n * n * 0x9e3779b1u >> 16) * c->count >> 16;
+        sample[n] = order_at(c, &input, fraction / size);
+    }
+    for (uint gap = size; gap > 1;) {
+        gap = gap * 3 / 8 | 1;
+        for (uint n = gap; n < size; n++) {
+            order_t order = sample[n];
+            uint hole = n;
+            for (; hole >= gap && sample[hole - gap] > order; hole -= gap)
+                sample[hole] = sample[hole - gap];
+            sample[hole] = order;
+        }
+    }
+}
+
+INLINE void buckets_choose(const call_t *c)
+{
+    global bucket_map_t *map = BUCKET_MAP(c);
+    global order_t *sample = (global order_t *)(WORK(c, bucket_map) + SORT_MAP_BYTES);
+    uint step = (uint)c->arg.zone_samples;
+    sample_take(c, sample, step * SORT_ZONES);
+    /* The margins keep unseen keys away from a common least or greatest one. */
+    order_t least = sample[0], greatest = sample[step * SORT_ZONES - 1];
+    map->least = least -= least > 0;
+    map->greatest = greatest += greatest < KEY_ONES;
+
+    order_t firsts[SORT_ZONES] = {least};
+    bool is_even = true;
+#pragma nounroll
+    for (uint zone = 1; zone < SORT_ZONES; zone++) {
+        /* A key that would begin two zones gets the first to itself. */
+        order_t before = firsts[zone - 1];
+        firsts[zone] = MAX_OF(sample[zone * step], before + (before < greatest));
+        map->tree[(SORT_ZONES + zone) >> (__builtin_ctz(zone) + 1)] = firsts[zone];
+        is_even &= firsts[zone] - before > (greatest - least) / (3 * SORT_ZONES);
+    }
+    is_even &= greatest - firsts[SORT_ZONES - 1] > (greatest - least) / (3 * SORT_ZONES);
+
+    uint zones = is_even ? 1 : SORT_ZONES, buckets = 0;
+#pragma nounroll
+    for (uint zone = 0; zone < zones; zone++) {
+        order_t first = firsts[zone], last = greatest;
+        if (zone + 1 < zones)
+            last = firsts[zone + 1] - (firsts[zone + 1] > first);
+        uint shift = 0;
+        while ((last >> shift) - (first >> shift) >= c->arg.buckets / zones)
+            shift++;
+        map->shifts[zone] = shift;
+        map->offsets[zone] = buckets - (first >> shift);
+#pragma clang loop vectorize(disable) unroll(disable)
+        for (order_t n = 0; n <= (last >> shift) - (first >> shift); n++) {
+            order_t start = ((first >> shift) + n) << shift;
+            order_t end = start + (((order_t)1 << shift) - 1);
+            span_t span = {MAX_OF(start, first), MIN_OF(end, last)};
+            map->bounds[buckets++] = (span_t){span.least > least ? span.least : 0,
+                                              span.greatest < greatest ? span.greatest : KEY_ONES};
+        }
+    }
+    map->zones = zones;
+    map->buckets = buckets;
+}
+
+/* The bits in which the bucket's keys may differ. */
+INLINE order_t bucket_open_bits(const call_t *c, uint bucket)
+{
+    span_t span = BUCKET_MAP(c)->bounds[bucket];
+    return span.least == span.greatest
+               ? 0
+               : KEY_ONES >> (KEY_BITS - bit_length(span.least ^ span.greatest));
+}
+
+/* A bucket_map_t's tables, as vectors. */
+typedef struct {
+    words_t tree[SORT_ZONES / LANES], shifts[SORT_ZONES / LANES], offsets[SORT_ZONES / LANES];
+    order_t least, greatest;
+    bool has_zones;
+} finder_t;
+
+INLINE void finder_init(const call_t *c, finder_t *finder)
+{
+    const global bucket_map_t *map = BUCKET_MAP(c);
+    FOR_UNROLLED (uint k = 0; k < SORT_ZONES / LANES; k++) {
+        finder->tree[k] = lanes_load(map->tree + k * LANES, LANES, 0);
+        finder->shifts[k] = lanes_load(map->shifts + k * LANES, LANES, 0);
+        finder->offsets[k] = lanes_load(map->offsets + k * LANES, LANES, 0);
+    }
+    finder->least = map->least;
+    finder->greatest = map->greatest;
+    finder->has_zones = map->zones > 1;
+}
+
+/* So many searches overlap. */
+#define FOUND_AT_ONCE 4
+#define FOR_FOUND(k) FOR_UNROLLED (uint k = 0; k < FOUND_AT_ONCE; k++)
+
+/* Turns vectors of orders into their buckets. */
+INLINE void buckets_find(const finder_t *finder, words_t *v)
+{
+    words_t nodes[FOUND_AT_ONCE];
+    FOR_FOUND (k) {
+        v[k] = lanes_min(lanes_max(v[k], finder->least), finder->greatest);
+        nodes[k] = v[k] >= finder->tree[0].s1 ? (words_t)3 : 2;
+    }
+    if (!finder->has_zones) {
+        FOR_FOUND (k)
+            v[k] = (v[k] >> finder->shifts[0].s0) + finder->offsets[0].s0;
+        return;
+    }
+    FOR_UNROLLED (uint entries = 4; entries <= SORT_ZONES; entries *= 2)
+        FOR_FOUND (k)
+            nodes[k] +=
+                nodes[k] -
+                __builtin_astype(v[k] >= lanes_look_up(finder->tree, entries, nodes[k]), words_t);
+    FOR_FOUND (k)
+        v[k] = (v[k] >> lanes_look_up(finder->shifts, SORT_ZONES, nodes[k] % SORT_ZONES)) +
+               lanes_look_up(finder->offsets, SORT_ZONES, nodes[k] % SORT_ZONES);
+}
