@@ -57,6 +57,14 @@ INLINE void A(set)(const call_t *c, ulong i, A(component) value)
 #define FOR_COMPONENTS(w) for (int w = 0; w < A(WIDTH); w++)
 #endif
 
+INLINE A(item) A(zero)(void)
+{
+    A(item) item;
+    FOR_COMPONENTS (w)
+        item.s[w] = 0;
+    return item;
+}
+
 INLINE A(item) A(load_at)(const global uchar *address)
 {
     A(item) item;

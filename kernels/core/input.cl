@@ -33,9 +33,11 @@ INLINE cltick_item snippet_item(input_item item)
 #define SNIPPET_ARGUMENTS(c, item, i) ((void)(item), SNIPPET_INDEX(c, i)) OPERANDS(c)
 typedef uint input_item;
 typedef uint input_pack;
+#define input_zero() ((input_item)0)
 #define input_load(c, i) ((input_item)0)
 #define input_pack_aligned(c, first) true
 #define input_pack_load(c, bounds, k, aligned) ((input_pack)0)
+#define input_pack_clear(pack) (void)(*(pack) = 0)
 #define input_pack_obscure(pack, zero) ((void)(pack), (void)(zero))
 #define input_pack_item(pack, j) ((input_item)0)
 

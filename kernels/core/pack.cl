@@ -70,6 +70,11 @@ INLINE void A(pack_store)(const call_t *c, ulong i, const A(pack) *pack, uint va
     }
 }
 
+INLINE void A(pack_clear)(A(pack) *pack)
+{
+    pack->bits = 0;
+}
+
 INLINE void A(pack_obscure)(A(pack) *pack, uint zero)
 {
     pack->bits ^= zero;
@@ -192,6 +197,12 @@ INLINE void A(pack_put)(A(pack) *pack, int j, A(item) item)
         A(pack_set_bits)(pack, j * A(WIDTH) + w, (A(bits))ENCODE(A(TYPE), item.s[w]));
 }
 
+INLINE void A(pack_clear)(A(pack) *pack)
+{
+    FOR_UNROLLED (int w = 0; w < PACK_WORDS; w++)
+        pack->w[w] = 0;
+}
+
 /* Makes the compiler forget the items that it has unpacked, each of which would keep a register. */
 INLINE void A(pack_obscure)(A(pack) *pack, uint zero)
 {
@@ -249,6 +260,12 @@ INLINE A(pack) A(pack_load)(const call_t *c, bounds_t bounds, int k, bool aligne
         pack.items[j] = A(load_near)(c, bounds.first, item);
     }
     return pack;
+}
+
+INLINE void A(pack_clear)(A(pack) *pack)
+{
+    FOR_PACK (j)
+        pack->items[j] = A(zero)();
 }
 
 INLINE void A(pack_obscure)(A(pack) *pack, uint zero)

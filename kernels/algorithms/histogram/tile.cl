@@ -6,7 +6,7 @@
  * the slots' second half names their owners. */
 typedef struct {
     local uint *slots;
-    bool many;
+    uint many; /* A bool would leave padding. */
     uint copies;
 } tally_t;
 

@@ -9,9 +9,8 @@ typedef struct {
 
 INLINE void batch_load(const call_t *c, batch_t *batch, ulong place, ulong step, uint count)
 {
-    const input_item nothing = {0};
     FOR_AT_ONCE (n) {
-        batch->items[n] = nothing;
+        batch->items[n] = input_zero();
         if (n < count)
             batch->items[n] = input_load(c, place + n * step);
     }

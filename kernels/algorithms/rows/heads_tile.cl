@@ -58,6 +58,12 @@ INLINE void row_load(const call_t *c, row_t *row, bounds_t bounds, int k, bool a
 #endif
 }
 
+INLINE void row_clear(row_t *row)
+{
+    input_pack_clear(&row->input);
+    row->heads = 0;
+}
+
 INLINE void row_obscure(row_t *row, uint zero)
 {
     input_pack_obscure(&row->input, zero);

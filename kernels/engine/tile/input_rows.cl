@@ -16,6 +16,11 @@ INLINE void row_load(const call_t *c, row_t *row, bounds_t bounds, int k, bool a
     row->input = input_pack_load(c, bounds, k, aligned);
 }
 
+INLINE void row_clear(row_t *row)
+{
+    input_pack_clear(&row->input);
+}
+
 INLINE void row_obscure(row_t *row, uint zero)
 {
     input_pack_obscure(&row->input, zero);

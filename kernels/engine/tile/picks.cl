@@ -62,6 +62,23 @@ INLINE void row_load(const call_t *c, row_t *row, bounds_t bounds, int k, bool a
 #endif
 }
 
+INLINE void row_clear(row_t *row)
+{
+#if ROW_HAS_INPUT
+    input_pack_clear(&row->input);
+#endif
+#if PICKS_BY_MASK
+    mask_pack_clear(&row->mask);
+#endif
+#if defined(keys_TYPE) && HOLDS_RUNS
+    keys_pack_clear(&row->keys);
+#endif
+#if HOLDS_RUNS
+    row->previous = RUN(zero)();
+#endif
+    (void)row;
+}
+
 INLINE void row_obscure(row_t *row, uint zero)
 {
 #if ROW_HAS_INPUT

@@ -6,10 +6,11 @@
 #include "engine/tiles.cl"
 
 /* The algorithm gives row_t, which is what a work-item holds of a row, and these: whether its
- * arrays allow aligned packs from an index on; reading the pack at place k; and pack_obscure for
- * each. */
+ * arrays allow aligned packs from an index on; reading the pack at place k; and pack_clear and
+ * pack_obscure for each. */
 INLINE bool rows_aligned(const call_t *c, long first);
 INLINE void row_load(const call_t *c, row_t *row, bounds_t bounds, int k, bool aligned);
+INLINE void row_clear(row_t *row);
 INLINE void row_obscure(row_t *row, uint zero);
 
 #define ROW (GROUP * PACK)
@@ -101,8 +102,7 @@ INLINE void held_load(const call_t *c, held_t *held, bounds_t bounds, int rows)
         FOR_ROWS (r)
             row_load(c, &held->row[r], bounds, pack_place(r), false);
     } else {
-        const row_t nothing = {0};
         FOR_ROWS (r)
-            held->row[r] = nothing;
+            row_clear(&held->row[r]);
     }
 }
