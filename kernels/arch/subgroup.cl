@@ -47,6 +47,9 @@ INLINE uint subgroup_shuffle_up(uint word, uint distance)
 #if SUBGROUP_DIALECT == DIALECT_PTX
     __asm__ volatile("shfl.sync.up.b32 %0, %0, %1, 0, -1;" : "+r"(word) : "r"(distance));
     return word;
+#elif SUBGROUP_DIALECT == DIALECT_INTEL
+    /* The lanes' numbers would each keep a register for the whole kernel. */
+    return intel_sub_group_shuffle_up(word, word, distance);
 #else
     return subgroup_shuffle(word, (SUBGROUP_LANE - distance) % SUBGROUP_SIZE);
 #endif
