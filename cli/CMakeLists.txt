@@ -24,7 +24,7 @@ add_executable(cltick_cli main.c loader.c locate.c
   doctor/commands.c doctor/doctor.c doctor/isolate.c doctor/measures.c doctor/page.c doctor/rig.c
   run/child.c run/injection.c run/run.c run/sentinel.c run/staging.c
   run/substitute.c run/target.c
-  tune/cases.c tune/save.c tune/search.c tune/trial.c tune/tune.c
+  tune/answers.c tune/cases.c tune/save.c tune/search.c tune/trial.c tune/tune.c
   ../runtime/primitives/device/tuning.c)
 set_target_properties(cltick_cli PROPERTIES OUTPUT_NAME cltick)
 target_include_directories(cltick_cli SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR} ${UTHASH_INCLUDE_DIR})

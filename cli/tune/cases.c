@@ -1,36 +1,34 @@
 #include "cli/tune/cases.h"
 
+#include "cli/tune/answers.h"
 #include "runtime/primitives/hash.h"
-#include "runtime/primitives/sizes.h"
 
-enum { MEAN_RUN = 8, ITEMS_PER_SEGMENT = 32, BINS = 256 };
+static cl_uint segment_length(cl_ulong bits)
+{
+    return (cl_uint)(bits % 64 ? (bits >> 8) % 32 : (bits >> 8) % 2048);
+}
 
 void cases_make_inputs(void *inputs[INPUTS], size_t bytes)
 {
+    cl_uint *arrays[INPUTS], run = 0, offset = 0, other_offset = 0;
     for (size_t i = 0; i < INPUTS; i++)
-        inputs[i] = checked(malloc(bytes));
-    cl_uint *items = inputs[ITEMS], *runs = inputs[RUNS], *offsets = inputs[OFFSETS];
-    cl_uint run = 0, offset = 0;
-    for (size_t i = 0; i < bytes / sizeof *items; i++) {
+        inputs[i] = arrays[i] = checked(malloc(bytes));
+    for (size_t i = 0; i < bytes / sizeof(cl_uint); i++) {
         cl_ulong bits = XXH3_64bits(&i, sizeof i);
-        items[i] = (cl_uint)(bits >> 32);
-        runs[i] = run;
-        offsets[i] = offset;
+        arrays[ITEMS][i] = (cl_uint)(bits >> 32);
+        arrays[RUNS][i] = run;
+        arrays[OFFSETS][i] = offset;
+        arrays[OTHER_OFFSETS][i] = other_offset;
+        arrays[PLACES][i] = (cl_uint)((bits >> 32) * i >> 32);
         run += bits % MEAN_RUN == 0;
-        offset += (cl_uint)(bits % 64 ? (bits >> 8) % 32 : (bits >> 8) % 2048);
+        offset += segment_length(bits);
+        other_offset += segment_length(bits >> 20);
     }
 }
-
-/* ---- The calls */
 
 #define ENQUEUE(Name, desc_type, ...)                                                              \
     RIG_FUNCTION(call->rig, cltickEnqueue##Name)                                                   \
     (call->rig->queue, &(desc_type){__VA_ARGS__}, 0, NULL, call->event)
-
-static size_t component_bytes(const struct call *call)
-{
-    return size_min(call->item_bytes, sizeof(cl_ulong));
-}
 
 static cltick_array items(const struct call *call, size_t array)
 {
@@ -110,6 +108,33 @@ static cl_int segments(const struct call *call)
                    .output = items(call, OUTPUT));
 }
 
+static cl_int scan_rows(const struct call *call)
+{
+    return ENQUEUE(ScanRows, cltick_scan_rows_desc, .count = call->count / ITEMS_PER_SEGMENT,
+                   .rows = {words(call, OFFSETS), CLTICK_LIMIT(call->count)},
+                   .input = items(call, ITEMS), .output = items(call, OUTPUT));
+}
+
+/* The columns of a matrix of that width. */
+#define COLUMNS_TO_OUTPUT(height, width)                                                           \
+    .count = (width), .rows = {.length = (height), .inner = (width)}, .input = items(call, ITEMS), \
+    .output = items(call, OUTPUT)
+
+static cl_int reduce_columns(const struct call *call)
+{
+    return ENQUEUE(ReduceRows, cltick_reduce_rows_desc,
+                   COLUMNS_TO_OUTPUT(call->count / SHORT_SIDE, SHORT_SIDE));
+}
+
+static cl_int scan_short_columns(const struct call *call)
+{
+    return ENQUEUE(ScanRows, cltick_scan_rows_desc,
+                   COLUMNS_TO_OUTPUT(SHORT_SIDE, call->count / SHORT_SIDE));
+}
+
+#define OFFSETS_AS_VALUES                                                                          \
+    .values_input = words(call, OFFSETS), .values_output = words(call, SECOND_OUTPUT)
+
 static cl_int sort(const struct call *call)
 {
     return ENQUEUE(Sort, cltick_sort_desc, ITEMS_TO_OUTPUT);
@@ -117,8 +142,49 @@ static cl_int sort(const struct call *call)
 
 static cl_int sort_pairs(const struct call *call)
 {
-    return ENQUEUE(Sort, cltick_sort_desc, ITEMS_TO_OUTPUT, .values_input = words(call, OFFSETS),
-                   .values_output = words(call, SECOND_OUTPUT));
+    return ENQUEUE(Sort, cltick_sort_desc, ITEMS_TO_OUTPUT, OFFSETS_AS_VALUES);
+}
+
+static cl_int sort_by(const struct call *call)
+{
+    return ENQUEUE(SortBy, cltick_sort_by_desc, ITEMS_TO_OUTPUT, .less = "a < b");
+}
+
+static cl_int sort_pairs_by(const struct call *call)
+{
+    return ENQUEUE(SortBy, cltick_sort_by_desc, ITEMS_TO_OUTPUT, OFFSETS_AS_VALUES,
+                   .less = "a < b");
+}
+
+/* As one row, since a whole array's top-k may spend its time in other algorithms. */
+static cl_int top_k(const struct call *call)
+{
+    return ENQUEUE(TopKRows, cltick_top_k_rows_desc, .count = 1, .rows = {.length = call->count},
+                   .input = items(call, ITEMS), .output = items(call, OUTPUT), .k = TOP_K,
+                   .smallest = CL_TRUE);
+}
+
+static cl_int search(const struct call *call)
+{
+    return ENQUEUE(Search, cltick_search_desc, .count = call->count, .input = items(call, PLACES),
+                   .keys = items(call, OFFSETS), .key_count = call->count / ITEMS_PER_SEGMENT,
+                   .output_lower = words(call, OUTPUT));
+}
+
+static cl_int merge(const struct call *call)
+{
+    return ENQUEUE(Merge, cltick_merge_desc, .count = call->count / 2,
+                   .input = items(call, OFFSETS), .other_count = call->count / 2,
+                   .other_input = items(call, OTHER_OFFSETS), .output = items(call, OUTPUT));
+}
+
+static cl_int find(const struct call *call)
+{
+    cl_uint wanted = late_run(call);
+    cltick_operand operand = {"wanted", &wanted, .type = CLTICK_U32};
+    return ENQUEUE(Find, cltick_find_desc, .count = call->count, .input = items(call, RUNS),
+                   .predicate = "(uint)x == wanted", .operands = &operand, .operand_count = 1,
+                   .output_index = words(call, OUTPUT));
 }
 
 static cl_int gather(const struct call *call)
@@ -133,169 +199,6 @@ static cl_int histogram(const struct call *call)
     return ENQUEUE(Histogram, cltick_histogram_desc, .count = call->count,
                    .input = items(call, ITEMS), .output = words(call, OUTPUT), .bin_count = BINS,
                    .upper = (double)(UINT64_C(1) << 8 * call->item_bytes));
-}
-
-/* ---- Their answers. The primitives need little-endian hosts and devices. */
-
-static cl_ulong get(const struct call *call, size_t array, size_t index)
-{
-    const void *data = call->host[array];
-    switch (component_bytes(call)) {
-    case 1:
-        return ((const cl_uchar *)data)[index];
-    case 2:
-        return ((const cl_ushort *)data)[index];
-    case 4:
-        return ((const cl_uint *)data)[index];
-    default:
-        return ((const cl_ulong *)data)[index];
-    }
-}
-
-static void put(const struct call *call, size_t index, cl_ulong value)
-{
-    size_t bytes = component_bytes(call);
-    memcpy((char *)call->host[OUTPUT] + index * bytes, &value, bytes);
-}
-
-static void add(const struct call *call, size_t index, cl_ulong value)
-{
-    put(call, index, get(call, OUTPUT, index) + value);
-}
-
-static cl_uint *host_words(const struct call *call, size_t array)
-{
-    return call->host[array];
-}
-
-static void answer_scan(const struct call *call)
-{
-    size_t width = call->item_bytes / component_bytes(call);
-    for (size_t i = 0; i < call->count * width; i++)
-        put(call, i, get(call, ITEMS, i) + (i < width ? 0 : get(call, OUTPUT, i - width)));
-}
-
-static void answer_reduce(const struct call *call)
-{
-    for (size_t i = 0; i < call->count; i++)
-        add(call, 0, get(call, ITEMS, i));
-}
-
-static void answer_compact(const struct call *call)
-{
-    cl_uint *kept = host_words(call, SECOND_OUTPUT);
-    for (size_t i = 0; i < call->count; i++)
-        if (get(call, ITEMS, i) & 1)
-            put(call, (*kept)++, get(call, ITEMS, i));
-}
-
-static void answer_compact_indices(const struct call *call)
-{
-    cl_uint *next = host_words(call, OUTPUT);
-    for (size_t i = 0; i < call->count; i++)
-        if (get(call, ITEMS, i) & 1)
-            *next++ = (cl_uint)i;
-}
-
-static void answer_mask(const struct call *call)
-{
-    for (size_t i = 0; i < call->count; i++)
-        host_words(call, OUTPUT)[i / 32] |= (cl_uint)(get(call, ITEMS, i) & 1) << i % 32;
-}
-
-static void find_runs(const struct call *call, bool counts)
-{
-    for (size_t i = 0, runs = 0; i < call->count; i++) {
-        if (i == 0 || get(call, RUNS, i) != get(call, RUNS, i - 1))
-            put(call, runs++, get(call, RUNS, i));
-        host_words(call, SECOND_OUTPUT)[runs - 1] += counts;
-    }
-}
-
-static void answer_unique(const struct call *call)
-{
-    find_runs(call, false);
-}
-
-static void answer_run_length(const struct call *call)
-{
-    find_runs(call, true);
-}
-
-static void answer_scan_by_key(const struct call *call)
-{
-    const cl_uint *keys = host_words(call, RUNS);
-    for (size_t i = 0; i < call->count; i++)
-        put(call, i,
-            get(call, ITEMS, i) + (i && keys[i] == keys[i - 1] ? get(call, OUTPUT, i - 1) : 0));
-}
-
-static void answer_reduce_by_key(const struct call *call)
-{
-    for (size_t i = 0; i < call->count; i++) {
-        cl_uint run = host_words(call, RUNS)[i];
-        add(call, run, get(call, ITEMS, i));
-        host_words(call, SECOND_OUTPUT)[run] = run;
-    }
-}
-
-static void answer_segments(const struct call *call)
-{
-    const cl_uint *offsets = host_words(call, OFFSETS);
-    for (size_t s = 0; s < call->count / ITEMS_PER_SEGMENT; s++)
-        for (size_t i = offsets[s]; i < size_min(offsets[s + 1], call->count); i++)
-            add(call, s, get(call, ITEMS, i));
-}
-
-/* A byte at a time, since qsort would take most of the time allowed. */
-static void sort_items(const struct call *call, bool has_values)
-{
-    struct pair {
-        cl_ulong key;
-        cl_uint value;
-    } *both = checked(calloc(2 * call->count, sizeof *both)), *from = both,
-      *to = both + call->count;
-    for (size_t i = 0; i < call->count; i++)
-        from[i] = (struct pair){get(call, ITEMS, i), has_values ? host_words(call, OFFSETS)[i] : 0};
-    for (size_t shift = 0; shift < 8 * call->item_bytes; shift += 8) {
-        size_t starts[256 + 1] = {0};
-        for (size_t i = 0; i < call->count; i++)
-            starts[(from[i].key >> shift & 0xff) + 1]++;
-        for (size_t digit = 1; digit < 256; digit++)
-            starts[digit] += starts[digit - 1];
-        for (size_t i = 0; i < call->count; i++)
-            to[starts[from[i].key >> shift & 0xff]++] = from[i];
-        struct pair *sorted = to;
-        to = from;
-        from = sorted;
-    }
-    for (size_t i = 0; i < call->count; i++) {
-        put(call, i, from[i].key);
-        host_words(call, SECOND_OUTPUT)[i] = from[i].value;
-    }
-    free(both);
-}
-
-static void answer_sort(const struct call *call)
-{
-    sort_items(call, false);
-}
-
-static void answer_sort_pairs(const struct call *call)
-{
-    sort_items(call, true);
-}
-
-static void answer_gather(const struct call *call)
-{
-    for (size_t i = 0; i < call->count; i++)
-        put(call, i, get(call, ITEMS, host_words(call, RUNS)[i]));
-}
-
-static void answer_histogram(const struct call *call)
-{
-    for (size_t i = 0; i < call->count; i++)
-        host_words(call, OUTPUT)[get(call, ITEMS, i) * BINS >> 8 * call->item_bytes]++;
 }
 
 #define CASE(algorithm, item_bytes, other_item_bytes, call)                                        \
@@ -319,6 +222,15 @@ const struct tune_case tune_cases[] = {
     CASE(run_length, 4, 8, run_length),
     CASE(gather, 4, 1, gather),
     CASE(mask, 4, 1, mask),
+    CASE(axis, 4, 1, reduce_columns),
+    {ALGORITHM_merge_sort, 4, 8, sort_by, answer_sort},
+    {ALGORITHM_merge_sort_pairs, 4, 8, sort_pairs_by, answer_sort_pairs},
+    CASE(search, 4, 8, search),
+    CASE(top_k, 4, 8, top_k),
+    CASE(scan_rows, 4, 8, scan_rows),
+    CASE(axis_scan, 4, 8, scan_short_columns),
+    CASE(merge, 4, 8, merge),
+    CASE(find, 4, 8, find),
     CASE(scan_narrow, 1, 2, scan),
     CASE(select_narrow, 1, 1, compact),
     CASE(scan_wide, 16, 32, scan),

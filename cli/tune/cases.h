@@ -10,6 +10,8 @@ enum {
     ITEMS,   /* random bits */
     RUNS,    /* u32 that rise by 1 every few items */
     OFFSETS, /* u32 that rise by 32 on average, now and then by far more */
+    OTHER_OFFSETS,
+    PLACES, /* random u32, none above its own index */
     OUTPUT,
     SECOND_OUTPUT,
     ARRAYS,

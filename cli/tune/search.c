@@ -33,6 +33,8 @@ static const struct move {
     {FIELD(per_unit), 0.5, 1, 1024, 1, false},
     {FIELD(share), 2, 1, 512, 1, false},
     {FIELD(share), 0.5, 1, 512, 1, false},
+    {FIELD(abreast), 2, 2, 8192, 1, false},
+    {FIELD(abreast), 0.5, 2, 8192, 1, false},
     {FIELD(copies), 2, 1, 32, 1, false},
     {FIELD(copies), 0.5, 1, 32, 1, false},
     {FIELD(digit_bits), 1.1, 8, 12, 1, false},

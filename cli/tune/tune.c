@@ -154,7 +154,7 @@ static int tune(struct subject *subject, const bool wanted[ALGORITHM_COUNT], uns
     /* The CPU engine has one row for all sorts. */
     for (size_t c = 0; c < tune_case_count; c++)
         if (wanted[tune_cases[c].algorithm] &&
-            device->table.shapes[tune_cases[c].algorithm].per_unit)
+            !shape_is_absent(&device->table.shapes[tune_cases[c].algorithm]))
             climbs[count++].workload.tune_case = &tune_cases[c];
     print_line(stdout, "Tuning %s for up to %u s.", subject->title, seconds);
     (void)putchar('\n');
