@@ -123,6 +123,11 @@ INLINE bool lanes_any(truths_t chosen)
     return lanes_mask(LANES, chosen);
 }
 
+INLINE uint lanes_count(truths_t chosen)
+{
+    return (uint)__builtin_popcount(lanes_mask(LANES, chosen));
+}
+
 /* Writes the `chosen` ones among the first `count` lanes side by side, and gives their number. It
  * may overwrite `count` words. */
 INLINE uint lanes_keep(global word_t *to, int count, truths_t chosen, words_t words)
@@ -170,6 +175,14 @@ INLINE void lanes_store(global word_t *to, int count, words_t words)
 }
 
 #define FOR_ACCESSES _Pragma("nounroll") for
+
+INLINE uint lanes_count(truths_t chosen)
+{
+    uint count = 0;
+    FOR_UNROLLED (uint lane = 0; lane < LANES; lane++)
+        count -= (uint)chosen[lane];
+    return count;
+}
 
 INLINE bool lanes_any(truths_t chosen)
 {

@@ -206,7 +206,7 @@ const struct family family_cpu = {.name = "cpu", .tuning = {{
     [ALGORITHM_axis] = {.tile_kib = 128, .per_unit = 4, .long_row = 16, .abreast = 4096},
     [ALGORITHM_axis_scan] = {.tile_kib = 128, .per_unit = 4, .abreast = 2048},
     [ALGORITHM_search] = {.rows = 16, .sector_bytes = 64},
-    [ALGORITHM_merge] = {.tile_kib = 128},
+    [ALGORITHM_merge] = {.tile_kib = 1024},
     [ALGORITHM_find] = {.tile_kib = 256, .per_unit = 1},
     [ALGORITHM_sort] = {.tile_kib = 128, .per_unit = 1, .digit_bits = 11},
     [ALGORITHM_merge_sort] = {.tile_kib = 128, .per_unit = 1},

@@ -170,6 +170,7 @@ static const char *const variants_Merge[] = {
     "input=u32,output=u32",
     "input=f16s,output=f16,values=u8x5,extra=u8x5s,count=u32,descending,device_count=i32",
     "input=i64,indices=i64",
+    "input=f32,output=f32,values=u32,extra=u32",
     NULL,
 };
 
