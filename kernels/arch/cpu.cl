@@ -73,6 +73,12 @@ INLINE void half16_store(global uchar *to, float16 values)
     *(global loose_halves_t *)to = bits;
 }
 
+/* One more than the number of the highest set bit. */
+INLINE uint bit_length(ulong value)
+{
+    return value ? 64 - (uint)__builtin_clzl(value) : 0;
+}
+
 /* The high bits of 64 bytes. */
 INLINE ulong flags_to_bits(const uchar *flags)
 {

@@ -205,9 +205,9 @@ INLINE words_t lanes_look_up(const words_t *table, uint entries, words_t indices
 {
 #define LOOK_UP_LANE(lane, words) (words)[places[lane]]
     words_t places = indices, found = 0;
-    if (entries > 4 * LANES)
+    if (entries > 4 * LANES || VECTOR_BYTES == 16)
         return (words_t)(EACH_LANE(LOOK_UP_LANE, (const private word_t *)table));
-    /* Compilers make one instruction of a look-up in one vector. */
+    /* For AVX2, compilers make one instruction of a look-up in one vector. */
     places %= LANES;
     FOR_UNROLLED (uint k = 0; k < 4; k++) {
         if (k * LANES < entries) {

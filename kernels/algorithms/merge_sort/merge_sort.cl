@@ -3,11 +3,11 @@
  *
  *   Arrays      input; output, values_input, values_output and output_indices (optional)
  *   Arguments   those of core/rows.cl; flip, unless HAS_LESS; most_chunks; with offsets
- *               window_weight and windows, else share_rows; on cores: core_items
+ *               window_weight and windows, else share_rows; on cores: core_items, tile
  *   Regions     scratch_keys, scratch_values, scratch_indices, spare_keys, tally, stretches,
  *               chunks, window_rows; on cores: cores
  *   Build keys  those of sort/rows.cl; HAS_LESS, or else KEY_IS_FLOAT
- *     TILE              The most items that a group sorts at once.
+ *     TILE              On groups, the most items that a group sorts at once.
  *     EACH              On groups, a work-item's part of them.
  *     KEYS_IN_OUTPUT    The sorted keys are wanted.
  *     VALUE_UNIT_BYTES  Values move in accesses of this size; 0 if there are none.
@@ -15,6 +15,15 @@
  *     TRACKS_ORIGINS    More has to move than the keys that are held. */
 #include "algorithms/merge_sort/sizes.h"
 #include "algorithms/sort/rows.cl"
+
+/* Cores draw their tasks, which may differ much in length. */
+#if CPU_ENGINE
+#include "collective/status.cl"
+#define TILE ((uint)c->arg.tile)
+#define FOR_TASKS(n, count) for (ulong n; (n = ticket_draw(c, (uint)(count))) < (count);)
+#else
+#define FOR_TASKS(n, count) for (ulong n = GROUP_ID; n < (count); n += get_num_groups(0))
+#endif
 
 #include "algorithms/merge_sort/items.cl"
 #include "algorithms/merge_sort/passes.cl"
@@ -33,7 +42,7 @@ INLINE void sort_tiles(const call_t *c, local tile_t *tile)
     ulong shares = of_chunks ? chunk_count(c) : share_count(c);
     if (get_global_id(0) == 0)
         tally_clear_passes(c);
-    for (ulong share = GROUP_ID; share < shares; share += get_num_groups(0)) {
+    FOR_TASKS (share, shares) {
         ulong row = of_chunks ? 0 : share_first_row(c, share);
         ulong end = of_chunks ? 1 : share_first_row(c, share + 1);
         while (row < end) {
@@ -70,7 +79,7 @@ KERNEL(merge)
 
 #else
 
-#define merged_count(c) (c->arg.pass < passes_for(LONGEST_ROW(c)) ? chunk_count(c) : 0)
+#define merged_count(c) (c->arg.pass < passes_for(c, LONGEST_ROW(c)) ? chunk_count(c) : 0)
 
 INLINE void split_chunks(const call_t *c)
 {

@@ -16,8 +16,9 @@ STATIC_ASSERT(the_host_knows_the_tally, sizeof(tally_t) <= MERGE_SORT_TALLY_BYTE
 #define STRETCHES_OF(c) ((global stretch_t *)WORK(c, stretches))
 #define CHUNKS_IN(length) DIVIDE_UP((uint)(length), TILE)
 
-INLINE uint passes_for(ulong length)
+INLINE uint passes_for(const call_t *c, ulong length)
 {
+    (void)c;
     return length > TILE ? 32 - clz(CHUNKS_IN(length) - 1) : 0;
 }
 
@@ -93,7 +94,7 @@ INLINE stretch_t chunk_stretch(const call_t *c, ulong n)
     uint begin = (uint)min((ulong)chunk.y * TILE, row.length);
     uint items = min((uint)row.length - begin, (uint)TILE);
     stretch_t stretch = {chunk.x, row.first, 1,     items,      items,
-                         begin,   0,         begin, SIDE_INPUT, passes_for(row.length)};
+                         begin,   0,         begin, SIDE_INPUT, passes_for(c, row.length)};
     return stretch;
 }
 

@@ -38,6 +38,6 @@ INLINE void phase_run(const call_t *c, local tile_t *tile, local uint *shared, u
 
 INLINE void phases_run(const call_t *c, local tile_t *tile, local uint *shared)
 {
-    for (uint phase = 0, phases = 2 * passes_for(LONGEST_ROW(c)); phase < phases; phase++)
+    for (uint phase = 0, phases = 2 * passes_for(c, LONGEST_ROW(c)); phase < phases; phase++)
         phase_run(c, tile, shared, phase);
 }

@@ -13,10 +13,11 @@
 #define MERGE_SORT_LOCAL_BYTES(group, each, slot_bytes)                                            \
     (MERGE_SORT_SLOTS(group, each) * (slot_bytes) + 16 * (group) + 64)
 
-/* A core has two copies of its keys and their origins, and room for 8 bytes of each value. */
-#define MERGE_SORT_CORE_SLOTS(items) ROUND_UP(items, 64)
+/* A core has two copies of its keys and their origins, and 16 more bytes for each item. The gap
+ * keeps them from lying whole pages apart, where a core would confuse their addresses. */
+#define MERGE_SORT_CORE_SLOTS(items) (ROUND_UP(items, 64) + 192)
 #define MERGE_SORT_CORE_BYTES(items, key_bytes)                                                    \
-    (MERGE_SORT_CORE_SLOTS(items) * (2 * (key_bytes) + 12))
+    (MERGE_SORT_CORE_SLOTS(items) * (2 * (key_bytes) + 20))
 
 /* Rows that have offsets are shared out by their items, and so many more for each row. */
 #define MERGE_SORT_ROW_WEIGHT 8

@@ -13,13 +13,14 @@
  *   Build keys  those of sort/rows.cl; KEY_IS_FLOAT, MOVES_VALUES */
 #include "algorithms/sort/order.cl"
 #include "algorithms/sort/rows.cl"
-
-#if !ROWS_BY_OFFSETS
+#include "algorithms/top_k/sizes.h"
 
 /* Places past a row's end get this. Since the sorts are stable, they stay behind any real key. */
 #define LAST_ORDER ((order_t)-1)
 
 #define order_at(c, row, k) key_order(c, *(global bits_t *)input_address(c, row_place(c, row, k)))
+
+#if !ROWS_BY_OFFSETS
 
 /* Dividing in 32 bits is quicker, and every count here fits. */
 #define ROW_OF(n, each) (WHOLE_ARRAY ? 0 : (uint)(n) / (uint)(each))
@@ -104,6 +105,24 @@ KERNEL(gather)
 
 #endif
 
+/* The row's item `index` becomes the outputs' item n. */
+INLINE void item_take(const call_t *c, ulong n, extent_t row, ulong index)
+{
+#ifdef output_TYPE
+    COPY_ITEM(c, output, n, input, row_place(c, row, index));
+#endif
+#if MOVES_VALUES
+    COPY_ITEM(c, values_output, n, values_input, row_place(c, row, index));
+#endif
+#ifdef output_indices_TYPE
+    output_indices_set(c, n, (output_indices_component)index);
+#endif
+}
+
+#if CPU_ENGINE && !WHOLE_ARRAY
+#include "algorithms/top_k/cpu_rows.cl"
+#endif
+
 INLINE void take_firsts(const call_t *c)
 {
     ulong k = c->arg.k, inner = c->arg.output_inner;
@@ -122,15 +141,7 @@ INLINE void take_firsts(const call_t *c)
         /* Offsets that decrease can leave anything there. */
         ulong index = min((ulong)ranking_get(c, row_place(c, row, rank)), row.length - 1);
 #endif
-#ifdef output_TYPE
-        COPY_ITEM(c, output, n, input, row_place(c, row, index));
-#endif
-#if MOVES_VALUES
-        COPY_ITEM(c, values_output, n, values_input, row_place(c, row, index));
-#endif
-#ifdef output_indices_TYPE
-        output_indices_set(c, n, (output_indices_component)index);
-#endif
+        item_take(c, n, row, index);
     }
 }
 

@@ -13,6 +13,9 @@ enum {
     BUSY_WAVES = 32,
     /* llvmpipe ends a kernel's loops after 65,535 iterations in all. */
     MAX_GROUP_TILES = 8,
+    /* Where rows differ in length, a core gets at least so many tiles. */
+    UNEVEN_TASKS = 8,
+    MAX_CORE_TILE = 1 << 24,
 };
 
 struct merge_sort {
@@ -23,6 +26,8 @@ struct merge_sort {
     size_t row_count, items, longest;
     struct shape shape;
     size_t held_bytes, tile;
+    /* The most items that are sorted without scratch. Only cores' tiles may be longer. */
+    size_t short_tile;
 };
 
 /* Cuts the shape to fit the local memory. An odd share keeps work-items in separate banks. */
@@ -51,22 +56,44 @@ static void fit_tile(struct job *job, struct merge_sort *sort, bool tracks_origi
     job_registers(job, sort->held_bytes <= sizeof(cl_ulong) ? shape->registers : 0);
 }
 
+/* Bare keys need no room in a core's own memory, and sorting them beats merging. So their tiles are
+ * as long as still gives every core work. */
+static void fit_core_tile(struct job *job, struct merge_sort *sort, bool sorts_bare_keys)
+{
+    size_t units = job->device->units;
+    size_t share =
+        sort->rows.by_offsets ? sort->items / units / UNEVEN_TASKS : divide_up(sort->items, units);
+    sort->tile = sort->short_tile = size_min(
+        size_max(sort->shape.tile_kib * 1024UL / sort->held_bytes, 2), MERGE_SORT_MAX_TILE);
+    if (sorts_bare_keys)
+        sort->tile = size_max(sort->tile, size_min(share, MAX_CORE_TILE));
+    job_define(job, "SORTS_BARE_KEYS", sorts_bare_keys);
+    job_argument(job, "tile", sort->tile);
+    job->status_bytes = STATUS_HEADER_BYTES;
+}
+
 static void describe_tile(struct job *job, struct merge_sort *sort)
 {
     const struct sort_arrays *arrays = &sort->arrays;
-    bool tracks_origins = arrays->has_values || view_present(arrays->indices) ||
-                          (!sort->has_less && type_in(arrays->input->type, TYPES_FLOAT));
+    bool has_payload = arrays->has_values || view_present(arrays->indices);
+    bool sorts_bare_keys = job->target.cpu_engine && !has_payload && !sort->has_less &&
+                           arrays->input->item_bytes >= sizeof(cl_uint) &&
+                           (sort->rows.by_offsets || sort->rows.consecutive) &&
+                           arrays->input->packed && arrays->output->packed;
+    bool tracks_origins = has_payload || (!sort->has_less && !sorts_bare_keys &&
+                                          type_in(arrays->input->type, TYPES_FLOAT));
     size_t unit = size_min(arrays->values_input->alignment, arrays->values_output->alignment);
     sort->shape =
         job_shape(job, tracks_origins ? ALGORITHM_merge_sort_pairs : ALGORITHM_merge_sort);
     sort->held_bytes = size_max(arrays->input->item_bytes, sort->has_less ? 1 : sizeof(cl_uint));
-    if (job->target.cpu_engine)
-        sort->tile = size_min(size_max(sort->shape.tile_kib * 1024UL / sort->held_bytes, 2),
-                              MERGE_SORT_MAX_TILE);
-    else
+    if (job->target.cpu_engine) {
+        fit_core_tile(job, sort, sorts_bare_keys);
+    } else {
         fit_tile(job, sort, tracks_origins);
+        sort->short_tile = sort->tile;
+        job_define(job, "TILE", sort->tile);
+    }
     job_define(job, "GROUP", sort->shape.group);
-    job_define(job, "TILE", sort->tile);
     job_define(job, "HAS_LESS", sort->has_less);
     job_define(job, "WHOLE_ARRAY", sort->is_whole);
     job_define(job, "TRACKS_ORIGINS", tracks_origins);
@@ -96,12 +123,12 @@ static size_t share_rows(struct job *job, const struct merge_sort *sort)
 {
     size_t group = sort->shape.group, length = size_max(sort->rows.length, 1);
     if (!sort->rows.by_offsets) {
-        size_t rows = job->target.cpu_engine ? sort->tile / length
+        size_t rows = job->target.cpu_engine ? sort->short_tile / length
                                              : group / divide_up(length, sort->tile / group);
         job_argument(job, "share_rows", size_max(rows, 1));
         return divide_up(sort->row_count, size_max(rows, 1));
     }
-    size_t weight = sort->tile * (job->target.cpu_engine ? 1 : WINDOW_TILES);
+    size_t weight = sort->short_tile * (job->target.cpu_engine ? 1 : WINDOW_TILES);
     size_t windows =
         (size_t)((sort->items + (cl_ulong)sort->row_count * MERGE_SORT_ROW_WEIGHT) / weight + 1);
     job_argument(job, "window_weight", weight);
@@ -114,16 +141,16 @@ static size_t share_rows(struct job *job, const struct merge_sort *sort)
 static void take_scratch(struct job *job, const struct merge_sort *sort, size_t chunks)
 {
     const struct sort_arrays *arrays = &sort->arrays;
-    size_t places = sort->longest > sort->tile ? sort->rows.span : 0;
+    size_t places = sort->longest > sort->short_tile ? sort->rows.span : 0;
     size_t key_bytes = size_product(places, arrays->input->item_bytes);
     job_argument(job, "most_chunks", chunks);
     job_region(job, "tally", MERGE_SORT_TALLY_BYTES);
     job_region(job, "stretches", size_product(chunks, MERGE_SORT_STRETCH_BYTES));
     job_region(job, "chunks", sort->rows.by_offsets ? size_product(chunks, sizeof(cl_uint2)) : 0);
     if (job->target.cpu_engine) {
-        size_t items = size_min(sort->longest, sort->tile);
+        size_t items = size_min(sort->longest, sort->short_tile);
         size_t cores = size_min(job->device->units * sort->shape.per_unit,
-                                size_max(sort->row_count, 1) + 2 * sort->items / sort->tile);
+                                size_max(sort->row_count, 1) + 2 * sort->items / sort->short_tile);
         job_argument(job, "core_items", items);
         job_region(job, "cores", cores * MERGE_SORT_CORE_BYTES(items, sort->held_bytes));
     }

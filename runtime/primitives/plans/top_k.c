@@ -1,4 +1,5 @@
 /* Top-k, of a whole array and of rows: kernels/algorithms/top_k/top_k.cl. */
+#include "kernels/algorithms/top_k/sizes.h"
 #include "runtime/primitives/plans/plans.h"
 #include "runtime/primitives/plans/sort.h"
 #include "runtime/primitives/plans/sort_arrays.h"
@@ -11,6 +12,8 @@ enum {
     MOST_LANE_BITS = 5,
     /* The least work, in items, that is worth another core. */
     CORE_ITEMS = 1 << 14,
+    /* Longer rows are cut into blocks, which all cores can share. */
+    LONGEST_CORE_ROW = 1 << 16,
     /* llvmpipe ends a kernel's loops after 65,535 iterations in all. */
     MAX_TURNS = 16,
 };
@@ -21,6 +24,8 @@ struct top_k {
     struct rows rows;
     size_t row_count;
     struct shape shape;
+    /* Each row is one core's job, and nothing is sorted: see cpu_rows.cl. */
+    bool by_cores;
 };
 
 /* A launch with a work-item for each of `count` things, which have `items` items in all. */
@@ -65,14 +70,15 @@ static void rank_blocks(struct job *job, const struct top_k *top, const struct v
     size_t k = size_max(size_min(top->desc->k, top->rows.length), 1), length = top->rows.length;
     /* There are then no more blocks than candidates. */
     size_t bits = LOAD_BITS, lane_bits = 0;
-    while ((cl_ulong)k << bits < FEWEST_CANDIDATES || (cl_ulong)k << 2 * bits < length)
+    size_t fewest = job->target.cpu_engine && !top->is_whole ? 0 : FEWEST_CANDIDATES;
+    while ((cl_ulong)k << bits < fewest || (cl_ulong)k << 2 * bits < length)
         bits++;
     while (lane_bits < size_min(bits - LOAD_BITS, MOST_LANE_BITS) &&
            (size_t)2 << lane_bits <= top->shape.group)
         lane_bits++;
     size_t each = size_min(size_product(k, (size_t)1 << bits), length);
     size_t blocks = each < length ? divide_up(length, (size_t)1 << bits) : 0;
-    size_t items = top->row_count * each;
+    size_t items = top->by_cores ? 0 : top->row_count * each;
     job_argument(job, "block_bits", bits);
     job_argument(job, "lane_bits", lane_bits);
     job_argument(job, "blocks", blocks);
@@ -104,8 +110,10 @@ static void rank_rows(struct job *job, const struct top_k *top)
     cltick_sort_rows_desc sort = {desc->count, desc->device_count, .rows = desc->rows,
                                   .input = desc->input, .descending = !desc->smallest};
     sort.rows.item_limit = CLTICK_LIMIT(top->rows.span);
-    sort.output_indices = take_temporary(job, "ranking", CLTICK_U32, top->rows.span);
-    call_SortRows(job, &sort);
+    sort.output_indices =
+        take_temporary(job, "ranking", CLTICK_U32, top->by_cores ? 0 : top->rows.span);
+    if (!top->by_cores)
+        call_SortRows(job, &sort);
 }
 
 static void plan_top_k(struct job *job, struct top_k *top, struct rows *results)
@@ -120,6 +128,10 @@ static void plan_top_k(struct job *job, struct top_k *top, struct rows *results)
         return;
 
     top->shape = job_shape(job, ALGORITHM_top_k);
+    /* The number of rows has no say, or fewer might need scratch that was not reserved. */
+    top->by_cores = job->target.cpu_engine && !top->is_whole && results->length &&
+                    results->length <= TOP_K_MOST_KEPT && top->rows.span <= SORT_MAX_ITEMS &&
+                    (top->rows.by_offsets || top->rows.length <= LONGEST_CORE_ROW);
     sort_describe_order(job, arrays.input, !desc->smallest);
     job_define(job, "GROUP", top->shape.group);
     job_define(job, "WHOLE_ARRAY", top->is_whole);
@@ -132,8 +144,12 @@ static void plan_top_k(struct job *job, struct top_k *top, struct rows *results)
         rank_rows(job, top);
     else
         rank_blocks(job, top, arrays.input);
-    launch(job, top, (struct job_step){.label = "take", .kernel = "take"}, results->needed,
-           results->needed);
+    if (top->by_cores)
+        launch(job, top, (struct job_step){.label = "rows", .kernel = "rows"}, top->row_count,
+               top->rows.span);
+    else
+        launch(job, top, (struct job_step){.label = "take", .kernel = "take"}, results->needed,
+               results->needed);
 }
 
 void plan_TopK(struct job *job, const cltick_top_k_desc *desc)

@@ -45,6 +45,21 @@ START_TEST(offsets_that_decrease_stay_within_the_arrays)
 }
 END_TEST
 
+START_TEST(fewer_rows_need_no_more_scratch_for_their_top_k)
+{
+    enum { ROWS = 64, LENGTH = 20000 };
+    cltick_top_k_rows_desc desc = {ROWS, .rows = {.length = LENGTH}, .k = 1,
+                                   .input =
+                                       ARRAY(BUFFER_FILLED(cl_uint, 0, (size_t)ROWS * LENGTH), U32),
+                                   .output = ARRAY(BUFFER_FILLED(cl_uint, 0, ROWS), U32)};
+    size_t for_all = 0, for_one = 0;
+    ck_assert_cltick(cltickReserveTopKRows(shared.queue, &desc, &for_all));
+    desc.count = 1;
+    ck_assert_cltick(cltickReserveTopKRows(shared.queue, &desc, &for_one));
+    ck_assert_uint_le(for_one, for_all);
+}
+END_TEST
+
 START_TEST(rows_of_records_sort_in_place_by_a_field)
 {
     cl_mem records = BUFFER_OF(cl_uchar, 'a', 3, 'b', 1, 'c', 3, 'd', 2, 'e', 2, 'f', 0);
@@ -86,6 +101,7 @@ Suite *merge_sort_hazards_suite(void)
     Suite *suite = suite_create("MergeSortHazards");
     suite_add_loop(suite, "contract", a_comparator_that_contradicts_itself_loses_nothing, 3);
     suite_add(suite, "contract", offsets_that_decrease_stay_within_the_arrays);
+    suite_add(suite, "once", fewer_rows_need_no_more_scratch_for_their_top_k);
     suite_add(suite, "once", rows_of_records_sort_in_place_by_a_field);
     suite_add(suite, "once", a_comparator_sees_the_callers_own_type);
     suite_add(suite, "once", bad_comparators_and_overlaps_are_refused);

@@ -25,14 +25,20 @@ INLINE void floats_return(const call_t *c, global word_t *home, global word_t *s
     for (; gap && from < count; from++)
         home[from - gap] = home[from];
 #pragma nounroll
-    for (uint i = 0; i < aside; i++)
-        home[spare[i] & ~KEY_SIGN ? nan++ : zero++] = spare[i];
+    for (uint i = 0; i < aside; i++) {
+        uint place = spare[i] & ~KEY_SIGN ? nan++ : zero++;
+        /* Where rows overlap, another core may have changed the keys. */
+        home[MIN_OF(place, count - 1)] = spare[i];
+    }
 }
 
 /* Puts the orders of the keys at `from` in `spare`, and the keys that are set aside in `home`.
- * `from` may be either. Gives how many those are. */
+ * `from` may be either. Gives how many those are.
+ *
+ * With `may_overshoot`, `spare` has room for a whole last vector. That is quicker to read back than
+ * one that was written in part. */
 INLINE uint keys_prepare(const call_t *c, const global word_t *from, global word_t *home,
-                         global word_t *spare, uint count)
+                         global word_t *spare, uint count, bool may_overshoot)
 {
     ulong aside = 0;
     FOR_VECTORS(i, lanes, count, {
@@ -41,6 +47,8 @@ INLINE uint keys_prepare(const call_t *c, const global word_t *from, global word
         if (KEY_IS_FLOAT && lanes_any(is_odd)) {
             lanes_keep(spare + i - aside, lanes, ~is_odd, orders);
             aside += lanes_keep(home + aside, lanes, is_odd, keys);
+        } else if (may_overshoot) {
+            lanes_store(spare + i - aside, LANES, orders);
         } else {
             lanes_store(spare + i - aside, lanes, orders);
         }

@@ -97,7 +97,8 @@ INLINE void task_run(const call_t *c, task_t task)
         task_collect(c, &task);
         if (!task.open)
             return;
-        aside = keys_prepare(c, (global word_t *)task.from.keys + task.begin, home, spare, count);
+        aside = keys_prepare(c, (global word_t *)task.from.keys + task.begin, home, spare, count,
+                             false);
         ends[cells++] = count - aside;
     }
     for (uint cell = 0, place = aside; cell < cells; cell++) {

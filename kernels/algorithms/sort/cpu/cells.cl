@@ -24,7 +24,8 @@ INLINE grid_t grid_over(word_t least, word_t greatest, uint cells)
     return grid;
 }
 
-/* A counting pass. It leaves where each cell ends in `ends`. */
+/* A counting pass. It leaves where each cell ends in `ends`. Where rows overlap, another core may
+ * change the words meanwhile, and it still keeps within the arrays. */
 INLINE void cells_fill(grid_t grid, uint *ends, global word_t *to, const global word_t *from,
                        ulong count)
 {
@@ -40,7 +41,7 @@ INLINE void cells_fill(grid_t grid, uint *ends, global word_t *to, const global 
     for (uint cell = 0; cell < grid.count; cell++)
         ends[cell] = 0;
     FOR_WORDS(i, lines_fetch((global uchar *)(to + first), WORD_BYTES, 1),
-              ends[CELL_OF(grid, from[i])]++);
+              ends[CELL_OF(grid, from[i]) % MOST_CELLS]++);
 #pragma nounroll
     for (uint cell = 0, start = 0; cell < grid.count; cell++) {
         uint words = ends[cell];
@@ -49,6 +50,7 @@ INLINE void cells_fill(grid_t grid, uint *ends, global word_t *to, const global 
     }
     FOR_WORDS(i, , {
         word_t word = from[i];
-        to[ends[CELL_OF(grid, word)]++] = word;
+        ulong place = ends[CELL_OF(grid, word) % MOST_CELLS]++;
+        to[MIN_OF(place, count - 1)] = word;
     });
 }

@@ -162,7 +162,7 @@ INLINE part_t cells_take(cells_t *cells, const uint *ends)
     cells->next++;
     while (cells->next < cells->count && ends[cells->next] - begin <= NETWORK_WORDS)
         cells->next++;
-    cells->taken_words = ends[cells->next - 1];
+    cells->taken_words = MIN_OF(MAX_OF(ends[cells->next - 1], begin), cells->whole.count);
     part_t part = cells->whole;
     part.home += begin;
     part.spare += begin;

@@ -7,11 +7,6 @@
 #endif
 #include "arch/lanes.cl"
 
-INLINE uint bit_length(ulong value)
-{
-    return value ? 64 - (uint)__builtin_clzl(value) : 0;
-}
-
 INLINE words_t orders_of_keys(const call_t *c, words_t keys)
 {
 #if KEY_IS_FLOAT
