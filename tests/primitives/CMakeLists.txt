@@ -82,8 +82,7 @@ function(add_checked_test name)
   set_property(TEST primitives.${name}.oclgrind PROPERTY FAIL_REGULAR_EXPRESSION
                "data race at local|Invalid (read|write)|Unaligned|divergence|FATAL")
 endfunction()
-# The pose also hides the driver from the row that gives it this option.
-add_checked_test(apple TEST_POSE=apple CLTICK_CHECK=never OCLGRIND_BUILD_OPTIONS=-O1)
+add_checked_test(apple TEST_POSE=apple CLTICK_CHECK=never)
 
 # Kernel builds are dear, so the other variants all run in the CPU class, but only different samples
 # of them on the tile code that the GPU and portable classes share.

@@ -30,10 +30,12 @@ INLINE void hand_sort(const call_t *c, hand_t *hand, uint held, uint room)
         }
     }
 #else
-    /* Equal integers cannot be told apart, so Batcher's shorter network will do. */
+    /* Equal integers cannot be told apart, so Batcher's shorter network will do. Its shape must be
+     * constant. Oclgrind does not fold max(), and then misreads the switches on two bits that its
+     * compiler makes of the conditions. */
     FOR_HELD (uint level = 0; 1 << level < EACH; level++) {
         FOR_HELD (uint step = 0; 1 << step < EACH; step++) {
-            uint run = 1u << level, gap = max(run >> step, 1u), skip = gap % run;
+            uint run = 1u << level, gap = MAX_OF(run >> step, 1u), skip = gap % run;
             FOR_EACH (j) {
                 if (step > level || j < skip || (j - skip) & gap || j + gap >= room ||
                     run >= room || (j ^ (j + gap)) >= 2 * run)

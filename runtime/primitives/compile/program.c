@@ -68,8 +68,6 @@ static const char *optimiser_options(const struct job *job)
 {
     const struct target *target = &job->target;
     unsigned traits = job->device->traits;
-    if (traits & DRIVER_NEEDS_LESS_OPTIMISING)
-        return " -O1";
     if (traits & DRIVER_INLINES_TWICE && !target->rolls_loops)
         return " -disable-llvm-passes";
     if (traits & DRIVER_NEEDS_PLAIN_BRANCHES && !target->cpu_engine && job->max_group > 1)

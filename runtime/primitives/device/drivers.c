@@ -36,7 +36,7 @@ static const struct row {
     {TRUSTED_ON_THIS_HOST, "Intel", .type = CL_DEVICE_TYPE_CPU, VERSION(2026, 0), VERSION(2027, 0)},
 
     /* It is an interpreter, and a check would take minutes. */
-    {DRIVER_IS_TRUSTED | DRIVER_NEEDS_LESS_OPTIMISING, .platform_word = "Oclgrind"},
+    {DRIVER_IS_TRUSTED, .platform_word = "Oclgrind"},
 
     {DRIVER_KEEPS_ORDER, .platform_word = "rusticl"},
     {DRIVER_INLINES_TWICE, "rusticl", .from = VERSION(25, 0), VERSION(26, 2)},

@@ -32,14 +32,12 @@ enum {
     /* These versions optimise first whatever they are told, so they get the portable kernels, in
        groups of one work-item. */
     DRIVER_MISCOMPILES_GROUPS = 1 << 11,
-    /* At its default level of optimisation, Oclgrind gets the merge sort wrong. */
-    DRIVER_NEEDS_LESS_OPTIMISING = 1 << 12,
     /* Explained in kernels/arch/workarounds.cl. */
-    DRIVER_COPIES_KERNELS = 1 << 13,
+    DRIVER_COPIES_KERNELS = 1 << 12,
     /* Mesa unrolls no loop for Zink, which leaves arrays in scratch: see compile/unroll.h. */
-    DRIVER_NEEDS_UNROLLING = 1 << 14,
+    DRIVER_NEEDS_UNROLLING = 1 << 13,
     /* Explained in kernels/arch/workarounds.cl. */
-    DRIVER_SPLITS_VECTORS = 1 << 15,
+    DRIVER_SPLITS_VECTORS = 1 << 14,
 };
 
 unsigned driver_traits(const struct device_facts *facts);
