@@ -14,6 +14,7 @@ from pyopencl.array import Array
 from . import _types
 from ._descriptor import Descriptor, Fields, idle
 from ._header import constants
+from ._library import expect
 from ._results import Check, Checked, Counted, Explain
 
 if TYPE_CHECKING:
@@ -58,10 +59,19 @@ def is_packed(shape: Shape, strides: Shape, itemsize: int) -> bool:
     return 0 in shape or all(n == 1 or stride == packed for n, stride, packed in axes)
 
 
+def is_aligned(array: Array) -> bool:
+    """A field of NumPy's records, which have no padding by default, may not be."""
+    size = array.dtype.itemsize // _types.item(array.dtype)[1]
+    return not math.gcd(array.offset, *array.strides) % size
+
+
 def is_run(array: Array) -> bool:
     """Whether a cltick_array can describe the items in C order."""
     strides, itemsize = array.strides, array.dtype.itemsize
-    return len(strides) == 1 and strides[0] >= itemsize or is_packed(array.shape, strides, itemsize)
+    if strides == (itemsize,):
+        return True
+    is_slice = len(strides) == 1 and strides[0] > itemsize
+    return (is_slice or is_packed(array.shape, strides, itemsize)) and is_aligned(array)
 
 
 def view(
@@ -120,15 +130,18 @@ class Call:
         label: str | None = None,
     ) -> None:
         self.checks: list[Check] = []
-        self.count, self.is_counted = None if count is None else self.take_whole(count), False
+        self.count, self.is_counted = None if count is None else self.take_count(count), False
         array: Array = source if type(source) is Array else self.take(source)
         self.source, self.length = array, array.shape[0] if array.shape else 1
-        self.queue = array.queue if queue is None else queue
+        self.queue = array.queue if queue is None else expect(queue, cl.CommandQueue, "queue")
         if self.queue is None:
             raise ValueError("this array has no queue: give queue=")
         self.context = array.context
-        self.allocator = allocator or array.allocator
-        self.wait_for, self.label = wait_for or (), label
+        # Pools and SVM give a dropped block up in their own queue's order, while another may use it.
+        is_home = queue is None or array.queue is None or queue == array.queue
+        self.allocator = allocator or (array.allocator if is_home else None)
+        self.label = label
+        self.wait_for = [expect(e, cl.Event, "each wait") for e in wait_for] if wait_for else ()
 
     def take(self, source: Source) -> Array:
         """Takes in an array whose items go one to one with the first array's."""
@@ -140,6 +153,12 @@ class Call:
             raise ValueError("two different counts on the device meet here: trim() one array")
         self.count, self.is_counted = source.count, True
         return self.take_whole(source.array)
+
+    def take_count(self, count: Array) -> Array:
+        if self.take_whole(count).size != 1:
+            raise ValueError(f"count must hold one integer, not {count.size}")
+        _types.real(count.dtype, "count")
+        return count
 
     def forget_count(self) -> Array | None:
         """Gives the source's count, when the result's length is another array's."""
@@ -164,10 +183,19 @@ class Call:
         """The array for a result: a new one, or the caller's `out`."""
         if out is None:
             return self._allocate(shape, dtype, self.allocator, self.checks)
-        if self.take_whole(out).shape != shape or out.dtype != dtype:
+        # The errors of what `out` held before go with its values.
+        if not isinstance(out, Array):
+            self.take_whole(out)
+        if out.shape != shape or out.dtype != dtype:
             raise ValueError(f"out must be {dtype} {shape}, not {out.dtype} {out.shape}")
         if not is_run(out):
             raise ValueError("out must be C-contiguous, or a forward slice with one axis")
+        if self.checks and type(out) is Array:
+            # Its owner reads `out` itself, and would never see the errors of a view.
+            out.__class__ = Checked
+        if isinstance(out, Checked):
+            out.checks = self.checks
+            return out
         return self.checked(out) if self.checks else out
 
     def new_count(self) -> Array:

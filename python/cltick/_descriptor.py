@@ -17,11 +17,13 @@ Fields: TypeAlias = dict[str, Any]
 
 _Array, _Operand, _Column = (types[f"cltick_{name}"] for name in ("array", "operand", "column"))
 _Limit, _LIMIT_GIVEN, _I64 = types["cltick_limit"], constants["LIMIT_GIVEN"], constants["I64"]
-_SVM = getattr(cl, "SVMPointer", ())
+SVM = getattr(cl, "SVMPointer", ())
 _Handle, _adopt_event = ctypes.c_void_p, cl.Event.from_int_ptr
 
 
 def text(value: str) -> bytes:
+    if not isinstance(value, str):
+        raise TypeError(f"snippets and names are strings, not {value!r}")
     if "\0" in value:
         raise ValueError(f"this text holds a null character: {value!r}")
     return value.encode()
@@ -39,7 +41,7 @@ def _describe(field: Any, array: Array) -> None:
     field.type, field.width = item(dtype)
     if not array.size:
         return
-    if isinstance(memory, _SVM):
+    if isinstance(memory, SVM):
         field.pointer = memory.svm_ptr
     else:
         field.buffer = memory.int_ptr
@@ -62,6 +64,7 @@ class Descriptor:
         self.desc = desc = kind.from_buffer(self.memory)
         self.arrays = {name: getattr(desc, name) for name, each in kind._fields_ if each is _Array}
         self.outputs = {name for name in self.arrays if "output" in name or name == "total"}
+        self.texts = {name for name, each in kind._fields_ if each is ctypes.c_char_p}
         self.table = (_Operand * len(operands)).from_buffer(self.memory, ctypes.sizeof(kind))
         self.operands = {}
         for operand, name in zip(self.table, operands):
@@ -87,10 +90,10 @@ class Descriptor:
                 waits += value.events
                 if name in self.outputs:
                     written.append(value)
+            elif name in self.texts:
+                setattr(desc, name, text(value))
             elif isinstance(value, int):
                 setattr(desc, name, value)
-            elif type(value) is str:
-                setattr(desc, name, text(value))
             elif name == "operands":
                 self._fill_operands(value, waits)
             elif name == "writes":

@@ -10,8 +10,9 @@ import numpy as np
 from pyopencl.array import Array
 
 from . import _types
-from ._call import Call, Shape, Source, c_strides, is_packed, is_run, view
+from ._call import Call, Shape, Source, c_strides, is_aligned, is_packed, is_run, view
 from ._descriptor import Fields, limit
+from ._results import Counted
 
 AxisError = getattr(np, "exceptions", np).AxisError
 
@@ -114,7 +115,7 @@ def copy(call: Call, array: Array, target: Array) -> Array:
 def packed(call: Call, array: Array) -> Array:
     """The array, or a copy if it is not C-contiguous."""
     strides, itemsize = array.strides, array.dtype.itemsize
-    if strides == (itemsize,) or is_packed(array.shape, strides, itemsize):
+    if strides == (itemsize,) or is_packed(array.shape, strides, itemsize) and is_aligned(array):
         return array
     return copy(call, array, call.temporary(array.shape, array.dtype))
 
@@ -131,7 +132,7 @@ def flat(call: Call, array: Array) -> Array:
     if array.strides == (array.dtype.itemsize,) or is_run(array):
         return array
     axes = merged_axes(array.shape, array.strides)
-    if len(axes) == 1 and axes[0][1] >= array.dtype.itemsize:
+    if len(axes) == 1 and axes[0][1] >= array.dtype.itemsize and is_aligned(array):
         return view(array, (array.size,), (axes[0][1],))
     return packed(call, array)
 
@@ -140,6 +141,8 @@ def unordered(call: Call, array: Array) -> Array:
     """The items in any order, as a run. Transposed and reversed arrays need no copy."""
     if is_run(array):
         return array
+    if not array.shape:
+        return packed(call, array)
     skip = sum(min(0, (length - 1) * stride) for length, stride in zip(array.shape, array.strides))
     strides, shape = zip(*sorted(zip(map(abs, array.strides), array.shape), reverse=True))
     return flat(call, view(array, shape, strides, skip=skip))
@@ -156,7 +159,7 @@ def rows(call: Call, array: Array) -> Array:
         raise ValueError(f"the items of an array of shape {array.shape} are empty")
     item = np.dtype((array.dtype, (math.prod(inner),)))
     whole_rows = is_packed(array.shape[1:], array.strides[1:], array.dtype.itemsize)
-    if whole_rows and array.strides[0] >= item.itemsize:
+    if whole_rows and array.strides[0] >= item.itemsize and is_aligned(array):
         return view(array, (length,), array.strides[:1], item)
     return view(packed(call, array), (length,), (item.itemsize,), item)
 
@@ -202,13 +205,14 @@ def segments(call: Call, offsets: Array | int, count: Array | None) -> Fields:
     """The fields that divide the source at the offsets, or into segments of one length."""
     if call.count is not None:
         raise TypeError("an array in segments needs a known length: use its trim()")
-    fields = {"device_count": None if count is None else call.take_whole(count)}
+    fields = {"device_count": None if count is None else call.take_count(count)}
     if isinstance(offsets, (int, np.integer)):
         if offsets < 1 or call.length % offsets:
             raise ValueError(f"{call.length} items do not make segments of {offsets}")
         return fields | {"count": call.length // int(offsets), "rows": {"length": int(offsets)}}
     if not call.take_whole(offsets).size:
         raise ValueError("offsets must hold one more number than there are segments, not none")
+    _types.real(offsets.dtype, "offsets")
     bounds = {"offsets": flat(call, offsets), "item_limit": limit(call.length)}
     return fields | {"count": offsets.size - 1, "rows": bounds}
 
@@ -231,16 +235,21 @@ def on_device(call: Call, values: Any, dtype: Any = None) -> Array:
     """An array that may have been given as a list, a NumPy array or a scalar."""
     if hasattr(values, "events"):
         return call.take_whole(values)
-    return call.upload(np.asarray(values, dtype))
+    values = np.asarray(values, dtype)
+    if dtype is None and not values.dtype.isnative:
+        values = values.astype(values.dtype.newbyteorder("="))
+    return call.upload(values)
 
 
-def field(records: Array, name: str) -> Array:
+def field(records: Source, name: str) -> Source:
     """One field of an array of records, sharing its memory. NumPy writes `records[name]`.
 
     >>> people = to_device(queue, np.array([(7, 1.5), (9, 1.75)], [("age", "i4"), ("height", "f4")]))
     >>> cltick.max(cltick.field(people, "height")).get()
     array(1.75, dtype=float32)
     """
+    if isinstance(records, Counted):
+        return Counted(field(records.array, name), records.count, records.axis)
     if name not in (records.dtype.names or ()):
         raise ValueError(f"{records.dtype} has no field named {name!r}")
     dtype, offset = records.dtype.fields[name][:2]

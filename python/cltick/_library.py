@@ -84,6 +84,14 @@ def check(status: int) -> None:
         raise Error(_get_last_error().decode(errors="replace"), status)
 
 
+def expect(value: Any, kind: type, name: str) -> Any:
+    """All of PyOpenCL's objects have a handle, and one of the wrong kind would crash the driver."""
+    if not isinstance(value, kind):
+        raise TypeError(f"{name} must be a pyopencl.{kind.__name__}, not {type(value).__name__}")
+    return value
+
+
 def release_caches(context: cl.Context | None = None) -> None:
     """Frees the programs and scratch that cltick keeps for a context, by default for all."""
-    check(function("cltickReleaseCaches")(None if context is None else context.int_ptr))
+    handle = None if context is None else expect(context, cl.Context, "context").int_ptr
+    check(function("cltickReleaseCaches")(handle))

@@ -4,7 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+import numpy as np
+import pyopencl as cl
 from pyopencl.array import Array
+
+from ._descriptor import SVM
 
 # Gives the error for a number that the device found, or for None if that is no longer known.
 Explain: TypeAlias = Callable[[int | None], Exception]
@@ -27,14 +31,39 @@ def _raise_errors(array: Array) -> None:
             raise check.explain(number)
 
 
+def _read(array: Array) -> Any:
+    """PyOpenCL's `get` takes only contiguous arrays, and of SVM only whole allocations."""
+    if not array.size:
+        return np.empty(array.shape, array.dtype)
+    steps = [(length - 1) * stride for length, stride in zip(array.shape, array.strides)]
+    start = array.offset + sum(min(step, 0) for step in steps)
+    end = array.offset + sum(max(step, 0) for step in steps) + array.dtype.itemsize
+    if isinstance(array.base_data, SVM):
+        start, part = 0, {"byte_count": end}
+    else:
+        part = {"src_offset": start}
+    raw = np.empty(end - start, np.uint8)
+    cl.enqueue_copy(array.queue, raw, array.base_data, wait_for=array.events, **part)
+    return np.ndarray(array.shape, array.dtype, raw, array.offset - start, array.strides)
+
+
 class Checked(Array):  # type: ignore[misc]
-    """A PyOpenCL array whose `get` raises an error that was found on the device."""
+    """A PyOpenCL array that raises, when it is read, an error that was found on the device."""
 
     checks: Sequence[Check] = ()
 
     def get(self, *arguments: Any, **keywords: Any) -> Any:
         _raise_errors(self)
         return super().get(*arguments, **keywords)
+
+    def get_async(self, *arguments: Any, **keywords: Any) -> Any:
+        """Waits for the checks, since an event could not raise their error later."""
+        _raise_errors(self)
+        return super().get_async(*arguments, **keywords)
+
+    def map_to_host(self, *arguments: Any, **keywords: Any) -> Any:
+        _raise_errors(self)
+        return super().map_to_host(*arguments, **keywords)
 
     def _new_with_changes(self, *arguments: Any, **keywords: Any) -> Any:
         """PyOpenCL makes its views with this."""
@@ -72,13 +101,14 @@ class Counted:
 
     def get(self) -> Any:
         """Waits, and gives the items as a NumPy array."""
-        # The counted axis is the outermost in memory, and PyOpenCL copies only contiguous arrays.
-        others = [axis for axis in range(self.array.ndim) if axis != self.axis]
-        rows = self.trim().transpose([self.axis, *others]).get()
-        return rows.transpose([*range(1, self.axis + 1), 0, *range(self.axis + 1, rows.ndim)])
+        return _read(self.trim())
 
-    def __array__(self, *_: Any, **__: Any) -> Any:
-        raise TypeError("this array is on the device: use its get()")
+    def _refuse(self, *_: Any, **__: Any) -> Any:
+        raise TypeError("only the device knows this array's length: use its get() or trim()")
+
+    # Python's defaults would make every Counted true, and unequal to every number.
+    __array__ = __bool__ = __eq__ = __ne__ = _refuse
+    __hash__ = object.__hash__
 
     def __repr__(self) -> str:
         return f"cltick.Counted({self.get()!r})"

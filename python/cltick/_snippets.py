@@ -21,6 +21,8 @@ Operands = Mapping[str, Any]
 _OPTIONS = frozenset(Options.__annotations__)
 # The primitives with snippets whose output has the input's items.
 _MOVES = ("Compact", "Partition", "Unique", "SortBy")
+# The snippets that are given the source's items.
+_READERS = ("map", "predicate", "less", "statement", "custom_op")
 
 
 class Code(Options, total=False):
@@ -122,10 +124,11 @@ def code(
     if operands or writes:
         typed = fields["operands"] = {}
         for name, value in (operands or {}).items():
-            is_array = hasattr(value, "events")
-            typed[name] = (
-                packed(call, call.take_whole(value)) if is_array else _scalar(call, name, value)
-            )
+            if hasattr(value, "events"):
+                typed[name] = packed(call, call.take_whole(value))
+                _types.readable(value.dtype)
+            else:
+                typed[name] = _scalar(call, name, value)
     if writes:
         fields["writes"] = writes
         for name, array in writes.items():
@@ -133,6 +136,7 @@ def code(
                 raise ValueError(
                     f"writes[{name!r}] must be C-contiguous, and have a name of its own"
                 )
+            _types.readable(array.dtype)
     if preamble is not None:
         fields["preamble"] = preamble
     if statement is not None:
@@ -147,6 +151,8 @@ def run(call: Call, primitive: str, fields: Fields) -> None:
     """Runs a primitive with `code`. Items of the caller's own types are passed as words."""
     if "statement" in fields and not hasattr(descriptors[primitive], "statement"):
         raise TypeError("this function takes no statement")
+    if any(map(fields.get, _READERS)) and not ("build" in fields and fields["build"].item_type):
+        _types.readable(call.source.dtype)
     if "build" in fields:
         build = fields["build"]
         names = ["input"] if build.item_type else []

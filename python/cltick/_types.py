@@ -70,6 +70,13 @@ def numeric(dtype: Any) -> Any:
     return part
 
 
+@functools.cache
+def readable(dtype: Any) -> None:
+    """A snippet gets numbers, and a record's words. Other types would pass for numbers."""
+    if component(dtype) is None and not (dtype.base.kind == "V" and dtype.base.isnative):
+        raise TypeError(f"a snippet cannot read {dtype}, which can only be moved")
+
+
 def real(dtype: Any, job: str) -> Any:
     if dtype not in _CODES:
         raise TypeError(f"{job} takes real numbers or booleans, not {dtype}")

@@ -66,7 +66,7 @@ def bincount(
     """
     call = numpy_call(x, options)
     items, minlength = call.source, operator.index(minlength)
-    if items.dtype.kind not in "biu":
+    if items.dtype.kind not in "biu" or not items.dtype.isnative:
         raise TypeError(f"bincount takes integers, not {items.dtype}")
     if len(items.shape) != 1 or minlength < 0:
         raise ValueError("bincount takes an array with one axis, and a minlength of 0 or more")
@@ -164,7 +164,7 @@ def _edges(call: Call, items: Array, bins: Any, range: tuple[float, float] | Non
     # NumPy checks the arguments, and without an item to look at works out the edges that they fix.
     dtype = np.dtype(np.uint8) if items.dtype == bool else items.dtype
     if not isinstance(bins, int) and np.ndim(bins):
-        return call.upload(np.histogram_bin_edges(np.empty(0, dtype), bins))
+        return _layout.on_device(call, np.histogram_bin_edges(np.empty(0, dtype), bins))
     bins = operator.index(bins)
     if range is None:
         return _edges_of_items(call, items, bins, _even_edges(dtype, bins).dtype)

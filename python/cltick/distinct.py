@@ -7,7 +7,7 @@ from typing import Any
 from pyopencl.array import Array
 
 from . import _layout, _types
-from ._call import Call, Options, Source, Unpack, numpy_call
+from ._call import Call, Options, Shape, Source, Unpack, numpy_call
 from ._descriptor import limit
 from ._results import Counted
 
@@ -15,11 +15,17 @@ from ._results import Counted
 _Parts = tuple[Counted, Array | None, Array | None, Array | None]
 
 
-def _of_numbers(call: Call, with_places: bool, with_counts: bool, out: Array | None) -> _Parts:
+def _places(call: Call, shape: Shape, is_wanted: bool) -> Array:
+    """Indices that the caller does not get are dropped while the device still writes them."""
+    return call.new(shape, _types.INDEX) if is_wanted else call.temporary(shape, _types.INDEX)
+
+
+def _of_numbers(call: Call, wanted: tuple[bool, bool, bool], out: Array | None) -> _Parts:
+    with_firsts, with_inverse, with_counts = wanted
     a = call.source
     size, shape, count = a.size, (a.size,), call.count
     ordered = call.temporary(shape, a.dtype)
-    order = call.temporary(shape, _types.INDEX) if with_places else None
+    order = call.temporary(shape, _types.INDEX) if with_firsts or with_inverse else None
     items = _layout.flat(call, a)
     call.run(
         "Sort", count=size, device_count=count, input=items, output=ordered, output_indices=order
@@ -39,7 +45,7 @@ def _of_numbers(call: Call, with_places: bool, with_counts: bool, out: Array | N
     if order is None:
         return Counted(values, found), None, None, counts
 
-    firsts, inverse = call.new(shape, _types.INDEX), call.new(a.shape, _types.INDEX)
+    firsts, inverse = _places(call, shape, with_firsts), _places(call, a.shape, with_inverse)
     call.run(
         "Unique",
         count=size,
@@ -69,7 +75,8 @@ def _comparisons(dtype: Any) -> str:
     }}"""
 
 
-def _of_slices(call: Call, axis: int, with_counts: bool, out: Array | None) -> _Parts:
+def _of_slices(call: Call, axis: int, wanted: tuple[bool, bool, bool], out: Array | None) -> _Parts:
+    with_firsts, with_inverse, with_counts = wanted
     if axis and out is not None:
         raise ValueError("unique takes out= only along the first axis")
     front = _layout.packed(call, _layout.moved_axis(call.source, axis, 0))
@@ -86,7 +93,7 @@ def _of_slices(call: Call, axis: int, with_counts: bool, out: Array | None) -> _
         operands=slices,
     )
 
-    firsts, inverse = call.new(shape, _types.INDEX), call.new(shape, _types.INDEX)
+    firsts, inverse = _places(call, shape, with_firsts), _places(call, shape, with_inverse)
     values, found = call.new(front.shape, front.dtype, out), call.new_count()
     call.run(
         "Compact",
@@ -139,10 +146,11 @@ def unique(
     a = call.source
     _types.real(a.dtype, "unique")
     axis = None if axis is None else _layout.checked_axis(axis, a.ndim)
+    wanted = return_index, return_inverse, return_counts
     if axis is None or a.ndim == 1:
-        parts = _of_numbers(call, return_index or return_inverse, return_counts, out)
+        parts = _of_numbers(call, wanted, out)
     else:
-        parts = _of_slices(call, axis, return_counts, out)
+        parts = _of_slices(call, axis, wanted, out)
     values, firsts, inverse, counts = parts
     results: list[Source] = [values]
     if return_index:

@@ -33,6 +33,20 @@ class Arithmetic(Mapped, total=False):
     identity: str | None
 
 
+def _initial(given: Any, dtype: Any) -> Any:
+    if hasattr(given, "events"):
+        raise TypeError("initial is a value on the host: use the array's get()")
+    value = np.array(given, dtype)
+    if dtype.kind in "biu" and (value != given).any():
+        raise ValueError(f"initial={given!r} does not fit {dtype}: give another dtype=")
+    return value
+
+
+def _index(call: Call, index: Array) -> Array:
+    """It was made before the operands had brought their checks."""
+    return call.checked(index) if call.checks else index
+
+
 def _fold(
     primitive: str,
     call: Call,
@@ -66,7 +80,7 @@ def _fold(
     inner = () if code.get("result_type") and not is_guess else source.shape[1:]
     result = call.new((length, *inner) if isinstance(length, int) else length, dtype, out)
     if fields.get("initial") is not None:
-        fields["initial"] = np.full(inner, np.array(fields["initial"], dtype))
+        fields["initial"] = np.full(inner, _initial(fields["initial"], dtype))
     fields["input"] = rows(call, source) if by_rows else _layout.packed(call, source)
     fields["output"] = rows(call, result) if by_rows else result
     _snippets.run_mapped(call, primitive, dtype, is_guess, map, fields)
@@ -107,7 +121,7 @@ def reduce(
         shape = call.source.shape[:axis] + call.source.shape[axis + 1 :]
         index = fields["output_indices"] = call.new(shape, _types.INDEX) if return_index else None
         result = _fold("ReduceRows", call, op, shape, fields, **rest)
-    return (result, index) if return_index else result
+    return (result, _index(call, index)) if return_index else result
 
 
 def scan(
@@ -212,7 +226,7 @@ def segmented_reduce(
     segments = fields["count"]
     index = fields["output_indices"] = call.new((segments,), _types.INDEX) if return_index else None
     result = _fold("ReduceRows", call, op, segments, fields, **rest)
-    return (result, index) if return_index else result
+    return (result, _index(call, index)) if return_index else result
 
 
 def segmented_scan(

@@ -16,11 +16,10 @@ Mode = Literal["raise", "wrap", "clip"]
 
 # Where the index `x` leads among `n` items. Under "raise" it may still be out of range.
 _PLACES = {
-    "raise": "({x} < 0 ? (long){x} + n : (long){x})",
-    "wrap": "(((long){x} % n + n) % n)",
-    "clip": "clamp((long){x}, 0L, n - 1)",
+    "raise": "({x} < 0 ? (long){x} + {n} : (long){x})",
+    "wrap": "(((long){x} % {n} + {n}) % {n})",
+    "clip": "clamp((long){x}, 0L, {n} - 1)",
 }
-_STRAY = f"if ((ulong){_PLACES['raise'].format(x='x')} >= n) *alarm = ticket;"
 
 
 def flatnonzero(a: Source, *, out: Array | None = None, **options: Unpack[Options]) -> Counted:
@@ -95,7 +94,7 @@ def _indices(call: Call, indices: Any, length: int, mode: Mode) -> Array:
     elif type(indices) is not Array:
         is_empty = isinstance(indices, (list, tuple)) and not indices
         indices = _layout.on_device(call, indices, np.int64 if is_empty else None)
-    if indices.dtype.kind not in "biu":
+    if indices.dtype.kind not in "biu" or not indices.dtype.isnative:
         raise TypeError(f"indices must be integers, not {indices.dtype}")
     if indices.size and not length:
         error = "there are indices, but the array is empty"
@@ -105,20 +104,28 @@ def _indices(call: Call, indices: Any, length: int, mode: Mode) -> Array:
     return packed(call, indices)
 
 
-def _alarm(call: Call, length: int) -> tuple[Array, int]:
+def _alarm(call: Call, length: int | str) -> tuple[Array, int]:
     return call.alarm(lambda _: IndexError(f"an index is out of range for {length} items"))
 
 
 @functools.cache
-def _taking(mode: Mode, by_rows: bool) -> str:
+def _place(mode: Mode, x: str, is_counted: bool) -> tuple[str, str]:
+    """Where an index leads, and whether that is an item. A counted array has `*used` of its `n`."""
+    used = "clamp((long)*used, 0L, n)" if is_counted else "n"
+    place = _PLACES[mode].format(x=x, n=f"max({used}, 1L)" if is_counted else used)
+    return place, f"(ulong){place} < {used}"
+
+
+@functools.cache
+def _taking(mode: Mode, by_rows: bool, is_counted: bool) -> str:
     """The map that gives a word of the result. `row` is how many words a slice has."""
-    place = _PLACES[mode].format(x="indices[i / row % m]" if by_rows else "x")
+    place, is_item = _place(mode, "indices[i / row % m]" if by_rows else "x", is_counted)
     word = f"words[(i / row / m * n + {place}) * row + i % row]" if by_rows else f"words[{place}]"
-    return f"(ulong){place} < n ? {word} : 0"
+    return f"{is_item} ? {word} : 0"
 
 
 def take(
-    a: Array,
+    a: Source,
     indices: Any,
     axis: int | None = None,
     out: Array | None = None,
@@ -133,21 +140,26 @@ def take(
     array([4, 5], dtype=int32)
     """
     call = Call(a, **options)
-    call.take_whole(a)
+    a, used = call.source, call.forget_count()
+    is_counted = used is not None
     before: Shape = ()
     length, after = a.size, before
     if axis is not None:
         axis = _layout.checked_axis(axis, a.ndim or 1)
         shape = a.shape or (1,)
         before, length, after = shape[:axis], shape[axis], shape[axis + 1 :]
+    if is_counted and a.ndim > 1 and axis != 0:
+        raise ValueError("an array with a count on the device is taken along axis 0: use trim()")
     indices = _indices(call, indices, length, mode)
     if call.count is not None and axis:
         raise ValueError("indices with a count on the device go along the first axis: use trim()")
-    operands: dict[str, Any] = {"n": length}
-    writes = None
-    if mode == "raise" and length and indices.size:
-        alarm, operands["ticket"] = _alarm(call, length)
+    extent: dict[str, Any] = {"n": length, "used": used} if is_counted else {"n": length}
+    operands, writes, check = extent.copy(), None, None
+    # Among no items, even an index that is wrapped or clipped strays.
+    if (mode == "raise" or is_counted) and length and indices.size:
+        alarm, operands["ticket"] = _alarm(call, "the counted" if is_counted else length)
         writes = {"alarm": alarm}
+        check = f"if (!({_place(mode, 'x', is_counted)[1]})) *alarm = ticket;"
     result = call.new(before + indices.shape + after, a.dtype, out)
     source = packed(call, a)
     word = _types.carrier(a.dtype, source.offset, result.offset, *result.strides[-1:])
@@ -156,7 +168,7 @@ def take(
     if length and not by_rows:
         operands["words"] = _layout.as_words(source, word)
         target = result if word is a.dtype else view(result, result.shape, result.strides, word)
-        map = _taking(mode, False)
+        map = _taking(mode, False, is_counted)
     # One pass over the indices checks them, and takes the items that are single words.
     if map or writes:
         call.run(
@@ -166,17 +178,17 @@ def take(
             input=indices,
             output=target,
             map=map,
-            statement=_STRAY if writes else None,
+            statement=check,
             operands=operands,
             writes=writes,
         )
     if length and by_rows and result.size:
         if packed(call, result) is not result:
             raise ValueError("out must be C-contiguous")
-        operands = {"words": _layout.as_words(source, word), "n": length, "row": row}
+        operands = {"words": _layout.as_words(source, word), **extent, "row": row}
         operands |= {"indices": indices, "m": indices.size}
         target = _layout.as_words(result, word)
-        _layout.transform(call, target, _taking(mode, True), operands=operands)
+        _layout.transform(call, target, _taking(mode, True, is_counted), operands=operands)
     return call.like_source(result)
 
 
@@ -191,7 +203,7 @@ def _putting(mode: Mode, address: str, row: int, repeats: bool) -> str:
         )
     if mode == "raise":
         move = f"if ((ulong)place >= n) *alarm = ticket; else {move}"
-    return f"long place = {_PLACES[mode].format(x='x')}; {move}"
+    return f"long place = {_place(mode, 'x', False)[0]}; {move}"
 
 
 def put(a: Array, ind: Any, v: Any, mode: Mode = "raise", **options: Unpack[Options]) -> Array:

@@ -223,6 +223,7 @@ def _move(
     indexed: Sequence[Array],
     inverse: Array | None = None,
 ) -> None:
+    _types.real(call.source.dtype, f"the index of a {primitive.lower()}")
     lengths = {len(array) for array in indexed}
     if len(lengths) != 1:
         raise ValueError(f"give indexed arrays of one length, not of {sorted(lengths)}")

@@ -204,8 +204,10 @@ def search(
     """
     call = Call(keys, **options)
     key_count, wanted = call.forget_count(), None
+    _types.real(call.source.dtype, "search")
     if isinstance(needles, (Array, Counted)):
         wanted = flat(call, call.take(needles))
+        _types.real(wanted.dtype, "search")
     size = operator.index(needles) if wanted is None else wanted.size  # type: ignore[arg-type]
     if size < 0 or call.source.ndim != 1:
         raise ValueError("search takes keys with one axis, and 0 needles or more")

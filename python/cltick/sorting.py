@@ -141,7 +141,7 @@ def searchsorted(
     a: Source,
     v: Any,
     side: Literal["left", "right"] = "left",
-    sorter: Array | None = None,
+    sorter: Any = None,
     *,
     out: Array | None = None,
     **options: Unpack[Options],
@@ -153,8 +153,9 @@ def searchsorted(
     """
     if side not in ("left", "right"):
         raise ValueError(f"side is 'left' or 'right', not {side!r}")
-    call = numpy_call(a if sorter is None else take(a, sorter, **options), options)
-    keys, key_count = call.source, call.forget_count()
+    call = numpy_call(a, options)
+    keys = call.source if sorter is None else _in_order(call, a, sorter)
+    key_count = call.forget_count()
     if len(keys.shape) != 1:
         raise ValueError(f"searchsorted takes an array with one axis, not shape {keys.shape}")
     _types.real(keys.dtype, "searchsorted")
@@ -179,6 +180,19 @@ def searchsorted(
         output_upper=result if side == "right" else None,
     )
     return call.like_source(result)
+
+
+def _in_order(call: Call, a: Source, sorter: Any) -> Array:
+    """The source's items in the sorter's order. The call goes on with the sorter's count."""
+    if not isinstance(sorter, Counted):
+        sorter = _layout.on_device(call, sorter)
+    shape = (sorter.array if isinstance(sorter, Counted) else sorter).shape
+    if shape != call.source.shape:
+        raise ValueError(f"sorter must have shape {call.source.shape}, not {shape}")
+    call.forget_count()
+    room = call.temporary(shape, a.dtype)
+    how: Options = {"queue": call.queue, "wait_for": call.wait_for, "label": call.label}
+    return call.take(take(a, sorter, out=room, **how))
 
 
 def _narrowed(values: Any, dtype: Any) -> Any:

@@ -13,8 +13,9 @@ from typing import Any
 import pyopencl as cl
 
 from . import _recording
+from ._descriptor import text
 from ._header import constants, types
-from ._library import Error, check, function
+from ._library import Error, check, expect, function
 
 _SOURCES = {
     value: name.removeprefix("SOURCE_").lower()
@@ -64,6 +65,7 @@ def _time(found: Any) -> Time:
 
 
 def _check_seen(queue: cl.CommandQueue) -> None:
+    expect(queue, cl.CommandQueue, "queue")
     if function("cltickGetDoor")(queue.int_ptr) == constants["DOOR_NONE"]:
         raise Error(
             "cltick did not see this queue created, so it cannot time it. Put `import cltick` "
@@ -139,7 +141,7 @@ def range(queue: cl.CommandQueue, name: str) -> Iterator[Range]:
     ['reduce']
     """
     _check_seen(queue)
-    check(function("cltickBeginRange")(queue.int_ptr, name.encode()))
+    check(function("cltickBeginRange")(queue.int_ptr, text(name)))
     opened, handle = Range(name), ctypes.c_void_p()
     try:
         yield opened

@@ -123,8 +123,24 @@ class Forms(unittest.TestCase):
         same(found, np.bincount(numbers // 200)[:4])
         self.assertRaisesRegex(TypeError, "dtype=", cltick.count_bins, found, 4, map="x * .5f")
 
+    def test_a_field_of_records_without_padding(self):
+        host = np.array([(1, 5), (2, -3), (3, 4)], "u1,i4")
+        records = device(host)
+        for part in (slice(None), slice(1, 2), 1):
+            values = cltick.field(records[part], "f1")
+            same(cltick.cumsum(values), np.cumsum(host["f1"][part]))
+            same(cltick.sum(values), np.sum(host["f1"][part]))
+        same(cltick.sort(records, order="f1"), np.sort(host, order="f1"))
+        same(cltick.field(cltick.compress([1, 0, 1], records), "f1"), np.int32([5, 4]))
+
+    def test_an_operand_passes_its_error_to_every_result(self):
+        how = dict(map="x + *w", operands={"w": cltick.take(device(numbers), [3000])})
+        for result in cltick.reduce(device(numbers), "max", return_index=True, **how):
+            self.assertRaises(IndexError, result.get)
+
     def test_refusals(self):
         source, records = device(numbers), device(np.zeros(3, "i4,f4"))
+        swapped, counted = device([1], ">i4"), cltick.Counted(source, device([0]))
         for error, words, call in [
             (ValueError, "mask has 5", lambda: cltick.compact(source, source[:5])),
             (ValueError, "3000 items", lambda: cltick.sort_by_key(source, source[:5])),
@@ -138,6 +154,26 @@ class Forms(unittest.TestCase):
             (TypeError, "cltick.field", lambda: cltick.sum(records)),
             (TypeError, "real numbers", lambda: cltick.sort(device([1j], "c8"))),
             (TypeError, "cannot compute", lambda: cltick.sum(device([1], ">i4"))),
+            (TypeError, ">i4", lambda: cltick.take(source, swapped, mode="clip")),
+            (TypeError, ">i4", lambda: cltick.gather(swapped, source)),
+            (TypeError, ">i4", lambda: cltick.bincount(swapped)),
+            (TypeError, ">i4", lambda: cltick.search(swapped, 2)),
+            (TypeError, ">i4", lambda: cltick.segmented_reduce(source, swapped)),
+            (TypeError, ">i4", lambda: cltick.reduce(source, count=swapped)),
+            (TypeError, ">i4", lambda: cltick.compact(swapped, "x > 1")),
+            (TypeError, ">i4", lambda: cltick.mask(source, "*w", operands={"w": swapped})),
+            (TypeError, "strings", lambda: cltick.transform(source, 0)),
+            (TypeError, "strings", lambda: cltick.sort_by(source, 1)),
+            (TypeError, "strings", lambda: cltick.reduce(source, combine="a + b", identity=0)),
+            (TypeError, "CommandQueue", lambda: cltick.sum(source, queue=context)),
+            (TypeError, "CommandQueue", lambda: cltick.profile(context).__enter__()),
+            (TypeError, "Event", lambda: cltick.sum(source, wait_for=[queue])),
+            (TypeError, "Context", lambda: cltick.release_caches(queue)),
+            (TypeError, "trim", lambda: bool(counted)),
+            (TypeError, "trim", lambda: counted == 0),
+            (ValueError, "one integer", lambda: cltick.reduce(source, count=source[:0])),
+            (ValueError, "initial=1.5", lambda: cltick.scan(source, initial=1.5)),
+            (ValueError, "sorter", lambda: cltick.searchsorted(source, 1, sorter=[0])),
             (TypeError, "axes", lambda: cltick.sum(source, axes=0)),
             (cltick.Error, "overlap", lambda: cltick.sort(source[1:], out=source[:-1])),
         ]:
@@ -167,12 +203,26 @@ class Calls(unittest.TestCase):
         self.assertEqual((ranked.allocator, pool.active_blocks), (pool, 2))
         same(running, numbers.cumsum())
 
+    def test_a_pool_never_gets_back_a_block_that_is_still_in_use(self):
+        pool = cl.tools.MemoryPool(cl.tools.ImmediateAllocator(queue))
+        source, other = cl.array.to_device(queue, numbers, pool), cl.CommandQueue(context)
+        same(cltick.cumsum(source[::-1], queue=other), numbers[::-1].cumsum())
+        self.assertEqual(pool.held_blocks, 0)
+        unordered = cl.command_queue_properties.OUT_OF_ORDER_EXEC_MODE_ENABLE
+        if not queue.device.queue_properties & unordered:
+            self.skipTest("the device has no out-of-order queues")
+        how = dict(queue=cl.CommandQueue(context, properties=unordered), allocator=pool)
+        results = cltick.unique(source, return_index=True, **how)
+        self.assertEqual(pool.held_blocks, 0)
+        same(results[1], np.unique(numbers, return_index=True)[1])
+
     def test_shared_virtual_memory(self):
         if not cl.characterize.has_coarse_grain_buffer_svm(queue.device):
             self.skipTest("the device has no shared virtual memory")
         pool = cl.tools.SVMPool(cl.tools.SVMAllocator(context, queue=queue))
         source = cl.array.to_device(queue, numbers, pool)
         same(cltick.cumsum(source[:4:-1]), numbers[:4:-1].cumsum())
+        same(cltick.compress([1, 0, 1], source), numbers[[0, 2]])
 
     def test_in_place(self):
         source = device(numbers)

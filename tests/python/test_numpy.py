@@ -206,6 +206,28 @@ class Indexing(unittest.TestCase):
             self.assertRaisesRegex(IndexError, "3 items", result.get)
         same(numbers, np.int32([1, 2, 3]))
 
+    def test_every_way_to_read_raises_until_out_is_written_again(self):
+        items, out = device([1, 2, 3], "i4"), device([0], "i4")
+        self.assertIs(cltick.take(items, [3], out=out), out)
+        for read in (out.get, out.get_async, out.map_to_host):
+            self.assertRaisesRegex(IndexError, "3 items", read)
+        cltick.take(items, [2], out=out)
+        same(out, np.int32([3]))
+
+    @given(st.integers(0, 3), indices, modes, st.sampled_from([(4,), (4, 2)]))
+    def test_take_from_a_counted_array(self, count, indices, mode, shape):
+        host = np.arange(1, 1 + np.prod(shape), dtype=np.int32).reshape(shape)
+        counted = cltick.Counted(device(host), device([count], "u8"))
+        agree("take", host[:count], counted, np.int64(indices), axis=0, mode=mode)
+
+    def test_a_sorter_with_a_count(self):
+        items = cltick.compress([1, 0, 1, 1], device([7, 0, 2, 5], "i4"))
+        same(cltick.searchsorted(items, [3, 9], sorter=cltick.argsort(items)), [1, 3])
+
+    def test_indices_with_swapped_bytes(self):
+        host = np.int32([1, 2, 3])
+        agree("take", host, device(host), np.array([1], ">i8"), mode="clip")
+
     def test_an_error_outlives_a_long_chain_that_stays_small(self):
         for first, raises in (0, False), (3, True):
             items = cltick.take(device([1, 2, 3], "i4"), [first, 1])
