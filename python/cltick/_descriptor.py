@@ -46,7 +46,7 @@ def _describe(field: Any, array: Array) -> None:
     else:
         field.buffer = memory.int_ptr
     stride = dtype.itemsize
-    if len(strides) == 1 and strides[0] > stride:
+    if len(strides) == 1 and strides[0] > stride and array.size > 1:
         field.stride = stride = strides[0]
     if array.offset:
         field.offset, field.field_offset = divmod(array.offset, stride)

@@ -224,6 +224,11 @@ class Indexing(unittest.TestCase):
         items = cltick.compress([1, 0, 1, 1], device([7, 0, 2, 5], "i4"))
         same(cltick.searchsorted(items, [3, 9], sorter=cltick.argsort(items)), [1, 3])
 
+    def test_a_strided_slice_of_one_item(self):
+        one = device([7, 8, 9], "i4")[1::2]
+        same(cltick.take(one, [0]), np.int32([8]))
+        same(cltick.take(cltick.put(one, [0], 3), [0]), np.int32([3]))
+
     def test_indices_with_swapped_bytes(self):
         host = np.int32([1, 2, 3])
         agree("take", host, device(host), np.array([1], ">i8"), mode="clip")
