@@ -306,6 +306,8 @@ class range
 
     event end()
     {
+        if (!queue_)
+            throw error(CL_INVALID_OPERATION, "the range has ended already");
         cl_event covering = nullptr;
         check(cltickEndRange(std::exchange(queue_, nullptr), &covering));
         return event(covering);

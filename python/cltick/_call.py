@@ -151,8 +151,15 @@ class Call:
             raise ValueError("this array is counted along an inner axis: use its trim()")
         if self.count is not None and self.count is not source.count:
             raise ValueError("two different counts on the device meet here: trim() one array")
-        self.count, self.is_counted = source.count, True
+        self.count, self.is_counted = self.take_count(source.count), True
         return self.take_whole(source.array)
+
+    def numbers_in(self, array: Array) -> int:
+        """The size of an array that is taken number by number, while a device count counts rows."""
+        if self.count is not None and len(array.shape) > 1:
+            raise ValueError("an array with a count on the device must have one axis: use trim()")
+        size: int = array.size
+        return size
 
     def take_count(self, count: Array) -> Array:
         if self.take_whole(count).size != 1:
@@ -181,6 +188,8 @@ class Call:
 
     def new(self, shape: Shape, dtype: Any, out: Array | None = None) -> Array:
         """The array for a result: a new one, or the caller's `out`."""
+        if self.checks:
+            self._join_checks()
         if out is None:
             return self._allocate(shape, dtype, self.allocator, self.checks)
         # The errors of what `out` held before go with its values.
@@ -226,14 +235,15 @@ class Call:
         if values.dtype.hasobject:
             raise TypeError(f"cannot put these values on the device: {values!r}")
         flags = cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR
-        return self._allocate(
+        array = self._allocate(
             values.shape, values.dtype, lambda _: cl.Buffer(self.context, flags, hostbuf=values), ()
         )
+        # What is computed from the array gets its memory from this.
+        array.allocator = self.allocator
+        return array
 
     def forbid(self, number: Array, least: int, most: int, explain: Explain) -> None:
         """Results made from now on raise an error when they are read, if `number` lies between."""
-        while len(self.checks) >= _MAX_CHECKS:
-            self._join_checks()
         self.checks = [*self.checks, Check(number, least, most, explain)]
 
     def alarm(self, explain: Explain) -> tuple[Array, int]:
@@ -243,8 +253,14 @@ class Call:
         return number, ticket
 
     def _join_checks(self) -> None:
-        """Folds checks into one on the device, or a loop would gather them without end."""
-        joined, self.checks = self.checks[:_MAX_CHECKS], self.checks[_MAX_CHECKS:]
+        """Folds checks into one on the device, or a loop would gather them without end.
+
+        The last is never among them, so its number may be written later.
+        """
+        while len(self.checks) > _MAX_CHECKS:
+            self.checks = [self._joined(self.checks[:_MAX_CHECKS]), *self.checks[_MAX_CHECKS:]]
+
+    def _joined(self, joined: list[Check]) -> Check:
         failed = self.temporary((), _types.INDEX)
         operands = {f"n{k}": check.number for k, check in enumerate(joined)}
         map = " | ".join(
@@ -256,10 +272,11 @@ class Call:
         errors = [check.explain(None) for check in joined]
         reasons = dict.fromkeys(part for error in errors for part in str(error).split("; or "))
         kind, message = type(errors[0]), "; or ".join(reasons)
-        self.checks = [Check(failed, 1, 1, lambda _: kind(message)), *self.checks]
+        return Check(failed, 1, 1, lambda _: kind(message))
 
     def checked(self, array: Array) -> Array:
         """A view of the caller's own array that has this call's checks."""
+        self._join_checks()
         return view(array, array.shape, array.strides, checks=self.checks)
 
     def like_source(self, array: Array) -> Source:
@@ -297,8 +314,8 @@ class Call:
 
 
 def numpy_call(a: Source, options: Options, count: Array | None = None) -> Call:
-    """For the functions whose items are single numbers, while a device count counts rows."""
+    """For the functions whose items are single numbers."""
     call = Call(a, count, **options) if options else Call(a, count)
-    if call.count is not None and len(call.source.shape) > 1:
-        raise ValueError("an array with a count on the device must have one axis: use its trim()")
+    if call.count is not None:
+        call.numbers_in(call.source)
     return call

@@ -201,9 +201,11 @@ def columns(
     return results, pairs
 
 
-def segments(call: Call, offsets: Array | int, count: Array | None) -> Fields:
+def segments(
+    call: Call, offsets: Array | int, count: Array | None, values: Source | None = None
+) -> Fields:
     """The fields that divide the source at the offsets, or into segments of one length."""
-    if call.count is not None:
+    if call.count is not None or isinstance(values, Counted):
         raise TypeError("an array in segments needs a known length: use its trim()")
     fields = {"device_count": None if count is None else call.take_count(count)}
     if isinstance(offsets, (int, np.integer)):

@@ -26,7 +26,7 @@ class Check:
 
 def _raise_errors(array: Array) -> None:
     for check in getattr(array, "checks", ()):
-        number = Array.get(check.number).item()
+        number = _read(check.number).item()
         if check.least <= number <= check.most:
             raise check.explain(number)
 
@@ -67,9 +67,25 @@ class Checked(Array):  # type: ignore[misc]
 
     def _new_with_changes(self, *arguments: Any, **keywords: Any) -> Any:
         """PyOpenCL makes its views with this."""
-        view = super()._new_with_changes(*arguments, **keywords)
-        view.checks = self.checks
-        return view
+        made = super()._new_with_changes(*arguments, **keywords)
+        if made.base_data is self.base_data:
+            made.checks = self.checks
+        return made
+
+    def _new_like_me(self, *arguments: Any, **keywords: Any) -> Any:
+        """And its copies and the results of its arithmetic with this."""
+        made = super()._new_like_me(*arguments, **keywords)
+        made.checks = self.checks
+        return made
+
+    def set(self, *arguments: Any, **keywords: Any) -> None:
+        super().set(*arguments, **keywords)
+        self.checks = ()
+
+    def fill(self, *arguments: Any, **keywords: Any) -> Any:
+        super().fill(*arguments, **keywords)
+        self.checks = ()
+        return self
 
 
 class Counted:
@@ -97,7 +113,10 @@ class Counted:
     def trim(self) -> Array:
         """Waits for the count, and gives the items as a PyOpenCL array that shares the memory."""
         _raise_errors(self.array)
-        return self.array[(slice(None),) * self.axis + (slice(self.count.get().item()),)]
+        _raise_errors(self.count)
+        # The primitives too read a negative count, such as `find` may give, as 0.
+        count = max(_read(self.count).item(), 0)
+        return self.array[(slice(None),) * self.axis + (slice(count),)]
 
     def get(self) -> Any:
         """Waits, and gives the items as a NumPy array."""

@@ -35,6 +35,7 @@ def _weights(call: Call, weights: Source | None, sum_type: Callable[[Any], Any])
     array = call.take(weights) if isinstance(weights, Counted) else _layout.on_device(call, weights)
     if array.shape != call.source.shape:
         raise ValueError(f"weights must have shape {call.source.shape}, not {array.shape}")
+    call.numbers_in(array)
     return _layout.converted(call, array, np.dtype(sum_type(_types.real(array.dtype, "weights"))))
 
 

@@ -155,6 +155,8 @@ def scan(
     fields["exclusive"] = bool(exclusive)
     if total is not None:
         fields["total"] = _layout.output_rows(call, total)
+        if not total.size:
+            raise ValueError("total must have room for an item")
     return call.like_source(
         _fold("Scan", call, op, call.length, fields, statement=statement, writes=writes, **rest)
     )

@@ -89,8 +89,7 @@ def _indices(call: Call, indices: Any, length: int, mode: Mode) -> Array:
         raise ValueError(f"mode is one of {tuple(_PLACES)}, not {mode!r}")
     if isinstance(indices, Counted):
         indices = call.take(indices)
-        if indices.ndim > 1:
-            raise ValueError("indices with a count on the device must have one axis")
+        call.numbers_in(indices)
     elif type(indices) is not Array:
         is_empty = isinstance(indices, (list, tuple)) and not indices
         indices = _layout.on_device(call, indices, np.int64 if is_empty else None)

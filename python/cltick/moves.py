@@ -33,8 +33,13 @@ def _choice(call: Call, keep: str | Source, bits: bool, how: Any) -> Fields:
         if flags.size != call.length:
             raise ValueError(f"the mask has {flags.size} items, and the source {call.length}")
     fields["input"] = rows(call, call.source)
-    fields["count"], fields["device_count"] = call.length, call.count
     return fields
+
+
+def _run(call: Call, primitive: str, fields: Fields) -> None:
+    """The count is read last, since a column may have brought it."""
+    fields["count"], fields["device_count"] = call.length, call.count
+    _snippets.run(call, primitive, fields)
 
 
 def _keep(
@@ -57,7 +62,7 @@ def _keep(
         fields["output_indices"] = call.new((room,), _types.INDEX)
         others.append(fields["output_indices"])
     fields["output"], fields["output_count"] = rows(call, kept), found
-    _snippets.run(call, primitive, fields)
+    _run(call, primitive, fields)
     if others:
         return tuple(Counted(each, found) for each in (kept, *others))
     return Compacted(kept, found)
@@ -103,7 +108,6 @@ def unique_consecutive(
     """
     call, rest = _snippets.start(source, count, how)
     fields = _snippets.code(call, **rest) | {"input": _layout.keys(call, source)}
-    fields["count"], fields["device_count"] = call.length, call.count
     return _keep(call, "Unique", fields, columns, return_index, room, out)
 
 
@@ -134,7 +138,7 @@ def partition(
     if rejected is not None:
         fields["output_rejected"] = rows(call, call.new(shape, dtype, rejected))
     fields["output"], fields["output_count"] = rows(call, parted), found
-    _snippets.run(call, "Partition", fields)
+    _run(call, "Partition", fields)
     first = call.like_source(parted) if rejected is None else Counted(parted, found)
     return first, *map(call.like_source, others), found
 
@@ -161,7 +165,7 @@ def mask(
     else:
         dtype = _types.BOOL if out is None else out.dtype
         holds = fields["output"] = call.new((call.length,), dtype, out)
-    _snippets.run(call, "Mask", fields)
+    _run(call, "Mask", fields)
     return holds if bits else call.like_source(holds)
 
 
@@ -182,7 +186,7 @@ def find(
     call, rest = _snippets.start(source, count, how)
     fields = _choice(call, keep, bits, rest)
     index = fields["output_index"] = call.new((), _types.INDEX, out)
-    _snippets.run(call, "Find", fields)
+    _run(call, "Find", fields)
     return index
 
 
@@ -229,7 +233,7 @@ def _move(
         raise ValueError(f"give indexed arrays of one length, not of {sorted(lengths)}")
     call.run(
         primitive,
-        count=call.source.size,
+        count=call.numbers_in(call.source),
         device_count=call.count,
         indices=flat(call, call.source),
         indexed_limit=limit(*lengths),
@@ -273,6 +277,8 @@ def scatter(
     array([2, 0, 3, 1, 4])
     """
     call = Call(indices, count, **options)
+    if call.source.size != call.length:
+        raise ValueError(f"scatter takes one index for each row, not shape {call.source.shape}")
     pairs = [(_layout.beside(call, source, "source"), target) for source, target in columns]
     for source, target in pairs:
         if source.dtype != call.take_whole(target).dtype:

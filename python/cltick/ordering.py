@@ -119,7 +119,7 @@ def segmented_sort(
     [[1, 3, 1, 4, 5], [1, 0, 1, 0, 2]]
     """
     call = Call(keys, **options)
-    fields = _layout.segments(call, offsets, count)
+    fields = _layout.segments(call, offsets, count, values)
     others = _companions(call, fields, call.length, values, return_index)
     ordered = _new_keys(call, fields, call.length, out, "sorting")
     call.run("SortRows", descending=bool(descending), **fields)
@@ -149,7 +149,7 @@ def top_k_by_key(
         raise ValueError(
             f"mode is 'largest' or 'smallest' and k is 0 or more, not {mode!r} and {k}"
         )
-    fields = {} if offsets is None else _layout.segments(call, offsets, count)
+    fields = {} if offsets is None else _layout.segments(call, offsets, count, values)
     length = min(k, call.length) if offsets is None else fields["count"] * k
     others = _companions(call, fields, length, values, return_index)
     best = _new_keys(call, fields, length, None, "top_k_by_key")
@@ -206,9 +206,11 @@ def search(
     key_count, wanted = call.forget_count(), None
     _types.real(call.source.dtype, "search")
     if isinstance(needles, (Array, Counted)):
-        wanted = flat(call, call.take(needles))
+        whole = call.take(needles)
+        size, wanted = call.numbers_in(whole), flat(call, whole)
         _types.real(wanted.dtype, "search")
-    size = operator.index(needles) if wanted is None else wanted.size  # type: ignore[arg-type]
+    else:
+        size = operator.index(needles)
     if size < 0 or call.source.ndim != 1:
         raise ValueError("search takes keys with one axis, and 0 needles or more")
     lower, upper = call.new((size,), _types.INDEX), call.new((size,), _types.INDEX)

@@ -163,14 +163,12 @@ def searchsorted(
         needles = call.take(v)
     else:
         needles = _layout.on_device(call, v if hasattr(v, "events") else _narrowed(v, keys.dtype))
-    if call.is_counted and len(needles.shape) != 1:
-        raise ValueError("values with a count on the device must have one axis")
     dtype = np.promote_types(keys.dtype, _types.real(needles.dtype, "searchsorted"))
     result = call.new(needles.shape, _types.INDEX, out)
     keys, needles = (_layout.converted(call, array, dtype) for array in (keys, needles))
     call.run(
         "Search",
-        count=needles.size,
+        count=call.numbers_in(needles),
         device_count=call.count,
         input=needles,
         keys=keys,

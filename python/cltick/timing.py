@@ -22,6 +22,10 @@ _SOURCES = {
     for name, value in constants.items()
     if name.startswith("SOURCE_")
 }
+_READS = {
+    getattr(cl.command_type, name, None)
+    for name in ("READ_BUFFER", "MAP_BUFFER", "SVM_MEMCPY", "SVM_MAP")
+}
 
 
 @dataclass(frozen=True)
@@ -88,9 +92,11 @@ def _finished(subject: Any) -> cl.Event:
     if isinstance(subject, (tuple, list)) and subject and hasattr(subject[0], "events"):
         subject = subject[0]
     if not isinstance(subject, cl.Event):
-        if not getattr(subject, "events", None):
+        # PyOpenCL adds an event for each `get`, too.
+        work = [each for each in getattr(subject, "events", ()) if each.command_type not in _READS]
+        if not work:
             raise ValueError("give an event, a closed range, or a result that still has its events")
-        subject = subject.events[-1]
+        subject = work[-1]
     if subject.command_queue is None:
         raise ValueError("a user event has no times")
     _check_timed(subject.command_queue)
@@ -99,7 +105,7 @@ def _finished(subject: Any) -> cl.Event:
 
 
 def times(event: Any) -> Times:
-    """Waits for an event, a range or a result's last event, and gives its true times.
+    """Waits for an event, a range or the last work on a result, and gives its true times.
 
     >>> cltick.times(cltick.sort(a)).duration_ns > 0
     True

@@ -138,10 +138,42 @@ class Forms(unittest.TestCase):
         for result in cltick.reduce(device(numbers), "max", return_index=True, **how):
             self.assertRaises(IndexError, result.get)
 
+    def test_a_column_brings_its_count(self):
+        source = device([3, 1, 1, 4, 5], "i4")
+        columns = [cltick.Counted(source, device([4], "u8"))]
+        same(cltick.compact(source, "x > 2", columns=columns)[1], np.int32([3, 4]))
+        same(cltick.partition(source, "x > 2", columns=columns)[1], np.int32([3, 4, 1, 1]))
+        same(cltick.unique_consecutive(source, columns=columns)[1], np.int32([3, 1, 4]))
+
+    def test_a_count_of_the_callers_own(self):
+        source = device([3, 1], "i4")
+        same(cltick.Counted(source, device([-1], "i4")), np.int32([]))
+        counted = cltick.Counted(source, cltick.take(source, [2]))
+        for result in counted, cltick.sum(counted):
+            self.assertRaises(IndexError, result.get)
+
+    def test_errors_of_operands_do_not_pile_up(self):
+        source = total = device([3, 1], "i4")
+        for step in range(20):
+            how = {"w": cltick.take(source, [0 if step else 2])}
+            total = cltick.transform(total, "x + *w", operands=how)
+        self.assertLess(len(total.checks), 8)
+        self.assertRaises(IndexError, total.get)
+
     def test_refusals(self):
         source, records = device(numbers), device(np.zeros(3, "i4,f4"))
         swapped, counted = device([1], ">i4"), cltick.Counted(source, device([0]))
+        matrix = device([[0, 1], [2, 3]], "i4")
+        some_rows = cltick.Counted(matrix, counted.count)
         for error, words, call in [
+            (ValueError, "one axis", lambda: cltick.gather(some_rows, source)),
+            (ValueError, "one axis", lambda: cltick.search(source, some_rows)),
+            (ValueError, "one axis", lambda: cltick.searchsorted(source, some_rows)),
+            (ValueError, "one axis", lambda: cltick.histogram(matrix, weights=some_rows)),
+            (ValueError, "one index", lambda: cltick.scatter(matrix, (source[:2], source.copy()))),
+            (ValueError, "total", lambda: cltick.scan(source, total=source[:0])),
+            (TypeError, "trim", lambda: cltick.segmented_sort(source, 3, counted)),
+            (TypeError, "trim", lambda: cltick.top_k_by_key(source, 1, counted, offsets=3)),
             (ValueError, "mask has 5", lambda: cltick.compact(source, source[:5])),
             (ValueError, "3000 items", lambda: cltick.sort_by_key(source, source[:5])),
             (ValueError, "out must be", lambda: cltick.cumsum(source, out=source[1:])),
@@ -215,6 +247,20 @@ class Calls(unittest.TestCase):
         results = cltick.unique(source, return_index=True, **how)
         self.assertEqual(pool.held_blocks, 0)
         same(results[1], np.unique(numbers, return_index=True)[1])
+
+    def test_edges_from_the_host_allocate_as_other_results_do(self):
+        source = device(numbers)
+        edges = cltick.histogram(source, np.int32([0, 500, 1000]))[1]
+        same(cltick.searchsorted(edges, source), np.searchsorted([0, 500, 1000], numbers))
+
+    def test_pyopencls_own_operations_and_an_error(self):
+        failed = cltick.take(device([1, 2, 3], "i4"), [3])
+        for result in failed.copy(), failed.astype("f4"), failed > 0, failed + failed:
+            self.assertRaises(IndexError, result.get)
+        cl.array.empty_like(failed).get()
+        same(failed.copy().fill(0), np.int32([0]))
+        failed.set(np.int32([5]))
+        same(failed, np.int32([5]))
 
     def test_shared_virtual_memory(self):
         if not cl.characterize.has_coarse_grain_buffer_svm(queue.device):

@@ -66,6 +66,12 @@ class Times(unittest.TestCase):
         for span in cltick.spans(event):
             self.assertTrue(times.start.ns <= span.start.ns <= span.end.ns <= times.end.ns)
 
+    def test_reading_a_result_leaves_its_times(self):
+        total = cltick.sum(device(range(9), "i4"))
+        before = cltick.times(total)
+        total.get(), total.map_to_host()
+        self.assertEqual(cltick.times(total), before)
+
     def test_a_queue_that_does_not_profile(self):
         total = cltick.sum(device(range(9), "i4"), queue=cl.CommandQueue(context))
         self.assertRaisesRegex(cltick.Error, "PROFILING_ENABLE", cltick.times, total)

@@ -93,6 +93,14 @@ void events_and_ranges(const cl::Context &context, const cl::CommandQueue &queue
     REQUIRE(covering.times().start.ns == first.times().start.ns);
     cl::copy(queue, buffer, values.begin(), values.end());
     REQUIRE((values == numbers{3, 7, 15}));
+
+    std::string message;
+    try {
+        both.end();
+    } catch (const cltick::error &error) {
+        message = error.what();
+    }
+    REQUIRE(message == "the range has ended already");
 }
 
 void a_refusal_throws_and_closes_the_range(const cl::CommandQueue &queue)
