@@ -66,7 +66,8 @@ INLINE void sources_follow(const call_t *c, ulong place, words_t sources, ulong 
     values_output_PACKED
     typedef words_t values_t __attribute__((aligned(1)));
     words_t values[] = {*(const global values_t *)starts[0], *(const global values_t *)starts[1]};
-    *(global values_t *)values_output_address(c, place) = lanes_look_up(values, 2 * LANES, sources);
+    *(global values_t *)values_output_address(c, place) =
+        lanes_look_up(values, 0, 2 * LANES, sources);
 #else
 #pragma clang loop vectorize(disable) unroll_count(4)
     for (uint lane = 0; lane < LANES; lane++) {
@@ -92,11 +93,12 @@ INLINE words_t bitonic_sort(words_t words)
 #define BITONIC_STEP(bit)                                                                          \
     if ((bit) < LANES)                                                                             \
     LANES_MEET(words, words, bit, bit)
+    words ^= LANE_BIAS;
     BITONIC_STEP(8)
     BITONIC_STEP(4)
     BITONIC_STEP(2)
     BITONIC_STEP(1)
-    return words;
+    return words ^ LANE_BIAS;
 }
 
 /* Both arrays have LANES keys left. The lesser of each and its mirror image in the other array are
@@ -121,13 +123,13 @@ INLINE void stream_stride(const call_t *c, stream_t *stream)
     }
     words_t sources = is_own ? LANE_NUMBERS : 2 * LANES - 1 - LANE_NUMBERS;
     sources = bitonic_sort(heights << SOURCE_BITS | sources) & (2 * LANES - 1);
-    keys_store(c, place, lanes_look_up(keys, 2 * LANES, sources));
+    keys_store(c, place, lanes_look_up(keys, 0, 2 * LANES, sources));
     sources_follow(c, place, sources, taken, place - taken);
 #else
     keys_store(c, place, keys_of_orders((word_t)c->arg.flip, bitonic_sort(orders)));
 #endif
     stream->place += LANES;
-    stream->taken += lanes_count(is_own);
+    stream->taken += (uint)__builtin_popcount(lanes_mask(LANES, is_own));
 }
 
 INLINE void stream_finish(const call_t *c, stream_t stream, ulong other_count)

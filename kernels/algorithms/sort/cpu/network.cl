@@ -15,7 +15,10 @@
 #define LANES_MEET(own, other, bits, bit)                                                          \
     {                                                                                              \
         words_t met = lanes_swap(other, bits);                                                     \
-        own = lanes_pick(lanes_min(own, met), lanes_max(own, met), LANE_BY_BIT, bit);              \
+        truths_t is_less = BIASED(own) < BIASED(met),                                              \
+                 takes_greater = ((truths_t)(EACH_LANE(LANE_PLUS, 0)) & (bit)) != 0;               \
+        own = LANE_BIAS ? (is_less ^ takes_greater ? own : met)                                    \
+                        : lanes_pick(lanes_min(own, met), lanes_max(own, met), LANE_BY_BIT, bit);  \
     }
 
 /* Orders each vector with the one whose number differs in `bits`. */
@@ -63,7 +66,30 @@ INLINE void lanes_merge(words_t *v, uint vectors, uint run)
     vectors_settle(v, vectors, vectors);
 }
 
-/* `vectors` is a constant power of two. Loops stay rolled where that saves much compiling. */
+/* Transposes each LANES vectors. For AVX2 this beats zipping, as only one step crosses the halves
+ * of a register. */
+INLINE void squares_transpose(words_t *v, uint vectors)
+{
+#define LANE_OF_LOW(lane, bit) ((lane) & (bit) ? (lane) - (bit) + LANES : (lane))
+#define LANE_OF_HIGH(lane, bit) (LANE_OF_LOW(lane, bit) + (bit) % LANES)
+#define TRANSPOSE_STEP(bit)                                                                        \
+    FOR_KNOWN (uint k = 0; k < ((bit) < LANES ? vectors : 0); k++) {                               \
+        words_t low = v[k & ~(bit)], high = v[k | (bit)];                                          \
+        v[k & ~(bit)] = k & (bit) ? low : lanes_pick(low, high, LANE_OF_LOW, bit);                 \
+        v[k | (bit)] = k & (bit) ? high : lanes_pick(low, high, LANE_OF_HIGH, bit);                \
+    }
+    TRANSPOSE_STEP(1)
+    TRANSPOSE_STEP(2)
+    TRANSPOSE_STEP(4)
+    words_t squares[NETWORK_VECTORS];
+    FOR_KNOWN (uint k = 0; k < vectors; k++)
+        squares[k % LANES * (vectors / LANES) + k / LANES] = v[k];
+    FOR_KNOWN (uint k = 0; k < vectors; k++)
+        v[k] = squares[k];
+}
+
+/* The words are biased. `vectors` is a constant power of two. Loops stay rolled where that saves
+ * much compiling. */
 INLINE void network_sort(words_t *v, uint vectors)
 {
     FOR_UNROLLED (uint run = 2; run <= NETWORK_VECTORS; run *= 2) {
@@ -73,6 +99,10 @@ INLINE void network_sort(words_t *v, uint vectors)
 #pragma nounroll
     for (uint run = 2; run <= LANES; run *= 2)
         lanes_merge(v, vectors, run);
+    if (VECTOR_BYTES == 32 && vectors >= LANES) {
+        squares_transpose(v, vectors);
+        return;
+    }
 #pragma nounroll
     for (uint run = 2; run <= vectors; run *= 2) {
         words_t zipped[NETWORK_VECTORS];

@@ -39,14 +39,14 @@ typedef struct {
                                       uint count)                                                  \
     {                                                                                              \
         words_t staged[vectors], v[NETWORK_VECTORS];                                               \
-        FOR_ACCESSES (uint k = 0; k < (vectors); k++)                                              \
+        FOR_LOADS (uint k = 0; k < (vectors); k++)                                                 \
             staged[k] = lanes_load(from + k * LANES, (int)(count - k * LANES), WORD_ONES);         \
         FOR_UNROLLED (uint k = 0; k < (vectors); k++)                                              \
-            v[k] = staged[k];                                                                      \
+            v[k] = staged[k] ^ LANE_BIAS;                                                          \
         network_sort(v, vectors);                                                                  \
         FOR_UNROLLED (uint k = 0; k < (vectors); k++)                                              \
-            staged[k] = v[k];                                                                      \
-        FOR_ACCESSES (uint k = 0; k < (vectors); k++)                                              \
+            staged[k] = v[k] ^ LANE_BIAS;                                                          \
+        FOR_STORES (uint k = 0; k < (vectors); k++)                                                \
             lanes_store(to + k * LANES, (int)(count - k * LANES), words_finish(flip, staged[k]));  \
     }
 
@@ -91,8 +91,9 @@ INLINE words_t part_sample(const part_t *part)
     words_t sample;
     FOR_UNROLLED (uint lane = 0; lane < LANES; lane++)
         sample[lane] = PART_WORDS(part)[part->count / LANES * lane + lane];
+    sample ^= LANE_BIAS;
     network_sort(&sample, 1);
-    return sample;
+    return sample ^ LANE_BIAS;
 }
 
 /* If the words are spread evenly, this pivot leads to parts that nearly fill the network. */

@@ -43,10 +43,11 @@ typedef struct {
 } span_t;
 
 /* A sample cuts the orders into zones that have about as many keys each. Within its zone, an
- * order's bucket is (order >> shift) + offset. Evenly spread keys need only the first zone. */
+ * order's bucket is (order >> shift) + offset, in 16 bits. A zone's rule has the offset above the
+ * shift's byte. Evenly spread keys need only the first zone. */
 typedef struct {
     /* A binary tree of the zones' first orders, in which node n has the children 2n and 2n + 1. */
-    order_t tree[SORT_ZONES], shifts[SORT_ZONES], offsets[SORT_ZONES];
+    order_t tree[SORT_ZONES], rules[SORT_ZONES];
     /* Orders beyond these count as these. */
     order_t least, greatest;
     uint zones, buckets;
@@ -110,8 +111,7 @@ INLINE void buckets_choose(const call_t *c)
         uint shift = 0;
         while ((last >> shift) - (first >> shift) >= c->arg.buckets / zones)
             shift++;
-        map->shifts[zone] = shift;
-        map->offsets[zone] = buckets - (first >> shift);
+        map->rules[zone] = (buckets - (first >> shift)) << 8 | shift;
 #pragma clang loop vectorize(disable) unroll(disable)
         for (order_t n = 0; n <= (last >> shift) - (first >> shift); n++) {
             order_t start = ((first >> shift) + n) << shift;
@@ -136,7 +136,7 @@ INLINE order_t bucket_open_bits(const call_t *c, uint bucket)
 
 /* A bucket_map_t's tables, as vectors. */
 typedef struct {
-    words_t tree[SORT_ZONES / LANES], shifts[SORT_ZONES / LANES], offsets[SORT_ZONES / LANES];
+    words_t tree[SORT_ZONES / LANES], rules[SORT_ZONES / LANES];
     order_t least, greatest;
     bool has_zones;
 } finder_t;
@@ -146,8 +146,7 @@ INLINE void finder_init(const call_t *c, finder_t *finder)
     const global bucket_map_t *map = BUCKET_MAP(c);
     FOR_UNROLLED (uint k = 0; k < SORT_ZONES / LANES; k++) {
         finder->tree[k] = lanes_load(map->tree + k * LANES, LANES, 0);
-        finder->shifts[k] = lanes_load(map->shifts + k * LANES, LANES, 0);
-        finder->offsets[k] = lanes_load(map->offsets + k * LANES, LANES, 0);
+        finder->rules[k] = lanes_load(map->rules + k * LANES, LANES, 0);
     }
     finder->least = map->least;
     finder->greatest = map->greatest;
@@ -157,6 +156,8 @@ INLINE void finder_init(const call_t *c, finder_t *finder)
 /* So many searches overlap. */
 #define FOUND_AT_ONCE 4
 #define FOR_FOUND(k) FOR_UNROLLED (uint k = 0; k < FOUND_AT_ONCE; k++)
+
+#define RULE_APPLY(orders, rule) ((((orders) >> (rule) % 64) + ((rule) >> 8)) & 0xffff)
 
 /* Turns vectors of orders into their buckets. */
 INLINE void buckets_find(const finder_t *finder, words_t *v)
@@ -168,15 +169,16 @@ INLINE void buckets_find(const finder_t *finder, words_t *v)
     }
     if (!finder->has_zones) {
         FOR_FOUND (k)
-            v[k] = (v[k] >> finder->shifts[0].s0) + finder->offsets[0].s0;
+            v[k] = RULE_APPLY(v[k], finder->rules[0].s0);
         return;
     }
     FOR_UNROLLED (uint entries = 4; entries <= SORT_ZONES; entries *= 2)
         FOR_FOUND (k)
-            nodes[k] +=
-                nodes[k] -
-                __builtin_astype(v[k] >= lanes_look_up(finder->tree, entries, nodes[k]), words_t);
-    FOR_FOUND (k)
-        v[k] = (v[k] >> lanes_look_up(finder->shifts, SORT_ZONES, nodes[k] % SORT_ZONES)) +
-               lanes_look_up(finder->offsets, SORT_ZONES, nodes[k] % SORT_ZONES);
+            nodes[k] += nodes[k] - __builtin_astype(v[k] >= lanes_look_up(finder->tree, entries / 2,
+                                                                          entries, nodes[k]),
+                                                    words_t);
+    FOR_FOUND (k) {
+        words_t rules = lanes_look_up(finder->rules, 0, SORT_ZONES, nodes[k] % SORT_ZONES);
+        v[k] = RULE_APPLY(v[k], rules);
+    }
 }
