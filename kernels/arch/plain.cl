@@ -88,6 +88,9 @@ INLINE uint obscured(uint value, uint zero)
     return value + zero;
 }
 
+/* Gives `value`, in a way that has it worked out here, so that its parts need not be held. */
+#define settled obscured
+
 INLINE uint byte_selector(uint place, uint word_bytes)
 {
     (void)word_bytes;

@@ -62,6 +62,15 @@ INLINE uint obscured(uint value, uint zero)
     return value;
 }
 
+/* A store that never happens is the cheapest use that ptxas leaves in its place. */
+INLINE uint settled(uint value, uint zero)
+{
+    __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; @p st.shared.u32 [%1], %0; }"
+                     : "+r"(value)
+                     : "r"(zero));
+    return value;
+}
+
 INLINE uint byte_selector(uint place, uint word_bytes)
 {
     return word_bytes == 8 ? place : 0x4440 + place;

@@ -65,6 +65,11 @@ add_primitives_test(staging pocl staging ENVIRONMENT CLTICK_KERNELS=gpu ${shorte
 add_primitives_test(small_groups pocl basic LABELS nosan
                     ENVIRONMENT CLTICK_KERNELS=portable POCL_MAX_WORK_GROUP_SIZE=12 ${brief})
 
+foreach(row sort_pairs sort_wide)
+  string(APPEND split ${row}.split_from=1,${row}.batch_rows=5,${row}.samples=64,)
+endforeach()
+add_primitives_test(split rusticl split LABELS nosan ENVIRONMENT CLTICK_TUNING=${split} CLTICK_CHECK=never)
+
 # Look-backs must give the same bits when tiles never post, in place too.
 foreach(class cpu portable)
   add_primitives_test(withheld.${class} pocl basic LABELS nosan

@@ -13,10 +13,10 @@ typedef struct {
 #define SIDE_SCRATCH 1u
 #define SIDE_HOME 2u
 
+/* Mesa keeps a struct in scratch memory if it has padding and is copied. */
 typedef struct {
     global uchar *keys, *payloads;
-    ulong key_step, payload_step;
-    uint name;
+    ulong key_step, payload_step, name;
 } side_t;
 
 #if KEYS_IN_OUTPUT
@@ -49,12 +49,16 @@ typedef struct {
 
 INLINE side_t side_of(const call_t *c, uint name)
 {
-#define BY_SIDE(input, scratch, home)                                                              \
-    (name == SIDE_INPUT ? input : name == SIDE_SCRATCH ? scratch : home)
-    side_t side = {BY_SIDE(input_address(c, 0), WORK(c, scratch_keys), HOME_KEYS(c)),
-                   BY_SIDE(INPUT_PAYLOADS(c), WORK(c, scratch_payloads), HOME_PAYLOADS(c)),
-                   BY_SIDE(input_step(c), input_BYTES, HOME_KEY_STEP(c)),
-                   BY_SIDE(INPUT_PAYLOAD_STEP(c), PAYLOAD_BYTES, HOME_PAYLOAD_STEP(c)), name};
+    /* Choosing between the call's fields themselves would keep it in memory. */
+    side_t input = {input_address(c, 0), INPUT_PAYLOADS(c), input_step(c), INPUT_PAYLOAD_STEP(c),
+                    0};
+    side_t scratch = {WORK(c, scratch_keys), WORK(c, scratch_payloads), input_BYTES, PAYLOAD_BYTES,
+                      0};
+    side_t home = {HOME_KEYS(c), HOME_PAYLOADS(c), HOME_KEY_STEP(c), HOME_PAYLOAD_STEP(c), 0};
+#define BY_SIDE(field)                                                                             \
+    (name == SIDE_INPUT ? input.field : name == SIDE_SCRATCH ? scratch.field : home.field)
+    side_t side = {BY_SIDE(keys), BY_SIDE(payloads), BY_SIDE(key_step), BY_SIDE(payload_step),
+                   name};
     return side;
 }
 

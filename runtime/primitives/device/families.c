@@ -57,8 +57,8 @@ const struct family family_nvidia_ptx = {.name = "nvidia-ptx", .parent = &any_gp
     [ALGORITHM_axis_scan] = {.group = 256, .rows = 16, .per_unit = 8, .abreast = 32},
     [ALGORITHM_merge] = {.group = 256, .rows = 23},
     [ALGORITHM_sort] = {.group = 256, .rows = 40, .per_unit = 3, .registers = 80, .ranked_kib = 32, .sector_bytes = 32},
-    [ALGORITHM_sort_pairs] = {.group = 256, .rows = 40, .per_unit = 2, .registers = 128, .ranked_kib = 32, .sector_bytes = 32},
-    [ALGORITHM_sort_wide] = {.group = 256, .rows = 20, .per_unit = 2, .registers = 128, .ranked_kib = 40, .sector_bytes = 32},
+    [ALGORITHM_sort_pairs] = {.group = 256, .rows = 40, .per_unit = 2, .registers = 128, .ranked_kib = 32, .sector_bytes = 32, .split_from = 3072, .batch_rows = 20},
+    [ALGORITHM_sort_wide] = {.group = 256, .rows = 20, .per_unit = 2, .registers = 128, .ranked_kib = 40, .sector_bytes = 32, .split_from = 384, .batch_rows = 20},
     [ALGORITHM_sort_histogram] = {.rows = 4, .per_unit = 4, .copies = 32},
     [ALGORITHM_merge_sort] = {.group = 256, .rows = 21, .per_unit = 8, .registers = 64},
     [ALGORITHM_merge_sort_pairs] = {.group = 256, .rows = 11, .per_unit = 8, .registers = 64},
@@ -69,7 +69,7 @@ const struct family family_nvidia_ptx = {.name = "nvidia-ptx", .parent = &any_gp
 
 static const struct family nvidia = {.name = "nvidia", .vendor = NVIDIA_VENDOR, .parent = &family_nvidia_ptx, .tuning = {{
     [ALGORITHM_sort] = {.group = 256, .rows = 40, .per_unit = 3, .registers = 80, .ranked_kib = 32},
-    [ALGORITHM_sort_pairs] = {.group = 256, .rows = 40, .per_unit = 2, .registers = 128, .ranked_kib = 32},
+    [ALGORITHM_sort_pairs] = {.group = 256, .rows = 40, .per_unit = 2, .registers = 128, .ranked_kib = 32, .split_from = 3072, .batch_rows = 20},
 }}};
 
 /* Vulkan has no cap on registers, and no prefetching. */
@@ -108,9 +108,9 @@ static const struct family intel_xe = {.name = "intel-xe", .vendor = INTEL_VENDO
     [ALGORITHM_scan_by_key] = {.group = 256, .rows = 1, .per_unit = 8},
     [ALGORITHM_reduce_by_key] = {.group = 256, .rows = 2, .pack = 8, .per_unit = 8},
     [ALGORITHM_histogram] = {.group = 256, .rows = 3, .per_unit = 8, .copies = 16},
-    [ALGORITHM_sort] = {.group = 256, .rows = 10, .per_unit = 4, .ranked_kib = 8},
-    [ALGORITHM_sort_pairs] = {.group = 256, .rows = 4, .per_unit = 4, .ranked_kib = 8},
-    [ALGORITHM_sort_wide] = {.group = 256, .rows = 4, .per_unit = 4, .ranked_kib = 8},
+    [ALGORITHM_sort] = {.group = 256, .rows = 10, .per_unit = 4, .ranked_kib = 8, .lean = 1},
+    [ALGORITHM_sort_pairs] = {.group = 256, .rows = 4, .per_unit = 4, .ranked_kib = 8, .lean = 1},
+    [ALGORITHM_sort_wide] = {.group = 256, .rows = 4, .per_unit = 4, .ranked_kib = 8, .lean = 1},
 }}};
 
 /* Xe2 and Data Center Max have registers twice as wide, and no subgroups of 8. */

@@ -38,6 +38,14 @@
     /* Sorts on groups: writing part of a stretch of this size costs a read. Searches: the keys in \
      * a look. */                                                                                  \
     X(sector_bytes, 0)                                                                             \
+    /* Sorts on groups: 1 for code that needs fewer registers, and more scratch. */                \
+    X(lean, 0)                                                                                     \
+    /* Sorts on groups: the fewest keys that are split into pieces, in 1,024s; 0 for never. */     \
+    X(split_from, 0)                                                                               \
+    /* Sorts on groups: the keys in a sample, which decides on that; 0 for the most. */            \
+    X(samples, 0)                                                                                  \
+    /* Sorts on groups: the keys that a work-item holds when it finishes pieces. */                \
+    X(batch_rows, 0)                                                                               \
     /* Sorts on cores: the most bits in a digit. */                                                \
     X(digit_bits, 0)                                                                               \
     /* Look-backs: how often a group looks for another's word before it does that work itself. */  \

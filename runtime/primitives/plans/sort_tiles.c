@@ -9,6 +9,13 @@ enum {
     RANKED_EACH = 16,
     PACK_BYTES = 16,
     LINE_BYTES = 128,
+    /* Tiles that share a status word. A look-back takes a register for each. */
+    BLOCK_TILES = 12,
+    LEAN_BLOCK_TILES = 4,
+    LEAST_BATCH = 64,
+    /* A work-item has a bit for each of its rows. */
+    MAX_BATCH_ROWS = 32,
+    MAX_SAMPLES = 4096,
     /* A tile's counts have 15 bits, and those of the first reading 16. */
     MAX_TILE_ITEMS = 0x7fff,
     MAX_HISTOGRAM_COUNT = 0xffff,
@@ -78,9 +85,10 @@ static size_t describe_tiles(struct job *job, const struct sort *sort, const str
     size_t row_bytes = size_max(shape->group * (sort->input->item_bytes + sort->payload_bytes), 1);
     size_t least_rows = size_min(divide_up(LEAST_TILE_BYTES, row_bytes), shape->rows);
     size_t fewest_rows = size_min(FEWEST_ROWS, least_rows);
-    size_t short_rows = job->target.emulates_groups
-                            ? shape->rows
-                            : size_min(size_max(SHORT_ROWS, least_rows), shape->rows);
+    bool whole_apart = !job->target.emulates_groups && !shape->lean;
+    size_t short_rows =
+        whole_apart ? size_min(size_max(SHORT_ROWS, least_rows), shape->rows) : shape->rows;
+    job_define(job, "WHOLE_TILES_APART", whole_apart);
     job_define(job, "GROUP", shape->group);
     job_define(job, "SORT_ROWS", shape->rows);
     job_define(job, "SHORT_ROWS", short_rows);
@@ -88,6 +96,7 @@ static size_t describe_tiles(struct job *job, const struct sort *sort, const str
     job_define(job, "FEWEST_ROWS", fewest_rows);
     job_define(job, "SECTOR_ITEMS", sector_items(job, sort, shape));
     job_define(job, "CARRY_BYTES", sizeof(cl_uint));
+    job_define(job, "PREFETCHES", job->target.uses_ptx && job->device->has_bulk_prefetch);
     job_lookback(job);
     job_registers(job, shape->registers);
     job_argument(job, "resident", resident);
@@ -133,6 +142,50 @@ static size_t describe_small(struct job *job, struct sort *sort, const struct sh
     return size_max(divide_up(job->count, each), 1);
 }
 
+/* The table's rows of a batch, cut to fit the local memory. */
+static size_t batch_rows(const struct job *job, const struct sort *sort, size_t rows, size_t group)
+{
+    size_t tables = SORT_GROUP_BYTES(group, job->target.subgroup_size);
+    rows = size_min(size_min(rows, MAX_BATCH_ROWS), ((size_t)1 << BATCH_BITS) / group);
+    while (rows && rows * group * staged_bytes(sort) + SORT_PIECES_BYTES(rows * group) + tables >
+                       job->local_bytes)
+        rows--;
+    return rows;
+}
+
+/* A group reads keys that another is moving, so each must be written whole. */
+static bool writes_whole_keys(struct job *job, const struct sort *sort)
+{
+    return !job_find_define(job, "KEYS_IN_VALUES") ||
+           job_find_define(job, "PAYLOAD_UNIT_BYTES") >= sort->input->item_bytes;
+}
+
+/* Gives how many groups finish the pieces, or 0 if this call is not split. Finishing costs more
+ * than a pass, so narrow keys have nothing to gain. */
+static size_t describe_split(struct job *job, const struct sort *sort, const struct shape *shape)
+{
+    size_t key_bytes = sort->input->item_bytes, group = shape->group;
+    size_t rows = batch_rows(job, sort, shape->batch_rows, group), batch = rows * group;
+    bool splits = shape->split_from && batch >= LEAST_BATCH && key_bytes >= sizeof(cl_uint) &&
+                  SORT_VALUES_BYTES(group) <= job->local_bytes * 7 / 8 &&
+                  writes_whole_keys(job, sort);
+    size_t least =
+        size_max(size_max(shape->split_from * (size_t)1024, batch), sort->small_items + 1);
+    job_define(job, "SPLITS", splits);
+    job_define(job, "BATCH_ROWS", rows);
+    job_define(job, "SAMPLES",
+               size_min(shape->samples ? size_min(shape->samples, MAX_SAMPLES) : MAX_SAMPLES,
+                        power_of_two_at_most(job->local_bytes / 9)));
+    job_argument(job, "least_split", least);
+
+    size_t batches = splits && job->count >= least ? job->count / batch : 0;
+    size_t groups =
+        limits_loops(job) ? batches : size_min(job->device->units * shape->per_unit, batches);
+    /* Any two leftovers in a group's share span a batch, but for the few items before its first. */
+    job_region(job, "leftovers", (4 * batches + 6 * groups) * sizeof(cl_uint2));
+    return groups;
+}
+
 static void launch_small(struct job *job, struct sort *sort, size_t groups, size_t group)
 {
     job_step(job, (struct job_step){"sort", "small", groups, group, 0});
@@ -144,9 +197,9 @@ static void launch_small(struct job *job, struct sort *sort, size_t groups, size
                  (struct job_step){"copy", "small_return", divide_up(job->count, group), group, 0});
 }
 
-static void launch_passes(struct job *job, const struct sort *sort, size_t groups, size_t group)
+static void launch_passes(struct job *job, const struct sort *sort, size_t places, size_t groups,
+                          size_t group)
 {
-    size_t places = sort->input->item_bytes;
     if (job->target.forward_progress) {
         job_step(job, (struct job_step){"passes", "passes", groups, group, 0});
         return;
@@ -164,13 +217,18 @@ void sort_plan_tiles(struct job *job, struct sort *sort)
     size_t group = shape.group, tiles = describe_tiles(job, sort, &shape);
     size_t reading_groups = describe_histogram(job, sort->input, group);
     size_t small_groups = describe_small(job, sort, &shape);
+    size_t finishing_groups = describe_split(job, sort, &shape);
+    size_t places = sort->input->item_bytes;
     size_t turns = limits_loops(job) ? size_max(MAX_PASS_ROWS / shape.rows, 1) : tiles;
     bool small = job->count <= sort->small_items;
     size_t passed_tiles = small || sort->counts_suffice ? 0 : tiles;
+    size_t block_tiles = shape.lean ? LEAN_BLOCK_TILES : BLOCK_TILES;
+    job_define(job, "SORT_LOOKBACK_TILES", block_tiles);
     job_argument(job, "turns", turns);
-    job_region(job, "histogram", small ? 0 : DIGIT_HISTOGRAM_BYTES(sort->input->item_bytes));
-    job_region(job, "counts", passed_tiles * DIGITS * sizeof(cl_ushort));
-    job_region(job, "blocks", passed_tiles / SORT_LOOKBACK_TILES * DIGITS * sizeof(cl_ulong));
+    job_region(job, "histogram",
+               small ? 0 : DIGIT_HISTOGRAM_BYTES(places + job_find_define(job, "SPLITS")));
+    job_region(job, "counts", ROUND_UP(passed_tiles, block_tiles) * DIGITS * sizeof(cl_ushort));
+    job_region(job, "blocks", passed_tiles / block_tiles * DIGITS * sizeof(cl_ulong));
     if (small) {
         launch_small(job, sort, small_groups, group);
         return;
@@ -187,5 +245,10 @@ void sort_plan_tiles(struct job *job, struct sort *sort)
         job_step(job,
                  (struct job_step){"fill", "fill", size_max(reading_groups, DIGITS), group, 0});
     else
-        launch_passes(job, sort, size_max(resident, divide_up(tiles, turns)), group);
+        launch_passes(job, sort, places + (finishing_groups > 0),
+                      size_max(resident, divide_up(tiles, turns)), group);
+    if (finishing_groups) {
+        job_step(job, (struct job_step){"finish", "finish", finishing_groups, group, 0});
+        job_step(job, (struct job_step){"leftovers", "leftovers", finishing_groups, group, 0});
+    }
 }

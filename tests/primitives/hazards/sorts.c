@@ -1,5 +1,6 @@
 /* Inputs that are known to break sorts, with their right results written out. */
 #include "tests/primitives/buffers.h"
+#include "tests/primitives/fixture/pattern.h"
 #include "tests/primitives/properties/properties.h"
 #include "tests/support/random.h"
 #include "tests/support/spy.h"
@@ -153,6 +154,25 @@ START_TEST(the_most_columns_move_together)
 }
 END_TEST
 
+/* CMakeLists.txt gives this shapes that split such short inputs, on the word of a poor sample. */
+START_TEST(clustered_keys_sort_however_they_are_split)
+{
+    static const char *const splittable[] = {
+        "input=u64,in_place,descending,device_count=u32", "input=f32,output=f32,indices=u32",
+        "input=f64s,values=u32x3,extra=u32x3", "input=i32,in_place,values=u32"};
+    struct random random = {harness_setting("TEST_SEED", 1)};
+    for (int round = 0; round < 12; round++) {
+        size_t length = harness_setting("TEST_SPLIT_ITEMS", 12000);
+        struct trial trial = plain_trial(PRIMITIVE_Sort, shared.context, shared.queue,
+                                         length + random_below(&random, length));
+        trial.variant = variant_parse(splittable[_i]);
+        trial.keys_pattern = round % 3 ? pattern_clusters : pattern_few;
+        ck_assert_msg(property_holds(&trial), "%s, round %d: %s", splittable[_i], round,
+                      trial.failure);
+    }
+}
+END_TEST
+
 Suite *sort_hazards_suite(void)
 {
     Suite *suite = suite_create("SortHazards");
@@ -165,5 +185,6 @@ Suite *sort_hazards_suite(void)
     suite_add(suite, "once", the_most_columns_move_together);
     suite_add(suite, "contract", sorting_and_runs_agree_on_denormals);
     suite_add(suite, "contract", wide_values_follow_wide_indices);
+    suite_add_loop(suite, "split", clustered_keys_sort_however_they_are_split, 4);
     return suite;
 }

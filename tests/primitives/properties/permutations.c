@@ -57,7 +57,7 @@ void try_Sort(struct trial *trial)
             trial_output(trial, "values_output", variant->extra, count, variant->values);
     }
     struct array *indices = trial_counter(trial, "output_indices", variant->indices, count);
-    pattern_keys(keys, &trial->random);
+    (trial->keys_pattern ? trial->keys_pattern : pattern_keys)(keys, &trial->random);
     cltick_sort_desc desc = {.input = keys->view,
                              .output = sorted_keys->view,
                              .output_indices = indices->view,

@@ -1,6 +1,9 @@
-/* What groups know about digits and passes. A place is one byte of the keys' order. */
+/* What groups know about digits and passes. A place is one byte of the keys' order, once that has
+ * been shifted up by a slack of under 8 bits. Only a sort that SPLITS has slack, and so one more
+ * place. */
 
-#define PLACES input_BYTES
+#define PLACES (input_BYTES + SPLITS)
+#define BATCH (GROUP * BATCH_ROWS)
 
 typedef uint carry_t;
 #define carry_identity(c) 0u
@@ -13,14 +16,24 @@ typedef uint carry_t;
 #define WINDOW WINDOW_OF(GROUP, SUBGROUP_SIZE)
 #define WINDOWS (GROUP / WINDOW)
 
+/* The places that take a pass. If that is not all that vary, `low_bits` is what lies below them. */
+typedef struct {
+    uint places, slack, low_bits;
+} route_t;
+
 /* What the first reading of the keys finds. */
 typedef struct {
-    /* Bit p is set if place p varies. */
-    uint varying, padding[15];
+    /* A bit for each place that varies, and for each that may decide an order (see few.cl). */
+    uint varying, deciding, slack;
+    /* What the passes chose, and how many stretches finish.cl has left. */
+    route_t route;
+    uint leftovers, padding[9];
     /* The next ticket of each launch of passes. */
     uint tickets[16];
     /* How many tiles the passes have finished, in all. */
     uint finished, more_padding[31];
+    /* For each bit: the pairs and triples of samples that agree from there up. */
+    uint pairs[64], triples[64];
     uint totals[PLACES][DIGITS];
 } digit_histogram_t;
 
@@ -35,6 +48,24 @@ INLINE global digit_histogram_t *digit_histogram(const call_t *c)
 INLINE uint order_digit(order_t order, uint shift)
 {
     return (uint)(order >> shift) % DIGITS;
+}
+
+/* A bit for each place that has some of these bits. */
+INLINE uint places_of(order_t bits, uint slack)
+{
+    uint places = (uint)(clz(bits) < slack) << input_BYTES;
+    FOR_UNROLLED (uint place = 0; place < input_BYTES; place++)
+        places |= (uint)(order_digit(bits << slack, 8 * place) != 0) << place;
+    return places;
+}
+
+/* Gives the group, in two words that were zero, the bits that any of its work-items has. */
+INLINE void differences_share(local uint *words, order_t differences)
+{
+    atomic_or(words, (uint)differences);
+    if (input_BYTES == 8)
+        atomic_or(words + 1, (uint)((ulong)differences >> 32));
+    group_barrier();
 }
 
 /* Each work-item looks after some neighbouring digits, or none. */
@@ -57,37 +88,63 @@ INLINE void digits_scan(const call_t *c, local group_t *group, local uint *count
     }
 }
 
-/* Pass k sorts by the kth place that varies. One more copies the items home if there is no such
- * place, or if an odd number of passes would have the first overwrite its own input. */
+/* Pass k sorts by the kth place of the route. One more copies the items home if there is no such
+ * place, or if an odd number of passes would have the first overwrite its own input. Finishing
+ * pieces does that too. */
 typedef struct {
     side_t from, to;
-    uint number, shift;
+    uint number, place;
+    /* The digit is the order shifted down, and masked. */
+    uint shift, mask;
     uint sorts, copies;
     /* Keys that are not wanted need not outlive the last pass. */
     uint writes_keys;
+    /* A constant: one group takes all the tiles, in turn. */
+    uint is_alone;
 } pass_t;
 
-INLINE uint pass_count(const call_t *c, uint varying)
+/* The digit is what the place has from the route's low bits up. */
+INLINE void pass_aim(pass_t *pass, uint place, route_t route)
 {
-    uint sorting = popcount(varying);
-    return sorting + (!sorting || (c->arg.in_place && sorting % 2));
+    uint lowest = max(8 * place, route.slack + route.low_bits);
+    pass->place = place;
+    pass->shift = lowest - route.slack;
+    pass->mask = (DIGITS - 1) >> (lowest - 8 * place);
 }
 
-INLINE pass_t pass_of(const call_t *c, uint number, uint varying)
+INLINE uint pass_digit(const pass_t *pass, order_t order)
 {
-    uint sorting = popcount(varying), passes = pass_count(c, varying);
+    return (uint)(order >> pass->shift) & pass->mask;
+}
+
+INLINE bool route_ends_away(const call_t *c, route_t route)
+{
+    return !route.places || (c->arg.in_place && popcount(route.places) % 2);
+}
+
+/* Where the passes leave the pieces. */
+INLINE uint split_side(const call_t *c, route_t route)
+{
+    return route_ends_away(c, route) ? SIDE_SCRATCH : SIDE_HOME;
+}
+
+INLINE pass_t pass_of(const call_t *c, uint number, route_t route)
+{
+    uint sorting = popcount(route.places), passes = sorting + route_ends_away(c, route);
+    uint places = route.places;
     for (uint k = 0; k < number; k++)
-        varying &= varying - 1;
+        places &= places - 1;
     bool goes_home = (passes - number) % 2;
-    pass_t pass = {side_of(c, !number     ? SIDE_INPUT
-                              : goes_home ? SIDE_SCRATCH
-                                          : SIDE_HOME),
-                   side_of(c, goes_home ? SIDE_HOME : SIDE_SCRATCH),
-                   number,
-                   8 * (popcount(~varying & (varying - 1)) % PLACES),
-                   number < sorting,
-                   number >= sorting && number < passes,
-                   KEYS_IN_OUTPUT | KEYS_IN_VALUES | (number + 1 < sorting)};
+    pass_t pass = {.from = side_of(c, !number     ? SIDE_INPUT
+                                      : goes_home ? SIDE_SCRATCH
+                                                  : SIDE_HOME),
+                   .to = side_of(c, goes_home ? SIDE_HOME : SIDE_SCRATCH),
+                   .number = number,
+                   .sorts = number < sorting,
+                   .copies = number >= sorting && number < passes && !route.low_bits,
+                   .writes_keys = KEYS_IN_OUTPUT | KEYS_IN_VALUES | (number + 1 < sorting) |
+                                  (route.low_bits != 0)};
+    pass_aim(&pass, places ? popcount(~places & (places - 1)) : PLACES - 1, route);
     return pass;
 }
 

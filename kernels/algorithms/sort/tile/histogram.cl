@@ -2,11 +2,20 @@
 
 /* Two places share a counter, 16 bits each, so that there is room for HISTOGRAM_COPIES of it in
  * different banks. The host launches enough groups that no half overflows. */
-#define PLACE_PAIRS DIVIDE_UP(PLACES, 2)
+#define PLACE_PAIRS DIVIDE_UP(input_BYTES, 2)
 #define HISTOGRAM_SLOTS (PLACE_PAIRS * DIGITS * HISTOGRAM_COPIES)
 
-/* This work-item's copy of the first counter. */
-typedef local uint *tally_t;
+typedef struct {
+    /* This work-item's copy of the first counter. */
+    local uint *counters;
+    uint slack, unused;
+} tally_t;
+
+/* With slack, the first and the last place have 8 bits between them, and are counted as one. */
+INLINE order_t order_turned(order_t order, uint slack)
+{
+    return SPLITS ? order << slack | (uint)(order >> (KEY_BITS - 8)) >> (8 - slack) : order;
+}
 
 INLINE void pack_tally(const call_t *c, tally_t *tally, const input_pack *pack, int j, ulong i)
 {
@@ -16,13 +25,24 @@ INLINE void pack_tally(const call_t *c, tally_t *tally, const input_pack *pack, 
 #else
     bits_t key = (bits_t)ENCODE(input_TYPE, input_pack_item(pack, j).s[0]);
 #endif
-    order_t order = key_order(c, key);
-    FOR_UNROLLED (uint place = 0; place < PLACES; place++)
-        atomic_add(*tally + (place / 2 * DIGITS + order_digit(order, 8 * place)) * HISTOGRAM_COPIES,
+    order_t order = order_turned(key_order(c, key), tally->slack);
+    FOR_UNROLLED (uint place = 0; place < input_BYTES; place++)
+        atomic_add(tally->counters +
+                       (place / 2 * DIGITS + order_digit(order, 8 * place)) * HISTOGRAM_COPIES,
                    1u << place % 2 * 16);
 }
 
 #include "algorithms/histogram/tally.cl"
+#if SPLITS
+#include "algorithms/sort/tile/sample.cl"
+#endif
+
+typedef union {
+    uint slots[HISTOGRAM_SLOTS];
+#if SPLITS
+    sampling_t sampling;
+#endif
+} reading_t;
 
 INLINE void digit_histogram_clear(const call_t *c)
 {
@@ -31,15 +51,36 @@ INLINE void digit_histogram_clear(const call_t *c)
 }
 
 #if !FORWARD_PROGRESS
-KERNEL(clear){WITH_CALL(c, digit_histogram_clear(c))}
+KERNEL(clear)
+{
+    WITH_CALL(c, digit_histogram_clear(c))
+}
 #endif
 
-INLINE void digits_count(const call_t *c, local uint *slots, local uint *varying)
+/* Gives the place's bit if the digit is not the first key's. */
+INLINE uint total_add(const call_t *c, uint place, uint digit, uint first_digit, uint count)
 {
-    for (uint slot = (uint)LOCAL_ID; slot < HISTOGRAM_SLOTS; slot += GROUP)
-        slots[slot] = 0;
+    atomic_add(&digit_histogram(c)->totals[place][digit], count);
+    return (uint)(digit != first_digit) << place;
+}
+
+/* The same for a byte of the turned order. */
+INLINE uint totals_add(const call_t *c, uint byte, uint digit, order_t first, uint count,
+                       uint slack)
+{
+    uint first_digit = order_digit(order_turned(first, slack), 8 * byte), top = (1u << slack) - 1;
+    if (byte || !slack)
+        return total_add(c, byte, digit, first_digit, count);
+    return total_add(c, 0, digit >> slack, first_digit >> slack, count) |
+           total_add(c, PLACES - 1, digit & top, first_digit & top, count);
+}
+
+/* `words` are for the places that vary, and for samples_study. */
+INLINE void digits_count(const call_t *c, local reading_t *shared, local uint *words)
+{
+    local uint *slots = shared->slots;
     if (LOCAL_ID == 0)
-        *varying = 0;
+        words[0] = words[1] = words[2] = words[3] = 0;
     if (CLEARS)
         digit_histogram_clear(c);
     clearing_announce(c);
@@ -48,38 +89,50 @@ INLINE void digits_count(const call_t *c, local uint *slots, local uint *varying
 #endif
 
     side_t input = side_of(c, SIDE_INPUT);
-    order_t sample = c->count ? key_order(c, key_get(&input, 0)) : 0;
-    tally_t tally = slots + LOCAL_ID % HISTOGRAM_COPIES;
+    order_t first = c->count ? key_order(c, key_get(&input, 0)) : 0;
+    tally_t tally = {slots + LOCAL_ID % HISTOGRAM_COPIES, 0, 0};
+#if SPLITS
+    if (may_split(c))
+        tally.slack = samples_study(c, &shared->sampling, words + 1);
+#endif
+    for (uint slot = (uint)LOCAL_ID; slot < HISTOGRAM_SLOTS; slot += GROUP)
+        slots[slot] = 0;
+    group_barrier();
     input_tally(c, &tally);
 
     clearing_await(c);
     uint places = 0;
     for (uint k = (uint)LOCAL_ID; k < PLACE_PAIRS * DIGITS; k += GROUP) {
-        uint totals[2] = {0, 0};
+        uint2 totals = 0;
         for (uint copy = 0; copy < HISTOGRAM_COPIES; copy++) {
             uint both =
                 slots[k * HISTOGRAM_COPIES + (k * HISTOGRAM_COPIES / 32 + copy) % HISTOGRAM_COPIES];
-            totals[0] += both & 0xffff;
-            totals[1] += both >> 16;
+            totals += (uint2)(both & 0xffff, both >> 16);
         }
-        FOR_UNROLLED (uint side = 0; side < MIN_OF(PLACES, 2); side++) {
-            uint place = k / DIGITS * 2 + side, digit = k % DIGITS;
-            if (!totals[side])
-                continue;
-            atomic_add(&digit_histogram(c)->totals[place][digit], totals[side]);
-            places |= (uint)(digit != order_digit(sample, 8 * place)) << place;
+        FOR_UNROLLED (uint side = 0; side < MIN_OF(input_BYTES, 2); side++) {
+            uint total = side ? totals.y : totals.x;
+            if (total)
+                places |=
+                    totals_add(c, k / DIGITS * 2 + side, k % DIGITS, first, total, tally.slack);
         }
     }
     if (places)
-        atomic_or(varying, places);
+        atomic_or(words, places);
     group_barrier();
     if (LOCAL_ID == 0)
-        atomic_or(&digit_histogram(c)->varying, *varying);
+        atomic_or(&digit_histogram(c)->varying, *words);
+#if SPLITS
+    if (LOCAL_ID == 0)
+        atomic_or(&digit_histogram(c)->deciding, may_split(c) ? words[1] : ~0u);
+    if (get_global_id(0) == 0)
+        digit_histogram(c)->slack = tally.slack;
+#endif
 }
 
 /* Under the passes' cap on registers it would use them all. */
 KERNEL_UNCAPPED(digit_histogram)
 {
-    local uint slots[HISTOGRAM_SLOTS], varying;
-    WITH_CALL(c, digits_count(c, slots, &varying))
+    local reading_t shared;
+    local uint words[4];
+    WITH_CALL(c, digits_count(c, &shared, words))
 }

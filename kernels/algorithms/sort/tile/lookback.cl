@@ -81,13 +81,15 @@ INLINE uint lookback_prefix(const call_t *c, const pass_t *pass, uint tile, uint
     global ushort *counts = lookback_counts(c, tile - earlier) + digit;
     uint sum, marks, missing = NO_TILE;
     for (uint looks = 0;; looks++) {
+        /* Loads under a condition would wait for each other. */
         uint peeked[SORT_LOOKBACK_TILES - 1];
         FOR_UNROLLED (uint k = 0; k < SORT_LOOKBACK_TILES - 1; k++)
-            peeked[k] = k < earlier ? lookback_peek(pass, counts + k * DIGITS, false) : 0;
+            peeked[k] = lookback_peek(pass, counts + k * DIGITS, false);
         sum = marks = 0;
         FOR_UNROLLED (uint k = 0; k < SORT_LOOKBACK_TILES - 1; k++) {
-            sum += peeked[k];
-            marks |= peeked[k];
+            uint wanted = peeked[k] & (uint)((int)(k - earlier) >> 31);
+            sum += wanted;
+            marks |= wanted;
         }
         if (marks < COUNT_MARK || !IS_PATIENT(looks))
             break;

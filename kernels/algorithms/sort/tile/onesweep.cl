@@ -1,5 +1,6 @@
 /* The sort on groups, after Onesweep (Adinets and Merrill, 2022): one reading counts the digits of
- * every place, and then each place that varies takes one pass. */
+ * every place, and then each place that varies takes one pass. Or only the top ones do, and the
+ * rest is done in local memory (compare Stehle and Jacobsen, 2017). */
 #include "algorithms/sort/tile/digits.cl"
 #include "algorithms/sort/tile/lookback.cl"
 #include "algorithms/sort/tile/histogram.cl"
@@ -25,5 +26,10 @@ KERNEL(fill)
 
 #else
 #include "algorithms/sort/tile/scatter.cl"
+#include "algorithms/sort/tile/route.cl"
 #include "algorithms/sort/tile/passes.cl"
+#endif
+
+#if SPLITS
+#include "algorithms/sort/tile/finish.cl"
 #endif

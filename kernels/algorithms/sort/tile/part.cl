@@ -16,7 +16,7 @@ typedef struct {
     /* See window_match. */
     uint match_tables[SUBGROUP_SIZE > 1 ? 1 : WINDOWS *DIGITS];
     group_t group;
-    uint ticket, missing_tile;
+    uint ticket, missing_tile, route_words[3];
 } shared_t;
 
 STATIC_ASSERT(the_host_knows_the_local_memory, sizeof(shared_t) - sizeof(((shared_t *)0)->stage) <=

@@ -2,12 +2,18 @@
  * begun. */
 
 /* Finds where each digit's output begins. */
-INLINE pass_t pass_begin(const call_t *c, local shared_t *shared, uint number, uint varying)
+INLINE pass_t pass_begin(const call_t *c, local shared_t *shared, uint number, route_t route)
 {
-    pass_t pass = pass_of(c, number, varying);
+    pass_t pass = pass_of(c, number, route);
     FOR_MY_DIGITS (d)
-        shared->bases[d] = digit_histogram(c)->totals[pass.shift / 8][d];
-    digits_scan(c, &shared->group, shared->bases);
+        shared->offsets[d] = digit_histogram(c)->totals[pass.place][d];
+    digits_scan(c, &shared->group, shared->offsets);
+    /* A digit that is only the top of its place begins where the first of that kind does. */
+    uint dropped = SPLITS && pass.place ? 8 - popcount(pass.mask) : 0;
+    if (SPLITS)
+        group_barrier();
+    FOR_MY_DIGITS (d)
+        shared->bases[d] = shared->offsets[(d << dropped) % DIGITS];
     return pass;
 }
 
@@ -34,8 +40,9 @@ INLINE void tiles_await(const call_t *c, uint tickets)
  * the pass. */
 INLINE void passes_run(const call_t *c, local shared_t *shared, local uint *unreported)
 {
-    uint varying = digit_histogram(c)->varying, passes = popcount(varying);
-    bool copies = pass_count(c, varying) > passes;
+    route_t route = route_choose(c, shared->route_words);
+    uint passes = popcount(route.places);
+    bool copies = pass_of(c, passes, route).copies;
     tiling_t tiling = tiling_of(c);
     scatter_init(shared);
     uint ticket = ticket_share(c, shared);
@@ -43,7 +50,7 @@ INLINE void passes_run(const call_t *c, local shared_t *shared, local uint *unre
         uint first = number * tiling.tiles;
         if (ticket - first >= tiling.tiles)
             continue;
-        pass_t pass = pass_begin(c, shared, number, varying);
+        pass_t pass = pass_begin(c, shared, number, route);
         if (LOCAL_ID == 0)
             *unreported = 0;
         tiles_await(c, first);
@@ -60,7 +67,7 @@ INLINE void passes_run(const call_t *c, local shared_t *shared, local uint *unre
         branches_rejoin();
     }
     tiles_await(c, copies ? passes * tiling.tiles : 0);
-    pass_t last = pass_of(c, passes, varying);
+    pass_t last = pass_of(c, passes, route);
     items_copy(&last.to, &last.from, get_global_id(0), copies ? c->count : 0, get_global_size(0));
 }
 
@@ -78,7 +85,7 @@ KERNEL(passes)
 INLINE void pass_run(const call_t *c, local shared_t *shared)
 {
     scatter_init(shared);
-    pass_t pass = pass_begin(c, shared, (uint)c->arg.pass, digit_histogram(c)->varying);
+    pass_t pass = pass_begin(c, shared, (uint)c->arg.pass, route_choose(c, shared->route_words));
     tiling_t tiling = tiling_of(c);
     for (uint turns = pass.sorts ? (uint)c->arg.turns : 0; turns > 0; turns--) {
         uint ticket = ticket_share(c, shared);

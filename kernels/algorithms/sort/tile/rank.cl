@@ -1,19 +1,31 @@
 /* Ranking a row of keys within a window. */
 
-/* The selected byte of key_unflipped, in fewer instructions. */
+/* What names a pass's digit, in under 16 bits. Whole bytes take fewer instructions. */
+INLINE uint digit_selector(const pass_t *pass)
+{
+    return SPLITS ? pass->mask << 8 | pass->shift : byte_selector(pass->place, input_BYTES);
+}
+
+INLINE uint digit_select(order_t word, uint selector)
+{
+    return SPLITS ? (uint)(word >> selector % 256) & selector >> 8
+                  : byte_select(word, selector, input_BYTES);
+}
+
+/* The selected digit of key_unflipped, in fewer instructions. */
 INLINE uint key_digit(bits_t key, uint selector)
 {
 #if KEY_IS_FLOAT && input_BYTES == 4
-    return isnan(as_float(key)) ? DIGITS - 1
-                                : byte_select(abs(as_int(key)) | (~key & KEY_SIGN), selector, 4);
+    return digit_select(isnan(as_float(key)) ? KEY_ONES : abs(as_int(key)) | (~key & KEY_SIGN),
+                        selector);
 #elif KEY_IS_FLOAT && input_BYTES == 8 && HAS_FP64
     /* Negating is subtracting one and inverting. */
     ulong negative = as_ulong(as_long(key) >> 63);
-    uint inverted = (uint)negative | (selector == byte_selector(7, 8) ? 0x80 : 0);
-    uint digit = (byte_select(key + negative, selector, 8) ^ inverted) % DIGITS;
-    return isnan(as_double(key)) ? DIGITS - 1 : digit;
+    uint ones = digit_select(KEY_ONES, selector);
+    uint inverted = ((uint)negative & ones) | digit_select(KEY_SIGN, selector);
+    return isnan(as_double(key)) ? ones : digit_select(key + negative, selector) ^ inverted;
 #else
-    return byte_select(key_unflipped(key), selector, input_BYTES);
+    return digit_select(key_unflipped(key), selector);
 #endif
 }
 

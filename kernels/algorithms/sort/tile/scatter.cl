@@ -14,7 +14,7 @@ INLINE void keys_count(local shared_t *shared, const pass_t *pass, const part_t 
     FOR_HELD (uint k = 0; k < DIGITS / 4; k += WINDOW)
         ((local uint4 *)counts + part->id % WINDOW)[k] = (uint4)(0);
     window_barrier();
-    uint selector = byte_selector(pass->shift / 8, input_BYTES);
+    uint selector = digit_selector(pass);
     FOR_SORT_ROWS (r, part) {
         if (r < part->real_items)
             atomic_inc(counts + key_digit(keys[r], selector));
@@ -38,7 +38,7 @@ INLINE uint part_digit(const part_t *part, uint n)
 
 INLINE uint table_index(const call_t *c, const pass_t *pass, uint digit)
 {
-    return order_digit((order_t)c->arg.flip, pass->shift) ^ digit;
+    return pass_digit(pass, (order_t)c->arg.flip) ^ digit;
 }
 
 /* Turns the windows' counts into cursors. */
@@ -51,7 +51,7 @@ INLINE void cursors_scan(const call_t *c, local shared_t *shared, const pass_t *
         mine->count[n] = 0;
         FOR_UNROLLED (int w = 0; w < WINDOWS; w++)
             mine->count[n] += counts[n][w] = shared->stage.counts[w][table_index(c, pass, d)];
-        if (!IS_WITHHELD(part->tile.number))
+        if (!pass->is_alone && !IS_WITHHELD(part->tile.number))
             lookback_announce(c, pass, part->tile.number, d, mine->count[n]);
         sum += mine->count[n];
     }
@@ -71,12 +71,36 @@ INLINE void offsets_find(const call_t *c, local shared_t *shared, const pass_t *
 {
     FOR_PART_DIGITS (n, part) {
         uint d = part_digit(part, n);
-        uint before;
-        uint missing = lookback_prefix(c, pass, part->tile.number, d, mine->count[n], &before);
+        uint before = 0, missing = NO_TILE;
+        if (!pass->is_alone)
+            missing = lookback_prefix(c, pass, part->tile.number, d, mine->count[n], &before);
         shared->offsets[table_index(c, pass, d)] = before + shared->bases[d] - mine->start[n];
+        if (pass->is_alone)
+            shared->bases[d] += mine->count[n];
         if (!FORWARD_PROGRESS && missing != NO_TILE)
             atomic_xchg(&shared->missing_tile, missing);
     }
+}
+
+/* Counts the digits of so many items from `first` on. */
+INLINE void range_count(const call_t *c, const pass_t *pass, local uint *counts, uint first,
+                        uint items)
+{
+    FOR_MY_DIGITS (d)
+        counts[d] = 0;
+    group_barrier();
+    enum { AT_ONCE = SPLITS ? DIVIDE_UP(LOADS_IN_FLIGHT, 2) : 1 };
+#pragma nounroll
+    for (uint k = (uint)LOCAL_ID; k < items; k += (pass->is_alone ? AT_ONCE : 1) * GROUP) {
+        bits_t keys[AT_ONCE];
+        FOR_UNROLLED (uint n = 0; n < AT_ONCE; n++)
+            keys[n] = key_get(&pass->from, (ulong)first + min(k + n * GROUP, items - 1));
+        FOR_UNROLLED (uint n = 0; n < AT_ONCE; n++) {
+            if (!n || (pass->is_alone && k + n * GROUP < items))
+                atomic_inc(counts + pass_digit(pass, key_order(c, keys[n])));
+        }
+    }
+    group_barrier();
 }
 
 /* Counts and announces a tile whose owner is late. The offsets are to be found again anyway, so
@@ -84,17 +108,9 @@ INLINE void offsets_find(const call_t *c, local shared_t *shared, const pass_t *
 INLINE void missing_tile_announce(const call_t *c, local shared_t *shared, const pass_t *pass,
                                   tile_t tile)
 {
-    FOR_MY_DIGITS (d)
-        shared->offsets[d] = 0;
-    group_barrier();
-#pragma nounroll
-    for (uint k = (uint)LOCAL_ID; k < tile.items; k += GROUP) {
-        order_t order = key_order(c, key_get(&pass->from, (ulong)tile.first + k));
-        atomic_inc(shared->offsets + order_digit(order, pass->shift));
-    }
+    range_count(c, pass, shared->offsets, tile.first, tile.items);
     if (LOCAL_ID == 0)
         shared->missing_tile = NO_TILE;
-    group_barrier();
     FOR_MY_DIGITS (d)
         lookback_announce(c, pass, tile.number, d, shared->offsets[d]);
     group_barrier_global();
@@ -105,7 +121,7 @@ INLINE void missing_tile_announce(const call_t *c, local shared_t *shared, const
 INLINE void keys_stage(const call_t *c, local shared_t *shared, const pass_t *pass,
                        const part_t *part, const bits_t *keys, uint *places)
 {
-    uint selector = obscured(byte_selector(pass->shift / 8, input_BYTES), UNKNOWN_ZERO(c));
+    uint selector = obscured(digit_selector(pass), UNKNOWN_ZERO(c));
     order_t zero = KEY_IS_FLOAT ? selector >> 16 : 0;
     uint window = part->id / WINDOW;
     local uint *match_table = shared->match_tables + (SUBGROUP_SIZE > 1 ? 0 : window * DIGITS);
@@ -118,6 +134,8 @@ INLINE void keys_stage(const call_t *c, local shared_t *shared, const pass_t *pa
         if (r < part->real_items)
             shared->stage.keys[place] = keys[r];
         places[r / 2] = r % 2 ? shorts_join(places[r / 2], place) : place;
+        if (PAYLOAD_BYTES && r % 2)
+            places[r / 2] = settled(places[r / 2], UNKNOWN_ZERO(c));
         branches_rejoin();
     }
 }
@@ -132,7 +150,7 @@ INLINE void part_sort(const call_t *c, local shared_t *shared, const pass_t *pas
     group_barrier();
 
     /* Most tiles look back only when the earlier ones have had time to announce their counts. */
-    uint places[DIVIDE_UP(SORT_ROWS, 2)], digits[DIVIDE_UP(MOST_SLICES, 4)];
+    uint places[DIVIDE_UP(SORT_ROWS, 2)], digits[DIVIDE_UP(MOST_SLICES, ROWS_TOGETHER)];
     bool early = EMULATES_GROUPS ? false : lookback_closes_block(part.tile.number);
     if (early) {
         offsets_find(c, shared, pass, &part, &mine);
@@ -144,16 +162,18 @@ INLINE void part_sort(const call_t *c, local shared_t *shared, const pass_t *pas
     FOR_SORT_ROWS (r, &part)
         payloads[r] =
             payload_get(&pass->from, r < part.real_items ? (ulong)part.first + r * WINDOW : 0);
-    for (;; early = false) {
-        if (!early)
+    /* With a flag in place of the count, compilers give this loop two entries. Intel's CPU runtime
+     * cannot vectorise that, and then aborts at a ballot. */
+    for (uint looks = 0;; looks++) {
+        if (looks >= early)
             offsets_find(c, shared, pass, &part, &mine);
         group_barrier();
-        if (FORWARD_PROGRESS || shared->missing_tile == NO_TILE)
+        if (FORWARD_PROGRESS || pass->is_alone || shared->missing_tile == NO_TILE)
             break;
         missing_tile_announce(c, shared, pass, tile_of(c, tiling_of(c), shared->missing_tile));
     }
 
-    keys_write(shared, pass, &part, digits);
+    keys_write(c, shared, pass, &part, digits);
     if (PAYLOAD_BYTES)
         payloads_write(c, shared, pass, part, payloads, places, digits);
 }
@@ -170,7 +190,7 @@ INLINE void scatter_init(local shared_t *shared)
 /* A barrier must part two calls. */
 INLINE void tile_sort(const call_t *c, local shared_t *shared, const pass_t *pass, tile_t tile)
 {
-    if (EMULATES_GROUPS || tile.items < SORT_TILE)
+    if (WHOLE_TILES_APART ? tile.items < SORT_TILE : true)
         part_sort(c, shared, pass, part_of(c, tile, false));
     else
         part_sort(c, shared, pass, part_of(c, tile, true));

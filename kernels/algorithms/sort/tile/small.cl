@@ -15,7 +15,9 @@ typedef struct __attribute__((aligned(16))) {
 INLINE uint slice_rank(const local batch_t *batches, uint count, uint slice, uint i)
 {
     order_t mine = batches[i / BATCH_KEYS].orders[i % BATCH_KEYS];
-    uint ranks[BATCH_KEYS] = {0}, rank = 0, k = slice;
+    uint ranks[BATCH_KEYS], rank = 0, k = slice;
+    FOR_UNROLLED (uint b = 0; b < BATCH_KEYS; b++)
+        ranks[b] = 0;
 #pragma unroll 4
     for (; k < i / BATCH_KEYS; k += SLICES)
         FOR_UNROLLED (uint b = 0; b < BATCH_KEYS; b++)
@@ -58,8 +60,8 @@ INLINE void items_rank(const call_t *c, local batch_t *batches, local uint *rank
     uint count = (uint)c->count, lane = (uint)LOCAL_ID % RANKED_EACH;
     uint i = GROUP_ID * RANKED_EACH + lane;
     bool moves = LOCAL_ID < RANKED_EACH && i < count;
-    bits_t key = 0;
-    payload_t payload = {{0}};
+    bits_t key;
+    payload_t payload;
     if (moves) {
         ranks[lane] = 0;
         key = key_get(&input, i);
