@@ -1,20 +1,30 @@
 /* The first reading of the keys: how often each digit occurs in each place. */
 
-/* Two places share a counter, 16 bits each, so that there is room for HISTOGRAM_COPIES of it in
- * different banks. The host launches enough groups that no half overflows. */
+/* Two places share a counter, 16 bits each, so that there is room for HISTOGRAM_COPIES of it. The
+ * host launches enough groups that no half overflows. A digit's counters lie side by side, and
+ * lanes that share a copy begin at different pairs of places, so that all use different banks. */
 #define PLACE_PAIRS DIVIDE_UP(input_BYTES, 2)
 #define HISTOGRAM_SLOTS (PLACE_PAIRS * DIGITS * HISTOGRAM_COPIES)
 
 typedef struct {
-    /* This work-item's copy of the first counter. */
-    local uint *counters;
-    uint slack, unused;
+    /* This work-item's counters of digit 0, in the order in which it takes them. */
+    local uint *counters[PLACE_PAIRS];
+    uint turn;
 } tally_t;
 
-/* With slack, the first and the last place have 8 bits between them, and are counted as one. */
-INLINE order_t order_turned(order_t order, uint slack)
+/* The order is turned up by the slack. The first and the last place then have 8 bits between them,
+ * and are counted as one. */
+INLINE order_t order_turned(order_t order, uint turn)
 {
-    return SPLITS ? order << slack | (uint)(order >> (KEY_BITS - 8)) >> (8 - slack) : order;
+    return input_BYTES < 4 ? order : rotate(order, (order_t)turn);
+}
+
+INLINE void tally_begin(tally_t *tally, local uint *slots, uint slack)
+{
+    uint copy = (uint)LOCAL_ID % HISTOGRAM_COPIES, lag = (uint)LOCAL_ID / HISTOGRAM_COPIES;
+    FOR_UNROLLED (uint pair = 0; pair < PLACE_PAIRS; pair++)
+        tally->counters[pair] = slots + (pair - lag) % PLACE_PAIRS * HISTOGRAM_COPIES + copy;
+    tally->turn = slack + lag % PLACE_PAIRS * 16;
 }
 
 INLINE void pack_tally(const call_t *c, tally_t *tally, const input_pack *pack, int j, ulong i)
@@ -25,10 +35,11 @@ INLINE void pack_tally(const call_t *c, tally_t *tally, const input_pack *pack, 
 #else
     bits_t key = (bits_t)ENCODE(input_TYPE, input_pack_item(pack, j).s[0]);
 #endif
-    order_t order = order_turned(key_order(c, key), tally->slack);
+    order_t order = order_turned(key_order(c, key), tally->turn);
     FOR_UNROLLED (uint place = 0; place < input_BYTES; place++)
-        atomic_add(tally->counters +
-                       (place / 2 * DIGITS + order_digit(order, 8 * place)) * HISTOGRAM_COPIES,
+        atomic_add(tally->counters[place / 2] +
+                       byte_select(order >> place / 4 * 32, byte_selector(place % 4, 4), 4) *
+                           PLACE_PAIRS * HISTOGRAM_COPIES,
                    1u << place % 2 * 16);
 }
 
@@ -90,14 +101,16 @@ INLINE void digits_count(const call_t *c, local reading_t *shared, local uint *w
 
     side_t input = side_of(c, SIDE_INPUT);
     order_t first = c->count ? key_order(c, key_get(&input, 0)) : 0;
-    tally_t tally = {slots + LOCAL_ID % HISTOGRAM_COPIES, 0, 0};
+    uint slack = 0;
 #if SPLITS
     if (may_split(c))
-        tally.slack = samples_study(c, &shared->sampling, words + 1);
+        slack = samples_study(c, &shared->sampling, words + 1);
 #endif
     for (uint slot = (uint)LOCAL_ID; slot < HISTOGRAM_SLOTS; slot += GROUP)
         slots[slot] = 0;
     group_barrier();
+    tally_t tally;
+    tally_begin(&tally, slots, slack);
     input_tally(c, &tally);
 
     clearing_await(c);
@@ -113,7 +126,7 @@ INLINE void digits_count(const call_t *c, local reading_t *shared, local uint *w
             uint total = side ? totals.y : totals.x;
             if (total)
                 places |=
-                    totals_add(c, k / DIGITS * 2 + side, k % DIGITS, first, total, tally.slack);
+                    totals_add(c, k % PLACE_PAIRS * 2 + side, k / PLACE_PAIRS, first, total, slack);
         }
     }
     if (places)
@@ -125,7 +138,7 @@ INLINE void digits_count(const call_t *c, local reading_t *shared, local uint *w
     if (LOCAL_ID == 0)
         atomic_or(&digit_histogram(c)->deciding, may_split(c) ? words[1] : ~0u);
     if (get_global_id(0) == 0)
-        digit_histogram(c)->slack = tally.slack;
+        digit_histogram(c)->slack = slack;
 #endif
 }
 

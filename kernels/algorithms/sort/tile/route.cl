@@ -4,18 +4,22 @@
 
 #if SPLITS
 
-/* How many keys agree from `low_bits` up with the average key. */
-INLINE float piece_length(const call_t *c, uint low_bits)
+/* Few matches may be chance, which should not rule a route out. */
+INLINE float matches_beyond_chance(uint matches)
 {
-    float all_pairs = (float)sample_count(c) * (SAMPLES * SAMPLES / 2.0f);
-    uint pairs = digit_histogram(c)->pairs[low_bits];
-    return pairs >= HAS_LONG_PIECE ? MAXFLOAT : (float)pairs * ((float)(uint)c->count / all_pairs);
+    return fmax((float)matches - 1.5f * native_sqrt((float)matches), 0.0f);
+}
+
+/* How many keys agree with the average key, if so many pairs of samples do. */
+INLINE float piece_length(const call_t *c, float pairs)
+{
+    return pairs * (float)(uint)c->count / ((float)sample_count(c) * (SAMPLES * SAMPLES / 2.0f));
 }
 
 /* The same for the average pair, which is more if some pieces are much longer than others. */
 INLINE float long_piece_length(const call_t *c, uint low_bits)
 {
-    float triples = (float)digit_histogram(c)->triples[low_bits];
+    float triples = matches_beyond_chance(digit_histogram(c)->triples[low_bits]);
     float pairs = (float)max(digit_histogram(c)->pairs[low_bits], 1u);
     return 3 * triples / pairs * ((float)(uint)c->count / SAMPLES);
 }
@@ -53,10 +57,13 @@ INLINE float top_digit_peak(const call_t *c, route_t whole, local uint *words)
 INLINE uint split_cost(const call_t *c, route_t whole, float peak, uint low_bits)
 {
     uint places = places_from(whole, low_bits), turned = low_bits + whole.slack;
-    float piece = piece_length(c, low_bits);
-    if (!(places >> turned / 8 & 1) || piece > 0.92f * BATCH / peak)
+    const global uint *pairs = digit_histogram(c)->pairs;
+    float piece = piece_length(c, (float)pairs[low_bits]);
+    if (!(places >> turned / 8 & 1) || pairs[low_bits] >= HAS_LONG_PIECE ||
+        piece > 0.92f * BATCH / peak)
         return UINT_MAX;
-    float bucket = piece_length(c, low_bits - min(32 - clz((uint)piece / 2), low_bits));
+    uint below_buckets = low_bits - min(32 - clz((uint)piece / 2), low_bits);
+    float bucket = piece_length(c, matches_beyond_chance(pairs[below_buckets]));
     float excess = clamp(long_piece_length(c, low_bits) / BATCH - 0.85f, 0.0f, 100.0f);
     return 100 * popcount(places) + (RUNS_COST >> turned % 8) + FINISH_COST +
            (uint)(BUCKET_COST * fmin(bucket, piece) + PIECE_COST * piece / BATCH +
