@@ -21,6 +21,8 @@
 /* The status buffer begins with these, at their offsets in bytes. Tagged words follow. */
 #define STATUS_TICKETS 0
 #define STATUS_LOOP_ALARM 4
+#define STATUS_PRELUDE_ENDED 8
+#define STATUS_PRELUDE_EPOCH 32
 #define STATUS_CLEARED 64
 #define STATUS_GRAND_TOTAL 128
 #define STATUS_HEADER_BYTES 256

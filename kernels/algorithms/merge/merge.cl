@@ -4,8 +4,12 @@
  *   Arrays      input, other_input; optional: other_count, values_input and other_values_input,
  *               output, values_output, output_indices, output_count
  *   Arguments   most_others, flip; on groups, the region `splits`
- *   Build keys  GROUP, KEY_IS_FLOAT, and TILE, the keys in a tile */
+ *   Build keys  GROUP, KEY_IS_FLOAT, and TILE, the keys in a tile; on groups, JOINS_PRELUDE and:
+ *     SPLITTERS   The work-items of a group that search. Having few spreads their loads over the
+ *                 device.
+ *     PREFETCHES  Groups ask the cache for the keys arg.ahead further on. */
 #include "algorithms/sort/order.cl"
+#include "core/hunt.cl"
 
 #if defined(values_output_TYPE) || defined(output_indices_TYPE)
 #define TRACKS_SOURCES 1
@@ -30,23 +34,13 @@ INLINE bool overtakes(const call_t *c, bits_t other, bits_t key)
     return key_order(c, other) < key_order(c, key);
 }
 
-/* How many of the result's first `place` keys come from `input`. Each step tries PROBES places at
- * once, since this waits for memory and little else. */
+/* How many of the result's first `place` keys come from `input`. */
 INLINE ulong split_find(const call_t *c, ulong place)
 {
-    enum { PROBES = LOADS_IN_FLIGHT > 1 ? 3 : 1 };
-    ulong low = place - min(place, others(c)), high = min(place, c->count);
-    while (low < high) {
-        ulong step = (high - low) / (PROBES + 1) + 1, passed = 0;
-        FOR_UNROLLED (uint p = 1; p <= PROBES; p++) {
-            ulong i = min(low + p * step, high) - 1;
-            passed += (low + p * step <= high) &
-                      !overtakes(c, KEY_OF(c, other_input, place - 1 - i), KEY_OF(c, input, i));
-        }
-        low += passed * step;
-        high = passed < PROBES ? min(high, low + step - 1) : high;
-    }
-    return low;
+    hunt_t hunt = {place - min(place, others(c)), min(place, c->count), 0, 0};
+    HUNT(hunt, i, key_order(c, KEY_OF(c, input, i)), <=,
+         key_order(c, KEY_OF(c, other_input, place - 1 - i)))
+    return hunt.low;
 }
 
 /* Writes all but the key of the result's item `place`, which is item i of either array. */

@@ -1,5 +1,6 @@
 /* A tile on a group. Its keys go to local memory, those of `input` first. Each work-item merges a
  * stretch of EACH, and the results pass through local memory again, so that writing coalesces. */
+#include "collective/prelude.cl"
 
 #define EACH (TILE / GROUP)
 #define FOR_EACH(n) FOR_UNROLLED (uint n = 0; n < EACH; n++)
@@ -15,8 +16,8 @@ typedef struct {
 
 INLINE void splits_find(const call_t *c)
 {
-    ulong tile = (ulong)GROUP_ID * GROUP + (uint)LOCAL_ID, total = c->count + others(c);
-    if (tile * TILE < total + TILE)
+    ulong tile = (ulong)GROUP_ID * SPLITTERS + (uint)LOCAL_ID, total = c->count + others(c);
+    if (LOCAL_ID < SPLITTERS && tile * TILE < total + TILE)
         SPLITS(c)[tile] = split_find(c, min(tile * TILE, total));
 }
 
@@ -52,11 +53,29 @@ INLINE void stretch_merge(const call_t *c, local shared_t *shared, uint own, uin
         shared->keys[(uint)LOCAL_ID * EACH + n] = merged[n];
 }
 
+/* Asks the cache for the keys of a later tile. */
+INLINE void tile_prefetch(const call_t *c)
+{
+#if PREFETCHES && input_PACKED && other_input_PACKED
+    ulong tile = MAIN_GROUP_ID(c) + (uint)c->arg.ahead / TILE;
+    if (LOCAL_ID != GROUP - 1 || (tile + 1) * TILE > c->count + others(c))
+        return;
+    ulong first = SPLITS(c)[tile], own = SPLITS(c)[tile + 1] - first;
+    if (own <= TILE) {
+        range_prefetch(input_address(c, first), (uint)own * input_BYTES);
+        range_prefetch(other_input_address(c, tile * TILE - first),
+                       (TILE - (uint)own) * input_BYTES);
+    }
+#else
+    (void)c;
+#endif
+}
+
 INLINE void tile_merge(const call_t *c, local shared_t *shared, ulong begin, uint size)
 {
     ulong first = 0, end = c->count;
     if (get_num_groups(0) > 1)
-        first = SPLITS(c)[GROUP_ID], end = SPLITS(c)[GROUP_ID + 1];
+        first = SPLITS(c)[MAIN_GROUP_ID(c)], end = SPLITS(c)[MAIN_GROUP_ID(c) + 1];
     ulong first_other = begin - first;
     /* The limits matter only for keys that are not in order. */
     uint own = (uint)clamp(max(end, first) - first,
@@ -69,6 +88,7 @@ INLINE void tile_merge(const call_t *c, local shared_t *shared, ulong begin, uin
         held[n] = *(const global bits_t *)(k < own ? from + k * input_step(c)
                                                    : from_other + k * other_input_step(c));
     }
+    tile_prefetch(c);
     FOR_EACH (n)
         shared->keys[n * GROUP + (uint)LOCAL_ID] = held[n];
     group_barrier();
@@ -89,16 +109,25 @@ INLINE void tile_merge(const call_t *c, local shared_t *shared, ulong begin, uin
 
 INLINE void group_merge(const call_t *c, local shared_t *shared)
 {
-    count_write(c);
-    ulong begin = (ulong)GROUP_ID * TILE, total = c->count + others(c);
+    if (JOINS_PRELUDE)
+        prelude_await(c);
+    ulong begin = (ulong)MAIN_GROUP_ID(c) * TILE, total = c->count + others(c);
     if (begin < total)
         tile_merge(c, shared, begin, (uint)min(total - begin, (ulong)TILE));
 }
 
-KERNEL(splits){WITH_CALL(c, splits_find(c))}
+#if !JOINS_PRELUDE
+KERNEL(splits)
+{
+    WITH_CALL(c, splits_find(c));
+}
+#endif
 
 KERNEL(merge)
 {
     local shared_t shared;
-    WITH_CALL(c, group_merge(c, &shared))
+    WITH_CALL(c, {
+        count_write(c);
+        AFTER_PRELUDE(c, splits_find(c), group_merge(c, &shared));
+    })
 }

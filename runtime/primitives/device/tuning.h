@@ -19,7 +19,7 @@
     X(per_unit, 1)                                                                                 \
     /* NVIDIA's cap for each work-item; 0 leaves it to the compiler. */                            \
     X(registers, 0)                                                                                \
-    /* How far ahead a tile scan prefetches, for each compute unit, where PTX can. */              \
+    /* How far ahead groups prefetch, for each compute unit, where PTX can. */                     \
     X(prefetch_kib, 0)                                                                             \
     /* On the CPU engine: the size of a tile, or of a sort's bucket. */                            \
     X(tile_kib, 0)                                                                                 \

@@ -100,6 +100,15 @@ void job_registers(struct job *job, size_t registers)
         job->device->traits & DRIVER_IS_NVIDIA && !job->target.rolls_loops ? registers : 0;
 }
 
+void job_prefetch(struct job *job, size_t kib, size_t item_bytes, size_t least)
+{
+    bool prefetches = job->target.uses_ptx && job->device->has_bulk_prefetch && kib;
+    job_define(job, "PREFETCHES", prefetches);
+    if (prefetches)
+        job_argument(job, "ahead",
+                     size_max(job->device->units * kib * 1024 / size_max(item_bytes, 1), least));
+}
+
 void job_lookback(struct job *job)
 {
     struct shape shape = job_shape(job, ALGORITHM_lookback);
@@ -177,6 +186,20 @@ void job_add_launch(struct job *job, struct job_launch launch)
 void job_step(struct job *job, struct job_step step)
 {
     job_add_launch(job, (struct job_launch){step, job, NULL});
+}
+
+size_t job_prelude(struct job *job, struct job_step prelude, bool may_join)
+{
+    bool joins = may_join && job->target.forward_progress && !job->target.cpu_engine;
+    job_define(job, "JOINS_PRELUDE", joins);
+    if (!joins) {
+        if (prelude.groups)
+            job_step(job, prelude);
+        return 0;
+    }
+    job_argument(job, "prelude_groups", prelude.groups);
+    job->status_bytes = size_max(job->status_bytes, prelude.groups ? STATUS_HEADER_BYTES : 0);
+    return prelude.groups;
 }
 
 void job_move_view(struct job *job, struct view *view, struct memory bound, size_t offset)

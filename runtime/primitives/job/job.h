@@ -201,6 +201,9 @@ struct shape job_shape(struct job *job, enum algorithm algorithm);
 /* Caps the registers per work-item, where the compiler has such an option. */
 void job_registers(struct job *job, size_t registers);
 
+/* Defines PREFETCHES, and arg.ahead: the items in `kib` for each compute unit, or `least`. */
+void job_prefetch(struct job *job, size_t kib, size_t item_bytes, size_t least);
+
 struct work_place {
     size_t buffer, offset;
 };
@@ -222,6 +225,10 @@ void job_lookback(struct job *job);
 
 void job_step(struct job *job, struct job_step step);
 void job_add_launch(struct job *job, struct job_launch launch);
+
+/* Launches a prelude, if it has groups, or else gives how many the next launch needs for it: see
+ * kernels/collective/prelude.cl. */
+size_t job_prelude(struct job *job, struct job_step prelude, bool may_join);
 
 /* The two lists that the functions above, and job_array, append to. */
 void job_key(struct job *job, enum key_kind kind, const char *name, size_t value);

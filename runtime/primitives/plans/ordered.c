@@ -13,6 +13,7 @@ enum {
     LEAST_LOOK_BYTES = 16,
     MOST_LOOK_KEYS = 16,
     CORE_SEARCH_ROUNDS = 64,
+    MERGE_SPLITTERS = 32,
 };
 
 /* A second count, and the optional device count that lowers it, which kernels know as `name`. */
@@ -199,9 +200,15 @@ void plan_Merge(struct job *job, const cltick_merge_desc *desc)
     job_source(job, "algorithms/merge/merge.cl");
     job_registers(job, shape.registers);
     if (!job->target.cpu_engine) {
-        job_region(job, "splits", tiles > 1 ? (tiles + 1) * sizeof(cl_ulong) : 0);
-        if (tiles > 1)
-            add_step(job, "splits", divide_up(tiles + 1, shape.group), shape.group);
+        size_t splits = tiles > 1 ? tiles + 1 : 0,
+               splitters = size_min(shape.group, MERGE_SPLITTERS);
+        job_define(job, "SPLITTERS", splitters);
+        job_prefetch(job, shape.prefetch_kib, keys->item_bytes, tile);
+        job_region(job, "splits", splits * sizeof(cl_ulong));
+        tiles += job_prelude(
+            job,
+            (struct job_step){"splits", "splits", divide_up(splits, splitters), shape.group, 0},
+            true);
     }
     add_step(job, "merge", tiles, shape.group);
 }

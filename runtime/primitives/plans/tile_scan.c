@@ -204,15 +204,6 @@ static bool works_in_place(const struct fold *fold)
                              (fold->read[1] && view_equals(fold->read[1], fold->written)));
 }
 
-static void describe_prefetch(struct job *job, const struct fold *fold, const struct tiling *tiling)
-{
-    size_t bytes = job->device->units * tiling->shape.prefetch_kib * 1024;
-    bool prefetches = job->target.uses_ptx && job->device->has_bulk_prefetch && bytes;
-    job_define(job, "PREFETCHES", prefetches);
-    if (prefetches)
-        job_argument(job, "ahead", size_max(bytes / size_max(bytes_read(fold), 1), tiling->items));
-}
-
 /* Each buffer has three parts: see kernels/engine/cpu/write_buffer.cl. */
 static void plan_write_buffers(struct job *job, const struct fold *fold,
                                const struct tiling *tiling, size_t cores)
@@ -251,7 +242,7 @@ static void plan_scan(struct job *job, const struct fold *fold, const struct til
         plan_write_buffers(job, fold, tiling, step.groups);
     } else {
         job_define(job, "PACK_LOCAL_BYTES", pack_local_bytes(fold, tiling));
-        describe_prefetch(job, fold, tiling);
+        job_prefetch(job, tiling->shape.prefetch_kib, bytes_read(fold), tiling->items);
     }
     if (!target->cpu_engine && !target->forward_progress) {
         /* On llvmpipe, folding other groups' tiles could use up a work-item's loops. */
