@@ -91,6 +91,9 @@ INLINE uint obscured(uint value, uint zero)
 /* Gives `value`, in a way that has it worked out here, so that its parts need not be held. */
 #define settled obscured
 
+/* Gives `value`, and where it can keeps the compiler from rearranging the sums around it. */
+#define as_written(value) (value)
+
 INLINE uint byte_selector(uint place, uint word_bytes)
 {
     (void)word_bytes;

@@ -71,6 +71,12 @@ INLINE uint settled(uint value, uint zero)
     return value;
 }
 
+INLINE uint as_written(uint value)
+{
+    __asm__("" : "+r"(value));
+    return value;
+}
+
 INLINE uint byte_selector(uint place, uint word_bytes)
 {
     return word_bytes == 8 ? place : 0x4440 + place;

@@ -3,14 +3,17 @@
  * Bisecting a long array misses the cache at most steps. So the range of the keys is cut into even
  * buckets, and a first launch finds where each begins. A needle's bucket follows from its value,
  * and its likely place in the bucket too: if keys are evenly spread, a look or two at the keys
- * there ends the search. Whatever is left is bisected.
+ * there ends the search. Whatever is left is bisected. If the needles seem to be in order, the
+ * table has the places of each group's first and last needle instead, which are far fewer.
  *
  *   Arrays      input (the keys), needles (optional), key_count (optional), output_lower and
  *               output_upper (at least one)
- *   Arguments   most_keys, bucket_bits (0 for no table), flip; the region `table`
+ *   Arguments   most_keys, bucket_bits (0 for no table), may_follow_needles, flip; the region
+ *               `table`
  *   Build keys  GROUP, KEY_IS_FLOAT, and:
  *     AT_ONCE     The needles that a work-item follows together, so that their loads overlap.
  *     PACK        The keys in a look.
+ *     PREFETCHES  Groups ask the cache for the needles arg.ahead further on, and their keys.
  *     ROUNDS      How often it does so.
  *     STAGED_BITS How many keys a group can hold, as a power of two.
  *     WIDE_PLACE  Places among the keys need 64 bits. */
@@ -23,7 +26,9 @@ typedef uint place_t;
 #endif
 
 #define FOR_AT_ONCE(n) FOR_UNROLLED (uint n = 0; n < AT_ONCE; n++)
-#define TABLE(c) ((global place_t *)WORK(c, table))
+/* The region's first place says whether the table follows the needles. */
+#define TABLE(c) ((global place_t *)WORK(c, table) + 1)
+#define TABLE_FOLLOWS_NEEDLES(c) (!CPU_ENGINE && (c)->arg.may_follow_needles && TABLE(c)[-1])
 
 /* Bucket b has the keys whose order, less `least`, shifts down to b. */
 typedef struct {
@@ -140,9 +145,49 @@ INLINE ulong work_index(const call_t *c, uint round, uint n)
     return (((ulong)GROUP_ID * ROUNDS + round) * AT_ONCE + n) * GROUP + (uint)LOCAL_ID;
 }
 
-INLINE void table_fill(const call_t *c)
+/* How many needles the group has in a round that has any. */
+INLINE int round_needles(const call_t *c, uint round)
+{
+    return (int)min(c->count - (work_index(c, round, 0) - (uint)LOCAL_ID), (ulong)AT_ONCE * GROUP);
+}
+
+INLINE order_t needle_order(const call_t *c, ulong first, uint further)
+{
+#ifdef needles_TYPE
+    return key_order(
+        c, *(const global bits_t *)(needles_address(c, first) + further * needles_step(c)));
+#else
+    return key_order(c, (bits_t)(first + further));
+#endif
+}
+
+/* Ends the quests among the 2^bits - 1 keys from the place `first` on. A cursor counts `unit` for
+ * each of them, and ORDER gives the key so much beyond it. */
+#define QUESTS_BISECT_NEARBY(quests, first, bits, unit, ORDER)                                     \
+    FOR_AT_ONCE (n) {                                                                              \
+        uint at = 0;                                                                               \
+        FOR_UNROLLED (uint bit = 1; bit <= (bits); bit++) {                                        \
+            uint step = (unit) << ((bits)-bit);                                                    \
+            uint further = as_written(at + step);                                                  \
+            at = ORDER(at, step - (unit)) < (quests)[n].order ? further : at;                      \
+        }                                                                                          \
+        (quests)[n].low = (first) + at / (unit);                                                   \
+    }
+
+/* Needles that are in order have their places near each other. These files give nearby_t;
+ * nearby_prepare; nearby_find, which ends all of the quests or else may narrow some; nearby_note;
+ * and table_follow_needles. */
+#if CPU_ENGINE
+#include "algorithms/search/nearby_cpu.cl"
+#else
+#include "algorithms/search/nearby_tile.cl"
+#endif
+
+INLINE void table_fill(const call_t *c, local uint *flag)
 {
     keys_t keys = keys_measure(c);
+    if (table_follow_needles(c, keys, flag))
+        return;
     ulong last = (keys.most - keys.least) >> keys.shift;
     for (uint round = 0; round < ROUNDS && work_index(c, round, 0) <= last + 1; round++) {
         quest_t quests[AT_ONCE];
@@ -160,34 +205,6 @@ INLINE void table_fill(const call_t *c)
     }
 }
 
-INLINE order_t needle_order(const call_t *c, ulong i)
-{
-#ifdef needles_TYPE
-    return key_order(c, *(const global bits_t *)needles_address(c, i));
-#else
-    return key_order(c, (bits_t)i);
-#endif
-}
-
-/* Ends the quests among the 2^bits - 1 keys from `first` on, the k-th of which is ORDER(k). */
-#define QUESTS_BISECT_NEARBY(quests, first, bits, ORDER)                                           \
-    FOR_AT_ONCE (n) {                                                                              \
-        uint below = 0;                                                                            \
-        FOR_UNROLLED (uint bit = 1; bit <= (bits); bit++) {                                        \
-            uint step = 1u << ((bits)-bit);                                                        \
-            below += ORDER(below + step - 1) < (quests)[n].order ? step : 0;                       \
-        }                                                                                          \
-        (quests)[n].low = (first) + below;                                                         \
-    }
-
-/* Needles that are in order have their places near each other. These files give nearby_t;
- * nearby_prepare; nearby_find, which ends all of the quests or none; and nearby_note. */
-#if CPU_ENGINE
-#include "algorithms/search/nearby_cpu.cl"
-#else
-#include "algorithms/search/nearby_tile.cl"
-#endif
-
 INLINE void bounds_find(const call_t *c, keys_t keys, local const order_t *staged, nearby_t *nearby,
                         uint round, const order_t *needles, bool upper)
 {
@@ -198,24 +215,25 @@ INLINE void bounds_find(const call_t *c, keys_t keys, local const order_t *stage
         quests[n].high = keys.count;
     }
     if (!nearby_find(c, keys, staged, nearby, quests)) {
-        if (keys.count && c->arg.bucket_bits)
+        if (keys.count && c->arg.bucket_bits && !TABLE_FOLLOWS_NEEDLES(c))
             quests_guess(c, keys, quests);
         quests_bisect(c, quests);
     }
     nearby_note(nearby, quests[AT_ONCE - 1]);
     FOR_AT_ONCE (n) {
-        ulong i = work_index(c, round, n);
+        ulong i = work_index(c, round, 0) + n * GROUP;
+        bool is_real = (int)(n * GROUP) + LOCAL_ID < round_needles(c, round);
         place_t place = upper && needles[n] == KEY_ONES ? keys.count : quests[n].low;
 #ifndef needles_TYPE
         if (i > (IS_SIGNED(input_TYPE) ? KEY_SIGN - 1 : KEY_ONES))
             place = c->arg.flip & 1 ? 0 : keys.count;
 #endif
 #ifdef output_lower_TYPE
-        if (!upper && i < c->count)
+        if (!upper && is_real)
             output_lower_set(c, i, (output_lower_component)place);
 #endif
 #ifdef output_upper_TYPE
-        if (upper && i < c->count)
+        if (upper && is_real)
             output_upper_set(c, i, (output_upper_component)place);
 #endif
     }
@@ -230,7 +248,9 @@ INLINE void needles_find(const call_t *c, local order_t *staged)
          round++) {
         order_t needles[AT_ONCE];
         FOR_AT_ONCE (n)
-            needles[n] = needle_order(c, min(work_index(c, round, n), c->count - 1));
+            needles[n] =
+                needle_order(c, work_index(c, round, 0) - (uint)LOCAL_ID,
+                             (uint)min((int)(n * GROUP) + LOCAL_ID, round_needles(c, round) - 1));
         nearby_prepare(c, keys, staged, &lower, &upper);
 #ifdef output_lower_TYPE
         bounds_find(c, keys, staged, &lower, round, needles, false);
@@ -241,7 +261,11 @@ INLINE void needles_find(const call_t *c, local order_t *staged)
     }
 }
 
-KERNEL(table){WITH_CALL(c, table_fill(c))}
+KERNEL(table)
+{
+    local uint flag;
+    WITH_CALL(c, table_fill(c, &flag))
+}
 
 KERNEL(search)
 {

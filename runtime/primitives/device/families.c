@@ -55,6 +55,7 @@ const struct family family_nvidia_ptx = {.name = "nvidia-ptx", .parent = &any_gp
     [ALGORITHM_segments] = {.group = 64, .rows = 8, .per_unit = 64, .registers = 64, .share = 4},
     [ALGORITHM_scan_rows] = {.group = 128, .rows = 11, .per_unit = 8, .registers = 80, .prefetch_kib = 20},
     [ALGORITHM_axis_scan] = {.group = 256, .rows = 16, .per_unit = 8, .abreast = 32},
+    [ALGORITHM_search] = {.group = 256, .rows = 8, .prefetch_kib = 50, .sector_bytes = 32},
     [ALGORITHM_merge] = {.group = 128, .rows = 23, .prefetch_kib = 20},
     [ALGORITHM_sort] = {.group = 256, .rows = 40, .per_unit = 3, .registers = 80, .ranked_kib = 32, .sector_bytes = 32},
     [ALGORITHM_sort_pairs] = {.group = 256, .rows = 40, .per_unit = 2, .registers = 128, .ranked_kib = 32, .sector_bytes = 32, .split_from = 3072, .batch_rows = 20},

@@ -106,15 +106,21 @@ void plan_Search(struct job *job, const cltick_search_desc *desc)
                             keys->item_bytes,
                         MOST_LOOK_KEYS));
     /* Twice the needles, where they fit. */
-    size_t staged =
-        size_max(size_min(2 * tile, job->local_bytes / sizeof(cl_ulong) / 2), shape.group);
+    size_t staged = size_max(
+        size_min(2 * tile, job->local_bytes / size_max(keys->item_bytes, sizeof(cl_uint)) / 2),
+        shape.group);
     job_define(job, "STAGED_BITS",
                job->target.cpu_engine ? 0 : (size_t)__builtin_ctzll(power_of_two_at_most(staged)));
     job_define(job, "ROUNDS", rounds);
     job_define(job, "WIDE_PLACE", place_bytes > sizeof(cl_uint));
     job_argument(job, "most_keys", key_count);
     job_argument(job, "bucket_bits", buckets ? (cl_ulong)__builtin_ctzll(buckets) : 0);
-    job_region(job, "table", buckets ? (buckets + 1) * place_bytes : 0);
+    job_region(job, "table", buckets ? (buckets + 2) * place_bytes : 0);
+    /* Where keys far outnumber needles, buckets narrow a search more than its neighbours do. */
+    job_argument(job, "may_follow_needles",
+                 key_count / 2 <= job->count && 2 * divide_up(job->count, tile) <= buckets &&
+                     buckets);
+    job_prefetch(job, shape.prefetch_kib, 2 * keys->item_bytes, tile);
     job_source(job, "algorithms/search/search.cl");
     job_registers(job, shape.registers);
     if (buckets)
