@@ -53,11 +53,11 @@ INLINE void batch_sort(const call_t *c, local tile_t *tile, const batch_t *batch
 INLINE void stretch_merge(const call_t *c, local tile_t *tile, const stretch_t *stretch)
 {
     (void)tile;
-    ulong cut = stretch->a_items, items = stretch->items;
+    ulong cut = stretch->cuts[0], items = stretch->items;
 #if MERGES_DIRECTLY
     hand_t from = {(global held_t *)keys_of(c, stretch->from_side).start + stretch->first, 0};
     hand_t to = {(global held_t *)keys_of(c, TO_SIDE(stretch)).start + stretch->first, 0};
-    ulong a = stretch->a, b = stretch->b;
+    ulong a = stretch->from[0], b = stretch->from[1];
     hand_merge(c, to, stretch->to, from, (merge_t){a, a + cut, b, b + items - cut});
 #else
     hand_load(c, stretch);

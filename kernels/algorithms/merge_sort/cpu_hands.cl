@@ -107,8 +107,8 @@ INLINE void hand_load(const call_t *c, const stretch_t *stretch)
     hand_t hand = hand_of(c, 0);
     column_t keys = keys_of(c, stretch->from_side);
     for (uint part = 0; part < 2; part++) {
-        ulong begin = part ? stretch->a_items : 0, end = part ? stretch->items : stretch->a_items;
-        ulong first = stretch_place(c, stretch, part ? stretch->b : stretch->a, 0);
+        ulong begin = part ? stretch->cuts[0] : 0, end = part ? stretch->items : stretch->cuts[0];
+        ulong first = stretch_place(c, stretch, stretch->from[part], 0);
         for (ulong slot = begin; slot < end; slot++) {
             hand.keys[slot] =
                 held_load(c, COLUMN_AT(keys, first + (slot - begin) * ROW_ITEM_STEP(c)));

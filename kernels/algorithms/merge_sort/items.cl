@@ -1,4 +1,4 @@
-/* How keys are held and compared, and where items come from and go. */
+/* How keys are stored, held and compared, and where items come from and go. */
 
 #if HAS_LESS
 #include "core/input.cl"
@@ -13,7 +13,9 @@ typedef struct {
 #define HELD_PART(key, w) (key).s[w]
 #endif
 
-#define held_load(c, address) held_read((const global input_bits *)(address))
+typedef held_t stored_t;
+#define stored_load(address) held_read((const global input_bits *)(address))
+#define stored_to_held(c, stored) (stored)
 #define held_store(c, address, key) held_write((global input_bits *)(address), key)
 #define HOLDS_BITS 1
 
@@ -23,6 +25,14 @@ INLINE held_t held_read(const global input_bits *parts)
     held_t key;
     FOR_UNROLLED (int w = 0; w < input_WIDTH; w++)
         HELD_PART(key, w) = parts[w];
+    return key;
+}
+
+INLINE held_t held_zero(void)
+{
+    held_t key;
+    FOR_UNROLLED (int w = 0; w < input_WIDTH; w++)
+        HELD_PART(key, w) = 0;
     return key;
 }
 
@@ -46,7 +56,10 @@ INLINE bool held_less(const call_t *c, held_t left, held_t right)
 #include "algorithms/sort/order.cl"
 
 typedef order_t held_t;
-#define held_load(c, address) key_order(c, *(const global bits_t *)(address))
+typedef bits_t stored_t;
+#define stored_load(address) (*(const global bits_t *)(address))
+#define stored_to_held key_order
+#define held_zero() 0
 #define held_store(c, address, key)                                                                \
     (*(global bits_t *)(address) = (bits_t)((key) ^ (order_t)(c)->arg.flip))
 /* A float's order has lost the sign of a zero and the bits of a NaN, so it moves as a value does.
@@ -54,6 +67,8 @@ typedef order_t held_t;
 #define HOLDS_BITS (!KEY_IS_FLOAT)
 #define held_less(c, left, right) ((left) < (right))
 #endif
+
+#define held_load(c, address) stored_to_held(c, stored_load(address))
 
 /* Items start in the input, and go back and forth between the scratch and the outputs. */
 #define SIDE_OUTPUT 0u
@@ -67,14 +82,17 @@ typedef struct {
 
 #define COLUMN_AT(column, place) ((column).start + (place) * (column).step)
 
+/* All three are read first. A choice between the call's fields would keep the call in memory. */
 #define DEFINE_COLUMN(name, input, input_step, output, output_step, bytes)                         \
     INLINE column_t name##_of(const call_t *c, uint side)                                          \
     {                                                                                              \
-        column_t column = {side == SIDE_INPUT    ? input                                           \
-                           : side == SIDE_OUTPUT ? output                                          \
-                                                 : WORK(c, scratch_##name),                        \
-                           side == SIDE_INPUT    ? input_step                                      \
-                           : side == SIDE_OUTPUT ? output_step                                     \
+        global uchar *in = input, *out = output, *scratch = WORK(c, scratch_##name);               \
+        ulong in_step = input_step, out_step = output_step;                                        \
+        column_t column = {side == SIDE_INPUT    ? in                                              \
+                           : side == SIDE_OUTPUT ? out                                             \
+                                                 : scratch,                                        \
+                           side == SIDE_INPUT    ? in_step                                         \
+                           : side == SIDE_OUTPUT ? out_step                                        \
                                                  : bytes};                                         \
         return column;                                                                             \
     }
@@ -97,17 +115,45 @@ DEFINE_COLUMN(indices, c->work, output_indices_BYTES, output_indices_address(c, 
               output_indices_step(c), output_indices_BYTES)
 #endif
 
-/* What one tile holds. Its first `a_items` positions come from `a` on, the others from `b` on, and
- * all go to `to` on. These count from the row's first item, and on through any further rows. */
+#define WAYS (1 << WAY_BITS)
+#define FOR_WAYS(w) FOR_UNROLLED (uint w = 0; w < WAYS; w++)
+
+/* Runs `statement` for each `w` below WAYS - 1. A loop over a stretch's parts would keep it in
+ * memory where a compiler unrolls late. */
+#define AT_CUT(w, number, statement)                                                               \
+    {                                                                                              \
+        enum { w = (number) };                                                                     \
+        statement;                                                                                 \
+    }
+#if WAYS == 4
+#define AT_CUTS(w, statement)                                                                      \
+    AT_CUT(w, 0, statement) AT_CUT(w, 1, statement) AT_CUT(w, 2, statement)
+#else
+#define AT_CUTS(w, statement) AT_CUT(w, 0, statement)
+#endif
+
+/* What one tile holds: a part of each run that is merged, or else just one part. The positions
+ * before cuts[0] come from from[0] on, those up to cuts[1] from from[1] on, and so forth, and all
+ * go to `to` on. These count from the row's first item, and on through any further rows. */
 typedef struct {
     ulong row, first;
-    uint rows, items, a_items, a, b, to;
-    uint from_side;
+    uint rows, items, to, from_side;
     /* How many merge passes the row has yet to go through. */
     uint passes_left;
+    uint from[WAYS], cuts[WAYS - 1];
 } stretch_t;
 
-STATIC_ASSERT(the_host_knows_a_stretch, sizeof(stretch_t) == MERGE_SORT_STRETCH_BYTES);
+STATIC_ASSERT(the_host_knows_a_stretch, sizeof(stretch_t) == MERGE_SORT_STRETCH_BYTES(WAYS));
+
+/* Gives it one part, which lies where it goes. */
+INLINE void stretch_make_whole(stretch_t *stretch)
+{
+    stretch->from[0] = stretch->to;
+    AT_CUTS(w, {
+        stretch->cuts[w] = stretch->items;
+        stretch->from[w + 1] = stretch->to;
+    })
+}
 
 #define TO_SIDE(stretch) ((stretch)->passes_left % 2)
 #define WRITES_KEYS(stretch) (KEYS_IN_OUTPUT || (stretch)->passes_left)
@@ -124,34 +170,22 @@ INLINE ulong stretch_place(const call_t *c, const stretch_t *stretch, uint start
     return stretch->first + (start + (long)position) * ROW_ITEM_STEP(c);
 }
 
+/* Where in its row a position comes from, if the stretch has one row. */
+INLINE uint source_index(const stretch_t *stretch, int position)
+{
+    uint start = stretch->from[0];
+    AT_CUTS(w, {
+        uint later = stretch->from[w + 1] - stretch->cuts[w];
+        start = position < (int)stretch->cuts[w] ? start : later;
+    })
+    return start + (uint)position;
+}
+
 INLINE ulong source_place(const call_t *c, const stretch_t *stretch, int position)
 {
-    uint start = position < (int)stretch->a_items ? stretch->a : stretch->b - stretch->a_items;
     return !ROWS_CONSECUTIVE && stretch->rows > 1
                ? stretch_place(c, stretch, 0, position)
-               : stretch_place(c, stretch, start + (uint)position, 0);
+               : stretch_place(c, stretch, source_index(stretch, position), 0);
 }
 
 #define target_place(c, stretch, position) stretch_place(c, stretch, (stretch)->to, position)
-
-/* A bisection for how many of the first .z merged items are run a's: from .x to .y. A tie goes to
- * a. Whatever the comparator says, it ends, and stays within the runs. */
-typedef uint3 split_t;
-
-#define SPLIT_LOW(split) (split).x
-#define SPLIT_IS_OPEN(split) ((split).x < (split).y)
-/* The items of the two runs that are compared next. */
-#define SPLIT_A(split) ((split).x + ((split).y - (split).x) / 2)
-#define SPLIT_B(split) ((split).z - 1 - SPLIT_A(split))
-
-INLINE split_t split_begin(uint merged, uint a_items, uint b_items)
-{
-    return (split_t)(sub_sat(merged, b_items), min(merged, a_items), merged);
-}
-
-INLINE split_t split_narrow(const call_t *c, split_t split, held_t of_a, held_t of_b)
-{
-    bool b_first = held_less(c, of_b, of_a);
-    uint middle = SPLIT_A(split);
-    return (split_t)(b_first ? split.x : middle + 1, b_first ? middle : split.y, split.z);
-}

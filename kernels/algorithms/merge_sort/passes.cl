@@ -1,5 +1,8 @@
 /* Which group sorts or merges what. A row of more than a tile is long, and is cut into chunks of a
- * tile. Merge pass p joins its runs of 2^p chunks in pairs. Short rows are dealt out in shares. */
+ * tile. Merge pass p joins its runs of WAYS^p chunks, WAYS at a time. Short rows are dealt out in
+ * shares. */
+
+#define PHASES (2 + 2 * 32)
 
 typedef struct {
     /* With offsets: the chunks that have been listed, and the longest row. */
@@ -7,7 +10,7 @@ typedef struct {
     /* The passes in which a comparator contradicted itself. They only copy. */
     uint tangled_passes;
     /* The tasks of each phase in phases.cl. */
-    uint drawn[64], done[64];
+    uint drawn[PHASES], done[PHASES];
 } tally_t;
 
 STATIC_ASSERT(the_host_knows_the_tally, sizeof(tally_t) <= MERGE_SORT_TALLY_BYTES);
@@ -19,10 +22,11 @@ STATIC_ASSERT(the_host_knows_the_tally, sizeof(tally_t) <= MERGE_SORT_TALLY_BYTE
 INLINE uint passes_for(const call_t *c, ulong length)
 {
     (void)c;
-    return length > TILE ? 32 - clz(CHUNKS_IN(length) - 1) : 0;
+    return length > TILE ? DIVIDE_UP(32 - clz(CHUNKS_IN(length) - 1), WAY_BITS) : 0;
 }
 
 #if ROWS_BY_OFFSETS
+#include "core/hunt.cl"
 
 #define WINDOW_ROWS(c) ((global uint *)WORK(c, window_rows))
 #define CHUNK_LIST(c) ((global uint2 *)WORK(c, chunks))
@@ -38,18 +42,16 @@ INLINE uint passes_for(const call_t *c, ulong length)
 INLINE void share_rows(const call_t *c)
 {
     if (get_global_id(0) == 0)
-        TALLY(c)->chunks = TALLY(c)->longest = 0;
-    FOR_SHARE (window, c->arg.windows + 1) {
-        ulong low = 0, high = c->count;
-        while (low < high) {
-            ulong middle = (low + high) / 2;
-            if (row_first(c, middle) + middle * MERGE_SORT_ROW_WEIGHT <
-                window * c->arg.window_weight)
-                low = middle + 1;
-            else
-                high = middle;
-        }
-        WINDOW_ROWS(c)[window] = (uint)low;
+        TALLY(c)->chunks = TALLY(c)->longest = TALLY(c)->tangled_passes = 0;
+    if (JOINS_PRELUDE && GROUP_ID == 0)
+        for (uint phase = (uint)LOCAL_ID; phase < PHASES; phase += GROUP)
+            TALLY(c)->drawn[phase] = TALLY(c)->done[phase] = 0;
+    ulong window = (ulong)GROUP_ID * GROUP + (uint)LOCAL_ID;
+    if (window <= c->arg.windows) {
+        hunt_t hunt = {0, c->count, 0, 0};
+        HUNT(hunt, row, row_first(c, row) + row * MERGE_SORT_ROW_WEIGHT, <,
+             window * c->arg.window_weight)
+        WINDOW_ROWS(c)[window] = (uint)hunt.low;
     }
 }
 
@@ -80,11 +82,24 @@ INLINE void row_list_chunks(const call_t *c, local uint *first_slot, ulong row)
 
 #endif
 
+INLINE stretch_t input_stretch(ulong row, ulong first, uint rows, uint items, uint to, uint passes)
+{
+    stretch_t stretch;
+    stretch.row = row;
+    stretch.first = first;
+    stretch.rows = rows;
+    stretch.items = items;
+    stretch.to = to;
+    stretch.from_side = SIDE_INPUT;
+    stretch.passes_left = passes;
+    stretch_make_whole(&stretch);
+    return stretch;
+}
+
 /* Neighbouring short rows, on their way from the input to the outputs. */
 INLINE stretch_t rows_stretch(const call_t *c, ulong row, uint rows, uint items)
 {
-    stretch_t stretch = {row, row_first(c, row), rows, items, items, 0, 0, 0, SIDE_INPUT, 0};
-    return stretch;
+    return input_stretch(row, row_first(c, row), rows, items, 0, 0);
 }
 
 INLINE stretch_t chunk_stretch(const call_t *c, ulong n)
@@ -93,69 +108,5 @@ INLINE stretch_t chunk_stretch(const call_t *c, ulong n)
     extent_t row = sorted_extent(c, chunk.x);
     uint begin = (uint)min((ulong)chunk.y * TILE, row.length);
     uint items = min((uint)row.length - begin, (uint)TILE);
-    stretch_t stretch = {chunk.x, row.first, 1,     items,      items,
-                         begin,   0,         begin, SIDE_INPUT, passes_for(c, row.length)};
-    return stretch;
-}
-
-/* Finds what a chunk of the pass's result takes from its two runs. */
-INLINE void chunk_split(const call_t *c, ulong n, uint pass)
-{
-    stretch_t stretch = chunk_stretch(c, n);
-    if (stretch.passes_left <= pass || !stretch.items) {
-        STRETCHES_OF(c)[n].items = 0;
-        return;
-    }
-    stretch.from_side = (stretch.passes_left - pass) % 2;
-    stretch.passes_left -= pass + 1;
-    extent_t row = sorted_extent(c, stretch.row);
-    column_t keys = keys_of(c, stretch.from_side);
-    ulong run = (ulong)TILE << pass;
-    uint a = (stretch.to / TILE >> pass & ~1u) * (uint)run, b = (uint)min(a + run, row.length);
-
-    /* Both ends are sought at once, so that their loads overlap. */
-    split_t ends[2];
-    FOR_UNROLLED (uint e = 0; e < 2; e++)
-        ends[e] =
-            split_begin(stretch.to - a + e * stretch.items, b - a, (uint)min(run, row.length - b));
-    while (SPLIT_IS_OPEN(ends[0]) || SPLIT_IS_OPEN(ends[1])) {
-        held_t of_a[2], of_b[2];
-        FOR_UNROLLED (uint e = 0; e < 2; e++) {
-            split_t open = SPLIT_IS_OPEN(ends[e]) ? ends[e] : ends[1 - e];
-            of_a[e] = held_load(c, COLUMN_AT(keys, row_place(c, row, a + SPLIT_A(open))));
-            of_b[e] = held_load(c, COLUMN_AT(keys, row_place(c, row, b + SPLIT_B(open))));
-        }
-        FOR_UNROLLED (uint e = 0; e < 2; e++)
-            if (SPLIT_IS_OPEN(ends[e]))
-                ends[e] = split_narrow(c, ends[e], of_a[e], of_b[e]);
-    }
-    stretch.a = a + SPLIT_LOW(ends[0]);
-    stretch.b = b + (stretch.to - stretch.a);
-    stretch.a_items = SPLIT_LOW(ends[1]) - SPLIT_LOW(ends[0]);
-    if (stretch.a_items > stretch.items) {
-        /* Without a comparator, only offsets that decrease can cause this. */
-        stretch.a_items = SPLIT_LOW(ends[1]) < SPLIT_LOW(ends[0]) ? 0 : stretch.items;
-        atomic_or(&TALLY(c)->tangled_passes, 1u << pass);
-    }
-    STRETCHES_OF(c)[n] = stretch;
-}
-
-INLINE stretch_t merged_stretch(const call_t *c, ulong n, uint pass)
-{
-    stretch_t stretch = STRETCHES_OF(c)[n];
-    stretch.rows = 1;
-    /* Splits that cross each other would lose some items and repeat others. */
-    if (HAS_LESS && TALLY(c)->tangled_passes >> pass & 1) {
-        stretch.a = stretch.to;
-        stretch.a_items = stretch.items;
-    }
-    return stretch;
-}
-
-INLINE void tally_clear_passes(const call_t *c)
-{
-    TALLY(c)->tangled_passes = 0;
-    if (MERGES_AT_ONCE)
-        for (uint phase = 0; phase < 64; phase++)
-            TALLY(c)->drawn[phase] = TALLY(c)->done[phase] = 0;
+    return input_stretch(chunk.x, row.first, 1, items, begin, passes_for(c, row.length));
 }

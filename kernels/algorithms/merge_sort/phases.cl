@@ -1,6 +1,11 @@
-/* With FORWARD_PROGRESS one launch makes all merge passes, so spare passes cost nothing. Each pass
- * has two phases, whose tasks go by ticket. A group that finds none left waits for those that other
- * groups have drawn. */
+/* With FORWARD_PROGRESS one launch does everything, so that what the rows turn out not to need
+ * costs nothing. It has a phase for each launch that it stands for, whose tasks go by ticket. A
+ * group that finds none left waits for those that other groups have drawn. */
+
+INLINE uint task_draw(const call_t *c, uint phase, bool draws)
+{
+    return LOCAL_ID == 0 && draws ? atomic_inc(TALLY(c)->drawn + phase) : 0;
+}
 
 INLINE uint task_share(local uint *shared, uint task)
 {
@@ -12,32 +17,42 @@ INLINE uint task_share(local uint *shared, uint task)
     return task;
 }
 
-INLINE void phase_run(const call_t *c, local tile_t *tile, local uint *shared, uint phase)
+INLINE void phase_end(const call_t *c, uint phase, uint mine, uint tasks)
 {
-    global uint *drawn = TALLY(c)->drawn + phase, *done = TALLY(c)->done + phase;
-    uint chunks = (uint)chunk_count(c), tasks = phase % 2 ? chunks : DIVIDE_UP(chunks, GROUP);
-    uint mine = 0, task = task_share(shared, LOCAL_ID == 0 ? atomic_inc(drawn) : 0);
-    for (; task < tasks; mine++) {
-        /* Drawn early, so that the work hides the wait. A split is too long to queue behind. */
-        uint next = LOCAL_ID == 0 && phase % 2 ? atomic_inc(drawn) : 0;
-        if (phase % 2)
-            chunk_merge(c, tile, task, phase / 2);
-        else if (task * GROUP + (uint)LOCAL_ID < chunks)
-            chunk_split(c, task * GROUP + (uint)LOCAL_ID, phase / 2);
-        task = task_share(shared, LOCAL_ID == 0 && phase % 2 == 0 ? atomic_inc(drawn) : next);
-    }
     group_barrier_global();
     if (LOCAL_ID == 0) {
         device_fence();
-        atomic_add(done, mine);
-        while (device_acquire(done) < tasks)
+        atomic_add(TALLY(c)->done + phase, mine);
+        while (device_acquire(TALLY(c)->done + phase) < tasks)
             status_pause();
     }
     group_barrier_global();
 }
 
-INLINE void phases_run(const call_t *c, local tile_t *tile, local uint *shared)
+/* Runs `statement` for each `task` that the group draws. If tasks are brief, it draws the next one
+ * early, so that the work hides the wait. */
+#define PHASE_RUN(c, shared, phase, count, are_brief, statement)                                   \
+    {                                                                                              \
+        uint tasks = (uint)(count), mine = 0;                                                      \
+        for (uint task = task_share(shared, task_draw(c, phase, true)); task < tasks; mine++) {    \
+            uint next = task_draw(c, phase, are_brief);                                            \
+            statement;                                                                             \
+            task = task_share(shared, next + task_draw(c, phase, !(are_brief)));                   \
+        }                                                                                          \
+        phase_end(c, phase, mine, tasks);                                                          \
+    }
+
+INLINE void phases_run(const call_t *c, local tile_t *tile, local splits_t *splits,
+                       local uint *shared)
 {
-    for (uint phase = 0, phases = 2 * passes_for(c, LONGEST_ROW(c)); phase < phases; phase++)
-        phase_run(c, tile, shared, phase);
+    prelude_await(c);
+#pragma unroll 1
+    for (uint phase = 0; phase < 2 && (phase == 0 || chunk_count(c)); phase++)
+        PHASE_RUN(c, shared, phase, phase ? chunk_count(c) : share_count(c), false,
+                  share_sort(c, tile, task, phase))
+    for (uint pass = 0, passes = passes_for(c, LONGEST_ROW(c)); pass < passes; pass++) {
+        PHASE_RUN(c, shared, 2 * pass + 2, DIVIDE_UP(chunk_count(c), SPLITS), false,
+                  chunks_split(c, splits, (ulong)task * SPLITS, pass))
+        PHASE_RUN(c, shared, 2 * pass + 3, chunk_count(c), true, chunk_merge(c, tile, task, pass))
+    }
 }

@@ -3,15 +3,17 @@
 #define CLTICK_KERNELS_ALGORITHMS_MERGE_SORT_SIZES_H
 
 #define MERGE_SORT_TALLY_BYTES 640
-#define MERGE_SORT_STRETCH_BYTES 48
+#define MERGE_SORT_STRETCH_BYTES(ways) (32 + 8 * (ways))
 /* A tile's positions have 16 bits. */
 #define MERGE_SORT_MAX_TILE 0x8000
 #define MERGE_SORT_MAX_EACH 32
+/* The most work-items of a group that search for where chunks begin. */
+#define MERGE_SORT_SPLITTERS 32
 
 /* A tile, with a gap after every 32 keys and room for a merge to look past the end. */
 #define MERGE_SORT_SLOTS(group, each) ((group) * (each)*33 / 32 + (each) + 2)
 #define MERGE_SORT_LOCAL_BYTES(group, each, slot_bytes)                                            \
-    (MERGE_SORT_SLOTS(group, each) * (slot_bytes) + 16 * (group) + 64)
+    (MERGE_SORT_SLOTS(group, each) * (slot_bytes) + 16 * (group) + 64 + 16 * MERGE_SORT_SPLITTERS)
 
 /* A core has two copies of its keys and their origins, and 16 more bytes for each item. The gap
  * keeps them from lying whole pages apart, where a core would confuse their addresses. */

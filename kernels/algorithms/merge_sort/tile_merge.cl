@@ -1,10 +1,36 @@
 /* Sorting a work-item's items, and merging two runs in local memory. */
 
-INLINE void hand_put(local tile_t *tile, uint slot, const hand_t *hand, uint j)
+INLINE void hand_clear(hand_t *hand)
+{
+    HELD_CLEAR(hand->keys, held_zero());
+    HELD_CLEAR(hand->origins, 0);
+}
+
+/* Slots are signed, which lets compilers fold their constant parts into addresses. */
+INLINE void hand_put(local tile_t *tile, int slot, const hand_t *hand, uint j)
 {
     tile->keys[slot] = hand->keys[j];
     if (TRACKS_ORIGINS)
         tile->origins[slot] = (ushort)hand->origins[j];
+}
+
+/* The slot of item j of a hand that begins at `position`. A hand crosses at most one gap. */
+INLINE int hand_slot(uint position, uint j, bool is_spread)
+{
+    if (!is_spread || WHOLE_ARRAY)
+        return (int)position + (int)j;
+    int first = (int)SPREAD(position);
+    return (position % 32 < 32 - j ? first : first + 1) + (int)j;
+}
+
+/* For the whole group. Each hand that `is_wanted` goes to EACH times its work-item's number. */
+INLINE void hands_put(local tile_t *tile, const hand_t *hand, bool is_wanted)
+{
+    if (is_wanted) {
+        FOR_EACH (j)
+            hand_put(tile, LOCAL_ID * EACH + (int)j, hand, j);
+    }
+    group_barrier();
 }
 
 /* Sorts the `held` items of a hand that has at most `room`, a constant. */
@@ -49,54 +75,94 @@ INLINE void hand_sort(const call_t *c, hand_t *hand, uint held, uint room)
 #endif
 }
 
-/* Gives each work-item that `merges` its part of the merged runs from slot a to b and from b to
- * `end`. The whole group calls it, and may then write to the tile. */
-INLINE void hand_merge(const call_t *c, local tile_t *tile, hand_t *hand, bool merges, uint a,
-                       uint b, uint end)
-{
-    uint me = (uint)LOCAL_ID, a_end = b;
-    if (merges) {
-        split_t split = split_begin(me * EACH - a, b - a, end - b);
-        while (SPLIT_IS_OPEN(split))
-            split = split_narrow(c, split, tile->keys[a + SPLIT_A(split)],
-                                 tile->keys[b + SPLIT_B(split)]);
-        a += SPLIT_LOW(split);
-        b += me * EACH - a;
-#if HAS_LESS
-        tile->splits[me] = a;
+/* The slots of two sorted runs. */
+typedef struct {
+    uint a, a_end, b, b_end;
+} pair_t;
+
+#define NO_PART UINT_MAX
+
+/* A merge's cursors count bytes, which saves an instruction for each item, unless keys are structs:
+ * see held_read. */
+#if HAS_LESS && input_WIDTH > 1
+#define CURSOR_STEP 1u
+#define KEY_AFTER(tile, cursor) (tile)->keys[(cursor) + 1]
+#else
+#define CURSOR_STEP ((uint)sizeof(held_t))
+#define KEY_AFTER(tile, cursor)                                                                    \
+    (*(local const held_t *)((local const uchar *)((tile)->keys + 1) + (cursor)))
 #endif
-        held_t left = tile->keys[a], right = tile->keys[b];
-        FOR_EACH (j) {
-            /* A comparator must see only real items. Other keys need no branch. */
-            bool takes_b = HAS_LESS ? b < end && (a >= a_end || held_less(c, right, left))
-                                    : (b < end) & ((a >= a_end) | held_less(c, right, left));
-            uint slot = takes_b ? b : a;
-            hand->keys[j] = takes_b ? right : left;
-            if (TRACKS_ORIGINS)
-                hand->origins[j] = tile->origins[slot];
-            held_t next = tile->keys[slot + 1];
-            left = takes_b ? left : next;
-            right = takes_b ? next : right;
-            a += !takes_b;
-            b += takes_b;
-        }
+
+/* The slot in run a at which the merged runs' first `done` items end. A tie goes to a. Whatever the
+ * comparator says, this ends, within the runs. */
+INLINE uint pair_split(const call_t *c, local const tile_t *tile, pair_t pair, uint done)
+{
+    uint low = pair.a + sub_sat(done, pair.b_end - pair.b), high = min(pair.a + done, pair.a_end);
+    uint mirror = pair.a + pair.b + done - 1;
+    while (low < high) {
+        uint middle = (low + high) / 2;
+        bool b_first = held_less(c, tile->keys[mirror - middle], tile->keys[middle]);
+        low = b_first ? low : middle + 1;
+        high = b_first ? middle : high;
     }
+    return low;
+}
+
+/* Merges a hand from the runs' first slots on, and gives the slot that run a has reached. */
+INLINE uint pair_merge(const call_t *c, local const tile_t *tile, hand_t *hand, pair_t pair)
+{
+    held_t left = tile->keys[pair.a], right = tile->keys[pair.b];
+    uint a = pair.a * CURSOR_STEP, a_end = pair.a_end * CURSOR_STEP;
+    uint b = pair.b * CURSOR_STEP, b_end = pair.b_end * CURSOR_STEP;
+    FOR_EACH (j) {
+        /* A comparator must see only real items. Other keys need no branch. */
+        bool takes_b = HAS_LESS ? b < b_end && (a >= a_end || held_less(c, right, left))
+                                : (b < b_end) & ((a >= a_end) | held_less(c, right, left));
+        uint taken = takes_b ? b : a;
+        hand->keys[j] = takes_b ? right : left;
+        if (TRACKS_ORIGINS)
+            hand->origins[j] = tile->origins[taken / CURSOR_STEP];
+        held_t next = KEY_AFTER(tile, taken);
+        left = takes_b ? left : next;
+        right = takes_b ? next : right;
+        a = takes_b ? a : taken + CURSOR_STEP;
+        b = takes_b ? taken + CURSOR_STEP : b;
+    }
+    return a / CURSOR_STEP;
+}
+
+/* Gives a work-item the merged runs' items that follow the first `done`, if there are any. The
+ * whole group calls it, and may then write to the tile. */
+INLINE void hand_merge(const call_t *c, local tile_t *tile, hand_t *hand, pair_t pair, uint done)
+{
+    uint a_items = pair.a_end - pair.a, items = a_items + pair.b_end - pair.b, reached = 0;
+    if (done < items) {
+        uint a = pair_split(c, tile, pair, done);
+#if HAS_LESS
+        tile->splits[LOCAL_ID] = a;
+#endif
+        pair_t rest = {a, pair.a_end, pair.b + done - (a - pair.a), pair.b_end};
+        reached = pair_merge(c, tile, hand, rest);
+    }
+    group_barrier();
 #if HAS_LESS
     /* Under a comparator that contradicts itself, one part may not end where the next begins. The
-     * items then stay as they were, so that none is lost. */
-    if (me == 0)
-        tile->tangled = false;
-    group_barrier();
-    if (merges && (me + 1) * EACH < end && tile->splits[me + 1] != a)
+     * tile's items then stay as they were, so that none is lost. */
+    if (sub_sat(items, done) > EACH && tile->splits[LOCAL_ID + 1] != reached)
         atomic_or(&tile->tangled, true);
     group_barrier();
-    if (merges && tile->tangled) {
+    bool is_tangled = tile->tangled;
+    if (is_tangled && done < items) {
         FOR_EACH (j) {
-            hand->keys[j] = tile->keys[me * EACH + j];
+            uint slot = done + j + (done + j < a_items ? pair.a : pair.b - a_items);
+            hand->keys[j] = tile->keys[slot];
             if (TRACKS_ORIGINS)
-                hand->origins[j] = tile->origins[me * EACH + j];
+                hand->origins[j] = tile->origins[slot];
         }
     }
+    if (EMULATES_GROUPS || is_tangled)
+        group_barrier();
+#else
+    (void)reached;
 #endif
-    group_barrier();
 }

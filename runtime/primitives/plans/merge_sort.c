@@ -16,6 +16,8 @@ enum {
     /* Where rows differ in length, a core gets at least so many tiles. */
     UNEVEN_TASKS = 8,
     MAX_CORE_TILE = 1 << 24,
+    /* Tiles are a multiple of this, to keep their accesses aligned. */
+    LINE_ITEMS = 32,
 };
 
 struct merge_sort {
@@ -25,7 +27,8 @@ struct merge_sort {
     /* The rows; the most items that all of them have, and that one has. */
     size_t row_count, items, longest;
     struct shape shape;
-    size_t held_bytes, tile;
+    /* On groups a work-item holds `each` items. A pass merges 2^way_bits runs. */
+    size_t held_bytes, tile, each, way_bits, splits;
     /* The most items that are sorted without scratch. Only cores' tiles may be longer. */
     size_t short_tile;
 };
@@ -50,7 +53,12 @@ static void fit_tile(struct job *job, struct merge_sort *sort, bool tracks_origi
             return;
         }
     }
+    sort->each = each;
     sort->tile = shape->group * each;
+    if (sort->tile > (size_t)4 * LINE_ITEMS) {
+        sort->way_bits = 2;
+        sort->tile = (sort->tile - each) / LINE_ITEMS * LINE_ITEMS;
+    }
     job_define(job, "EACH", each);
     job_define(job, "CARRY_BYTES", sizeof(cl_ulong));
     job_registers(job, sort->held_bytes <= sizeof(cl_ulong) ? shape->registers : 0);
@@ -86,6 +94,7 @@ static void describe_tile(struct job *job, struct merge_sort *sort)
     sort->shape =
         job_shape(job, tracks_origins ? ALGORITHM_merge_sort_pairs : ALGORITHM_merge_sort);
     sort->held_bytes = size_max(arrays->input->item_bytes, sort->has_less ? 1 : sizeof(cl_uint));
+    sort->way_bits = 1;
     if (job->target.cpu_engine) {
         fit_core_tile(job, sort, sorts_bare_keys);
     } else {
@@ -94,6 +103,12 @@ static void describe_tile(struct job *job, struct merge_sort *sort)
         job_define(job, "TILE", sort->tile);
     }
     job_define(job, "GROUP", sort->shape.group);
+    job_define(job, "WAY_BITS", sort->way_bits);
+    sort->splits = size_max(size_min(sort->shape.group, MERGE_SORT_SPLITTERS) - 1, 1);
+    job_define(job, "SPLITS", sort->splits);
+    job_prefetch(job,
+                 sort->rows.by_offsets || sort->rows.consecutive ? sort->shape.prefetch_kib : 0,
+                 arrays->input->item_bytes, sort->tile);
     job_define(job, "HAS_LESS", sort->has_less);
     job_define(job, "WHOLE_ARRAY", sort->is_whole);
     job_define(job, "TRACKS_ORIGINS", tracks_origins);
@@ -102,8 +117,8 @@ static void describe_tile(struct job *job, struct merge_sort *sort)
 }
 
 /* A launch in which groups loop over so many tiles' worth of work. */
-static void launch(struct job *job, const struct merge_sort *sort, struct job_step step,
-                   size_t tiles)
+static struct job_step looping(const struct job *job, const struct merge_sort *sort,
+                               struct job_step step, size_t tiles)
 {
     size_t groups = job->device->units * sort->shape.per_unit;
     /* Where there is sure to be work, the device deals it out best. With offsets there may be none.
@@ -115,7 +130,13 @@ static void launch(struct job *job, const struct merge_sort *sort, struct job_st
         groups = job_has_long_loops(job) ? tiles : size_max(groups, tiles / MAX_GROUP_TILES);
     step.groups = size_max(size_min(groups, tiles), 1);
     step.group_size = sort->shape.group;
-    job_step(job, step);
+    return step;
+}
+
+static void launch(struct job *job, const struct merge_sort *sort, struct job_step step,
+                   size_t tiles)
+{
+    job_step(job, looping(job, sort, step, tiles));
 }
 
 /* Gives how many shares the short rows come in. */
@@ -124,7 +145,7 @@ static size_t share_rows(struct job *job, const struct merge_sort *sort)
     size_t group = sort->shape.group, length = size_max(sort->rows.length, 1);
     if (!sort->rows.by_offsets) {
         size_t rows = job->target.cpu_engine ? sort->short_tile / length
-                                             : group / divide_up(length, sort->tile / group);
+                                             : group / divide_up(length, sort->each);
         job_argument(job, "share_rows", size_max(rows, 1));
         return divide_up(sort->row_count, size_max(rows, 1));
     }
@@ -134,7 +155,6 @@ static size_t share_rows(struct job *job, const struct merge_sort *sort)
     job_argument(job, "window_weight", weight);
     job_argument(job, "windows", windows);
     job_region(job, "window_rows", (windows + 1) * sizeof(cl_uint));
-    launch(job, sort, (struct job_step){.label = "share", .kernel = "share"}, windows / group + 1);
     return windows;
 }
 
@@ -145,7 +165,8 @@ static void take_scratch(struct job *job, const struct merge_sort *sort, size_t 
     size_t key_bytes = size_product(places, arrays->input->item_bytes);
     job_argument(job, "most_chunks", chunks);
     job_region(job, "tally", MERGE_SORT_TALLY_BYTES);
-    job_region(job, "stretches", size_product(chunks, MERGE_SORT_STRETCH_BYTES));
+    job_region(job, "stretches",
+               size_product(chunks, MERGE_SORT_STRETCH_BYTES(1U << sort->way_bits)));
     job_region(job, "chunks", sort->rows.by_offsets ? size_product(chunks, sizeof(cl_uint2)) : 0);
     if (job->target.cpu_engine) {
         size_t items = size_min(sort->longest, sort->short_tile);
@@ -182,21 +203,27 @@ static void plan_merge_sort(struct job *job, struct merge_sort *sort)
     size_t chunks = row_chunks <= 1 ? 0
                     : by_offsets    ? sort->items / tile + size_min(sort->items / tile, job->count)
                                     : sort->row_count * row_chunks;
-    bool at_once = by_offsets && job->target.forward_progress && !job->target.cpu_engine;
-    job_define(job, "MERGES_AT_ONCE", at_once);
     job_source(job, "algorithms/merge_sort/merge_sort.cl");
     size_t shares = share_rows(job, sort);
     take_scratch(job, sort, chunks);
+    struct job_step share = {"share", "share", by_offsets ? shares / sort->shape.group + 1 : 0,
+                             sort->shape.group, 0};
+    if (job_prelude(job, share, by_offsets)) {
+        struct job_step all =
+            looping(job, sort, (struct job_step){.label = "sort rows", .kernel = "sort"},
+                    size_max(shares, chunks));
+        all.groups += share.groups;
+        job_step(job, all);
+        return;
+    }
     if (by_offsets || !chunks)
         launch(job, sort, (struct job_step){.label = "rows", .kernel = "sort"}, shares);
     if (chunks)
         launch(job, sort, (struct job_step){.label = "chunks", .kernel = "sort", .pass = 1},
                chunks);
-    if (chunks && at_once)
-        launch(job, sort, (struct job_step){.label = "merge", .kernel = "merge"}, chunks);
-    for (size_t pass = 0; !at_once && (size_t)1 << pass < row_chunks; pass++) {
+    for (size_t pass = 0; (cl_ulong)1 << sort->way_bits * pass < row_chunks; pass++) {
         launch(job, sort, (struct job_step){.label = "split", .kernel = "split", .pass = pass},
-               divide_up(chunks, sort->shape.group));
+               divide_up(chunks, sort->splits));
         launch(job, sort, (struct job_step){.label = "merge", .kernel = "merge", .pass = pass},
                chunks);
     }
