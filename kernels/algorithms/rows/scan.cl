@@ -2,8 +2,8 @@
  *
  *   Arrays      input (optional under a map), output
  *   Arguments   exclusive, rows, first_item; for a length, length_reciprocal and row_pattern; for
- *               offsets on groups, the region `heads`
- *   Build keys  those of core/rows.cl and algorithms/keyed/keyed.cl */
+ *               offsets on groups, the region `first_rows`
+ *   Build keys  those of core/rows.cl, collective/prelude.cl and algorithms/keyed/keyed.cl */
 #include "core/rows.cl"
 
 #define RUNS_ARE_ROWS

@@ -13,6 +13,9 @@ typedef struct {
 #if EMITS || !COMMUTES
     sum_t sums[ROWS * GROUP];
 #endif
+#ifdef ROWS_TAKE_NOTES
+    uint notes[DIVIDE_UP(TILE, 32)];
+#endif
     group_t group;
 } shared_t;
 
@@ -39,6 +42,12 @@ INLINE carry_t tile_fold(const call_t *c, local shared_t *shared, held_t *held, 
                          int rows, carry_t *total)
 {
     held_load(c, held, bounds, rows);
+#ifdef ROWS_TAKE_NOTES
+    /* While those loads are under way, the algorithm notes a bit for each item. */
+    notes_write(c, shared->notes, bounds);
+    FOR_ROWS (r)
+        row_take_notes(&held->row[r], shared->notes, pack_place(r));
+#endif
     if (bounds_are_whole(bounds, rows))
         tile_fold_rows(c, shared, held, bounds, rows, true);
     else

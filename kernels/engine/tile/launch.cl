@@ -1,5 +1,18 @@
 /* Where the tiles of a tile scan lie, and which group takes which. */
 
+/* The algorithm may name a function that is to be a prelude, and must then await it. */
+#ifdef SCAN_PRELUDE
+#if !JOINS_PRELUDE
+KERNEL(prelude)
+{
+    WITH_CALL(c, SCAN_PRELUDE(c));
+}
+#endif
+#else
+#define MAIN_GROUP_ID(c) GROUP_ID
+#define AFTER_PRELUDE(c, prelude, main) main
+#endif
+
 #if FORWARD_PROGRESS
 
 /* Long tiles are always whole, which halves their code: see core/sizes.h. */
@@ -29,13 +42,16 @@ INLINE void numbered_tile_scan(const call_t *c, local scan_shared_t *shared, uin
         tile_scan(c, shared, tile, (bounds_t){first, 0, TILE}, ROWS);
     } else {
         first = tile_first(c, tile, is_head ? 0 : long_tile_count(c));
-        tile_scan(c, shared, tile, bounds_of(first, SHORT_ROWS, 0, c->count), SHORT_ROWS);
+#ifdef COUNT_IS_READ
+        if (tile == 0 || first < (long)c->count)
+#endif
+            tile_scan(c, shared, tile, bounds_of(first, SHORT_ROWS, 0, c->count), SHORT_ROWS);
     }
 }
 
 INLINE void tiles_scan(const call_t *c, local scan_shared_t *shared)
 {
-#if defined(device_count_TYPE) || defined(COUNT_IS_READ)
+#ifdef device_count_TYPE
     /* A group for each tile that there might be could leave most idle, so fewer draw tickets. */
     uint long_tiles = long_tile_count(c);
     uint tiles = max(
@@ -53,7 +69,7 @@ INLINE void tiles_scan(const call_t *c, local scan_shared_t *shared)
         branches_rejoin();
     }
 #else
-    numbered_tile_scan(c, shared, GROUP_ID);
+    numbered_tile_scan(c, shared, MAIN_GROUP_ID(c));
 #endif
 }
 
@@ -99,5 +115,5 @@ KERNEL(tile_totals)
 KERNEL(scan_tiles)
 {
     local scan_shared_t shared;
-    WITH_CALL(c, tiles_scan(c, &shared))
+    WITH_CALL(c, AFTER_PRELUDE(c, SCAN_PRELUDE(c), tiles_scan(c, &shared)))
 }

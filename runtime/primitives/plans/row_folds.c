@@ -1,6 +1,7 @@
 /* Reductions and scans over rows. */
 #include "runtime/primitives/plans/row_folds.h"
 
+#include "kernels/algorithms/rows/sizes.h"
 #include "runtime/primitives/plans/keyed.h"
 #include "runtime/primitives/plans/plans.h"
 
@@ -65,19 +66,6 @@ void plan_SegmentedReduce(struct job *job, const cltick_segmented_reduce_desc *d
                                            .build = desc->build});
 }
 
-/* The launches that leave a bit for each item that begins a row. */
-static void mark_heads(struct job *job, size_t items)
-{
-    enum { QUAD_BITS = 128, MOST_EACH = 4 };
-    size_t quads = items / QUAD_BITS + 2;
-    job_region(job, "heads", quads * sizeof(cl_uint4));
-    size_t group = job_shape(job, ALGORITHM_scan_rows).group;
-    job_step(job,
-             (struct job_step){"clear", "clear", divide_up(quads, MOST_EACH * group), group, 0});
-    job_step(job,
-             (struct job_step){"mark", "mark", job->count / (MOST_EACH * group) + 1, group, 0});
-}
-
 static void describe_length(struct job *job, size_t length)
 {
     cl_ulong pattern = 0;
@@ -92,16 +80,15 @@ static void scan_consecutive(struct job *job, const struct rows *rows, size_t it
 {
     if (!rows->by_offsets)
         describe_length(job, size_max(rows->length, 1));
-    else if (!job->target.cpu_engine)
-        mark_heads(job, items);
-    size_t marking = job->launch_count;
+    if (rows->by_offsets && !job->target.cpu_engine) {
+        fold.takes_notes = true;
+        fold.prelude_items = ROWS_TABLE_ENTRIES(items);
+        job_region(job, "first_rows", fold.prelude_items * sizeof(cl_ulong));
+    }
     job_argument(job, "rows", job->count);
     job_argument(job, "first_item", 0);
     job->count = job->arguments[ARGUMENT_COUNT] = items;
     keyed_scan_plan(job, "algorithms/rows/scan.cl", fold, sizes);
-    /* The engine may have taken a smaller group, to fit wide items. */
-    for (size_t s = 0; s < marking && !job->status; s++)
-        job->launches[s].step.group_size = job->launches[marking].step.group_size;
 }
 
 void plan_ScanRows(struct job *job, const cltick_scan_rows_desc *desc)
@@ -123,7 +110,8 @@ void plan_ScanRows(struct job *job, const cltick_scan_rows_desc *desc)
                          (struct fold){.algorithm = ALGORITHM_scan_rows,
                                        .label = "scan rows",
                                        .read = {input},
-                                       .written = output},
+                                       .written = output,
+                                       .count_is_read = rows.by_offsets},
                          sizes);
     else
         axis_plan(job, &rows, input, sizes, true);

@@ -44,7 +44,8 @@ static size_t widest_item(const struct fold *fold)
 
 static size_t pack_local_bytes(const struct fold *fold, const struct tiling *tiling)
 {
-    return fold->sum_bytes + tiling->pack * fold->stage_bytes;
+    return fold->sum_bytes + tiling->pack * fold->stage_bytes +
+           (fold->takes_notes ? divide_up(tiling->pack, 8) : 0);
 }
 
 static size_t local_bytes_needed(const struct job *job, const struct fold *fold,
@@ -234,7 +235,8 @@ static void plan_scan(struct job *job, const struct fold *fold, const struct til
         status_require(job, LOOKBACK_SLOTS(counts.most, window),
                        LOOKBACK_SLOT_BYTES(fold->carry_bytes));
 
-    struct job_step step = {fold->label, "scan_tiles", counts.tiles, group, 0};
+    struct job_step step = {fold->label, "scan_tiles",
+                            fold->count_is_read ? counts.most : counts.tiles, group, 0};
     if (target->cpu_engine || (target->forward_progress && job->has_device_count))
         step.groups = size_min(counts.most, job->device->units * tiling->shape.per_unit);
     if (target->cpu_engine) {
@@ -244,6 +246,12 @@ static void plan_scan(struct job *job, const struct fold *fold, const struct til
         job_define(job, "PACK_LOCAL_BYTES", pack_local_bytes(fold, tiling));
         job_prefetch(job, tiling->shape.prefetch_kib, bytes_read(fold), tiling->items);
     }
+    if (!target->cpu_engine && fold->prelude_items)
+        step.groups +=
+            job_prelude(job,
+                        (struct job_step){"prelude", "prelude",
+                                          divide_up(fold->prelude_items, group), group, 0},
+                        !job->has_device_count);
     if (!target->cpu_engine && !target->forward_progress) {
         /* On llvmpipe, folding other groups' tiles could use up a work-item's loops. */
         bool limits_loops = job->device->traits & DRIVER_LIMITS_LOOPS;

@@ -29,6 +29,12 @@ struct fold {
     size_t write_buffers, buffered_bytes;
     /* Items in a pack must be a multiple of this. */
     size_t least_pack;
+    /* The kernels may lower the count, though the job has no device count: COUNT_IS_READ. */
+    bool count_is_read;
+    /* On groups: a tile keeps a bit for each item in local memory: ROWS_TAKE_NOTES. */
+    bool takes_notes;
+    /* On groups: the work-items for the kernels' SCAN_PRELUDE, if they have one. */
+    size_t prelude_items;
 };
 
 struct tiling {
