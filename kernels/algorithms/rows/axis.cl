@@ -9,12 +9,14 @@
  *               exclusive; on cores, streaming; the region `partials`
  *   Build keys  those of core/rows.cl and core/value.cl, GROUP, CARRY_BYTES, and:
  *     SCANS    There is a result for each item, not for each row.
+ *     CHAINS   A scan's chunks need no other launch: see axis_chain.cl. With PREFETCHES, a group
+ *              asks the cache for arg.piece items, arg.ahead further on.
  *     AT_ONCE  On groups: the items that a work-item loads together. On cores: the most rows in a
  *              block.
  *     FEW_ABREAST  On cores: arg.row_inner if that is small, or else 0. */
 #include "algorithms/rows/result.cl"
 
-STATIC_ASSERT(the_host_knows_the_carry, sizeof(carry_t) <= CARRY_BYTES);
+STATIC_ASSERT(the_host_knows_a_partial, sizeof(carry_t) <= CARRY_BYTES);
 
 /* A group has the items from `begin` up to `end` of each row of a block. */
 typedef struct {
@@ -121,6 +123,7 @@ INLINE carry_t chunk_prefix(const call_t *c, ulong row, ulong chunk)
 #include "algorithms/rows/axis_tile.cl"
 #endif
 
+#if !CHAINS
 KERNEL(fold)
 {
     local carry_t slots[GROUP];
@@ -132,6 +135,7 @@ KERNEL(join)
     local carry_t slots[GROUP];
     WITH_CALL(c, chunks_join(c, slots))
 }
+#endif
 
 #if SCANS
 KERNEL(scan)

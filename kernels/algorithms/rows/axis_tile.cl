@@ -69,6 +69,23 @@ INLINE uint batch_count(ulong k, ulong end)
     return (uint)min(end - min(k, end), (ulong)AT_ONCE);
 }
 
+INLINE void batch_emit(const call_t *c, const batch_t *batch, ulong place, ulong step, uint count,
+                       carry_t prefix)
+{
+    value_t running = carry_to_sum(prefix);
+    FOR_AT_ONCE (n) {
+        if (n < count) {
+            value_t before = running;
+            running = value_combine(c, running, value_of(c, batch->items[n], place + n * step));
+            output_store(c, place + n * step,
+                         value_to_output(value_choose(c->arg.exclusive, before, running)));
+        }
+    }
+}
+
+#if CHAINS
+#include "algorithms/rows/axis_chain.cl"
+#else
 /* In each round, a row's lanes take neighbouring batches. The next round's loads are under way
  * while they wait for each other. */
 INLINE void share_scan(const call_t *c, local carry_t *slots, share_t share)
@@ -86,18 +103,11 @@ INLINE void share_scan(const call_t *c, local carry_t *slots, share_t share)
         if (k + round < share.end)
             batch_load(c, &next, place + round * step, step, batch_count(k + round + mine, end));
         carry_t total, sum = carry_from(batch_fold(c, &batch, place, step, count, 0, 0));
-        value_t running =
-            carry_to_sum(carry_combine(c, earlier, team_scan(c, slots, team, sum, &total)));
+        carry_t before = team_scan(c, slots, team, sum, &total);
+        batch_emit(c, &batch, place, step, count, carry_combine(c, earlier, before));
         earlier = carry_combine(c, earlier, total);
-        FOR_AT_ONCE (n) {
-            if (n < count) {
-                value_t before = running;
-                running = value_combine(c, running, value_of(c, batch.items[n], place + n * step));
-                output_store(c, place + n * step,
-                             value_to_output(value_choose(c->arg.exclusive, before, running)));
-            }
-        }
     }
 }
+#endif
 
 #endif

@@ -132,7 +132,8 @@ struct trial_rows {
 /* Rows that take the job's kernels. */
 static struct trial_rows rows_for(struct trial *trial, cltick_rows *slot)
 {
-    enum { SHORT_ROW = 3 };
+    /* Fewer columns might be scanned as vectors, by another program. */
+    enum { SHORT_ROW = 3, COLUMNS = 5 };
     struct trial_rows rows = {trial->count / 50 + 1, slot, NULL};
     if (job_find_view(trial->job, "rows.offsets")) {
         cl_long *offsets =
@@ -144,8 +145,8 @@ static struct trial_rows rows_for(struct trial *trial, cltick_rows *slot)
     }
     bool is_consecutive = job_find_define(trial->job, "ROWS_CONSECUTIVE") == 1;
     bool is_short = is_consecutive ? job_find_define(trial->job, "AT_ONCE") != 0 : !trial->is_long;
-    slot->length = is_short ? SHORT_ROW : trial->count / 3;
-    slot->inner = is_consecutive ? 1 : 3;
+    slot->length = is_short ? SHORT_ROW : size_max(trial->count / COLUMNS, 1);
+    slot->inner = is_consecutive ? 1 : COLUMNS;
     rows.count = trial->count / slot->length / slot->inner * slot->inner;
     return rows;
 }

@@ -1,6 +1,8 @@
 /* Rows of one length: kernels/algorithms/rows/axis.cl says how groups share them. */
 #include "runtime/primitives/plans/row_folds.h"
 
+#include "kernels/core/sizes.h"
+
 enum {
     /* With fewer items in a chunk, the totals would take over 1% of the input. */
     LEAST_CHUNK_BYTES_PER_CARRY_BYTE = 128,
@@ -17,6 +19,8 @@ enum {
     SHORT_BATCH = 4,
     /* The table's batches are for items up to this size. */
     BATCH_ITEM_BYTES = 4,
+    /* With fewer chunks in a row, too much of the last one might be empty. */
+    LEAST_CHAINED_CHUNKS = 4,
 };
 
 /* A group's block of rows. `round` is what it takes of each at a time. */
@@ -68,13 +72,77 @@ static struct block block_on_group(const struct job *job, const struct rows *row
                           lanes * at_once};
 }
 
-void axis_plan(struct job *job, const struct rows *rows, const struct view *input,
-               struct value_sizes sizes, bool scans)
+static struct shape fitted_shape(struct job *job, enum algorithm algorithm,
+                                 struct value_sizes sizes)
 {
-    struct shape shape = job_shape(job, scans ? ALGORITHM_axis_scan : ALGORITHM_axis);
+    struct shape shape = job_shape(job, algorithm);
     while (shape.group > job->target.subgroup_size &&
            shape.group * sizes.wide > job->local_bytes / 2)
         shape.group /= 2;
+    return shape;
+}
+
+/* How the groups share the rows. */
+struct axis {
+    struct shape shape;
+    struct block block;
+    size_t blocks, chunks, chunk_length, partials, join_lanes;
+    bool scans, chains;
+};
+
+static void describe(struct job *job, const struct axis *axis, struct value_sizes sizes)
+{
+    if (size_product(axis->blocks, axis->chunks) >
+        size_min(CL_INT_MAX, SIZE_MAX / size_max(axis->shape.group, 1)))
+        job_fail(job, CL_INVALID_VALUE, "count: %zu is too large for this device", job->count);
+    job_region(job, "partials", size_product(axis->partials, sizes.wide));
+    job_define(job, "GROUP", axis->shape.group);
+    job_define(job, "CARRY_BYTES", sizes.wide);
+    job_define(job, "SCANS", axis->scans);
+    job_define(job, "CHAINS", axis->chains);
+    job_define(job, "AT_ONCE", axis->block.at_once);
+    job_argument(job, "blocks", axis->blocks);
+    job_argument(job, "block_rows", axis->block.rows);
+    job_argument(job, "chunks", axis->chunks);
+    job_argument(job, "chunk_length", axis->chunk_length);
+    job_argument(job, "lane_bits", log2_of(axis->block.lanes));
+    job_argument(job, "near_bits", log2_of(axis->block.near));
+    job_argument(job, "join_lane_bits", log2_of(axis->join_lanes));
+    job_source(job, "algorithms/rows/axis.cl");
+    job_registers(job, sizes.value <= sizeof(cl_ulong) ? axis->shape.registers : 0);
+}
+
+/* Plans a scan in one pass, unless the rows are short or its status words would be too many. */
+static bool plan_chain(struct job *job, const struct rows *rows, const struct view *input,
+                       struct value_sizes sizes)
+{
+    struct shape shape = fitted_shape(job, ALGORITHM_axis_chain, sizes);
+    size_t item_bytes = size_max(input->item_bytes, 1), slot_bytes = CARRY_STATUS_BYTES(sizes.wide);
+    struct block block = block_on_group(job, rows, shape, size_max(item_bytes, sizes.value), true);
+    if (block.lanes < 2 || rows->length < LEAST_CHAINED_CHUNKS * block.round ||
+        block.round * item_bytes < LEAST_CHUNK_BYTES_PER_CARRY_BYTE * slot_bytes)
+        return false;
+    size_t blocks = size_max(divide_up(job->count, block.rows), 1);
+    size_t chunks = divide_up(rows->length, block.round), slab = block.round * rows->inner;
+    describe(job, &(struct axis){shape, block, blocks, chunks, block.round, 0, 1, true, true},
+             sizes);
+    job->status_bytes = STATUS_HEADER_BYTES + job->count * chunks * slot_bytes;
+    bool is_matrix = job->count == rows->inner && rows->item_step == rows->inner;
+    job_prefetch(job, input->item_bytes && input->packed ? shape.prefetch_kib : 0, item_bytes,
+                 slab / blocks);
+    job_argument(job, "piece", is_matrix ? slab / blocks : 0);
+    job_step(job, (struct job_step){"scan rows", "scan", blocks * chunks, shape.group, 0});
+    return true;
+}
+
+void axis_plan(struct job *job, const struct rows *rows, const struct view *input,
+               struct value_sizes sizes, bool scans)
+{
+    struct shape shape = fitted_shape(job, scans ? ALGORITHM_axis_scan : ALGORITHM_axis, sizes);
+    /* More rows side by side fill the device without being cut into chunks. */
+    if (scans && job->target.forward_progress && !job->target.cpu_engine &&
+        rows->inner < job->device->units * shape.abreast && plan_chain(job, rows, input, sizes))
+        return;
     size_t item_bytes = size_max(input->item_bytes, 1);
     struct block block =
         job->target.cpu_engine
@@ -95,30 +163,18 @@ void axis_plan(struct job *job, const struct rows *rows, const struct view *inpu
         size_max(fills_device ? 1 : size_min(wanted_groups / blocks, most_chunks), least_chunks);
     size_t chunk_rounds = divide_up(rounds, chunks);
     chunks = divide_up(rounds, chunk_rounds);
-    if (size_product(blocks, chunks) > size_min(CL_INT_MAX, SIZE_MAX / shape.group))
-        job_fail(job, CL_INVALID_VALUE, "count: %zu is too large for this device", job->count);
 
     /* Fewer rows may be cut into more chunks, and must fit the same scratch. */
     size_t partials = size_max(
         most_chunks > 1 ? size_min(job->count * most_chunks, wanted_groups * block.rows) : 0,
         least_chunks > 1 ? job->count * least_chunks : 0);
     size_t join_lanes = size_min(power_of_two_at_most(chunks), shape.group);
-    job_region(job, "partials", size_product(partials, sizes.wide));
-    job_define(job, "GROUP", shape.group);
-    job_define(job, "CARRY_BYTES", sizes.wide);
-    job_define(job, "SCANS", scans);
-    job_define(job, "AT_ONCE", block.at_once);
     if (job->target.cpu_engine)
         describe_cores(job, rows, sizes, scans);
-    job_argument(job, "blocks", blocks);
-    job_argument(job, "block_rows", block.rows);
-    job_argument(job, "chunks", chunks);
-    job_argument(job, "chunk_length", chunk_rounds * block.round);
-    job_argument(job, "lane_bits", log2_of(block.lanes));
-    job_argument(job, "near_bits", log2_of(block.near));
-    job_argument(job, "join_lane_bits", log2_of(join_lanes));
-    job_source(job, "algorithms/rows/axis.cl");
-    job_registers(job, sizes.value <= sizeof(cl_ulong) ? shape.registers : 0);
+    describe(job,
+             &(struct axis){shape, block, blocks, chunks, chunk_rounds * block.round, partials,
+                            join_lanes, scans, false},
+             sizes);
 
     if (!scans || chunks > 1)
         job_step(job, (struct job_step){scans ? "totals" : "reduce rows", "fold", blocks * chunks,

@@ -91,6 +91,28 @@ static void scan_consecutive(struct job *job, const struct rows *rows, size_t it
     keyed_scan_plan(job, "algorithms/rows/scan.cl", fold, sizes);
 }
 
+/* The columns of a narrow matrix are the components of one scan of wider items. That makes one pass
+ * with whole accesses, where a scan along an axis would make two with partial ones. */
+static bool is_scan_of_vectors(const struct job *job, const struct rows *rows,
+                               const struct view *input, const struct view *output,
+                               struct value_sizes sizes)
+{
+    enum { MOST_VECTOR_BYTES = 16 };
+    return !job->target.cpu_engine && !job->has_device_count && !job->snippets.text[SNIPPET_MAP] &&
+           !job->snippets.text[SNIPPET_COMBINE] && job->count == rows->inner &&
+           rows->item_step == rows->inner && rows->inner * sizes.value <= MOST_VECTOR_BYTES &&
+           input->item_bytes && input->packed && output->packed;
+}
+
+static cltick_array as_vectors(cltick_array array, const struct view *view, size_t items)
+{
+    array.type = view->type;
+    array.width = (cl_uint)(view->width * items);
+    array.field_offset += array.offset * view->stride;
+    array.offset = array.stride = 0;
+    return array;
+}
+
 void plan_ScanRows(struct job *job, const cltick_scan_rows_desc *desc)
 {
     job_begin(job, desc, "scan rows");
@@ -113,6 +135,12 @@ void plan_ScanRows(struct job *job, const cltick_scan_rows_desc *desc)
                                        .written = output,
                                        .count_is_read = rows.by_offsets},
                          sizes);
+    else if (is_scan_of_vectors(job, &rows, input, output, sizes))
+        call_Scan(job, &(cltick_scan_desc){.count = rows.length,
+                                           .input = as_vectors(desc->input, input, rows.inner),
+                                           .output = as_vectors(desc->output, output, rows.inner),
+                                           .op = desc->op,
+                                           .exclusive = desc->exclusive});
     else
         axis_plan(job, &rows, input, sizes, true);
 }

@@ -297,6 +297,50 @@ START_TEST(a_map_in_place_sees_no_results)
 }
 END_TEST
 
+/* The halves of an item are the factor and the term of an affine map. */
+static cl_uint compose(cl_uint a, cl_uint b)
+{
+    return (a >> 16) * (b >> 16) << 16 | ((a * (b >> 16) + b) & 0xffff);
+}
+
+/* In the `gpu` class, each chunk of a column gets its prefix from the chunks before it. */
+START_TEST(the_columns_of_a_tall_matrix_are_scanned_in_order)
+{
+    enum { LENGTH = 140001, COLUMNS = 3, COUNT = LENGTH * COLUMNS };
+    struct random random = {harness_setting("TEST_SEED", 1)};
+    cl_uint *items = scratch_memory(COUNT * sizeof *items);
+    for (size_t i = 0; i < COUNT; i++)
+        items[i] = (cl_uint)random_bits(&random) | 1 << 16;
+    cltick_array matrix = {buffer_copy_of(items, COUNT * sizeof *items), CLTICK_U32};
+    ENQUEUE(ScanRows, cltick_scan_rows_desc, COLUMNS, .rows = {.length = LENGTH, .inner = COLUMNS},
+            .input = matrix, .output = matrix,
+            .custom_op = {"(a >> 16) * (b >> 16) << 16 | (a * (b >> 16) + b) & 0xffff", "1 << 16"});
+    for (size_t i = COLUMNS; i < COUNT; i++)
+        items[i] = compose(items[i - COLUMNS], items[i]);
+    cl_uint *found = BUFFER_ITEMS(cl_uint, matrix.buffer, COUNT);
+    ck_assert_all(i, COUNT, found[i] == items[i]);
+}
+END_TEST
+
+/* On groups they are scanned as vectors, whose offsets would count whole rows. */
+START_TEST(a_few_columns_are_summed_from_any_offset)
+{
+    enum { LENGTH = 5001, COLUMNS = 3, COUNT = LENGTH * COLUMNS, FROM = 1, TO = 2 };
+    struct random random = {harness_setting("TEST_SEED", 1)};
+    cl_ushort *items = scratch_memory((FROM + COUNT) * sizeof *items);
+    cl_uint *sums = scratch_memory((TO + COUNT) * sizeof *sums);
+    for (size_t i = 0; i < FROM + COUNT; i++)
+        items[i] = (cl_ushort)random_bits(&random);
+    cltick_scan_rows_desc desc = {COLUMNS, .rows = {.length = LENGTH, .inner = COLUMNS},
+                                  .input = {.host = items, .type = CLTICK_U16, .offset = FROM},
+                                  .output = {.host = sums, .type = CLTICK_U32, .offset = TO}};
+    ck_assert_cltick(cltickScanRows(shared.queue, &desc));
+    ck_assert_all(i, TO, sums[i] == 0);
+    ck_assert_all(i, COUNT,
+                  sums[TO + i] == items[FROM + i] + (i < COLUMNS ? 0 : sums[TO + i - COLUMNS]));
+}
+END_TEST
+
 Suite *fold_hazards_suite(void)
 {
     Suite *suite = suite_create("FoldHazards");
@@ -318,6 +362,8 @@ Suite *fold_hazards_suite(void)
     suite_add(suite, "contract", disordered_rows_and_keys_touch_nothing_outside);
     suite_add(suite, "contract", rows_that_are_only_read_may_share_items);
     suite_add(suite, "contract", a_map_sees_nothing_outside_the_segments);
+    suite_add(suite, "columns", the_columns_of_a_tall_matrix_are_scanned_in_order);
+    suite_add(suite, "contract", a_few_columns_are_summed_from_any_offset);
     suite_add_loop(suite, "crowded", a_map_in_place_sees_no_results, 2);
     return suite;
 }
