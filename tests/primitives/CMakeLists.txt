@@ -39,6 +39,11 @@ set(longest TEST_TRIAL=47)
 add_primitives_test(gpu pocl plain ENVIRONMENT CLTICK_KERNELS=gpu ${brief} LABELS nosan)
 add_primitives_test(gpu.long pocl basic ENVIRONMENT CLTICK_KERNELS=gpu ${longest} LABELS nosan)
 add_primitives_test(gpu.columns pocl columns ENVIRONMENT CLTICK_KERNELS=gpu LABELS nosan)
+# Too few items reach top-k's threshold, and then too many.
+foreach(rank 1 2047)
+  add_primitives_test(missed_threshold.${rank} pocl plain LABELS nosan
+                      ENVIRONMENT CLTICK_KERNELS=gpu CK_RUN_SUITE=TopK CLTICK_TUNING=top_k.withheld=${rank} ${longest})
+endforeach()
 # With its row for cores emptied, an algorithm falls back on tile code.
 add_primitives_test(no_core_shape pocl plain LABELS nosan
                     ENVIRONMENT CK_RUN_SUITE=Merge CLTICK_TUNING=merge.tile_kib=0 ${brief})

@@ -5,4 +5,11 @@
 /* The greatest k of cpu_rows.cl. */
 #define TOP_K_MOST_KEPT 32
 
+/* The sample of threshold.cl has so many bins, for each of which up to so many items are drawn. */
+#define TOP_K_BINS 2048
+#define TOP_K_MOST_DRAWS 128
+
+/* The bins that one group ranks. */
+#define TOP_K_RANKED_EACH 4
+
 #endif

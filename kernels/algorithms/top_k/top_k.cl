@@ -10,7 +10,8 @@
  *   Arguments   those of core/rows.cl; flip, k, output_inner, output_items; without offsets:
  *               blocks (in a row; 0 if every item is a candidate), block_bits, lane_bits,
  *               row_candidates
- *   Build keys  those of sort/rows.cl; KEY_IS_FLOAT, MOVES_VALUES */
+ *   Build keys  those of sort/rows.cl; KEY_IS_FLOAT, MOVES_VALUES; BY_THRESHOLD, if threshold.cl
+ *               finds the candidates instead */
 #include "algorithms/sort/order.cl"
 #include "algorithms/sort/rows.cl"
 #include "algorithms/top_k/sizes.h"
@@ -20,7 +21,9 @@
 
 #define order_at(c, row, k) key_order(c, *(global bits_t *)input_address(c, row_place(c, row, k)))
 
-#if !ROWS_BY_OFFSETS
+#if BY_THRESHOLD
+#include "algorithms/top_k/threshold.cl"
+#elif !ROWS_BY_OFFSETS
 
 /* Dividing in 32 bits is quicker, and every count here fits. */
 #define ROW_OF(n, each) (WHOLE_ARRAY ? 0 : (uint)(n) / (uint)(each))
@@ -134,7 +137,9 @@ INLINE void take_firsts(const call_t *c)
         extent_t row = sorted_extent(c, number);
         if (rank >= row.length)
             continue;
-#if !ROWS_BY_OFFSETS
+#if BY_THRESHOLD
+        ulong index = ranking_get(c, rank);
+#elif !ROWS_BY_OFFSETS
         ulong candidate = ranking_get(c, number * c->arg.row_candidates + rank);
         ulong index = candidate_index(c, number, candidate);
 #else

@@ -55,7 +55,8 @@
     /* Look-backs: the subgroup size to ask for, where there is a choice. It holds for every       \
      * algorithm. */                                                                               \
     X(subgroup, 0)                                                                                 \
-    /* Look-backs, for testing: one in so many tiles posts nothing. */                             \
+    /* Look-backs, for testing: one in so many tiles posts nothing. Top-k, for testing: the rank   \
+     * of the threshold in its sample. */                                                          \
     X(withheld, 0)
 
 struct shape {

@@ -14,12 +14,16 @@ enum {
     MAX_SMALL_VALUE_BYTES = 1 << 18,
 };
 
-void sort_describe_order(struct job *job, const struct view *keys, bool descending)
+cl_ulong sort_order_flip(const struct view *keys, bool descending)
 {
     cl_ulong sign = (cl_ulong)1 << (8 * keys->item_bytes - 1);
-    bool is_signed = type_is_signed_integer(keys->type);
+    return (type_is_signed_integer(keys->type) ? sign : 0) ^ (descending ? sign - 1 + sign : 0);
+}
+
+void sort_describe_order(struct job *job, const struct view *keys, bool descending)
+{
     job_define(job, "KEY_IS_FLOAT", type_in(keys->type, TYPES_FLOAT));
-    job_argument(job, "flip", (is_signed ? sign : 0) ^ (descending ? sign - 1 + sign : 0));
+    job_argument(job, "flip", sort_order_flip(keys, descending));
 }
 
 /* In place, wide values pass through the memory that the passes no longer need. */

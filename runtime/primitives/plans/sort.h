@@ -23,6 +23,8 @@ struct sort {
 
 /* For kernels/algorithms/sort/order.cl. */
 void sort_describe_order(struct job *job, const struct view *keys, bool descending);
+/* Its arg.flip. */
+cl_ulong sort_order_flip(const struct view *keys, bool descending);
 
 void sort_plan_tiles(struct job *job, struct sort *sort);
 void sort_plan_cpu(struct job *job, struct sort *sort);

@@ -1,5 +1,6 @@
 /* Top-k, of a whole array and of rows: kernels/algorithms/top_k/top_k.cl. */
 #include "kernels/algorithms/top_k/sizes.h"
+#include "kernels/core/sizes.h"
 #include "runtime/primitives/plans/plans.h"
 #include "runtime/primitives/plans/sort.h"
 #include "runtime/primitives/plans/sort_arrays.h"
@@ -16,6 +17,11 @@ enum {
     LONGEST_CORE_ROW = 1 << 16,
     /* llvmpipe ends a kernel's loops after 65,535 iterations in all. */
     MAX_TURNS = 16,
+    /* A threshold is worth its launches for more items than this. */
+    LEAST_CAPACITY = 4096,
+    /* A sample has one in at least so many items, and about so many of the first k at most. */
+    LEAST_SPACING = 64,
+    MOST_DRAWN_FIRSTS = 192,
 };
 
 struct top_k {
@@ -103,6 +109,90 @@ static void rank_blocks(struct job *job, const struct top_k *top, const struct v
                    each, each);
 }
 
+static size_t square_root(cl_ulong number)
+{
+    cl_ulong root = 0;
+    for (cl_ulong bit = (cl_ulong)1 << 31; bit; bit /= 2)
+        root += (root + bit) * (root + bit) <= number ? bit : 0;
+    return (size_t)root;
+}
+
+/* Keeps the items that reach the threshold. The macros are key_order of sort/order.cl. */
+static void compact_candidates(struct job *job, const struct top_k *top, const struct view *keys,
+                               cltick_compact_desc compact)
+{
+    static const char integer_order[] = "#define ORDER (x ^ flip)";
+    static const char float_order[] = "#define SIZE (x & (sign - 1))\n"
+                                      "#define ORDER ((SIZE > infinity ? sign - 1 + sign : x & "
+                                      "sign ? sign - SIZE : sign + SIZE) ^ flip)";
+    size_t bits = 8 * keys->item_bytes;
+    cltick_type type = bits == 64 ? CLTICK_U64 : CLTICK_U32;
+    /* Kernels are little-endian, so a narrower operand is the start of these. */
+    cl_ulong flip = sort_order_flip(keys, !top->desc->smallest), sign = (cl_ulong)1 << (bits - 1);
+    cl_ulong infinity = bits == 16 ? 0x7c00 : bits == 32 ? 0x7f800000 : 0x7ff0000000000000;
+    const cltick_operand operands[] = {
+        {"limit", .array = take_temporary(job, "limit", type, 1), .array_limit = CLTICK_LIMIT(1)},
+        {"last", .array = take_temporary(job, "last", CLTICK_U64, 1),
+         .array_limit = CLTICK_LIMIT(1)},
+        {"flip", &flip, .type = type},
+        {"sign", &sign, .type = type},
+        {"infinity", &infinity, .type = type}};
+    compact.input = top->desc->input;
+    compact.input.type = compact.output.type;
+    compact.preamble = type_in(keys->type, TYPES_FLOAT) ? float_order : integer_order;
+    compact.predicate = "ORDER <= *limit && (ORDER < *limit || i <= *last)";
+    compact.operands = operands;
+    compact.operand_count = sizeof operands / sizeof *operands;
+    size_t group = top->shape.group;
+    size_t samplers = compact.count ? TOP_K_BINS / divide_up(group, TOP_K_MOST_DRAWS) : 0;
+    size_t joined =
+        job_prelude(job, (struct job_step){"sample", "sample", samplers, group, 0}, true);
+    if (!compact.count) {
+        launch(job, top, (struct job_step){.label = "gather", .kernel = "gather"}, job->count,
+               job->count);
+        return;
+    }
+    job_step(job, (struct job_step){"threshold", "threshold",
+                                    joined + TOP_K_BINS / TOP_K_RANKED_EACH, group, 0});
+    call_Compact(job, &compact);
+    job_step(job, (struct job_step){"mend", "mend", 1, group, 0});
+}
+
+static void rank_by_threshold(struct job *job, const struct top_k *top, const struct view *keys)
+{
+    static const cltick_type bit_types[] = {
+        [1] = CLTICK_U8, [2] = CLTICK_U16, [4] = CLTICK_U32, [8] = CLTICK_U64};
+    size_t count = job->count, k = size_min(top->desc->k, count);
+    size_t spacing = size_max(size_max(divide_up(k, MOST_DRAWN_FIRSTS), LEAST_SPACING),
+                              divide_up(count, (size_t)TOP_K_BINS * TOP_K_MOST_DRAWS));
+    /* The threshold lies five deviations beyond k items, and this five beyond that. The fifth of k
+     * is for bins that have drawn several of the first items. */
+    size_t capacity =
+        size_sum(size_sum(k, k / 5), 11 * square_root((cl_ulong)k * spacing) + 21 * spacing);
+    capacity = size_min(size_max(capacity, LEAST_CAPACITY), count);
+    /* Only a job with a status buffer has a new epoch for each launch, which seeds the sample. */
+    job->status_bytes = STATUS_HEADER_BYTES;
+    job_argument(job, "capacity", capacity);
+    job_argument(job, "spacing", spacing);
+    job_argument(job, "forced_rank", top->shape.withheld);
+    job_region(job, "bins", capacity < count ? TOP_K_BINS * sizeof(cl_ulong2) : 0);
+
+    cltick_compact_desc compact = {
+        capacity < count ? count : 0,
+        top->desc->device_count,
+        .output_limit = CLTICK_LIMIT(capacity),
+        .output = take_temporary(job, "candidates", bit_types[keys->item_bytes], capacity),
+        .output_indices = take_temporary(job, "ranking", CLTICK_U32, capacity),
+        .output_count = take_temporary(job, "found", CLTICK_U32, 1)};
+    compact_candidates(job, top, keys, compact);
+    compact.output.type = keys->type;
+    call_Sort(job,
+              &(cltick_sort_desc){capacity, compact.output_count, .input = compact.output,
+                                  .output = compact.output, .values_input = compact.output_indices,
+                                  .values_output = compact.output_indices,
+                                  .descending = !top->desc->smallest});
+}
+
 /* The host does not know these rows' lengths, so they are sorted whole. */
 static void rank_rows(struct job *job, const struct top_k *top)
 {
@@ -140,7 +230,13 @@ static void plan_top_k(struct job *job, struct top_k *top, struct rows *results)
     job_argument(job, "output_inner", results->inner);
     job_argument(job, "output_items", results->needed);
     job_source(job, "algorithms/top_k/top_k.cl");
-    if (top->rows.by_offsets)
+    /* If a threshold misses, one group reads everything, for which llvmpipe has too few loops. */
+    bool by_threshold = top->is_whole && !job->target.cpu_engine && job->count <= SORT_MAX_ITEMS &&
+                        !(job->device->traits & DRIVER_LIMITS_LOOPS);
+    job_define(job, "BY_THRESHOLD", by_threshold);
+    if (by_threshold)
+        rank_by_threshold(job, top, arrays.input);
+    else if (top->rows.by_offsets)
         rank_rows(job, top);
     else
         rank_blocks(job, top, arrays.input);
@@ -155,7 +251,8 @@ static void plan_top_k(struct job *job, struct top_k *top, struct rows *results)
 void plan_TopK(struct job *job, const cltick_top_k_desc *desc)
 {
     job_begin(job, desc, "top-k");
-    cltick_top_k_rows_desc one_row = {.input = desc->input,
+    cltick_top_k_rows_desc one_row = {.device_count = desc->device_count,
+                                      .input = desc->input,
                                       .output = desc->output,
                                       .values_input = desc->values_input,
                                       .values_output = desc->values_output,
