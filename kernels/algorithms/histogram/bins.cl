@@ -111,4 +111,8 @@ INLINE uint bin_of(const call_t *c, sample_t x)
 #endif
 
 /* Bytes are counted by value, and only the 256 totals are put into bins. */
+#ifdef weights_TYPE
+#define COUNTS_VALUES 0
+#else
 #define COUNTS_VALUES (TYPE_BYTES(SAMPLE_TYPE) == 1)
+#endif

@@ -10,9 +10,19 @@
 #define FEW_BINS 1024
 #define COPY_LENGTH (FEW_BINS + 24)
 
-INLINE global uint *table_of(const call_t *c, uint share)
+/* What a core's table holds, and the sum of all of them. */
+#ifndef weights_TYPE
+typedef uint tally_t;
+typedef ulong total_t;
+#elif IS_FLOAT(output_TYPE)
+typedef double tally_t, total_t;
+#else
+typedef ulong tally_t, total_t;
+#endif
+
+INLINE global tally_t *table_of(const call_t *c, uint share)
 {
-    return (global uint *)WORK(c, tables) + share * c->arg.table;
+    return (global tally_t *)WORK(c, tables) + share * c->arg.table;
 }
 
 #if !HAS_MAP && !IS_FLOAT(SAMPLE_TYPE) && !defined(edges_TYPE)
@@ -43,6 +53,37 @@ INLINE uint16 vector_bins(const call_t *c, ulong first, bool shifts)
 }
 #endif
 
+#if defined(edges_TYPE) && !COUNTS_VALUES
+
+/* bin_of for a block. All its searches take each step together, so none waits for another. */
+INLINE void block_search(const call_t *c, uint *bins, const sample_t *samples)
+{
+    for (uint k = 0; k < BLOCK; k++)
+        bins[k] = 0;
+    for (uint left = (uint)c->arg.bins; left > 1; left -= left / 2) {
+        sample_t middles[BLOCK];
+#pragma clang loop vectorize(disable) unroll_count(8)
+        for (size_t k = 0; k < BLOCK; k++)
+            middles[k] = edges_get(c, (size_t)bins[k] + left / 2);
+        for (size_t k = 0; k < BLOCK; k++)
+            bins[k] += middles[k] <= samples[k] ? left / 2 : 0;
+    }
+}
+
+/* Items that are not counted get the bin past the last. */
+INLINE void block_bins(const call_t *c, uint *bins, ulong first, uint items)
+{
+    items_fetch(c, first + ITEMS_AHEAD(TYPE_BYTES(SAMPLE_TYPE)), BLOCK);
+    sample_t samples[BLOCK] = {0};
+    for (size_t k = 0; k < items; k++)
+        samples[k] = sample_of(c, input_load(c, first + k), first + k);
+    block_search(c, bins, samples);
+    for (uint k = 0; k < ROUND_UP(items, COPIES); k++)
+        bins[k] = (k < items) & is_binned(c, samples[k]) ? bins[k] : (uint)c->arg.bins;
+}
+
+#else
+
 /* Finds the bins of a block in a loop that vectorises. Other items get the bin past the last. */
 INLINE void block_bins(const call_t *c, uint *bins, ulong first, uint items)
 {
@@ -70,6 +111,27 @@ INLINE void block_bins(const call_t *c, uint *bins, ulong first, uint items)
     for (uint k = items; k % COPIES; k++)
         bins[k] = COUNTS_VALUES ? 256 : (uint)c->arg.bins;
 }
+
+#endif
+
+#ifdef weights_TYPE
+
+/* The table has a place for the bin past the last. */
+INLINE void range_count(const call_t *c, global tally_t *table, ulong begin, ulong end)
+{
+    uint bins[BLOCK] __attribute__((aligned(64)));
+    table[c->arg.bins] = 0;
+    for (ulong first = begin; first < end; first += BLOCK) {
+        uint items = (uint)min(end - first, (ulong)BLOCK);
+        block_bins(c, bins, first, items);
+        lines_fetch(weights_address(c, first + ITEMS_AHEAD(8)), weights_step(c), BLOCK);
+#pragma unroll 4
+        for (size_t k = 0; k < items; k++)
+            table[bins[k]] += (tally_t)(output_component)weights_get(c, first + k);
+    }
+}
+
+#else
 
 #include "algorithms/histogram/cpu_pairs.cl"
 
@@ -122,15 +184,25 @@ INLINE void count_many(const call_t *c, global uint *table, ulong begin, ulong e
     }
 }
 
+INLINE void range_count(const call_t *c, global uint *table, ulong begin, ulong end)
+{
+    if (COUNTS_VALUES || c->arg.bins <= FEW_BINS)
+        count_few(c, table, begin, end);
+    else
+        count_many(c, table, begin, end);
+}
+
+#endif
+
 INLINE void tables_merge(const call_t *c)
 {
     uint bins = (uint)c->arg.bins, groups = (uint)get_num_groups(0);
     uint end = share_begin(GROUP_ID + 1, groups, bins);
     for (uint bin = share_begin(GROUP_ID, groups, bins); bin < end; bin++) {
-        output_component total = 0;
+        total_t total = 0;
         for (uint share = 0; share < c->arg.groups; share++)
             total += table_of(c, share)[bin];
-        output_set(c, bin, total);
+        output_set(c, bin, (output_component)total);
     }
 }
 
@@ -139,16 +211,13 @@ INLINE void share_count(const call_t *c)
     uint tiles = tile_count(c, TILE), shares = (uint)c->arg.groups;
     ulong begin = tile_begin(c, share_begin(GROUP_ID, shares, tiles), TILE);
     ulong end = tile_begin(c, share_begin(GROUP_ID + 1, shares, tiles), TILE);
-    global uint *table = table_of(c, GROUP_ID);
+    global tally_t *table = table_of(c, GROUP_ID);
     for (ulong bin = 0; bin < c->arg.bins; bin++)
         table[bin] = 0;
 #ifdef BINS_BY_VECTOR
     end = c->arg.reachable ? end : begin;
 #endif
-    if (COUNTS_VALUES || c->arg.bins <= FEW_BINS)
-        count_few(c, table, begin, end);
-    else
-        count_many(c, table, begin, end);
+    range_count(c, table, begin, end);
     if (shares == 1)
         tables_merge(c);
 }

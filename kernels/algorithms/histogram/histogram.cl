@@ -1,6 +1,7 @@
 /* A histogram.
  *
- *   Arrays      input (optional under a map), output, edges (optional); labels, with weights
+ *   Arrays      input (optional under a map), output, edges and weights (optional); labels, if
+ *               the weights are to be sorted
  *   Arguments   bins, and the bounds of bins.cl; on the CPU engine, groups, and the region tables,
  *               with `table` counters for each group; for pairs, side and least_paired
  *   Build keys  the shape of engine/tiles.cl, and:

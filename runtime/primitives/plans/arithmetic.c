@@ -40,7 +40,8 @@ static void check_operator(struct job *job, const struct arithmetic *arithmetic,
                  result->field, type_info[result->type].name);
 }
 
-static void check_conversion(struct job *job, const struct view *input, const struct view *result)
+void arithmetic_check_conversion(struct job *job, const struct view *input,
+                                 const struct view *result)
 {
     bool from_float = type_in(input->type, TYPES_FLOAT);
     bool to_float = type_in(result->type, TYPES_FLOAT);
@@ -61,7 +62,7 @@ struct value_sizes arithmetic_plan(struct job *job, const struct arithmetic *ari
     const cltick_custom_op *custom = arithmetic->custom_op;
     check_operator(job, arithmetic, result);
     if (!arithmetic->map && !arithmetic->counts_picks && view_present(input))
-        check_conversion(job, input, result);
+        arithmetic_check_conversion(job, input, result);
     size_t value_bytes = size_max(type_info[result->type].bytes, 4) * result->width;
     if (value_bytes > MAX_RESULT_BYTES)
         job_fail(job, CL_INVALID_VALUE, "%s.width: %zu is over the limit of %d for this type",

@@ -44,6 +44,10 @@ const struct view *arithmetic_input(struct job *job, const cltick_array *array, 
 const struct view *arithmetic_output(struct job *job, const cltick_array *array,
                                      const struct view *input, struct array_rule rule);
 
+/* Fails the job unless items of `input` may become those of `result` without a map. */
+void arithmetic_check_conversion(struct job *job, const struct view *input,
+                                 const struct view *result);
+
 /* Checks the operator and the map against the types, for kernels/core/value.cl. `result` has the
  * type in which the arithmetic is done. */
 struct value_sizes arithmetic_plan(struct job *job, const struct arithmetic *arithmetic,

@@ -1,3 +1,4 @@
+#include "runtime/primitives/plans/arithmetic.h"
 #include "runtime/primitives/plans/plans.h"
 #include "runtime/primitives/plans/tile_scan.h"
 
@@ -10,6 +11,8 @@ enum {
     MAX_SLOTS = 8192,
     /* Groups and cores count in 32 bits. */
     MAX_SHARE_BITS = 31,
+    /* The most bins for which each core adds weights up in a table. */
+    MAX_WEIGHED_BINS = 1 << 18,
 };
 
 /* A whole number within 2^64 of zero, modulo 2^64. */
@@ -147,7 +150,7 @@ static void describe_bins(struct job *job, const cltick_histogram_desc *desc, cl
 
 /* Each core counts in a table of its own, and a second launch adds the tables up. */
 static void plan_cores(struct job *job, size_t bins, cltick_type type, size_t groups,
-                       size_t least_groups)
+                       size_t least_groups, bool weighs)
 {
     enum { LINE_COUNTERS = 16, MERGED_BINS = 1 << 14, MOST_PAIRED_BINS = 256, ITEMS_PER_PAIR = 4 };
     /* A table is worth its memory only to a core that has more items than bins. */
@@ -155,13 +158,14 @@ static void plan_cores(struct job *job, size_t bins, cltick_type type, size_t gr
     /* The triangle of pairs follows the table. Bytes are counted by value. */
     size_t side = (type_info[type].bytes == 1 ? MOST_PAIRED_BINS : bins) + 1;
     size_t pairs = side * (side + 1) / 2;
-    if (side > MOST_PAIRED_BINS + 1 || job->count < ITEMS_PER_PAIR * pairs)
+    if (weighs || side > MOST_PAIRED_BINS + 1 || job->count < ITEMS_PER_PAIR * pairs)
         side = pairs = 0;
     job_argument(job, "side", side);
     job_argument(job, "least_paired", ITEMS_PER_PAIR * pairs);
     size_t table =
-        divide_up(bins + divide_up(pairs, sizeof(cl_uint)), LINE_COUNTERS) * LINE_COUNTERS;
-    job_region(job, "tables", size_product(groups * table, sizeof(cl_uint)));
+        divide_up(bins + weighs + divide_up(pairs, sizeof(cl_uint)), LINE_COUNTERS) * LINE_COUNTERS;
+    job_region(job, "tables",
+               size_product(groups * table, weighs ? sizeof(cl_ulong) : sizeof(cl_uint)));
     job_argument(job, "table", table);
     job_argument(job, "groups", groups);
     job_step(job, (struct job_step){"histogram", "count", groups, 1, 0});
@@ -245,7 +249,10 @@ static const struct view *take_output(struct job *job, const cltick_histogram_de
         rule.like = job_array(
             job, desc->weights,
             &(struct array_rule){.name = "weights", .items = desc->count, .max_width = 1});
-        return job_array(job, &desc->output, &rule);
+        const struct view *sums = job_array(job, &desc->output, &rule);
+        if (!job->status)
+            arithmetic_check_conversion(job, rule.like, sums);
+        return sums;
     }
     rule.read_back = true;
     rule.types = TYPES_INDEX;
@@ -314,10 +321,13 @@ void plan_Histogram(struct job *job, const cltick_histogram_desc *desc)
     size_t least_groups = (desc->count >> MAX_SHARE_BITS) + 1;
     size_t groups = size_max(looping_groups(job, &tiling, tiles), least_groups);
     job_source(job, "algorithms/histogram/histogram.cl");
-    if (desc->weights)
+    /* A core's table holds sums of floats as doubles. */
+    bool weighs_in_tables = job->target.cpu_engine && desc->bin_count <= MAX_WEIGHED_BINS &&
+                            (job->device->has_fp64 || !type_in(output->type, TYPES_FLOAT));
+    if (desc->weights && !weighs_in_tables)
         plan_weights(job, desc, &tiling, groups, output->type);
     else if (job->target.cpu_engine)
-        plan_cores(job, desc->bin_count, type, groups, least_groups);
+        plan_cores(job, desc->bin_count, type, groups, least_groups, desc->weights);
     else
         plan_groups(job, &tiling, desc->bin_count, groups);
 }

@@ -267,6 +267,7 @@ static const char *const variants_Histogram[] = {
     "input=f32,output=u32,closed,edges,map,device_count=u32",
     "input=f32,values=f32,output=f32,closed,device_count=u32",
     "input=i16,values=u8s,output=u64,edges",
+    "input=u8,values=i16,output=f64",
     NULL,
 };
 
