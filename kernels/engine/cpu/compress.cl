@@ -49,11 +49,22 @@ INLINE bool compress_pays(ulong picks, uint bytes)
 /* Writes the picked ones of the 64 numbers from `first` on, as items of `array`. */
 #define NUMBERS_COMPRESS(array, to, first, picks)                                                  \
     do {                                                                                           \
-        typedef PASTE(COMPONENT(array##_TYPE), 16) numbers_t;                                      \
-        numbers_t numbers[4] = {                                                                   \
-            (numbers_t)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15) +                    \
-            (array##_component)(first)};                                                           \
-        FOR_UNROLLED (uint k = 1; k < 4; k++)                                                      \
-            numbers[k] = numbers[k - 1] + (array##_component)16;                                   \
-        WORD_COMPRESS(to, (const array##_component *)numbers, picks);                              \
+        typedef PASTE(COMPONENT(array##_TYPE), 16) sixteen_t;                                      \
+        typedef PASTE(COMPONENT(array##_TYPE), 8) eight_t __attribute__((aligned(1)));             \
+        if (COMPRESSES_LINES(array##_BYTES) || pick_count(picks) <= 2) {                           \
+            sixteen_t numbers[4] = {                                                               \
+                (sixteen_t)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15) +                \
+                (array##_component)(first)};                                                       \
+            FOR_UNROLLED (uint k = 1; k < 4; k++)                                                  \
+                numbers[k] = numbers[k - 1] + (array##_component)16;                               \
+            WORD_COMPRESS(to, (const array##_component *)numbers, picks);                          \
+            break;                                                                                 \
+        }                                                                                          \
+        FOR_UNROLLED (size_t j = 0, done = 0; j < 64; j += 8) {                                    \
+            uchar step_picks = (uchar)((picks) >> j);                                              \
+            *(global eight_t *)((to) + done) =                                                     \
+                __builtin_convertvector(as_uchar8(set_places[step_picks]), eight_t) +              \
+                (array##_component)((first) + j);                                                  \
+            done += (size_t)__builtin_popcount(step_picks);                                        \
+        }                                                                                          \
     } while (0)
