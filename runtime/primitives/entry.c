@@ -39,7 +39,8 @@ static cl_int blocking_run(cl_command_queue queue, job_plan_fn *plan, const void
                                size_t *scratch_bytes)                                              \
     {                                                                                              \
         return dispatch_reserve(                                                                   \
-            &(struct request){.queue = queue, .plan = plan_untyped_##Name, .desc = desc},          \
+            &(struct request){                                                                     \
+                .queue = queue, .plan = plan_untyped_##Name, .desc = desc, .mode = JOB_RESERVING}, \
             scratch_bytes);                                                                        \
     }                                                                                              \
                                                                                                    \

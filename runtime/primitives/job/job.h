@@ -118,7 +118,8 @@ typedef enum verdict job_check_fn(const struct job *job);
 
 enum job_mode {
     JOB_ENQUEUED,
-    JOB_BLOCKING, /* arrays may give host memory */
+    JOB_BLOCKING,  /* arrays may give host memory */
+    JOB_RESERVING, /* nothing runs, and what is planned must serve shorter calls too */
     /* These belong to a check, of the usual kernels or of the plain ones. */
     JOB_TRIAL,
     JOB_PLAIN_TRIAL,

@@ -93,13 +93,13 @@ static void scan_consecutive(struct job *job, const struct rows *rows, size_t it
 
 /* The columns of a narrow matrix are the components of one scan of wider items. That makes one pass
  * with whole accesses, where a scan along an axis would make two with partial ones. */
-static bool is_scan_of_vectors(const struct job *job, const struct rows *rows,
-                               const struct view *input, const struct view *output,
-                               struct value_sizes sizes)
+static bool can_scan_as_vectors(const struct job *job, const struct rows *rows,
+                                const struct view *input, const struct view *output,
+                                struct value_sizes sizes)
 {
     enum { MOST_VECTOR_BYTES = 16 };
     return !job->target.cpu_engine && !job->has_device_count && !job->snippets.text[SNIPPET_MAP] &&
-           !job->snippets.text[SNIPPET_COMBINE] && job->count == rows->inner &&
+           !job->snippets.text[SNIPPET_COMBINE] && job->count >= rows->inner &&
            rows->item_step == rows->inner && rows->inner * sizes.value <= MOST_VECTOR_BYTES &&
            input->item_bytes && input->packed && output->packed;
 }
@@ -127,7 +127,7 @@ void plan_ScanRows(struct job *job, const cltick_scan_rows_desc *desc)
     job_argument(job, "exclusive", desc->exclusive != CL_FALSE);
     if (job->status)
         return;
-    if (rows.by_offsets || rows.consecutive)
+    if (rows.by_offsets || rows.consecutive) {
         scan_consecutive(job, &rows, items,
                          (struct fold){.algorithm = ALGORITHM_scan_rows,
                                        .label = "scan rows",
@@ -135,12 +135,18 @@ void plan_ScanRows(struct job *job, const cltick_scan_rows_desc *desc)
                                        .written = output,
                                        .count_is_read = rows.by_offsets},
                          sizes);
-    else if (is_scan_of_vectors(job, &rows, input, output, sizes))
+        return;
+    }
+    /* Vectors serve just one whole matrix, so a shorter call may go either way. */
+    bool reserves = job->mode == JOB_RESERVING;
+    bool takes_vectors = can_scan_as_vectors(job, &rows, input, output, sizes) &&
+                         (reserves || job->count == rows.inner);
+    if (takes_vectors)
         call_Scan(job, &(cltick_scan_desc){.count = rows.length,
                                            .input = as_vectors(desc->input, input, rows.inner),
                                            .output = as_vectors(desc->output, output, rows.inner),
                                            .op = desc->op,
                                            .exclusive = desc->exclusive});
-    else
+    if (!takes_vectors || reserves)
         axis_plan(job, &rows, input, sizes, true);
 }

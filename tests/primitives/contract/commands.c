@@ -145,6 +145,26 @@ START_TEST(after_reserving_a_call_only_launches)
 }
 END_TEST
 
+/* On groups, one whole matrix of a few columns has a program of its own. */
+START_TEST(reserving_serves_any_fewer_columns)
+{
+    enum { LENGTH = 5000, COLUMNS = 2, ROWS = 2 * COLUMNS };
+    if (!suite_has_spy())
+        return;
+    cltick_array items = ARRAY(BUFFER_FILLED(cl_uint, 1, (size_t)ROWS * LENGTH), U32);
+    cltick_scan_rows_desc desc = {ROWS, .rows = {.length = LENGTH, .inner = COLUMNS},
+                                  .input = items, .output = items};
+    cl_command_queue queue = suite_new_queue(0);
+    ck_assert_cltick(cltickReleaseCaches(shared.context));
+    ck_assert_cltick(cltickReserveScanRows(queue, &desc, NULL));
+    unsigned long objects = spy.objects_made;
+    for (; desc.count > 0; desc.count--)
+        ck_assert_cltick(cltickEnqueueScanRows(queue, &desc, 0, NULL, NULL));
+    ck_assert_uint_eq(spy.objects_made, objects);
+    ck_assert_cl(clFinish(queue));
+}
+END_TEST
+
 /* Reserving launches the kernels with no buffers, so they must not even read a device count. */
 START_TEST(reserving_reads_no_array)
 {
@@ -199,6 +219,7 @@ Suite *commands_suite(void)
     suite_add_for_each_primitive(suite, "once", reserving_reads_no_array);
     suite_add_for_each_primitive(suite, "contract", an_out_of_order_queue_reuses_its_scratch);
     suite_add_for_each_primitive(suite, "contract", after_reserving_a_call_only_launches);
+    suite_add(suite, "contract", reserving_serves_any_fewer_columns);
     suite_add(suite, "refusal", every_call_is_found_by_extension_look_up);
     return suite;
 }
