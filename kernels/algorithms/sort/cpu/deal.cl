@@ -30,8 +30,11 @@ INLINE void piece_deal(const call_t *c, grid_t grid, uint *ends, global word_t *
         cells[k] = CELL_OF(grid, orders[k]);
     }
 #pragma unroll 8
-    for (ulong i = 0; i < count; i++)
-        room[ends[((private word_t *)cells)[i]]++] = ((private word_t *)orders)[i];
+    for (ulong i = 0; i < count; i++) {
+        global word_t *slot = room + ends[((private word_t *)cells)[i]]++;
+        lines_fetch((global uchar *)slot, WORD_BYTES, 1);
+        *slot = ((private word_t *)orders)[i];
+    }
 }
 
 /* Deals the bucket's `count` keys out in the core's room, where cell n runs from n * CELL_ROOM up

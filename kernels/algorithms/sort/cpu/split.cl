@@ -93,6 +93,8 @@ INLINE void share_split(const call_t *c)
 #pragma unroll 4
         for (ulong k = 0; k < items; k++) {
             ulong bucket = each[k], slot = cursors[bucket]++;
+            /* Writes wait for their lines one after another, but fetches overlap. */
+            side_fetch(&room, slot, 1);
             key_put(&room, slot, key_get(&input, i + k));
             payload_put(&room, slot, payload_get(&input, i + k));
             if (__builtin_expect((uint)(slot + 1) % BLOCK_ITEMS != 0, 1))
