@@ -159,9 +159,44 @@ INLINE void few_walk(const call_t *c, share_t share, ulong row, uint width, bool
 }
 #endif
 
+#ifdef output_index_TYPE
+/* A core cannot guess where a short row's extreme is, so it takes a row in each lane and has no
+ * branches. Gives the first row that is left. */
+INLINE ulong short_extremes_find(const call_t *c, ulong row, ulong end)
+{
+    enum { LONGEST = 64 };
+    for (; c->arg.row_length - 1 < LONGEST && c->arg.chunks == 1 && row + LANES <= end;
+         row += LANES) {
+        ulong firsts[LANES];
+        FOR_UNROLLED (uint n = 0; n < LANES; n++)
+            firsts[n] = row_first(c, row + n);
+        vector_t best = VECTOR_IDENTITY;
+        flags_t places = 0;
+#pragma nounroll
+        for (uint k = 0; k < c->arg.row_length; k++) {
+            vector_t items;
+            FOR_UNROLLED (uint n = 0; n < LANES; n++)
+                items[n] = (vector_lane)value_load(c, firsts[n] + k * ROW_ITEM_STEP(c)).s[0];
+            places = BEATS(items, best) ? (flags_t)(lane_flag)k : places;
+            best = BEATS(items, best) ? items : best;
+        }
+#pragma clang loop vectorize(disable) unroll_count(4)
+        for (uint n = 0; n < LANES; n++) {
+            value_t value = {{((const private vector_lane *)&best)[n]}};
+            row_result_store(c, row + n,
+                             sum_of(value, (ulong)((const private lane_flag *)&places)[n]), 0);
+        }
+    }
+    return row;
+}
+#else
+#define short_extremes_find(c, row, end) (row)
+#endif
+
 INLINE void share_walk(const call_t *c, share_t share, bool scans)
 {
-    ulong row = share.first_row, end = min(row + c->arg.block_rows, c->count);
+    ulong end = min(share.first_row + c->arg.block_rows, c->count);
+    ulong row = short_extremes_find(c, share.first_row, end);
     ulong width = ROWS_ABREAST(c) - row % ROWS_ABREAST(c);
     size_t together = items_together(c, share, (size_t)ROWS_ABREAST(c), scans);
     for (; row < end; row += width, width = ROWS_ABREAST(c)) {

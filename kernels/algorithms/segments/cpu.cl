@@ -2,7 +2,7 @@
 
 #ifdef output_index_TYPE
 
-#define FEW_ITEMS 32
+#define FEW_ITEMS 12
 
 INLINE carry_t short_fold(const call_t *c, ulong begin, ulong end)
 {

@@ -145,6 +145,7 @@ static const char *const variants_ReduceRows[] = {
     "input=u32,output=u32,axis",
     "keys=u32,input=f32,output=f32,op=min,indices=u32,device_count=u32",
     "input=i16,op=max,indices=i64",
+    "input=f32,output=f32,op=max,indices=u32,axis",
     "input=u32x3s,output=u32x3,custom,axis,device_count=u64",
     "input=u8,output=f32,map,axis",
     NULL,
