@@ -6,6 +6,8 @@ source "$(dirname "$0")/common.sh"
 cltick=$1 spy=$2 primitives=$3
 export XDG_CONFIG_HOME=$scratch/config CLTICK_CACHE_DIR=/dev/null POCL_MEMORY_LIMIT=1
 built_in='#define TILE 32768'
+# Only for uint results: the second check, on bytes, has this tile with every shape.
+too_large=$'#define RESULT_TYPE 5\n#define RESULT_WIDTH 1\n#define TILE 131072'
 
 # reduce [NAME=VALUE]...: a checked call. Its programs' tile sizes go to `tiles`, its stderr to `said`.
 reduce() {
