@@ -159,6 +159,8 @@ static bool has_time(struct budget *budget, const struct climb *climbs, size_t c
                   spent < budget->progress.total ? spent : budget->progress.total);
     for (size_t c = 0; c < count; c++)
         trials += climb_has_gained(&climbs[c]) ? TRIALS_TO_CONFIRM : 0;
+    if (trials_were_interrupted())
+        return false;
     return !budget->trials || spent + trials * (spent / budget->trials) < budget->progress.total;
 }
 
@@ -169,6 +171,7 @@ void search(const struct bench *bench, const struct tuning_description *device,
     size_t at_once = size_min(builds_at_once(), count), turn = 0;
     for (size_t c = 0; c < count; c++)
         climbs[c].workload.item_bytes = climbs[c].workload.tune_case->item_bytes;
+    trials_catch_interrupt();
 
     /* The algorithms take turns, so that each has had some when the time is up. */
     while (has_time(&budget, climbs, count, at_once)) {

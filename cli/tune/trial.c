@@ -5,6 +5,7 @@
 #include "runtime/primitives/sizes.h"
 
 #include <math.h>
+#include <signal.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -17,6 +18,34 @@ enum {
     BATCHES = 7,
     MOST_BATCH_CALLS = 64,
 };
+
+static pid_t command;
+static volatile sig_atomic_t was_interrupted;
+
+static void note_interrupt(int number)
+{
+    (void)number;
+    static const char note[] = "\ncltick: confirming the gains so far; Ctrl-C again drops them\n";
+    if (getpid() != command)
+        _exit(EXIT_TROUBLE);
+    was_interrupted = true;
+    (void)!write(STDERR_FILENO, note, sizeof note - 1);
+}
+
+void trials_catch_interrupt(void)
+{
+    struct sigaction action = {.sa_handler = note_interrupt,
+                               .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
+    command = getpid();
+    /* A shell keeps Ctrl-C from its background jobs by ignoring it. */
+    if (signal(SIGINT, SIG_IGN) != SIG_IGN)
+        (void)sigaction(SIGINT, &action, NULL);
+}
+
+bool trials_were_interrupted(void)
+{
+    return was_interrupted;
+}
 
 void library_check(const struct rig *rig, cl_int status)
 {
@@ -143,7 +172,13 @@ static json_t *measure(const void *subject)
 bool trial_run(struct trial *trial)
 {
     struct workload *workload = trial->workload;
+    bool began_after_interrupt = was_interrupted;
     json_t *result = isolate(measure, trial);
+    /* A child that Ctrl-C ended says nothing about its shape. */
+    if (was_interrupted && !began_after_interrupt) {
+        json_decref(result);
+        result = isolate(measure, trial);
+    }
     const char *error = json_string_value(json_object_get(result, "error"));
     if (!error && !workload->answer) {
         workload->count = (size_t)json_integer_value(json_object_get(result, "count"));

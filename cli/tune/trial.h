@@ -35,6 +35,10 @@ struct trial {
 /* In a child: loads the library, and selects the device. */
 void bench_connect(const struct bench *bench, struct rig *rig);
 
+/* From now on, the first Ctrl-C ends only the children, and the second ends the command. */
+void trials_catch_interrupt(void);
+bool trials_were_interrupted(void);
+
 /* Builds the trials' programs side by side, which leaves them in the disk cache. */
 void trials_build(const struct trial *trials, size_t count);
 

@@ -17,6 +17,7 @@ static const char help[] =
     "Checks the primitives' results on a device, searches for the kernel shapes that are fastest\n"
     "there, and saves them for every program of yours that uses that device and driver.\n"
     "Keep the device otherwise idle. Another run goes on from the shapes that were saved.\n"
+    "Ctrl-C stops the search early, and keeps what it has gained.\n"
     "\n"
     "  -d, --device N      counting from 1, in doctor's order (default: the first GPU, else 1)\n"
     "  -t, --time SECONDS  about how long to take at most (default: 300)\n"
@@ -156,6 +157,11 @@ static int tune(struct subject *subject, const bool wanted[ALGORITHM_COUNT], uns
         if (wanted[tune_cases[c].algorithm] &&
             !shape_is_absent(&device->table.shapes[tune_cases[c].algorithm]))
             climbs[count++].workload.tune_case = &tune_cases[c];
+    if (!count) {
+        complain("this device's kernels have no shape of that name; 'sort' covers all radix sorts");
+        free(climbs);
+        return EXIT_TROUBLE;
+    }
     print_line(stdout, "Tuning %s for up to %u s.", subject->title, seconds);
     (void)putchar('\n');
     cases_make_inputs(subject->bench.inputs, subject->bench.bytes);

@@ -28,11 +28,12 @@ expect_ignored() {
 expect_refusal "unknown algorithm 'quick'" "$cltick" tune quick
 expect_refusal 'whole number of seconds' "$cltick" tune --time 5m
 expect_refusal 'at most 1 here' "$cltick" tune --device 2
+expect_refusal "'sort' covers all" "$cltick" tune sort_pairs
 expect_refusal 'cannot save the shapes in /dev/null/cltick' env XDG_CONFIG_HOME=/dev/null "$cltick" tune
 expect_refusal "reduce fails with cltick's own shape.*wrong results" \
     env OPENCL_LAYERS="$spy" TEST_SKIP_IF="$built_in" TEST_SLOW_IF="$built_in" "$cltick" tune reduce
 
-OPENCL_LAYERS=$spy TEST_SLOW_IF=$built_in TEST_SKIP_IF='#define TILE 131072' \
+OPENCL_LAYERS=$spy TEST_SLOW_IF=$built_in TEST_SKIP_IF=$too_large \
     "$cltick" tune reduce &>report || fail "$(<report)"
 expect 'passed over .*tile_kib=512: wrong results' cat report
 file=$(sed -n 's/^Saved in //p' report)
@@ -55,3 +56,14 @@ expect_ignored damaged '/^checksum/d'
 expect_ignored damaged d
 expect_ignored 'another device' 's/^device=.*/device=1/'
 expect_ignored 'another version' 's/^build=.*/build=1 later.rows=2/'
+
+# Ctrl-C reaches the whole process group, here once the first gain has led to a further shape.
+rm -r "$file" programs
+set -m
+OPENCL_LAYERS=$spy TEST_SLOW_IF=$built_in CLTICK_DUMP_KERNELS=programs "$cltick" tune reduce &>report &
+until grep -qrs '^#define TILE 131072' programs || ! kill -0 $!; do sleep 0.05; done
+kill -INT -- -$!
+wait $! || fail "after Ctrl-C: $(<report)"
+expect '^reduce +[0-9,]+ +[23] ' cat report
+! grep 'passed over' report || fail "Ctrl-C was held against a shape"
+[[ -s $file ]] || fail "Ctrl-C lost the gain: $(<report)"
