@@ -1,6 +1,5 @@
-/* A core's vector register, as LANES unsigned words of WORD_BYTES, which is 4 or 8. AVX-512 has
- * code of its own, and AVX2 a little. The rest is plain vector code, in NEON's width or in AVX2's.
- */
+/* A core's vector register, as LANES unsigned words of WORD_BYTES, which is 4 or 8. It has the
+ * width of AVX-512 or of NEON where the compiler names them, and otherwise that of AVX2. */
 
 #ifdef __AVX512F__
 #define VECTOR_BYTES 64
@@ -105,143 +104,19 @@ typedef BY_WORD(int, long) native_t __attribute__((vector_size(VECTOR_BYTES)));
 /* Here and below `count` may be negative, or over LANES. */
 #define FIRST_LANES(count) ((truths_t)(EACH_LANE(LANE_PLUS, 0)) < (count))
 
+/* These differ between processors.
+ *
+ *   lanes_mask(count, chosen)      A bit for each of the first `count` lanes that is chosen.
+ *   lanes_load(from, count, rest)  The first `count` lanes come from memory, the others from
+ * `rest`. lanes_store(to, count, words)  Writes the first `count` lanes. FOR_LOADS, FOR_STORES
+ * Loops of those two, unrolled where they are short. lanes_compress(words, mask)    Moves the
+ * mask's lanes to the start. Not for 16-byte vectors. lanes_look_up(table, first, entries, indices)
+ *                                  table[index] for each lane. The indices are from `first` up to
+ *                                  `entries`, which are constants of at most 32. */
 #ifdef __AVX512F__
-
-/* A bit for each of the first `count` lanes that is chosen. */
-INLINE uint lanes_mask(int count, truths_t chosen)
-{
-    enum { LESS = 1 };
-    chosen &= FIRST_LANES(count);
-    return X86(cmpd512_mask, cmpq512_mask)(NATIVE(chosen), NATIVE((words_t)0), LESS, -1);
-}
-
-/* The first `count` lanes come from memory, and the others from `rest`. */
-INLINE words_t lanes_load(const global word_t *from, int count, words_t rest)
-{
-    return WORDS(X86(loaddqusi512_mask, loaddqudi512_mask)((const private void *)(size_t)from,
-                                                           NATIVE(rest), lanes_mask(count, -1)));
-}
-
-INLINE void lanes_store(global word_t *to, int count, words_t words)
-{
-    X86(storedqusi512_mask, storedqudi512_mask)
-    ((private void *)(size_t)to, NATIVE(words), lanes_mask(count, -1));
-}
-
-/* Loops of such loads or stores are unrolled where those are short. */
-#define FOR_LOADS FOR_UNROLLED
-#define FOR_STORES FOR_UNROLLED
-
-/* Zen cores are slow to compress into memory. */
-#define lanes_compress(words, mask)                                                                \
-    WORDS(line_compress(__builtin_astype(words, uint16), mask, WORD_BYTES))
-
-/* table[index] for each lane. The indices are from `first` up to `entries`, constants of at
- * most 32. */
-INLINE words_t lanes_look_up(const words_t *table, uint first, uint entries, words_t indices)
-{
-#define LOOK_UP_IN(pair)                                                                           \
-    WORDS(X86(vpermi2vard512, vpermi2varq512)(NATIVE((pair)[0]), NATIVE(indices),                  \
-                                              NATIVE((pair)[1])))
-    if (entries <= 2 * LANES || first >= 2 * LANES)
-        return LOOK_UP_IN(table + first / (2 * LANES) * 2);
-    return indices < 2 * LANES ? LOOK_UP_IN(table) : LOOK_UP_IN(table + 2);
-}
-
+#include "arch/lanes_avx512.cl"
 #else
-
-#include "arch/permute.cl"
-
-#define lanes_compress(words, mask)                                                                \
-    WORDS(step_compress(__builtin_astype(words, uint8), mask, WORD_BYTES))
-#define FOR_STORES _Pragma("nounroll") for
-
-#ifdef __AVX2__
-
-#define FOR_LOADS FOR_UNROLLED
-
-INLINE uint lanes_mask(int count, truths_t chosen)
-{
-    chosen &= FIRST_LANES(count);
-#if WORD_BYTES == 4
-    return (uint)__builtin_ia32_movmskps256(as_float8(chosen));
-#else
-    /* Doubles may not be enabled, so each lane's half stands in for it. */
-    return (uint)__builtin_ia32_movmskps(as_float8(chosen).odd);
-#endif
-}
-
-INLINE words_t lanes_load(const global word_t *from, int count, words_t rest)
-{
-    if (__builtin_constant_p(count) ? count >= LANES : false)
-        return *(const global loose_words_t *)from;
-    truths_t wanted = FIRST_LANES(count);
-    return WORDS(X86(maskloadd256, maskloadq256)((const private void *)(size_t)from,
-                                                 NATIVE(wanted))) |
-           (rest & ~WORDS(wanted));
-}
-
-#else
-
-#define FOR_LOADS FOR_STORES
-#define FOR_FIRST_LANES(lane, count)                                                               \
-    _Pragma("clang loop vectorize(disable) unroll(disable)") for (int lane = 0; lane < (count);    \
-                                                                  lane++)
-
-INLINE uint lanes_mask(int count, truths_t chosen)
-{
-    words_t bits = WORDS(chosen & FIRST_LANES(count)) & (words_t)1
-                                                            << (words_t)(EACH_LANE(LANE_PLUS, 0));
-    bits |= lanes_swap(bits, 4);
-    bits |= lanes_swap(bits, 2);
-    return (uint)(bits | lanes_swap(bits, 1)).s0;
-}
-
-INLINE words_t lanes_load(const global word_t *from, int count, words_t rest)
-{
-    if (count >= LANES)
-        return *(const global loose_words_t *)from;
-    FOR_FIRST_LANES (lane, count)
-        rest = (truths_t)(EACH_LANE(LANE_PLUS, 0)) == lane ? from[lane] : rest;
-    return rest;
-}
-
-#endif
-
-INLINE void lanes_store(global word_t *to, int count, words_t words)
-{
-    if (count >= LANES) {
-        *(global loose_words_t *)to = words;
-        return;
-    }
-#ifdef __AVX2__
-    /* Zen cores are slow at this, even if no lane is written. */
-    if (count > 0)
-        X86(maskstored256, maskstoreq256)
-        ((private void *)(size_t)to, NATIVE(FIRST_LANES(count)), NATIVE(words));
-#else
-    FOR_FIRST_LANES (lane, count)
-        to[lane] = words[lane];
-#endif
-}
-
-INLINE words_t lanes_look_up(const words_t *table, uint first, uint entries, words_t indices)
-{
-#define LOOK_UP_LANE(lane, words) (words)[places[lane]]
-    words_t places = indices, found = 0;
-    if (entries - first > 4 * LANES || VECTOR_BYTES == 16)
-        return (words_t)(EACH_LANE(LOOK_UP_LANE, (const private word_t *)table));
-    /* For AVX2, compilers make one instruction of a look-up in one vector. */
-    places %= LANES;
-    FOR_UNROLLED (uint n = 0, k = first / LANES; n < 4; n++, k++) {
-        if (k * LANES < entries) {
-            words_t some = table[k], picked = (words_t)(EACH_LANE(LOOK_UP_LANE, some));
-            found = n ? (indices / LANES == k ? picked : found) : picked;
-        }
-    }
-    return found;
-}
-
+#include "arch/lanes_narrow.cl"
 #endif
 
 INLINE bool lanes_any(truths_t chosen)
