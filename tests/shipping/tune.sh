@@ -52,7 +52,7 @@ sed '1s/^/\xef\xbb\xbf/; s/$/ \r\n/' good >"$file"
 reduce
 [[ $(cat tiles said) == "$tuned" ]] || fail "not used as Windows saves it: $(cat tiles said)"
 expect_ignored damaged 's/tile_kib=[0-9]+/tile_kib=8/'
-expect_ignored damaged '/^checksum/d'
+expect_ignored damaged '/^build=/{s/....$//;q}'
 expect_ignored damaged d
 expect_ignored 'another device' 's/^device=.*/device=1/'
 expect_ignored 'another version' 's/^build=.*/build=1 later.rows=2/'

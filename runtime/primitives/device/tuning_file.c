@@ -63,9 +63,10 @@ static const char *parse(char *text, const struct tuning_file *file, struct tuni
         is_understood &= take_number(word, "device=", &device) ||
                          take_number(word, "build=", &build) ||
                          take_number(word, "checksum=", &checksum) || !tuning_apply(tuning, word);
-    if (device && device != file->device)
+    /* The checksum comes last, so without it the other numbers may have been cut short. */
+    if (checksum && device && device != file->device)
         return "it is for another device or driver";
-    if (build && build != file->build)
+    if (checksum && build && build != file->build)
         return "it is for another version of cltick";
     if (!is_understood || !device || !build || checksum != tuning_checksum(file, tuning))
         return "it is damaged, edited or not in UTF-8";
