@@ -185,6 +185,9 @@ static void rank_by_threshold(struct job *job, const struct top_k *top, const st
         .output_indices = take_temporary(job, "ranking", CLTICK_U32, capacity),
         .output_count = take_temporary(job, "found", CLTICK_U32, 1)};
     compact_candidates(job, top, keys, compact);
+    /* Empty temporaries share an address, for which a sort would need another program. */
+    if (!capacity)
+        return;
     compact.output.type = keys->type;
     call_Sort(job,
               &(cltick_sort_desc){capacity, compact.output_count, .input = compact.output,

@@ -135,8 +135,8 @@ START_TEST(after_reserving_a_call_only_launches)
 
     unsigned long objects = spy.objects_made;
     unsigned long waits = spy.waits;
-    for (size_t count = MANY; count > 0; count /= 5) {
-        sample.desc.common.count = count;
+    for (size_t before = (size_t)5 * MANY; before > 0; before /= 5) {
+        sample.desc.common.count = before / 5;
         ck_assert_cltick(sample_enqueue(&sample, queue, 0, NULL, NULL));
     }
     ck_assert_uint_eq(spy.objects_made, objects);
