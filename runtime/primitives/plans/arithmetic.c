@@ -1,5 +1,7 @@
 #include "runtime/primitives/plans/arithmetic.h"
 
+#include <string.h>
+
 /* Results live in registers and local memory. This holds a 4x4 matrix of doubles twice over. */
 enum { MAX_RESULT_BYTES = 256, MAX_RESULT_WIDTH = 64 };
 
@@ -50,8 +52,9 @@ void arithmetic_check_conversion(struct job *job, const struct view *input,
         job_fail(job, CL_INVALID_VALUE, "%s.width: must be %zu, as that of input is, without a map",
                  result->field, input->width);
     else if (from_float == to_float ? shorter : from_float)
-        job_fail(job, CL_INVALID_VALUE, "%s.type: %s is narrower than the input's %s; use a map",
-                 result->field, type_info[result->type].name, type_info[input->type].name);
+        job_fail(job, CL_INVALID_VALUE, "%s.type: %s is narrower than the %s of %s%s",
+                 result->field, type_info[result->type].name, type_info[input->type].name,
+                 input->field, strcmp(input->field, "input") == 0 ? "; use a map" : "");
 }
 
 struct value_sizes arithmetic_plan(struct job *job, const struct arithmetic *arithmetic,

@@ -240,6 +240,8 @@ START_TEST(bad_sorts_moves_and_bins_are_refused)
     REFUSE(Histogram, "lower", desc->lower = 0.5, desc->upper = 4);
     REFUSE(Histogram, "lower", desc->input.type = CLTICK_F32, desc->lower = NAN, desc->upper = 4);
     REFUSE(Histogram, "upper", desc->input.type = CLTICK_F32, desc->upper = INFINITY);
+    cltick_array weights = roomy(CLTICK_F32, 1);
+    REFUSE(Histogram, "of weights", desc->weights = &weights, desc->output.type = CLTICK_U32);
 }
 END_TEST
 
