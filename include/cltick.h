@@ -402,7 +402,7 @@ typedef struct cltick_column {
  *                   nothing. `scratch_bytes`, if not NULL, receives the call's need.
  *   cltickX         Runs it and waits. Arrays may give `host` in place of `buffer`. With a NULL
  *                   queue it uses one of its own, on the first GPU or else the first device. If the
- * driver cancels it along with an earlier command, it gives an error.
+ *                   driver cancels it along with an earlier command, it gives an error.
  *
  * Every descriptor begins with:
  *

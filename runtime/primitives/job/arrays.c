@@ -129,10 +129,10 @@ static void view_take_range(struct job *job, struct view *view, size_t size)
 
     bool is_host = view->memory.kind == MEMORY_HOST;
     if (view->items == ITEMS_TO_END && (is_host || view->memory.kind == MEMORY_POINTER))
-        job_fail(
-            job, CL_INVALID_VALUE,
-            "%s.%s: has no end, so give its length (array_limit, input_limit or indexed_limit)",
-            view->field, is_host ? "host" : "pointer");
+        job_fail(job, CL_INVALID_VALUE,
+                 "%s.%s: has no end, so give its length (rows.item_limit, array_limit, "
+                 "input_limit or indexed_limit)",
+                 view->field, is_host ? "host" : "pointer");
     else if (view->items == ITEMS_TO_END && starts_inside)
         view->items = room;
     else if (view->items > room || (!starts_inside && view->items))

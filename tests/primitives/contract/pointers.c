@@ -117,6 +117,10 @@ START_TEST(bad_pointers_are_refused)
         .columns =
             &(cltick_column){{.pointer = svm + 8, .type = CLTICK_U32}, {.pointer = svm + 4}}};
     expect_refusal(PRIMITIVE_Gather, &endless, CL_INVALID_VALUE, "pointer: has no end", "no limit");
+    cltick_scan_rows_desc endless_rows = {1, .rows = {.offsets = {.pointer = svm + 32}},
+                                          .input = good.input, .output = good.output};
+    expect_refusal(PRIMITIVE_ScanRows, &endless_rows, CL_INVALID_VALUE, "rows.item_limit",
+                   "no limit");
     if (device_offers(CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL, "USM")) {
         char *usm = usm_allocate(12);
         expect_bad_scan(svm, usm, CL_INVALID_VALUE, "holds 3");
