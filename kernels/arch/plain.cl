@@ -100,7 +100,7 @@ INLINE uint byte_selector(uint place, uint word_bytes)
     return 8 * place;
 }
 
-/* The byte that the selector names, of a word of up to 8 bytes. */
+/* The byte that the selector names, of a word of up to 8 bytes. Bytes past those are ignored. */
 INLINE uint byte_select(ulong word, uint selector, uint word_bytes)
 {
     return (word_bytes == 8 ? (uint)(word >> selector) : (uint)word >> selector) % 256;

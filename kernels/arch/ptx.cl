@@ -82,12 +82,11 @@ INLINE uint byte_selector(uint place, uint word_bytes)
     return word_bytes == 8 ? place : 0x4440 + place;
 }
 
+/* A narrow word's selector fills the other three bytes from `high`, so that must be zero. */
 INLINE uint byte_select(ulong word, uint selector, uint word_bytes)
 {
-    uint bytes;
-    __asm__("prmt.b32 %0, %1, %2, %3;"
-            : "=r"(bytes)
-            : "r"((uint)word), "r"((uint)(word >> 32)), "r"(selector));
+    uint bytes, high = word_bytes == 8 ? (uint)(word >> 32) : 0;
+    __asm__("prmt.b32 %0, %1, %2, %3;" : "=r"(bytes) : "r"((uint)word), "r"(high), "r"(selector));
     return word_bytes == 8 ? bytes % 256 : bytes;
 }
 
