@@ -131,8 +131,14 @@ INLINE void many_walk(const call_t *c, share_t share, ulong row, size_t width, s
                         (size_t)min(length - k, (ulong)together) * width, (size_t)depth,
                         together * step, ahead, scans);
     }
-    for (size_t j = together * width; j-- > width;)
-        running[j - width] = carry_combine(c, running[j - width], running[j]);
+    /* Intel's CPU compiler wrongly vectorises a loop that reads what it stored `width` turns ago.
+     */
+    for (size_t j = 0; j < (together > 1 ? width : 0); j++) {
+        carry_t total = running[(together - 1) * width + j];
+        for (size_t part = together - 1; part-- > 0;)
+            total = carry_combine(c, running[part * width + j], total);
+        running[j] = total;
+    }
     if (!scans)
         neighbours_conclude(c, row, share.chunk, running, width);
 }

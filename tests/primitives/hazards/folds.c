@@ -257,6 +257,22 @@ START_TEST(rows_that_are_only_read_may_share_items)
 }
 END_TEST
 
+/* A core folds these as more and shorter columns, and then joins those. */
+START_TEST(the_columns_of_narrow_matrices_are_whole)
+{
+    enum { LENGTH = 5003 };
+    for (size_t width = 2; width <= 8; width *= 2) {
+        cltick_array ones = ARRAY(BUFFER_FILLED(cl_uint, 1, LENGTH * width), U32);
+        cltick_rows columns = {.length = LENGTH, .inner = width};
+        cl_mem sums = BUFFER_FILLED(cl_uint, 77, width);
+        ENQUEUE(ReduceRows, cltick_reduce_rows_desc, .count = width, .rows = columns, .input = ones,
+                .output = {sums});
+        const cl_uint *totals = BUFFER_ITEMS(cl_uint, sums, width);
+        ck_assert_all(i, width, totals[i] == LENGTH);
+    }
+}
+END_TEST
+
 /* Whatever is not a real item indexes far outside the table. */
 static cltick_operand table_of_one(cl_uint entry)
 {
@@ -361,6 +377,7 @@ Suite *fold_hazards_suite(void)
     suite_add(suite, "contract", disordered_offsets_touch_nothing_outside);
     suite_add(suite, "contract", disordered_rows_and_keys_touch_nothing_outside);
     suite_add(suite, "contract", rows_that_are_only_read_may_share_items);
+    suite_add(suite, "contract", the_columns_of_narrow_matrices_are_whole);
     suite_add(suite, "contract", a_map_sees_nothing_outside_the_segments);
     suite_add(suite, "columns", the_columns_of_a_tall_matrix_are_scanned_in_order);
     suite_add(suite, "contract", a_few_columns_are_summed_from_any_offset);
