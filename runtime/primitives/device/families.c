@@ -185,7 +185,7 @@ const struct family family_emulated = {.name = "emulated", .tuning = {{
     [ALGORITHM_sort_wide] = {.group = 64, .rows = 64, .per_unit = 8, .ranked_kib = 4},
     [ALGORITHM_sort_histogram] = {.rows = 1, .per_unit = 8, .copies = 2},
     [ALGORITHM_merge_sort] = {.group = 64, .rows = 7, .per_unit = 8},
-    [ALGORITHM_merge_sort_pairs] = {.group = 64, .rows = 7, .per_unit = 8},
+    [ALGORITHM_merge_sort_pairs] = {.group = 64, .rows = 3, .per_unit = 8},
     [ALGORITHM_top_k] = {.group = 64, .per_unit = 8},
     [ALGORITHM_gather] = {.group = 64, .rows = 2, .per_unit = 8},
     [ALGORITHM_histogram] = {.group = 64, .rows = 1, .per_unit = 8, .copies = 2},
