@@ -79,7 +79,7 @@ INLINE void block_bins(const call_t *c, uint *bins, ulong first, uint items)
         samples[k] = sample_of(c, input_load(c, first + k), first + k);
     block_search(c, bins, samples);
     for (uint k = 0; k < ROUND_UP(items, COPIES); k++)
-        bins[k] = (k < items) & is_binned(c, samples[k]) ? bins[k] : (uint)c->arg.bins;
+        bins[k] = ((k < items) & is_binned(c, samples[k])) ? bins[k] : (uint)c->arg.bins;
 }
 
 #else

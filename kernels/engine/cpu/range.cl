@@ -11,7 +11,8 @@ INLINE ulong extreme_find(const call_t *c, value_t best, ulong begin, ulong end)
         uint found = STEP, items = (uint)MIN_OF(end - begin, STEP);
 #pragma clang loop unroll(disable)
         for (size_t k = 0; k < items; k++) {
-            uint place = BEATS(best.s[0], value_load(c, begin + k).s[0]) ? STEP : (uint)k;
+            value_t value = value_load(c, begin + k);
+            uint place = BEATS(best.s[0], value.s[0]) ? STEP : (uint)k;
             found = MIN_OF(found, place);
         }
         if (found < STEP || end - begin <= STEP)
