@@ -18,8 +18,8 @@ add_library(test_fragile_cltick SHARED fragile.c $<TARGET_OBJECTS:cltick>
                                        $<TARGET_OBJECTS:cltick_kernels>)
 target_include_directories(test_fragile_cltick PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(test_fragile_cltick PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
-set(wrapped malloc calloc realloc reallocarray aligned_alloc strdup strndup open_memstream fdopendir
-            free)
+set(wrapped malloc calloc realloc reallocarray aligned_alloc strdup strndup open_memstream
+            scandirat free)
 list(TRANSFORM wrapped PREPEND LINKER:--wrap=)
 target_link_options(test_fragile_cltick PRIVATE ${wrapped} LINKER:-Bsymbolic)
 

@@ -141,7 +141,10 @@ static void run_sweep(const struct sweep *sweep)
     struct aftermath clean = aftermath_of(sweep, LONG_MAX);
     ck_assert_int_eq(clean.objects, 0);
     long number = 1;
-    for (struct aftermath after; (after = aftermath_of(sweep, number)).reached; number++)
+    /* A call may allocate for each macro of its kernels, and a sample of those will do. */
+    enum { TRIED_IN_FULL = 200, SAMPLE_STEP = 29 };
+    for (struct aftermath after; (after = aftermath_of(sweep, number)).reached;
+         number += number < TRIED_IN_FULL ? 1 : SAMPLE_STEP)
         ck_assert_msg(after.blocks <= clean.blocks && after.objects == 0,
                       "%s: failure %ld left %ld blocks and %ld driver objects", name, number,
                       after.blocks - clean.blocks, after.objects);

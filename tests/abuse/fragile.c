@@ -46,7 +46,16 @@ WRAP(aligned_alloc, (size_t alignment, size_t size), (alignment, size), true)
 WRAP(strdup, (const char *text), (text), true)
 WRAP(strndup, (const char *text, size_t length), (text, length), true)
 WRAP(open_memstream, (char **text, size_t *size), (text, size), true)
-WRAP(fdopendir, (int folder), (folder), false)
+
+int __real_scandirat(int folder, const char *path, void *entries, void *filter, void *compare);
+int __wrap_scandirat(int folder, const char *path, void *entries, void *filter, void *compare);
+/* The caller frees each entry, and their list. */
+int __wrap_scandirat(int folder, const char *path, void *entries, void *filter, void *compare)
+{
+    int count = refused() ? -1 : __real_scandirat(folder, path, entries, filter, compare);
+    live_blocks += count > 0 ? count + 1 : 0;
+    return count;
+}
 
 void __real_free(void *block);
 void __wrap_free(void *block);

@@ -4,7 +4,7 @@
 
 #include "runtime/primitives/compile/program.h"
 
-enum { KERNEL_SET_SIZE = 12, KERNEL_NAME_SIZE = 48 };
+enum { KERNEL_SET_SIZE = 16, KERNEL_NAME_SIZE = 48 };
 
 struct kernel_set {
     XXH128_hash_t key;
