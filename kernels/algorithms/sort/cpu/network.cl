@@ -17,8 +17,9 @@
         words_t met = lanes_swap(other, bits);                                                     \
         truths_t is_less = BIASED(own) < BIASED(met),                                              \
                  takes_greater = ((truths_t)(EACH_LANE(LANE_PLUS, 0)) & (bit)) != 0;               \
-        own = LANE_BIAS ? (is_less ^ takes_greater ? own : met)                                    \
-                        : lanes_pick(lanes_min(own, met), lanes_max(own, met), LANE_BY_BIT, bit);  \
+        own = LANE_BIAS != 0                                                                       \
+                  ? (is_less ^ takes_greater ? own : met)                                          \
+                  : lanes_pick(lanes_min(own, met), lanes_max(own, met), LANE_BY_BIT, bit);        \
     }
 
 /* Orders each vector with the one whose number differs in `bits`. */
