@@ -100,7 +100,7 @@ add_checked_test(apple TEST_POSE=apple CLTICK_CHECK=never)
 function(add_variants_test class driver part)
   string(REPLACE / of name variants.${class}.${part})
   add_primitives_test(${name} ${driver} variant ENVIRONMENT CLTICK_KERNELS=${class}
-                      TEST_PART=${part} ${ARGN} LABELS nosan)
+                      TEST_PART=${part} ${ARGN} LABELS nosan slow)
 endfunction()
 # A known answer that is itself wrong would have these refused.
 add_variants_test(cpu pocl 1/2 CLTICK_CHECK=always)
@@ -109,9 +109,9 @@ add_variants_test(gpu pocl 1/20 ${brief})
 add_variants_test(portable rusticl 3/10 ${brief} CLTICK_CHECK=never)
 
 if(CLTICK_CLANG)
-  cltick_add_test(primitives.kernel_warnings pocl LABELS primitives nosan
+  cltick_add_test(primitives.kernel_warnings pocl LABELS primitives nosan slow
                   COMMAND ${PROJECT_SOURCE_DIR}/kernels/check-warnings $<TARGET_FILE:test_primitives>)
-  cltick_add_test(primitives.kernel_names pocl LABELS primitives nosan
+  cltick_add_test(primitives.kernel_names pocl LABELS primitives nosan slow
                   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/contract/names.sh $<TARGET_FILE:test_primitives>)
 else()
   cltick_add_skipped_test(primitives.kernel_warnings.pocl "clang is not installed")

@@ -16,7 +16,7 @@ set(quick_compiler pocl)
 if(CLTICK_ICD_oclgrind)
   set(quick_compiler oclgrind)
 endif()
-cltick_add_test(python.results ${quick_compiler} LABELS python nosan
+cltick_add_test(python.results ${quick_compiler} LABELS python nosan slow
                 ENVIRONMENT ${environment} OCLGRIND_DATA_RACES=0
                 COMMAND ${unittest} test_general.Forms test_numpy test_docs)
 cltick_add_test(example.orders pocl LABELS examples nosan ENVIRONMENT ${environment}
