@@ -34,6 +34,13 @@ static void warm_up(void)
     ck_assert(scan_is_right());
 }
 
+static bool is_llvmpipe(void)
+{
+    char name[256] = "";
+    ck_assert_cl(clGetDeviceInfo(harness_device(), CL_DEVICE_NAME, sizeof name, name, NULL));
+    return strstr(name, "llvmpipe") != NULL;
+}
+
 static cl_event enqueue_scans(cl_event gate)
 {
     cl_event last = NULL;
@@ -91,6 +98,11 @@ END_TEST
 /* The child inherits whatever locks the other thread holds, and its exit must not want them. */
 START_TEST(children_end_while_another_thread_is_in_the_library)
 {
+    if (is_llvmpipe()) {
+        harness_note_skip("fork during a call",
+                          "LLVM's exit handler wants a lock that llvmpipe's compiler may hold");
+        return;
+    }
     pthread_t thread;
     bool all_right = true;
     ck_assert_int_eq(pthread_create(&thread, NULL, keep_calling, &all_right), 0);
@@ -111,9 +123,7 @@ END_TEST
 
 START_TEST(exit_survives_running_work)
 {
-    char name[256] = "";
-    ck_assert_cl(clGetDeviceInfo(harness_device(), CL_DEVICE_NAME, sizeof name, name, NULL));
-    if (strstr(name, "llvmpipe")) {
+    if (is_llvmpipe()) {
         harness_note_skip("exit with running work", "rusticl itself sometimes crashes in that");
         exit(EXIT_STATUS);
     }
