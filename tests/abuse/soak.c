@@ -10,7 +10,6 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
-#include <sys/param.h>
 
 enum { THREADS = 8, SITES = 3, QUEUES = 3, LONGEST_CHAIN = 64, PHASES = 5 };
 
@@ -238,13 +237,16 @@ START_TEST(results_stay_right_and_memory_stays_flat)
         printf("%zu commands: %zu KiB of heap\n", commands, heap[phase] >> 10);
         (void)fflush(stdout);
     }
-    /* Drivers free some things late, so the lower of two readings counts. The allowance is about
+    /* A leak grows in most phases. PoCL grows in single steps, 100 MB at its first compilation, and
+     * by some 400 KiB a phase for the programs that it loads. The rest of the allowance is about
      * the smallest block that malloc gives, lost once in ten commands. */
-    enum { ALLOWED_GROWTH = 2 << 20 };
+    enum { ALLOWED_GROWTH = 1 << 20 };
     if (heap[0] == 0)
         harness_note_skip("flat memory", "a sanitizer has replaced malloc");
-    ck_assert_uint_le(MIN(heap[PHASES - 2], heap[PHASES - 1]),
-                      MIN(heap[0], heap[1]) + ALLOWED_GROWTH);
+    size_t phases_that_grew = 0;
+    for (size_t phase = 1; phase < PHASES; phase++)
+        phases_that_grew += heap[phase] > heap[phase - 1] + ALLOWED_GROWTH;
+    ck_assert_uint_le(phases_that_grew, (PHASES - 1) / 2);
 }
 END_TEST
 
