@@ -10,8 +10,8 @@
 #include <unistd.h>
 
 /* These are all that the child may print. */
-static const char compiled[] = "1 from source, 0 from binary\n";
-static const char loaded[] = "0 from source, 1 from binary\n";
+static const char compiled[] = "1 from source\n";
+static const char loaded[] = "0 from source\n";
 
 struct path {
     char text[PATH_MAX];
@@ -76,7 +76,7 @@ END_TEST
 START_TEST(the_second_process_checks_nothing)
 {
     unsetenv("CLTICK_CHECK");
-    expect_first_call("next-version", "2 from source, 0 from binary\n");
+    expect_first_call("next-version", "2 from source\n");
     expect_first_call("next-version", loaded);
 }
 END_TEST

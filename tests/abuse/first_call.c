@@ -1,4 +1,4 @@
-/* A new process's first call. Prints where the driver got the program from, and whether the process
+/* A new process's first call. Prints how many programs the driver got as text, or that the process
  * has gained privileges. The argument, if any, is a driver version to pretend to. */
 #include "tests/support/spy.h"
 
@@ -37,7 +37,6 @@ int main(int argc, char **argv)
     if (getauxval(AT_SECURE))
         puts("privileged");
     else
-        printf("%lu from source, %lu from binary\n", spy.programs_from_source,
-               spy.programs_from_binary);
+        printf("%lu from source\n", spy.programs_from_source);
     return EXIT_SUCCESS;
 }

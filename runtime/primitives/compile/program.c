@@ -90,11 +90,17 @@ static void write_options(char options[OPTIONS_SIZE], const struct job *job)
                    moment);
 }
 
-static cl_int build_recorded(const struct job *job, cl_program program, const char *options)
+static cl_int build_recorded(const struct job *job, cl_program program, const char *options,
+                             bool links)
 {
     struct recorder_entry *entry =
-        recorder_enabled ? recorder_call_begin(TRACE_BUILD_PROGRAM, NULL) : NULL;
-    cl_int status = driver.clBuildProgram(program, 1, &job->device->id, options, NULL, NULL);
+        recorder_enabled
+            ? recorder_call_begin(links ? TRACE_BUILD_PROGRAM : TRACE_COMPILE_PROGRAM, NULL)
+            : NULL;
+    const cl_device_id *device = &job->device->id;
+    cl_int status =
+        links ? driver.clBuildProgram(program, 1, device, options, NULL, NULL)
+              : driver.clCompileProgram(program, 1, device, options, 0, NULL, NULL, NULL, NULL);
     if (entry)
         recorder_call_end(entry, status);
     return status;
@@ -105,7 +111,7 @@ static cl_program program_from_binary(const struct job *job, const char *options
 {
     cl_program program = driver.clCreateProgramWithBinary(job->context, 1, &job->device->id, &size,
                                                           &binary, NULL, NULL);
-    if (program && build_recorded(job, program, options)) {
+    if (program && build_recorded(job, program, options, true)) {
         driver.clReleaseProgram(program);
         return NULL;
     }
@@ -147,6 +153,37 @@ static unsigned char *program_binary(const struct job *job, cl_program program, 
     return binary;
 }
 
+/* The LLVM bitcode in one of PoCL's binaries, where it follows its length; or NULL. */
+static const unsigned char *bitcode_find(const unsigned char *binary, size_t size, cl_uint *length)
+{
+    static const unsigned char magic[] = {'B', 'C', 0xc0, 0xde};
+    const unsigned char *bitcode = binary ? memmem(binary, size, magic, sizeof magic) : NULL;
+    if (!bitcode || bitcode < binary + sizeof *length)
+        return NULL;
+    memcpy(length, bitcode - sizeof *length, sizeof *length);
+    return *length <= size - (size_t)(bitcode - binary) ? bitcode : NULL;
+}
+
+/* Builds the program from its bitcode, and keeps that on disk. NULL if anything fails. */
+static cl_program program_through_bitcode(const struct job *job, const char *source,
+                                          const char *options, XXH128_hash_t key)
+{
+    cl_program unlinked = driver.clCreateProgramWithSource(job->context, 1, &source, NULL, NULL);
+    if (!unlinked)
+        return NULL;
+    size_t size = 0;
+    unsigned char *binary =
+        build_recorded(job, unlinked, options, false) ? NULL : program_binary(job, unlinked, &size);
+    driver.clReleaseProgram(unlinked);
+    cl_uint length = 0;
+    const unsigned char *bitcode = bitcode_find(binary, size, &length);
+    cl_program program = bitcode ? program_from_binary(job, options, bitcode, length) : NULL;
+    if (program)
+        disk_cache_store(key, bitcode, length);
+    free(binary);
+    return program;
+}
+
 static cl_int describe_build_failure(const struct job *job, cl_program program, const char *source,
                                      cl_int status)
 {
@@ -169,6 +206,10 @@ static cl_int describe_build_failure(const struct job *job, cl_program program, 
 static cl_int program_compile(const struct job *job, const char *source, const char *options,
                               XXH128_hash_t key, cl_program *result)
 {
+    bool keeps = !depends_on_files(job) && disk_cache_is_writable();
+    if (keeps && job->device->traits & DRIVER_TAKES_BITCODE &&
+        (*result = program_through_bitcode(job, source, options, key)))
+        return CL_SUCCESS;
     cl_int status = CL_SUCCESS;
     cl_program program = driver.clCreateProgramWithSource(job->context, 1, &source, NULL, &status);
     if (status == CL_INVALID_CONTEXT)
@@ -177,14 +218,13 @@ static cl_int program_compile(const struct job *job, const char *source, const c
     if (!program)
         return error_set(status, "%s: the driver could not create a program (%d)", job->label,
                          status);
-    status = build_recorded(job, program, options);
+    status = build_recorded(job, program, options, true);
     if (status) {
         describe_build_failure(job, program, source, status);
         driver.clReleaseProgram(program);
         return status;
     }
     size_t size = 0;
-    bool keeps = !depends_on_files(job) && disk_cache_is_writable();
     unsigned char *binary = keeps ? program_binary(job, program, &size) : NULL;
     if (binary)
         disk_cache_store(key, binary, size);

@@ -38,6 +38,9 @@ enum {
     DRIVER_NEEDS_UNROLLING = 1 << 13,
     /* Explained in kernels/arch/workarounds.cl. */
     DRIVER_SPLITS_VECTORS = 1 << 14,
+    /* Asked for a program's binary, PoCL translates every kernel to a form that no launch uses. It
+     * also takes bitcode as a binary, which costs nothing to get. */
+    DRIVER_TAKES_BITCODE = 1 << 15,
 };
 
 unsigned driver_traits(const struct device_facts *facts);

@@ -27,9 +27,12 @@ START_TEST(only_the_variant_in_use_is_built)
     if (!suite_has_spy())
         return;
     ck_assert_cltick(cltickReleaseCaches(NULL));
-    unsigned long programs = spy.programs_from_source + spy.programs_from_binary;
+    unsigned long sources = spy.programs_from_source, binaries = spy.programs_from_binary;
     expect_property(PRIMITIVE_Scan, shared.context, shared.queue, 1000);
-    ck_assert_uint_eq(spy.programs_from_source + spy.programs_from_binary, programs + 1);
+    sources = spy.programs_from_source - sources;
+    binaries = spy.programs_from_binary - binaries;
+    /* On some drivers, one program is made in both ways in turn. */
+    ck_assert_uint_eq(sources > binaries ? sources : binaries, 1);
 }
 END_TEST
 
