@@ -35,6 +35,55 @@ INLINE carry_t item_take(const call_t *c, carry_t *running, ulong place, ulong k
 #endif
 }
 
+/* The running results of many rows. */
+#ifdef output_index_TYPE
+
+/* Values and indices lie apart, so that both can be vectors. */
+typedef struct {
+    vector_lane values[AT_ONCE] __attribute__((aligned(LINE_BYTES)));
+    ulong indices[AT_ONCE] __attribute__((aligned(LINE_BYTES)));
+} running_t;
+
+INLINE carry_t running_get(const running_t *running, size_t j)
+{
+    value_t value = {{running->values[j]}};
+    return sum_of(value, running->indices[j]);
+}
+
+INLINE void running_set(running_t *running, size_t j, carry_t carry)
+{
+    running->values[j] = carry.value.s[0];
+    running->indices[j] = INDEX(carry);
+}
+
+/* Items come in order, and the first counts as the extreme until one beats the identity. */
+INLINE carry_t running_take(const call_t *c, running_t *running, size_t j, ulong place, ulong k)
+{
+    vector_lane item = value_load(c, place).s[0], best = running->values[j];
+    ulong index = running->indices[j];
+    running->values[j] = BEATS(item, best) ? item : best;
+    running->indices[j] = BEATS(item, best) ? k : index;
+    return carry_identity(c);
+}
+
+#define FOLD_START(c, share)                                                                       \
+    sum_of(value_identity(c), (share).begin < (share).end ? (share).begin : NO_INDEX)
+#define CARRY_MOVED(carry, items) sum_of((carry).value, INDEX(carry) + (items))
+
+#else
+
+typedef struct {
+    carry_t carries[AT_ONCE] __attribute__((aligned(LINE_BYTES)));
+} running_t;
+
+#define running_get(running, j) (running)->carries[j]
+#define running_set(running, j, carry) ((running)->carries[j] = (carry))
+#define running_take(c, running, j, place, k) item_take(c, (running)->carries + (j), place, k)
+#define FOLD_START(c, share) carry_identity(c)
+#define CARRY_MOVED(carry, items) (carry)
+
+#endif
+
 #if SCANS
 #define result_store(c, place, result)                                                             \
     output_store(c, place, value_to_output(wide_to_value(result)))
@@ -57,12 +106,13 @@ INLINE void lanes_store(const call_t *c, ulong i, const carry_t *lanes)
 #define lanes_store(c, i, lanes) (void)(lanes)
 #endif
 
-/* Takes items of `width` neighbouring rows, from `depth` places that lie `gap` apart: item k and
- * those after it. Meanwhile it fetches those `ahead` further on. `scans` is meant to be a constant.
- */
-INLINE void neighbours_step(const call_t *c, carry_t *running, ulong place, ulong k, size_t width,
-                            size_t depth, ulong gap, ulong ahead, bool scans)
+/* Takes items of `width` neighbouring rows, from `depth` places: item k, and those that follow
+ * `apart` items from each other. Meanwhile it fetches those `ahead` further on. `scans` is meant to
+ * be a constant. */
+INLINE void neighbours_step(const call_t *c, running_t *running, ulong place, ulong k, size_t width,
+                            size_t depth, ulong apart, ulong ahead, bool scans)
 {
+    ulong gap = apart * ROW_ITEM_STEP(c);
     size_t j = 0;
     for (; j + LANES <= width; j += LANES) {
         /* Unrolled, since the processor's prefetcher follows each instruction's addresses. */
@@ -72,7 +122,7 @@ INLINE void neighbours_step(const call_t *c, carry_t *running, ulong place, ulon
             items_fetch(c, i + ahead, LANES);
             carry_t results[LANES];
             FOR_LANES_AT_ONCE (n)
-                results[n] = item_take(c, running + j + n, i + n, k + d);
+                results[n] = running_take(c, running, j + n, i + n, k + d * apart);
             if (scans)
                 lanes_store(c, i, results);
         }
@@ -81,31 +131,31 @@ INLINE void neighbours_step(const call_t *c, carry_t *running, ulong place, ulon
     for (; j < width; j++) {
 #pragma clang loop vectorize(disable) unroll(disable)
         for (size_t d = 0, i = place + j; d < depth; d++, i += gap) {
-            carry_t result = item_take(c, running + j, i, k + d);
+            carry_t result = running_take(c, running, j, i, k + d * apart);
             if (scans)
                 result_store(c, i, result);
         }
     }
 }
 
-INLINE void neighbours_conclude(const call_t *c, ulong row, ulong chunk, const carry_t *totals,
+INLINE void neighbours_conclude(const call_t *c, ulong row, ulong chunk, const running_t *totals,
                                 size_t width)
 {
     size_t j = 0;
 #if !SCANS && !defined(output_index_TYPE)
     for (; c->arg.chunks == 1 && j + LANES <= width; j += LANES)
-        lanes_store(c, row + j, totals + j);
+        lanes_store(c, row + j, totals->carries + j);
 #endif
 #pragma clang loop vectorize(disable) unroll(disable)
     for (; j < width; j++)
-        chunk_conclude(c, row + j, chunk, totals[j]);
+        chunk_conclude(c, row + j, chunk, running_get(totals, j));
 }
 
 /* Rows that leave no gaps are folded as if they were more, and shorter. Gives how many items of
  * each are taken at once. */
 INLINE size_t items_together(const call_t *c, share_t share, size_t width, bool scans)
 {
-#if VECTORISED && !defined(output_index_TYPE) && !ROWS_CONSECUTIVE
+#if VECTORISED && !ROWS_CONSECUTIVE
     if (!scans && width == ROW_ITEM_STEP(c) && (share.end - share.begin) * width >= 4096)
         return max(MIN_OF(AT_ONCE, 1024) / LANES / width * LANES, (size_t)1);
 #endif
@@ -115,9 +165,10 @@ INLINE size_t items_together(const call_t *c, share_t share, size_t width, bool 
 INLINE void many_walk(const call_t *c, share_t share, ulong row, size_t width, size_t together,
                       bool scans)
 {
-    carry_t running[AT_ONCE] __attribute__((aligned(LINE_BYTES)));
+    running_t running;
     for (size_t j = 0; j < together * width; j++)
-        running[j] = scans ? chunk_prefix(c, row + j, share.chunk) : carry_identity(c);
+        running_set(&running, j,
+                    scans ? chunk_prefix(c, row + j, share.chunk) : FOLD_START(c, share));
     ulong start = row_place(c, row_extent(c, row), share.begin), step = ROW_ITEM_STEP(c);
     ulong length = share.end - share.begin;
     ulong turns_ahead = DIVIDE_UP(AHEAD, (uint)width * STREAMS) * STREAMS;
@@ -127,20 +178,21 @@ INLINE void many_walk(const call_t *c, share_t share, ulong row, size_t width, s
         ulong ahead = step == width              ? max((ulong)AHEAD, STREAMS * together * width)
                       : k + turns_ahead < length ? turns_ahead * step
                                                  : (turns_ahead - length) * step + width;
-        neighbours_step(c, running, start + k * step, share.begin + k,
-                        (size_t)min(length - k, (ulong)together) * width, (size_t)depth,
-                        together * step, ahead, scans);
+        neighbours_step(c, &running, start + k * step, share.begin + k,
+                        (size_t)min(length - k, (ulong)together) * width, (size_t)depth, together,
+                        ahead, scans);
     }
     /* Intel's CPU compiler wrongly vectorises a loop that reads what it stored `width` turns ago.
      */
     for (size_t j = 0; j < (together > 1 ? width : 0); j++) {
-        carry_t total = running[(together - 1) * width + j];
-        for (size_t part = together - 1; part-- > 0;)
-            total = carry_combine(c, running[part * width + j], total);
-        running[j] = total;
+        carry_t total = carry_identity(c);
+        for (size_t part = together; part-- > 0;)
+            total =
+                carry_combine(c, CARRY_MOVED(running_get(&running, part * width + j), part), total);
+        running_set(&running, j, total);
     }
     if (!scans)
-        neighbours_conclude(c, row, share.chunk, running, width);
+        neighbours_conclude(c, row, share.chunk, &running, width);
 }
 
 #if FEW_ABREAST
@@ -171,8 +223,8 @@ INLINE void few_walk(const call_t *c, share_t share, ulong row, uint width, bool
 INLINE ulong short_extremes_find(const call_t *c, ulong row, ulong end)
 {
     enum { LONGEST = 64 };
-    for (; c->arg.row_length - 1 < LONGEST && c->arg.chunks == 1 && row + LANES <= end;
-         row += LANES) {
+    bool pays = c->arg.row_length - 1 < LONGEST && c->arg.chunks == 1 && ROWS_ABREAST(c) < LANES;
+    for (; pays && row + LANES <= end; row += LANES) {
         ulong firsts[LANES];
         FOR_UNROLLED (uint n = 0; n < LANES; n++)
             firsts[n] = row_first(c, row + n);
