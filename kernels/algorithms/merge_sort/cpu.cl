@@ -1,11 +1,11 @@
-/* The merge sort on cores. A core takes one row or chunk at a time.
+/* The merge sort on cores. A core takes one row or chunk at a time, or arg.abreast neighbouring
+ * rows.
  *
- *   Build keys  SORTS_BARE_KEYS  Only keys of 4 or 8 bytes move, and they lie side by side. */
+ *   Build keys  SORTS_BARE_KEYS  Only keys of 4 or 8 bytes move, and their arrays are packed. */
 #include "algorithms/merge_sort/cpu_merge.cl"
 
 #define CORE_SLOTS(c) MERGE_SORT_CORE_SLOTS((c)->arg.core_items)
-#define CORE_MEMORY(c)                                                                             \
-    (WORK(c, cores) + GROUP_ID * MERGE_SORT_CORE_BYTES((c)->arg.core_items, sizeof(held_t)))
+#define CORE_MEMORY(c) (WORK(c, cores) + GROUP_ID * (c)->arg.core_bytes)
 
 #if SORTS_BARE_KEYS
 #include "algorithms/merge_sort/cpu_bare.cl"
@@ -37,11 +37,17 @@ INLINE batch_t batch_of_rows(const call_t *c, local tile_t *tile, ulong row, ulo
 {
     (void)tile, (void)end;
     ulong length = row_extent(c, row).length;
+    batch_t batch;
+    batch.rows = 1;
 #if ROWS_BY_OFFSETS
     if (length > TILE)
         row_list_chunks(c, tile, row);
+#elif SORTS_BARE_KEYS && !ROWS_CONSECUTIVE
+    ulong neighbours = c->arg.row_inner - (uint)row % (uint)c->arg.row_inner;
+    batch.rows = (uint)min(min(end - row, neighbours), c->arg.abreast);
 #endif
-    return batch_of_chunk(rows_stretch(c, row, 1, length > TILE ? 0 : (uint)length));
+    batch.stretch = rows_stretch(c, row, batch.rows, length > TILE ? 0 : (uint)length);
+    return batch;
 }
 
 INLINE void batch_sort(const call_t *c, local tile_t *tile, const batch_t *batch)

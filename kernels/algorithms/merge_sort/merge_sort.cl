@@ -3,7 +3,8 @@
  *
  *   Arrays      input; output, values_input, values_output and output_indices (optional)
  *   Arguments   those of core/rows.cl; flip, unless HAS_LESS; most_chunks; with offsets
- *               window_weight and windows, else share_rows; on cores: core_items, tile
+ *               window_weight and windows, else share_rows; on cores: tile, abreast,
+ *               core_items, core_bytes
  *   Regions     scratch_keys, scratch_values, scratch_indices, spare_keys, tally, stretches,
  *               chunks, window_rows; on cores: cores
  *   Build keys  those of sort/rows.cl; HAS_LESS, or else KEY_IS_FLOAT

@@ -17,7 +17,7 @@
 
 /* A core has two copies of its keys and their origins, and 16 more bytes for each item. The gap
  * keeps them from lying whole pages apart, where a core would confuse their addresses. */
-#define MERGE_SORT_CORE_SLOTS(items) (ROUND_UP(items, 64) + 192)
+#define MERGE_SORT_CORE_SLOTS(items) (ROUND_UP(items, 64) + 208)
 #define MERGE_SORT_CORE_BYTES(items, key_bytes)                                                    \
     (MERGE_SORT_CORE_SLOTS(items) * (2 * (key_bytes) + 20))
 

@@ -18,6 +18,7 @@ enum {
     MAX_CORE_TILE = 1 << 24,
     /* Tiles are a multiple of this, to keep their accesses aligned. */
     LINE_ITEMS = 32,
+    CORE_LINE_BYTES = 64,
 };
 
 struct merge_sort {
@@ -31,6 +32,8 @@ struct merge_sort {
     size_t held_bytes, tile, each, way_bits, splits;
     /* The most items that are sorted without scratch. Only cores' tiles may be longer. */
     size_t short_tile;
+    /* The neighbouring rows of bare keys that a core gathers at once; 0 if it gathers none. */
+    size_t abreast;
 };
 
 /* Cuts the shape to fit the local memory. An odd share keeps work-items in separate banks. */
@@ -64,39 +67,57 @@ static void fit_tile(struct job *job, struct merge_sort *sort, bool tracks_origi
     job_registers(job, sort->held_bytes <= sizeof(cl_ulong) ? shape->registers : 0);
 }
 
-/* Bare keys need no room in a core's own memory, and sorting them beats merging. So their tiles are
- * as long as still gives every core work. */
-static void fit_core_tile(struct job *job, struct merge_sort *sort, bool sorts_bare_keys)
+/* A core gathers rows as wide as a cache line, and needs room for one more. Where rows are long,
+ * all cores together may have only one copy of the keys. */
+static size_t rows_abreast(const struct job *job, const struct merge_sort *sort)
+{
+    size_t length = sort->rows.length, inner = sort->rows.inner;
+    size_t most =
+        size_min(size_min(inner, size_max(sort->row_count, 1)), CORE_LINE_BYTES / sort->held_bytes);
+    size_t room = size_max(inner / job->device->units, 2 * sort->short_tile / length);
+    return room < 2 || length > MAX_CORE_TILE ? 0 : size_min(most, room - 1);
+}
+
+/* Bare keys that lie side by side need no room in a core's own memory, and sorting them beats
+ * merging. So their tiles are as long as still gives every core work. Gives whether keys are sorted
+ * as bare ones. */
+static bool fit_core_tile(struct job *job, struct merge_sort *sort, bool has_bare_keys)
 {
     size_t units = job->device->units;
     size_t share =
         sort->rows.by_offsets ? sort->items / units / UNEVEN_TASKS : divide_up(sort->items, units);
     sort->tile = sort->short_tile = size_min(
         size_max(sort->shape.tile_kib * 1024UL / sort->held_bytes, 2), MERGE_SORT_MAX_TILE);
-    if (sorts_bare_keys)
+    bool lie_together = sort->rows.by_offsets || sort->rows.consecutive;
+    sort->abreast = has_bare_keys && !lie_together ? rows_abreast(job, sort) : 0;
+    if (sort->abreast)
+        sort->tile = sort->rows.length;
+    else if (has_bare_keys && lie_together)
         sort->tile = size_max(sort->tile, size_min(share, MAX_CORE_TILE));
+    bool sorts_bare_keys = has_bare_keys && (lie_together || sort->abreast);
     job_define(job, "SORTS_BARE_KEYS", sorts_bare_keys);
     job_argument(job, "tile", sort->tile);
+    job_argument(job, "abreast", sort->abreast);
     job->status_bytes = STATUS_HEADER_BYTES;
+    return sorts_bare_keys;
 }
 
 static void describe_tile(struct job *job, struct merge_sort *sort)
 {
     const struct sort_arrays *arrays = &sort->arrays;
     bool has_payload = arrays->has_values || view_present(arrays->indices);
-    bool sorts_bare_keys = job->target.cpu_engine && !has_payload && !sort->has_less &&
-                           arrays->input->item_bytes >= sizeof(cl_uint) &&
-                           (sort->rows.by_offsets || sort->rows.consecutive) &&
-                           arrays->input->packed && arrays->output->packed;
-    bool tracks_origins = has_payload || (!sort->has_less && !sorts_bare_keys &&
-                                          type_in(arrays->input->type, TYPES_FLOAT));
+    bool has_bare_keys = job->target.cpu_engine && !has_payload && !sort->has_less &&
+                         arrays->input->item_bytes >= sizeof(cl_uint) && arrays->input->packed &&
+                         arrays->output->packed;
+    bool holds_orders = !sort->has_less && type_in(arrays->input->type, TYPES_FLOAT);
+    bool tracks_origins = has_payload || (holds_orders && !has_bare_keys);
     size_t unit = size_min(arrays->values_input->alignment, arrays->values_output->alignment);
     sort->shape =
         job_shape(job, tracks_origins ? ALGORITHM_merge_sort_pairs : ALGORITHM_merge_sort);
     sort->held_bytes = size_max(arrays->input->item_bytes, sort->has_less ? 1 : sizeof(cl_uint));
     sort->way_bits = 1;
     if (job->target.cpu_engine) {
-        fit_core_tile(job, sort, sorts_bare_keys);
+        tracks_origins |= !fit_core_tile(job, sort, has_bare_keys) && holds_orders;
     } else {
         fit_tile(job, sort, tracks_origins);
         sort->short_tile = sort->tile;
@@ -146,8 +167,9 @@ static size_t share_rows(struct job *job, const struct merge_sort *sort)
     if (!sort->rows.by_offsets) {
         size_t rows = job->target.cpu_engine ? sort->short_tile / length
                                              : group / divide_up(length, sort->each);
-        job_argument(job, "share_rows", size_max(rows, 1));
-        return divide_up(sort->row_count, size_max(rows, 1));
+        rows = ROUND_UP(size_max(rows, 1), size_max(sort->abreast, 1));
+        job_argument(job, "share_rows", rows);
+        return divide_up(sort->row_count, rows);
     }
     size_t weight = sort->short_tile * (job->target.cpu_engine ? 1 : WINDOW_TILES);
     size_t windows =
@@ -161,7 +183,7 @@ static size_t share_rows(struct job *job, const struct merge_sort *sort)
 static void take_scratch(struct job *job, const struct merge_sort *sort, size_t chunks)
 {
     const struct sort_arrays *arrays = &sort->arrays;
-    size_t places = sort->longest > sort->short_tile ? sort->rows.span : 0;
+    size_t places = sort->longest > sort->short_tile && !sort->abreast ? sort->rows.span : 0;
     size_t key_bytes = size_product(places, arrays->input->item_bytes);
     job_argument(job, "most_chunks", chunks);
     job_region(job, "tally", MERGE_SORT_TALLY_BYTES);
@@ -169,11 +191,16 @@ static void take_scratch(struct job *job, const struct merge_sort *sort, size_t 
                size_product(chunks, MERGE_SORT_STRETCH_BYTES(1U << sort->way_bits)));
     job_region(job, "chunks", sort->rows.by_offsets ? size_product(chunks, sizeof(cl_uint2)) : 0);
     if (job->target.cpu_engine) {
-        size_t items = size_min(sort->longest, sort->short_tile);
+        size_t items = sort->abreast ? sort->tile : size_min(sort->longest, sort->short_tile);
+        size_t bytes = sort->abreast
+                           ? (sort->abreast + 1) * MERGE_SORT_CORE_SLOTS(items) * sort->held_bytes
+                           : MERGE_SORT_CORE_BYTES(items, sort->held_bytes);
         size_t cores = size_min(job->device->units * sort->shape.per_unit,
-                                size_max(sort->row_count, 1) + 2 * sort->items / sort->short_tile);
+                                size_max(sort->row_count, 1) +
+                                    (sort->abreast ? 0 : 2 * sort->items / sort->short_tile));
         job_argument(job, "core_items", items);
-        job_region(job, "cores", cores * MERGE_SORT_CORE_BYTES(items, sort->held_bytes));
+        job_argument(job, "core_bytes", bytes);
+        job_region(job, "cores", size_product(cores, bytes));
     }
     job_region(job, "scratch_keys", key_bytes);
     job_region(job, "spare_keys", arrays->has_output ? 0 : key_bytes);

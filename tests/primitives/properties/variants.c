@@ -205,6 +205,7 @@ static const char *const variants_SortRows[] = {
     "keys=i64,input=f32,output=f32,indices=u64,values=u8x6,extra=u8x6s,descending,device_count=i32",
     "custom,input=f64s,in_place,values=u32,indices=u32",
     "custom,input=i8,indices=i32,device_count=u64",
+    "custom,input=f32,in_place,descending,device_count=u32",
     NULL,
 };
 
