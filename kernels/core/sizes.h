@@ -24,6 +24,7 @@
 #define STATUS_PRELUDE_ENDED 8
 #define STATUS_PRELUDE_EPOCH 32
 #define STATUS_CLEARED 64
+#define STATUS_FOUND_ROUND 96
 #define STATUS_GRAND_TOTAL 128
 #define STATUS_HEADER_BYTES 256
 
@@ -45,7 +46,7 @@
  * have staged items. */
 #define TILE_SCAN_LOCAL_BYTES(packs, pack_bytes, group, subgroup, carry_bytes)                     \
     ((packs) * (pack_bytes) + 128 +                                                                \
-     (carry_bytes) * ((subgroup) > 1 ? (group) / (subgroup) + 3 : (group) + (group) / 16 + 4) +    \
+     (carry_bytes) * ((subgroup) > 1 ? (group) / (subgroup) + 4 : (group) + (group) / 16 + 5) +    \
      ((subgroup) > 1 ? 0 : 2 * WINDOW_OF(group, 1) * ((carry_bytes) + 1)))
 
 /* Where groups start in order, a scan's long tiles are all whole. Short ones take what is left at

@@ -2,9 +2,6 @@
  * are a reduction, and the first launch of a tile scan that NEEDS_TOTAL. */
 #include "collective/partials.cl"
 
-/* The engine gives shared_t and this. */
-INLINE carry_t range_fold(const call_t *c, local shared_t *shared, ulong begin, ulong end);
-
 /* The algorithm gives this, which one work-item calls with the fold of all items. */
 INLINE void finish(const call_t *c, carry_t all);
 
@@ -21,6 +18,8 @@ INLINE uint share_count(const call_t *c)
     return min((uint)c->arg.groups, tile_count(c, TILE));
 }
 
+/* The engine gives shared_t and range_fold, unless the algorithm has its own way with a share. */
+#ifndef HAS_SHARE_FOLD
 INLINE carry_t share_fold(const call_t *c, local shared_t *shared, uint shares)
 {
 #if COMMUTES && !CPU_ENGINE
@@ -33,6 +32,7 @@ INLINE carry_t share_fold(const call_t *c, local shared_t *shared, uint shares)
                       tile_begin(c, share_begin(GROUP_ID + 1, shares, tiles), TILE));
 #endif
 }
+#endif
 
 /* Whether this group, having posted its partial result, folds them all. Without FORWARD_PROGRESS
  * that is the last to arrive, which then waits for no group, only for words already on their way.

@@ -1,99 +1,71 @@
-/* The first item that is picked. Groups take tiles in turns, and note the first tile that has one;
- * nobody goes on past it. One group then looks through that tile.
+/* The first item that is picked: a reduction to the least index. Groups take tiles in rounds, and
+ * stop after the first round in which any of them has found one.
  *
  *   Arrays      input (optional), mask (or a predicate), output_index
- *   Arguments   the region `found`
- *   Build keys  GROUP, and EACH, a work-item's items in a tile */
-#define TILE (EACH * GROUP)
+ *   Build keys  those of engine/tiles.cl */
+#include "engine/folds/firsts.cl"
 
 #if CPU_ENGINE
-#include "engine/cpu/prefetch.cl"
+#include "engine/cpu/core.cl"
 #include "engine/cpu/picks.cl"
-#else
-#include "core/pick.cl"
-#endif
 
-#define FOUND(c) ((volatile global uint *)WORK(c, found))
-
-INLINE bool is_picked(const call_t *c, ulong i)
+INLINE carry_t tile_search(const call_t *c, local shared_t *shared, uint tile, carry_t first)
 {
-#if PICKS_BY_MASK
-    return mask_get(c, i) != 0;
-#else
-    return predicate_holds(c, input_load(c, i), i);
-#endif
-}
-
-#if CPU_ENGINE
-INLINE bool tile_has_pick(const call_t *c, ulong tile)
-{
-    ulong picks = 0, end = min((tile + 1) * TILE, c->count);
-    for (ulong i = tile * TILE; i < end && !picks; i += 64) {
+    (void)shared;
+    for (ulong i = tile_begin(c, tile, TILE), end = tile_begin(c, tile + 1, TILE); i < end;
+         i += 64) {
         items_fetch(c, i + ITEMS_AHEAD(4), 64);
-        picks = word_pick(c, i, end);
+        ulong picks = word_pick(c, i, end);
+        if (picks)
+            return i + (ulong)__builtin_ctzl(picks);
     }
-    return picks;
+    return first;
 }
 #else
-/* Whether this work-item's part of the tile has one. Without a branch, loads overlap. */
-INLINE bool tile_has_pick(const call_t *c, ulong tile)
+#define HOLDS_INPUT 0
+#include "engine/tile/picks.cl"
+
+INLINE sum_t row_fold(const call_t *c, const row_t *row, ulong i, uint valid, uint *marks)
 {
-    ulong first = tile * TILE + (uint)LOCAL_ID;
-    uint any = 0;
-    if ((tile + 1) * TILE <= c->count) {
-        for (uint n = 0; n < EACH; n++)
-            any |= is_picked(c, first + n * GROUP);
-    } else {
-        for (ulong i = first; i < c->count; i += GROUP)
-            any |= is_picked(c, i);
-    }
-    return any;
+    (void)marks;
+    uint picks = row_pick(c, row, i, valid);
+    return picks ? i + popcount(~picks & (picks - 1)) : NO_INDEX;
+}
+
+#include "engine/tile/fold.cl"
+
+/* Gives the group the least of what its work-items bring and of the tile's picks. */
+INLINE carry_t tile_search(const call_t *c, local shared_t *shared, uint tile, carry_t first)
+{
+    return group_fold(c, &shared->group, bounds_fold(c, bounds_of_tile(c, tile, ROWS), first));
 }
 #endif
 
-INLINE void tiles_search(const call_t *c)
+/* A group that finds one posts its round, which is only a hint: any group's will do, and one that
+ * is never seen costs only time. It has 16 bits, so that two cannot be mixed. */
+#define FOUND_ROUND(c) ((global ulong *)((c)->status + STATUS_FOUND_ROUND))
+#define FOUND_ELSEWHERE (NO_INDEX - 1)
+
+#define HAS_SHARE_FOLD
+INLINE carry_t share_fold(const call_t *c, local shared_t *shared, uint shares)
 {
-    for (ulong tile = GROUP_ID; tile * TILE < c->count; tile += get_num_groups(0)) {
-        uint found = *FOUND(c);
-        bool has_pick = tile_has_pick(c, tile);
-        if (has_pick && tile < found)
-            atomic_min(FOUND(c), (uint)tile);
-        if (has_pick || tile >= found)
-            break;
+    bool hints = LOCAL_ID == 0 && shares > 1;
+    carry_t first = NO_INDEX;
+    uint round = 0;
+    for (ulong tile = GROUP_ID; tile < tile_count(c, TILE) && first == NO_INDEX; tile += shares) {
+        uint2 hint = hints ? status_word_load(FOUND_ROUND(c), false) : (uint2)(0, 0);
+        bool is_last = hints && hint.y == status_tag(c, false) && hint.x <= round;
+        first = tile_search(c, shared, (uint)tile, is_last ? FOUND_ELSEWHERE : NO_INDEX);
+        round++;
     }
+    if (hints && first < FOUND_ELSEWHERE && round <= USHRT_MAX)
+        status_word_store(FOUND_ROUND(c), status_tag(c, false), round - 1);
+    return first;
 }
 
-/* With arg.pass, there is just one tile, and no launch went before. */
-INLINE void tile_search(const call_t *c, local uint *least)
+INLINE void finish(const call_t *c, carry_t all)
 {
-    ulong first = c->arg.pass ? 0 : (ulong)*FOUND(c) * TILE;
-    if (LOCAL_ID == 0)
-        *least = TILE;
-    group_barrier();
-    uint k = (uint)LOCAL_ID;
-#if CPU_ENGINE
-    while (k < TILE && first + k < c->count && !word_pick(c, first + k, c->count))
-        k += 64;
-#endif
-    while (k < TILE && first + k < c->count && !is_picked(c, first + k))
-        k += GROUP;
-    if (k < TILE && first + k < c->count)
-        local_min(least, k);
-    group_barrier();
-    if (LOCAL_ID == 0)
-        output_index_set(c, 0,
-                         (output_index_component)(*least < TILE ? first + *least : ULONG_MAX));
+    output_index_set(c, 0, (output_index_component)all);
 }
 
-KERNEL(begin)
-{
-    WITH_CALL(c, if (LOCAL_ID == 0) * FOUND(c) = UINT_MAX)
-}
-
-KERNEL(find){WITH_CALL(c, tiles_search(c))}
-
-KERNEL(conclude)
-{
-    local uint least;
-    WITH_CALL(c, tile_search(c, &least))
-}
+#include "engine/reduce.cl"

@@ -322,7 +322,7 @@ void plan_Mask(struct job *job, const cltick_mask_desc *desc)
 void plan_Find(struct job *job, const cltick_find_desc *desc)
 {
     job_begin(job, desc, "find");
-    take_mask(job, &desc->mask, desc->predicate);
+    const struct view *mask = take_mask(job, &desc->mask, desc->predicate);
     const struct view *input = take_input(job, &desc->input, desc->predicate, true);
     take_snippets(job, desc, input, NULL);
     if (!view_present(job_index_output(job, &desc->output_index, "output_index", 1, desc->count)))
@@ -330,22 +330,11 @@ void plan_Find(struct job *job, const cltick_find_desc *desc)
     if (job->status)
         return;
 
-    struct shape shape = job_shape(job, ALGORITHM_find);
-    size_t each = job->target.cpu_engine    ? (size_t)size_max(shape.tile_kib, 1) * 256
-                  : job_has_long_loops(job) ? 1
-                                            : shape.rows;
-    size_t tiles = divide_up(job->count, each * shape.group);
-    if (tiles >= CL_UINT_MAX)
-        job_fail(job, CL_INVALID_VALUE, "count: %zu is too large for this device", job->count);
-    job_define(job, "GROUP", shape.group);
-    job_define(job, "EACH", each);
-    job_region(job, "found", sizeof(cl_uint));
     job_source(job, "algorithms/find/find.cl");
-    if (tiles > 1) {
-        size_t groups = looping_groups(job, &(struct tiling){.shape = shape}, tiles);
-        job_step(job, (struct job_step){"begin", "begin", 1, shape.group, 0});
-        job_step(job, (struct job_step){"find", "find", groups, shape.group, 0});
-    }
-    job_step(job, (struct job_step){tiles > 1 ? "conclude" : "find", "conclude", 1, shape.group,
-                                    tiles <= 1});
+    fold_plan(job, &(struct fold){.algorithm = ALGORITHM_find,
+                                  .mode = FOLD_TOTAL,
+                                  .label = "find",
+                                  .read = {view_present(mask) ? mask : input},
+                                  .sum_bytes = sizeof(cl_ulong),
+                                  .carry_bytes = sizeof(cl_ulong)});
 }
