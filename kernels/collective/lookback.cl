@@ -10,7 +10,10 @@
  * Without FORWARD_PROGRESS, no wait is longer than PATIENCE looks. A group then does the missing
  * work itself and posts the same bits that its owner would: it makes the look-back of a block's
  * last tile, or has its caller fold a tile. So it finishes even if it never sees another group's
- * word. */
+ * word.
+ *
+ * In a scan of short runs, a tile needs only the one before it. A fold that has such carries
+ * defines carry_forgets. */
 #include "collective/window.cl"
 
 #define IS_TOTAL 0u
@@ -25,10 +28,16 @@
 #define AWAITS_BLOCK IS_PATIENT
 #endif
 
+#ifdef carry_forgets
+#define ASKS_NEIGHBOUR 1
+#else
+#define ASKS_NEIGHBOUR 0
+#endif
+
 typedef struct {
     window_t tiles, blocks;
-    carry_t within_block, block_total, before_block;
-    uint missing_tile, missing_block;
+    carry_t within_block, block_total, before_block, neighbour;
+    uint missing_tile, missing_block, neighbour_suffices;
 } lookback_t;
 
 /* Place WINDOW is the block's own slot. */
@@ -49,10 +58,11 @@ INLINE bool lookback_closes_block(uint tile)
     return tile % WINDOW == WINDOW - 1;
 }
 
-/* For one work-item, as soon as the tile's total is known. Only helpers need a last tile's. */
+/* For one work-item, as soon as the tile's total is known. Only helpers and neighbours need a last
+ * tile's. */
 INLINE void lookback_announce(const call_t *c, uint tile, carry_t total)
 {
-    if (FORWARD_PROGRESS ? !lookback_closes_block(tile) : true)
+    if (FORWARD_PROGRESS && !ASKS_NEIGHBOUR ? !lookback_closes_block(tile) : true)
         carry_post(lookback_slot(c, tile / WINDOW, tile % WINDOW), lookback_tag(c, IS_TOTAL),
                    total);
 }
@@ -148,6 +158,39 @@ INLINE void lookback_before_block(const call_t *c, local lookback_t *found, uint
         found->before_block = before;
 }
 
+#if ASKS_NEIGHBOUR
+/* For the whole group. Gives whether the total of the tile before is all that this one needs, and
+ * stores it in `before`. Waiting for it is likely to pay if this tile's own total forgets. */
+INLINE bool lookback_ask_neighbour(const call_t *c, local lookback_t *found, uint tile,
+                                   carry_t total, carry_t *before)
+{
+    bool asks = tile > 0 && carry_forgets(total);
+    if (!EMULATES_GROUPS && !asks)
+        return false;
+    if (LOCAL_ID == 0) {
+        carry_t seen = carry_identity(c);
+        bool is_seen = false;
+        for (uint looks = 0; asks; looks++) {
+            is_seen = carry_peek(lookback_slot(c, (tile - 1) / WINDOW, (tile - 1) % WINDOW),
+                                 INSISTS(looks), &seen) == lookback_tag(c, IS_TOTAL);
+            if (is_seen || !IS_PATIENT(looks))
+                break;
+            status_pause();
+        }
+        bool suffices = is_seen && carry_forgets(seen);
+        found->neighbour = seen;
+        found->neighbour_suffices = suffices;
+        if (suffices && lookback_closes_block(tile) && !IS_WITHHELD(tile))
+            carry_post(lookback_slot(c, tile / WINDOW, WINDOW), lookback_tag(c, IS_PREFIX), total);
+    }
+    group_barrier();
+    *before = found->neighbour;
+    return found->neighbour_suffices;
+}
+#else
+#define lookback_ask_neighbour(c, found, tile, total, before) false
+#endif
+
 /* For the whole group, whose tile `mine` has this total and has been announced. Stores the fold of
  * the earlier tiles in `before` and gives NO_TILE; or gives a tile that the caller must announce
  * before it asks again. It includes a barrier. */
@@ -155,7 +198,7 @@ INLINE uint lookback(const call_t *c, local lookback_t *found, uint mine, carry_
                      carry_t *before)
 {
     uint tile = mine, missing_tile = NO_TILE;
-    for (bool is_over = false; !is_over;) {
+    for (bool is_over = lookback_ask_neighbour(c, found, mine, total, before); !is_over;) {
         bool helps = !FORWARD_PROGRESS && tile != mine;
         if (IN_WINDOW(0))
             lookback_within_block(c, found, tile, helps, total);

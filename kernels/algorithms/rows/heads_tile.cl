@@ -71,7 +71,7 @@ INLINE void offsets_prefetch(const call_t *c, bounds_t bounds)
 /* Leaves a bit for each place of the tile at which a row begins. */
 INLINE void notes_write(const call_t *c, local uint *notes, bounds_t bounds)
 {
-    enum { AT_ONCE = LOADS_IN_FLIGHT > 1 ? 4 : 1 };
+    enum { AT_ONCE = LOADS_IN_FLIGHT > 1 ? 8 : 1 };
     for (int word = LOCAL_ID; word < DIVIDE_UP(PLACES, 32); word += GROUP)
         notes[word] = 0;
     prelude_await(c);

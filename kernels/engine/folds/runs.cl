@@ -15,12 +15,30 @@ typedef struct {
     value_t value;
 } sum_t;
 
+/* On groups, a scan asks only whether any run has begun, which takes one word unless that leaves
+ * padding. */
+#define RUN_WORDS (REDUCES_RUNS || CPU_ENGINE || WIDENS || RESULT_BYTES == 8 ? 2 : 1)
+#if RUN_WORDS == 2
+typedef halves_t runs_t;
+#define runs_of halves_of
+#define RUNS(carry) halves_join((carry).runs)
+#else
 typedef struct {
-    halves_t runs;
+    uint low;
+} runs_t;
+#define runs_of(count) ((runs_t){(count) != 0})
+#define RUNS(carry) (carry).runs.low
+#endif
+
+typedef struct {
+    runs_t runs;
     wide_t value;
 } carry_t;
 
-#define RUNS(carry) halves_join((carry).runs)
+#if !REDUCES_RUNS && !CPU_ENGINE
+/* Folding it behind any other carry gives just the same results. */
+#define carry_forgets(carry) (RUNS(carry) != 0)
+#endif
 
 INLINE sum_t sum_identity(const call_t *c)
 {
@@ -37,7 +55,7 @@ INLINE sum_t sum_combine(const call_t *c, sum_t a, sum_t b)
 
 INLINE carry_t carry_from(sum_t sum)
 {
-    carry_t carry = {halves_of(sum.runs), wide_from(sum.value)};
+    carry_t carry = {runs_of(sum.runs), wide_from(sum.value)};
     return carry;
 }
 
@@ -54,7 +72,7 @@ INLINE carry_t carry_identity(const call_t *c)
 
 INLINE carry_t carry_combine(const call_t *c, carry_t a, carry_t b)
 {
-    carry_t carry = {halves_of(RUNS(a) + RUNS(b)),
+    carry_t carry = {runs_of(RUNS(a) + RUNS(b)),
                      wide_choose(RUNS(b), b.value, wide_combine(c, a.value, b.value))};
     return carry;
 }
@@ -62,12 +80,13 @@ INLINE carry_t carry_combine(const call_t *c, carry_t a, carry_t b)
 INLINE void carry_split(carry_t carry, uint *words)
 {
     words[0] = carry.runs.low;
-    words[1] = carry.runs.high;
-    wide_split(carry.value, words + 2);
+    words[1] = (uint)((ulong)RUNS(carry) >> 32);
+    wide_split(carry.value, words + RUN_WORDS);
 }
 
 INLINE carry_t carry_join(const uint *words)
 {
-    carry_t carry = {{words[0], words[1]}, wide_join(words + 2)};
+    carry_t carry = {runs_of(upsample(RUN_WORDS > 1 ? words[1] : 0, words[0])),
+                     wide_join(words + RUN_WORDS)};
     return carry;
 }
