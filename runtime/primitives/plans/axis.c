@@ -15,6 +15,7 @@ enum {
     MOST_SLOW_BATCHES = 8,
     /* A lane is worth its barriers for so many batches of a reduction. */
     LEAST_BATCHES = 2,
+    LEAST_SIDE_BY_SIDE = 4,
     /* Rows up to this length have a program of their own, whose batches are no longer. */
     SHORT_BATCH = 4,
     /* The table's batches are for items up to this size. */
@@ -35,7 +36,7 @@ static size_t log2_of(size_t power)
 
 static size_t power_of_two_at_least(size_t value)
 {
-    return power_of_two_at_most(2 * value - 1);
+    return power_of_two_at_most(2 * size_max(value, 1) - 1);
 }
 
 static struct block block_on_core(const struct rows *rows, struct shape shape, size_t item_bytes,
@@ -67,6 +68,11 @@ static struct block block_on_group(const struct job *job, const struct rows *row
     size_t near = size_min(power_of_two_at_least(size_min(rows->inner, shape.group)),
                            power_of_two_at_most(shape.abreast));
     size_t batches = rows->length / at_once / (scans ? 1 : LEAST_BATCHES);
+    /* Unless a few work-items read side by side, one load touches too many cache lines. */
+    if (!scans)
+        batches =
+            size_max(batches, size_min(LEAST_SIDE_BY_SIDE / near,
+                                       power_of_two_at_least(divide_up(rows->length, at_once))));
     size_t lanes = power_of_two_at_most(size_min((size_t)shape.group >> log2_of(near), batches));
     return (struct block){(size_t)shape.group >> log2_of(lanes), lanes, near, at_once,
                           lanes * at_once};
