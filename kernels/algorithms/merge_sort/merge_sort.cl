@@ -91,29 +91,46 @@ INLINE void sort_tiles(const call_t *c, local tile_t *tile)
 
 #define merged_count(c) (c->arg.pass < passes_for(c, LONGEST_ROW(c)) ? chunk_count(c) : 0)
 
+#if ROWS_BY_OFFSETS
+
+KERNEL(share)
+{
+    WITH_CALL(c, share_rows(c));
+}
+
+/* Most passes turn out to have no work, so each gets just one launch. A group splits the chunks
+ * that it merges. */
+INLINE void split_and_merge(const call_t *c, local tile_t *tile, local splits_t *splits)
+{
+    ulong count = merged_count(c), groups = get_num_groups(0);
+    ulong end = count * (GROUP_ID + 1) / groups;
+    for (ulong first = count * GROUP_ID / groups; first < end; first += SPLITS) {
+        uint chunks = (uint)min(end - first, (ulong)SPLITS);
+        chunks_split(c, splits, first, chunks, (uint)c->arg.pass);
+        for (uint n = 0; n < chunks; n++)
+            chunk_merge(c, tile, first + n, (uint)c->arg.pass);
+    }
+}
+
+KERNEL(merge)
+{
+    local tile_t tile;
+    local splits_t splits;
+    WITH_CALL(c, split_and_merge(c, &tile, &splits));
+}
+
+#else
+
 INLINE void split_chunks(const call_t *c, local splits_t *splits)
 {
     for (ulong n = GROUP_ID, count = merged_count(c); n * SPLITS < count; n += get_num_groups(0))
-        chunks_split(c, splits, n * SPLITS, (uint)c->arg.pass);
+        chunks_split(c, splits, n * SPLITS, SPLITS, (uint)c->arg.pass);
 }
 
 INLINE void merge_chunks(const call_t *c, local tile_t *tile)
 {
     for (ulong n = GROUP_ID, count = merged_count(c); n < count; n += get_num_groups(0))
         chunk_merge(c, tile, n, (uint)c->arg.pass);
-}
-
-#if ROWS_BY_OFFSETS
-KERNEL(share)
-{
-    WITH_CALL(c, share_rows(c));
-}
-#endif
-
-KERNEL(sort)
-{
-    local tile_t tile;
-    WITH_CALL(c, sort_tiles(c, &tile));
 }
 
 KERNEL(split)
@@ -126,6 +143,14 @@ KERNEL(merge)
 {
     local tile_t tile;
     WITH_CALL(c, merge_chunks(c, &tile));
+}
+
+#endif
+
+KERNEL(sort)
+{
+    local tile_t tile;
+    WITH_CALL(c, sort_tiles(c, &tile));
 }
 
 #endif

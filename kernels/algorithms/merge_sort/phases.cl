@@ -52,7 +52,7 @@ INLINE void phases_run(const call_t *c, local tile_t *tile, local splits_t *spli
                   share_sort(c, tile, task, phase))
     for (uint pass = 0, passes = passes_for(c, LONGEST_ROW(c)); pass < passes; pass++) {
         PHASE_RUN(c, shared, 2 * pass + 2, DIVIDE_UP(chunk_count(c), SPLITS), false,
-                  chunks_split(c, splits, (ulong)task * SPLITS, pass))
+                  chunks_split(c, splits, (ulong)task * SPLITS, SPLITS, pass))
         PHASE_RUN(c, shared, 2 * pass + 3, chunk_count(c), true, chunk_merge(c, tile, task, pass))
     }
 }

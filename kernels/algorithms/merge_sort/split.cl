@@ -111,16 +111,16 @@ INLINE void chunk_describe(const call_t *c, local const places_t *found, ulong n
     STRETCHES_OF(c)[n] = stretch;
 }
 
-/* For the whole group, which splits SPLITS chunks from `first` on. */
-INLINE void chunks_split(const call_t *c, local splits_t *splits, ulong first, uint pass)
+/* For the whole group, which splits up to `most` chunks from `first` on, at most SPLITS. */
+INLINE void chunks_split(const call_t *c, local splits_t *splits, ulong first, uint most, uint pass)
 {
-    uint left = (uint)min(chunk_count(c) - first, (ulong)SPLITS + 1);
+    uint left = (uint)min(chunk_count(c) - first, (ulong)most + 1);
     for (uint n = (uint)LOCAL_ID; n < left; n += GROUP)
         chunk_begin_find(c, splits->begins + n, first + n, pass);
     group_barrier();
-    for (uint n = (uint)LOCAL_ID; n < min(left, (uint)SPLITS); n += GROUP)
+    for (uint n = (uint)LOCAL_ID; n < min(left, most); n += GROUP)
         chunk_describe(c, splits->begins + n, first + n, pass);
-    group_barrier();
+    group_barrier_global();
 }
 
 INLINE stretch_t merged_stretch(const call_t *c, ulong n, uint pass)

@@ -171,12 +171,18 @@ static size_t share_rows(struct job *job, const struct merge_sort *sort)
         job_argument(job, "share_rows", rows);
         return divide_up(sort->row_count, rows);
     }
-    size_t weight = sort->short_tile * (job->target.cpu_engine ? 1 : WINDOW_TILES);
-    size_t windows =
-        (size_t)((sort->items + (cl_ulong)sort->row_count * MERGE_SORT_ROW_WEIGHT) / weight + 1);
+    cl_ulong total = sort->items + (cl_ulong)sort->row_count * MERGE_SORT_ROW_WEIGHT;
+    /* A small input is spread over the device, in windows that need not fill a tile. */
+    size_t least = job->target.cpu_engine ? sort->short_tile : divide_up(sort->short_tile, 2);
+    size_t most = sort->short_tile * (job->target.cpu_engine ? 1 : WINDOW_TILES);
+    size_t spread = job->device->units * sort->shape.per_unit;
+    size_t weight = size_min(size_max((size_t)(total / spread + 1), least), most);
+    size_t windows = (size_t)(total / weight + 1);
+    /* A smaller input may have more windows, and must fit the same scratch. */
+    size_t most_windows = size_max(windows, size_min((size_t)(total / least + 1), spread));
     job_argument(job, "window_weight", weight);
     job_argument(job, "windows", windows);
-    job_region(job, "window_rows", (windows + 1) * sizeof(cl_uint));
+    job_region(job, "window_rows", (most_windows + 1) * sizeof(cl_uint));
     return windows;
 }
 
@@ -249,8 +255,9 @@ static void plan_merge_sort(struct job *job, struct merge_sort *sort)
         launch(job, sort, (struct job_step){.label = "chunks", .kernel = "sort", .pass = 1},
                chunks);
     for (size_t pass = 0; (cl_ulong)1 << sort->way_bits * pass < row_chunks; pass++) {
-        launch(job, sort, (struct job_step){.label = "split", .kernel = "split", .pass = pass},
-               divide_up(chunks, sort->splits));
+        if (!by_offsets)
+            launch(job, sort, (struct job_step){.label = "split", .kernel = "split", .pass = pass},
+                   divide_up(chunks, sort->splits));
         launch(job, sort, (struct job_step){.label = "merge", .kernel = "merge", .pass = pass},
                chunks);
     }
