@@ -35,9 +35,9 @@ INLINE bool needles_seem_sorted(const call_t *c, local uint *flag)
 /* The least or the most order that the group seeks, if its needles rise or fall. */
 INLINE order_t needles_end(const call_t *c, ulong group, bool is_most)
 {
-    ulong begin = group * (AT_ONCE * GROUP);
+    ulong begin = group * c->arg.group_needles;
     order_t a = needle_order(c, begin, 0);
-    order_t b = needle_order(c, min(begin + AT_ONCE * GROUP, c->count) - 1, 0);
+    order_t b = needle_order(c, min(begin + c->arg.group_needles, c->count) - 1, 0);
     return is_most ? add_sat(max(a, b), (order_t)1) : min(a, b);
 }
 
@@ -46,7 +46,7 @@ INLINE order_t needles_end(const call_t *c, ulong group, bool is_most)
 INLINE bool table_follow_needles(const call_t *c, keys_t keys, local uint *flag)
 {
     bool follows = needles_seem_sorted(c, flag);
-    ulong entries = follows ? 2 * DIVIDE_UP(c->count, AT_ONCE * GROUP) : 0;
+    ulong entries = follows ? 2 * DIVIDE_UP(c->count, c->arg.group_needles) : 0;
     if (get_global_id(0) == 0)
         TABLE(c)[-1] = follows;
     for (ulong entry = get_global_id(0); entry < entries; entry += get_global_size(0)) {
@@ -65,7 +65,8 @@ INLINE void nearby_prefetch(const call_t *c)
 #if PREFETCHES && input_PACKED
     enum { NEEDLES = AT_ONCE * GROUP };
     ulong group = GROUP_ID + (uint)c->arg.ahead / NEEDLES;
-    if (LOCAL_ID != GROUP - 1 || (group + 1) * NEEDLES > c->count || !TABLE_FOLLOWS_NEEDLES(c))
+    if (LOCAL_ID != GROUP - 1 || REAL_QUESTS(c) < AT_ONCE || (group + 1) * NEEDLES > c->count ||
+        !TABLE_FOLLOWS_NEEDLES(c))
         return;
 #ifdef needles_TYPE
     if (needles_PACKED)
@@ -103,8 +104,8 @@ INLINE void nearby_prepare(const call_t *c, keys_t keys, local order_t *staged, 
     }
     group_barrier();
     nearby_prefetch(c);
-    lower->least = upper->least = least;
-    lower->most = upper->most = most;
+    lower->least = upper->least = size == keys.count ? 0 : least;
+    lower->most = upper->most = size == keys.count ? ~(order_t)0 : most;
     lower->first = upper->first = first;
     lower->size = upper->size = size;
 }

@@ -8,8 +8,8 @@
  *
  *   Arrays      input (the keys), needles (optional), key_count (optional), output_lower and
  *               output_upper (at least one)
- *   Arguments   most_keys, bucket_bits (0 for no table), may_follow_needles, flip; the region
- *               `table`
+ *   Arguments   most_keys, bucket_bits (0 for no table), may_follow_needles, group_needles, flip;
+ *               the region `table`
  *   Build keys  GROUP, KEY_IS_FLOAT, and:
  *     AT_ONCE     The needles that a work-item follows together, so that their loads overlap.
  *     PACK        The keys in a look.
@@ -140,15 +140,19 @@ INLINE void quests_guess(const call_t *c, keys_t keys, quest_t *quests)
         quest_follow(c, keys, &quests[n], guesses[n], densities[n]);
 }
 
+/* A small launch is spread over more groups, whose work-items then have fewer real quests. */
+#define REAL_QUESTS(c) (CPU_ENGINE ? AT_ONCE : (uint)(c)->arg.pass)
+
 INLINE ulong work_index(const call_t *c, uint round, uint n)
 {
-    return (((ulong)GROUP_ID * ROUNDS + round) * AT_ONCE + n) * GROUP + (uint)LOCAL_ID;
+    return (((ulong)GROUP_ID * ROUNDS + round) * REAL_QUESTS(c) + n) * GROUP + (uint)LOCAL_ID;
 }
 
 /* How many needles the group has in a round that has any. */
 INLINE int round_needles(const call_t *c, uint round)
 {
-    return (int)min(c->count - (work_index(c, round, 0) - (uint)LOCAL_ID), (ulong)AT_ONCE * GROUP);
+    return (int)min(c->count - (work_index(c, round, 0) - (uint)LOCAL_ID),
+                    (ulong)REAL_QUESTS(c) * GROUP);
 }
 
 INLINE order_t needle_order(const call_t *c, ulong first, uint further)
@@ -192,14 +196,14 @@ INLINE void table_fill(const call_t *c, local uint *flag)
     for (uint round = 0; round < ROUNDS && work_index(c, round, 0) <= last + 1; round++) {
         quest_t quests[AT_ONCE];
         FOR_AT_ONCE (n) {
-            ulong bucket = work_index(c, round, n);
+            ulong bucket = n < REAL_QUESTS(c) ? work_index(c, round, n) : last + 1;
             quests[n].order = keys.least + (order_t)(bucket << keys.shift);
             quests[n].low = bucket > last ? keys.count : 0;
             quests[n].high = keys.count;
         }
         quests_bisect(c, quests);
         FOR_AT_ONCE (n) {
-            if (work_index(c, round, n) <= last + 1)
+            if (n < REAL_QUESTS(c) && work_index(c, round, n) <= last + 1)
                 TABLE(c)[work_index(c, round, n)] = quests[n].low;
         }
     }

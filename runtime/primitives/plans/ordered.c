@@ -12,6 +12,7 @@ enum {
     MOST_BUCKETS = 1 << 21,
     LEAST_LOOK_BYTES = 16,
     MOST_LOOK_KEYS = 16,
+    SEARCH_GROUPS_PER_UNIT = 4,
     CORE_SEARCH_ROUNDS = 64,
     MERGE_SPLITTERS = 32,
 };
@@ -53,11 +54,19 @@ static const struct view *take_keys(struct job *job, const cltick_array *array,
     return take_typed(job, array, rule);
 }
 
-static void add_step(struct job *job, const char *name, size_t groups, size_t group)
+static void add_step(struct job *job, const char *name, size_t groups, size_t group, size_t pass)
 {
     if (groups > size_min(CL_INT_MAX, SIZE_MAX / group))
         job_fail(job, CL_INVALID_VALUE, "count: %zu is too large for this device", job->count);
-    job_step(job, (struct job_step){name, name, size_max(groups, 1), group, 0});
+    job_step(job, (struct job_step){name, name, size_max(groups, 1), group, pass});
+}
+
+/* How many of so many quests a work-item of a search takes at once. */
+static size_t quests_each(const struct job *job, struct shape shape, size_t quests)
+{
+    size_t lanes = job->device->units * SEARCH_GROUPS_PER_UNIT * shape.group;
+    return job->target.cpu_engine ? shape.rows
+                                  : size_min(quests / size_max(lanes, 1) + 1, shape.rows);
 }
 
 void plan_Search(struct job *job, const cltick_search_desc *desc)
@@ -94,10 +103,12 @@ void plan_Search(struct job *job, const cltick_search_desc *desc)
     size_t buckets = power_of_two_at_most(
         size_min(key_count / (KEY_BYTES_PER_TABLE_BYTE * place_bytes / keys->item_bytes),
                  size_min(job->count / NEEDLES_PER_BUCKET, MOST_BUCKETS)));
-    buckets = buckets < LEAST_BUCKETS ? 0 : buckets;
     struct shape shape = job_shape(job, ALGORITHM_search);
     size_t rounds = job->target.cpu_engine ? CORE_SEARCH_ROUNDS : 1;
-    size_t tile = size_max(rounds * shape.rows * shape.group, 1);
+    size_t row = size_max(rounds * shape.group, 1), tile = row * shape.rows;
+    size_t each = quests_each(job, shape, job->count);
+    /* Where all needles are bisected at once, a table would take as long as they do. */
+    buckets = buckets < LEAST_BUCKETS || (each == 1 && shape.rows > 1) ? 0 : buckets;
     sort_describe_order(job, keys, desc->descending);
     job_define(job, "GROUP", shape.group);
     job_define(job, "AT_ONCE", shape.rows);
@@ -118,14 +129,16 @@ void plan_Search(struct job *job, const cltick_search_desc *desc)
     job_region(job, "table", buckets ? (buckets + 2) * place_bytes : 0);
     /* Where keys far outnumber needles, buckets narrow a search more than its neighbours do. */
     job_argument(job, "may_follow_needles",
-                 key_count / 2 <= job->count && 2 * divide_up(job->count, tile) <= buckets &&
+                 key_count / 2 <= job->count && 2 * divide_up(job->count, row * each) <= buckets &&
                      buckets);
+    job_argument(job, "group_needles", row * each);
     job_prefetch(job, shape.prefetch_kib, 2 * keys->item_bytes, tile);
     job_source(job, "algorithms/search/search.cl");
     job_registers(job, shape.registers);
+    size_t table_each = quests_each(job, shape, buckets);
     if (buckets)
-        add_step(job, "table", divide_up(buckets + 1, tile), shape.group);
-    add_step(job, "search", divide_up(job->count, tile), shape.group);
+        add_step(job, "table", divide_up(buckets + 1, row * table_each), shape.group, table_each);
+    add_step(job, "search", divide_up(job->count, row * each), shape.group, each);
 }
 
 /* An empty first array may leave its type to the second. */
@@ -216,5 +229,5 @@ void plan_Merge(struct job *job, const cltick_merge_desc *desc)
             (struct job_step){"splits", "splits", divide_up(splits, splitters), shape.group, 0},
             true);
     }
-    add_step(job, "merge", tiles, shape.group);
+    add_step(job, "merge", tiles, shape.group, 0);
 }
