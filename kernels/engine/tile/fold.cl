@@ -11,7 +11,8 @@ INLINE sum_t row_fold(const call_t *c, const row_t *row, ulong i, uint valid, ui
 
 typedef struct {
 #if EMITS || !COMMUTES
-    sum_t sums[ROWS * GROUP];
+    /* Aligned, a wide sum takes one access, and its parts do not meet in a bank. */
+    sum_t sums[ROWS * GROUP] __attribute__((aligned(16)));
 #endif
 #ifdef ROWS_TAKE_NOTES
     uint notes[DIVIDE_UP(TILE, 32)];
