@@ -19,6 +19,7 @@
  *     WHOLE_TILES_APART                  Whole tiles have code of their own.
  *     LEAST_ROWS, FEWEST_ROWS            The fewest for a large input, and for any.
  *     SECTOR_ITEMS                       So many neighbouring items are written by one store.
+ *     STAGES_HALVES                      8-byte keys pass through local memory a word at a time.
  *     ROWS, PACK, HISTOGRAM_COPIES       The first reading's tiles, and its copies of a counter.
  *     RANKED_ITEMS, RANKED_EACH          The most keys of a short sort, and a group's part of them.
  *     SORT_LOOKBACK_TILES                The tiles that share a status word for each digit.

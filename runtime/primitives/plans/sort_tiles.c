@@ -36,11 +36,18 @@ static size_t staged_bytes(const struct sort *sort)
     return size_max(sort->input->item_bytes, sort->payload_bytes);
 }
 
+static bool stages_halves(const struct sort *sort, const struct shape *shape)
+{
+    return shape->halves && sort->input->item_bytes == sizeof(cl_ulong) &&
+           sort->payload_bytes <= sizeof(cl_uint);
+}
+
 static size_t pass_local_bytes(const struct job *job, const struct sort *sort,
                                const struct shape *shape)
 {
     size_t group = shape->group, subgroup = job->target.subgroup_size;
-    size_t stage = STAGE_INDEX(group * shape->rows) * staged_bytes(sort);
+    size_t stage = STAGE_INDEX(group * shape->rows) *
+                   (stages_halves(sort, shape) ? sizeof(cl_uint) : staged_bytes(sort));
     return SORT_TABLES_BYTES(group, subgroup) +
            size_max(ROUND_UP(stage, PACK_BYTES), SORT_COUNTS_BYTES(group, subgroup));
 }
@@ -89,6 +96,7 @@ static size_t describe_tiles(struct job *job, const struct sort *sort, const str
     size_t short_rows =
         whole_apart ? size_min(size_max(SHORT_ROWS, least_rows), shape->rows) : shape->rows;
     job_define(job, "WHOLE_TILES_APART", whole_apart);
+    job_define(job, "STAGES_HALVES", stages_halves(sort, shape));
     job_define(job, "GROUP", shape->group);
     job_define(job, "SORT_ROWS", shape->rows);
     job_define(job, "SHORT_ROWS", short_rows);

@@ -3,10 +3,17 @@
 
 #define STAGE_LENGTH STAGE_INDEX(SORT_TILE)
 
+/* A tile of 8-byte keys can be twice as long if they pass the stage a word at a time. */
+#if STAGES_HALVES
+typedef uint staged_key_t;
+#else
+typedef bits_t staged_key_t;
+#endif
+
 typedef struct {
     union {
         uint counts[WINDOWS][DIGITS];
-        bits_t keys[STAGE_LENGTH];
+        staged_key_t keys[STAGE_LENGTH];
         payload_t payloads[PAYLOAD_BYTES ? STAGE_LENGTH : 1];
     } __attribute__((aligned(16))) stage;
     /* Each window's next place in the sorted tile. */

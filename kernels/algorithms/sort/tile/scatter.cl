@@ -132,9 +132,9 @@ INLINE void keys_stage(const call_t *c, local shared_t *shared, const pass_t *pa
                                 key_digit((bits_t)(keys[r] ^ zero), selector));
         place = STAGE_INDEX(place);
         if (r < part->real_items)
-            shared->stage.keys[place] = keys[r];
+            shared->stage.keys[place] = (staged_key_t)keys[r];
         places[r / 2] = r % 2 ? shorts_join(places[r / 2], place) : place;
-        if (PAYLOAD_BYTES && r % 2)
+        if ((PAYLOAD_BYTES | STAGES_HALVES) && r % 2)
             places[r / 2] = settled(places[r / 2], UNKNOWN_ZERO(c));
         branches_rejoin();
     }
@@ -158,6 +158,14 @@ INLINE void part_sort(const call_t *c, local shared_t *shared, const pass_t *pas
             window_barrier();
     }
     keys_stage(c, shared, pass, &part, keys, places);
+    uint low_words[STAGES_HALVES ? MOST_SLICES : 1];
+#if STAGES_HALVES
+    low_words_take(c, shared, part, low_words);
+    FOR_SORT_ROWS (r, &part) {
+        if (r < part.real_items)
+            shared->stage.keys[row_place(places, r)] = (uint)(keys[r] >> 32);
+    }
+#endif
     payload_t payloads[SORT_ROWS];
     FOR_SORT_ROWS (r, &part)
         payloads[r] =
@@ -173,7 +181,7 @@ INLINE void part_sort(const call_t *c, local shared_t *shared, const pass_t *pas
         missing_tile_announce(c, shared, pass, tile_of(c, tiling_of(c), shared->missing_tile));
     }
 
-    keys_write(c, shared, pass, &part, digits);
+    keys_write(c, shared, pass, &part, low_words, digits);
     if (PAYLOAD_BYTES)
         payloads_write(c, shared, pass, part, payloads, places, digits);
 }

@@ -78,16 +78,48 @@ INLINE bool slice_writes(const pass_t *pass, const part_t *part, uint owned, uin
     return owns & slice_is_real(part, slice);
 }
 
+/* Where keys_stage has put a row's key. */
+INLINE uint row_place(const uint *places, uint r)
+{
+    return places[r / 2] >> r % 2 * 16 & 0xffff;
+}
+
+#if STAGES_HALVES
+/* Takes what this work-item will write out of the stage, which is then free for the high words. */
+INLINE void low_words_take(const call_t *c, const local shared_t *shared, part_t part, uint *words)
+{
+    part.id = obscured(part.id, UNKNOWN_ZERO(c));
+    group_barrier();
+    FOR_SLICE_RUNS (run, &part) {
+        FOR_SLICES (n, run, &part)
+            words[run + n] = shared->stage.keys[slice_index(&part, run + n)];
+    }
+    group_barrier();
+}
+#endif
+
+INLINE bits_t slice_key(const local shared_t *shared, const part_t *part, const uint *low_words,
+                        uint slice)
+{
+    staged_key_t staged = shared->stage.keys[slice_index(part, slice)];
+#if STAGES_HALVES
+    return upsample(staged, low_words[slice]);
+#else
+    (void)low_words;
+    return staged;
+#endif
+}
+
 /* Notes each key's digit, a run to a word. */
 INLINE void keys_write(const call_t *c, const local shared_t *shared, const pass_t *pass,
-                       const part_t *part, uint *digits)
+                       const part_t *part, const uint *low_words, uint *digits)
 {
     uint selector = digit_selector(pass), owned = targets_owned(pass, part);
     FOR_SLICE_RUNS (run, part) {
         bits_t keys[ROWS_TOGETHER];
         uint targets[ROWS_TOGETHER], run_digits = 0;
         FOR_SLICES (n, run, part)
-            keys[n] = shared->stage.keys[slice_index(part, run + n)];
+            keys[n] = slice_key(shared, part, low_words, run + n);
         accesses_part();
         FOR_SLICES (n, run, part) {
             uint digit = key_digit(keys[n], selector);
@@ -112,7 +144,7 @@ INLINE void payloads_write(const call_t *c, local shared_t *shared, const pass_t
     group_barrier();
     FOR_SORT_ROWS (r, &part) {
         if (r < part.real_items)
-            shared->stage.payloads[places[r / 2] >> r % 2 * 16 & 0xffff] = payloads[r];
+            shared->stage.payloads[row_place(places, r)] = payloads[r];
     }
     group_barrier();
     uint owned = targets_owned(pass, &part);
