@@ -4,7 +4,6 @@
  *
  * It waits after each BATCH of launches. Styles:
  *   plain     no events, on a queue that does not profile
- *   profiling no events, on a queue that profiles
  *   events    asks for each launch's event and releases it
  *   timed     the driver's own price: events on a profiling queue, and four times read from each
  *   held      each batch waits for a user event until all of it is enqueued
@@ -12,6 +11,7 @@
 #include "runtime/os/clock.h"
 #include "tests/support/rig.h"
 
+#include <err.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -26,7 +26,7 @@
 #define CALLGRIND_STOP_INSTRUMENTATION
 #endif
 
-enum style { PLAIN, PROFILING, EVENTS, TIMED, HELD, POLLS, STYLE_COUNT };
+enum style { PLAIN, EVENTS, TIMED, HELD, POLLS, STYLE_COUNT };
 enum { WARM_UP_LAUNCHES = 64 };
 
 struct job {
@@ -77,21 +77,20 @@ static void run_batch(const struct job *job, long count)
 
 int main(int argc, char **argv)
 {
-    static const char *const styles[STYLE_COUNT] = {"plain", "profiling", "events",
-                                                    "timed", "held",      "polls"};
+    static const char *const styles[STYLE_COUNT] = {"plain", "events", "timed", "held", "polls"};
     static struct job job;
     while (argc == 4 && job.style < STYLE_COUNT && strcmp(argv[1], styles[job.style]) != 0)
         job.style++;
     long count = argc == 4 ? strtol(argv[2], NULL, 10) : 0;
     long batch = argc == 4 ? strtol(argv[3], NULL, 10) : 0;
     if (job.style == STYLE_COUNT || count <= 0 || batch <= 0) {
-        (void)fputs("usage: launches plain|profiling|events|timed|held|polls COUNT BATCH\n",
-                    stderr);
+        (void)fputs("usage: launches plain|events|timed|held|polls COUNT BATCH\n", stderr);
         return EXIT_FAILURE;
     }
     job.events = calloc((size_t)batch + WARM_UP_LAUNCHES, sizeof(cl_event));
-    must(job.events ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY);
-    rig_connect(job.style == TIMED || job.style == PROFILING ? CL_QUEUE_PROFILING_ENABLE : 0);
+    if (!job.events)
+        err(EXIT_FAILURE, "a batch of %ld", batch);
+    rig_connect(job.style == TIMED ? CL_QUEUE_PROFILING_ENABLE : 0);
     rig.kernel = rig_build("kernel void empty(void) {}", "empty", NULL);
     run_batch(&job, WARM_UP_LAUNCHES);
 

@@ -34,11 +34,6 @@ def moved_axis(array: Array, start: int, end: int) -> Array:
     return array if start == end else transposed(array, order)
 
 
-def reshaped(array: Array, shape: Shape) -> Array:
-    """`array` is packed."""
-    return view(array, shape, c_strides(shape, array.dtype.itemsize))
-
-
 @functools.lru_cache(1024)
 def merged_axes(shape: Shape, strides: Shape) -> tuple[tuple[int, int], ...]:
     """The fewest lengths and strides that visit the same bytes in the same order."""
