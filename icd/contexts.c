@@ -3,8 +3,6 @@
 #include "runtime/event/context.h"
 #include "runtime/primitives/lifetime.h"
 
-typedef void(CL_CALLBACK *context_callback)(const char *, const void *, size_t, void *);
-
 static cl_context track(cl_context context, cl_int *errcode_ret)
 {
     if (!context || context_track(context, HELD_BY_PROGRAM))

@@ -7,11 +7,19 @@
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #define CL_USE_DEPRECATED_OPENCL_2_2_APIS
 #include "runtime/driver.h"
+#include "runtime/time/callback.h"
 
 #include <cltick.h>
 #include <stdatomic.h>
 
 #define EXPORT __attribute__((visibility("default")))
+
+/* OpenCL's headers give the types of callbacks no names. */
+typedef void(CL_CALLBACK *context_callback)(const char *, const void *, size_t, void *);
+typedef void(CL_CALLBACK *context_destructor)(cl_context, void *);
+typedef void(CL_CALLBACK *memory_destructor)(cl_mem, void *);
+typedef void(CL_CALLBACK *program_callback)(cl_program, void *);
+typedef void(CL_CALLBACK *svm_deleter)(cl_command_queue, cl_uint, void *[], void *);
 
 /* Set once a loader has started this library as a layer. */
 extern atomic_bool door_is_layer;

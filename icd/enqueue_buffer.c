@@ -1,8 +1,6 @@
 /* Commands on buffers and shared virtual memory. */
 #include "icd/enqueue.h"
 
-typedef void(CL_CALLBACK *svm_deleter)(cl_command_queue, cl_uint, void *[], void *);
-
 BLOCKING_ENQUEUE(clEnqueueReadBuffer,
                  (cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
                   size_t size, void *host, WAITS),

@@ -89,10 +89,8 @@ static void meter_clSVMFree(cl_context context, void *pointer)
 
 /* The hook records the command, and this the memory that goes with it. */
 static cl_int meter_clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void *pointers[],
-                                     void(CL_CALLBACK *deleter)(cl_command_queue, cl_uint, void *[],
-                                                                void *),
-                                     void *user_data, cl_uint wait_count, const cl_event *wait_list,
-                                     cl_event *event)
+                                     svm_deleter deleter, void *user_data, cl_uint wait_count,
+                                     const cl_event *wait_list, cl_event *event)
 {
     FUNCTION(MEMORY, clEnqueueSVMFree);
     /* A deleter calls clSVMFree itself. */

@@ -39,12 +39,6 @@ any_function meter_around(size_t offset, any_function function);
 #define IMAGE cl_mem_flags, const cl_image_format *
 #define GL_TEXTURE cl_context, cl_mem_flags, cl_GLenum, cl_GLint, cl_GLuint
 
-typedef void(CL_CALLBACK *on_context_error)(const char *, const void *, size_t, void *);
-typedef void(CL_CALLBACK *on_context)(cl_context, void *);
-typedef void(CL_CALLBACK *on_event)(cl_event, cl_int, void *);
-typedef void(CL_CALLBACK *on_memory)(cl_mem, void *);
-typedef void(CL_CALLBACK *on_program)(cl_program, void *);
-
 /* clang-format off */
 #define FOR_EACH_METERED(X) \
     X(CALL, OWN, STARTUP, cl_int, clGetDeviceIDs, cl_platform_id, cl_device_type, cl_uint, \
@@ -58,13 +52,14 @@ typedef void(CL_CALLBACK *on_program)(cl_program, void *);
     X(CALL, HOOKED, OTHER, cl_int, clGetDeviceAndHostTimer, cl_device_id, cl_ulong *, cl_ulong *) \
     X(CALL, HOOKED, OTHER, cl_int, clGetHostTimer, cl_device_id, cl_ulong *) \
     X(CREATES, HOOKED, STARTUP, cl_context, clCreateContext, const cl_context_properties *, \
-      cl_uint, const cl_device_id *, on_context_error, void *) \
+      cl_uint, const cl_device_id *, context_callback, void *) \
     X(CREATES, HOOKED, STARTUP, cl_context, clCreateContextFromType, \
-      const cl_context_properties *, cl_device_type, on_context_error, void *) \
+      const cl_context_properties *, cl_device_type, context_callback, void *) \
     X(RETAINS, HOOKED, OTHER, cl_int, clRetainContext, cl_context) \
     X(RELEASES, HOOKED, STARTUP, cl_int, clReleaseContext, cl_context) \
     X(CALL, OWN, OTHER, cl_int, clGetContextInfo, QUERY(cl_context)) \
-    X(CALL, OWN, OTHER, cl_int, clSetContextDestructorCallback, cl_context, on_context, void *) \
+    X(CALL, OWN, OTHER, cl_int, clSetContextDestructorCallback, cl_context, context_destructor, \
+      void *) \
     X(CREATES, HOOKED, STARTUP, cl_command_queue, clCreateCommandQueue, cl_context, \
       cl_device_id, cl_command_queue_properties) \
     X(CREATES, HOOKED, STARTUP, cl_command_queue, clCreateCommandQueueWithProperties, \
@@ -106,7 +101,8 @@ typedef void(CL_CALLBACK *on_program)(cl_program, void *);
     X(CALL, OWN, OTHER, cl_int, clGetGLObjectInfo, cl_mem, cl_gl_object_type *, cl_GLuint *) \
     X(CALL, OWN, OTHER, cl_int, clGetSupportedImageFormats, cl_context, cl_mem_flags, \
       cl_mem_object_type, cl_uint, cl_image_format *, cl_uint *) \
-    X(CALL, OWN, OTHER, cl_int, clSetMemObjectDestructorCallback, cl_mem, on_memory, void *) \
+    X(CALL, OWN, OTHER, cl_int, clSetMemObjectDestructorCallback, cl_mem, memory_destructor, \
+      void *) \
     X(CREATES, OWN, MEMORY, cl_sampler, clCreateSampler, cl_context, cl_bool, \
       cl_addressing_mode, cl_filter_mode) \
     X(CREATES, OWN, MEMORY, cl_sampler, clCreateSamplerWithProperties, cl_context, \
@@ -128,7 +124,8 @@ typedef void(CL_CALLBACK *on_program)(cl_program, void *);
     X(CALL, OWN, PROGRAMS, cl_int, clGetProgramBuildInfo, DEVICE_QUERY(cl_program)) \
     X(CALL, OWN, PROGRAMS, cl_int, clSetProgramSpecializationConstant, cl_program, cl_uint, \
       size_t, const void *) \
-    X(CALL, OWN, OTHER, cl_int, clSetProgramReleaseCallback, cl_program, on_program, void *) \
+    X(CALL, OWN, OTHER, cl_int, clSetProgramReleaseCallback, cl_program, program_callback, \
+      void *) \
     X(CALL, OWN, PROGRAMS, cl_int, clUnloadPlatformCompiler, cl_platform_id) \
     X(CREATES, OWN, PROGRAMS, cl_kernel, clCreateKernel, cl_program, const char *) \
     X(CREATES, OWN, PROGRAMS, cl_kernel, clCloneKernel, cl_kernel) \
@@ -148,7 +145,8 @@ typedef void(CL_CALLBACK *on_program)(cl_program, void *);
     X(CALL, HOOKED, LAUNCHING, cl_int, clFlush, cl_command_queue) \
     X(CALL, HOOKED, LAUNCHING, cl_int, clRetainEvent, cl_event) \
     X(CALL, HOOKED, LAUNCHING, cl_int, clReleaseEvent, cl_event) \
-    X(CALL, HOOKED, LAUNCHING, cl_int, clSetEventCallback, cl_event, cl_int, on_event, void *) \
+    X(CALL, HOOKED, LAUNCHING, cl_int, clSetEventCallback, cl_event, cl_int, event_callback, \
+      void *) \
     X(CALL, HOOKED, LAUNCHING, cl_int, clSetUserEventStatus, cl_event, cl_int) \
     X(CALL, HOOKED, POLLING, cl_int, clGetEventInfo, QUERY(cl_event)) \
     X(CALL, HOOKED, OTHER, cl_int, clGetEventProfilingInfo, QUERY(cl_event))

@@ -3,8 +3,6 @@
 #include "icd/hooks.h"
 #include "runtime/recorder/recorder.h"
 
-typedef void(CL_CALLBACK *program_callback)(cl_program, void *);
-
 static cl_program created(cl_program program, cl_uint count, const void *parts, const size_t *sizes)
 {
     if (program && recorder_enabled)
