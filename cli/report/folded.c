@@ -33,9 +33,7 @@ void report_folded(const struct report *report)
 {
     const struct analysis *analysis = &report->analysis;
     TABLE_FOR_EACH (const struct usage, usage, analysis->usages.table) {
-        const struct row *row = usage_row(usage);
-        if (usage->wall_ns < 1 ||
-            !(row ? report_lists_row(report, row) : report_lists_name(report, usage_name(usage))))
+        if (usage->wall_ns < 1 || !report_lists_usage(report, usage))
             continue;
         if (usage->key.stack)
             print_stack(usage->key.stack);

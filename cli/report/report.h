@@ -20,6 +20,8 @@ void report_finish(struct report *report);
 
 bool report_lists_name(const struct report *report, const char *name);
 bool report_lists_row(const struct report *report, const struct row *row);
+/* `usage` is a struct usage. */
+bool report_lists_usage(const struct report *report, const void *usage);
 
 static inline unsigned report_limit(const struct report *report, unsigned usual)
 {

@@ -24,7 +24,7 @@ static bool lists_function(const struct report *report, const void *function)
     return report_lists_name(report, (*(struct function *const *)function)->name);
 }
 
-static bool lists_usage(const struct report *report, const void *usage)
+bool report_lists_usage(const struct report *report, const void *usage)
 {
     const struct row *row = usage_row(usage);
     return row ? report_lists_row(report, row) : report_lists_name(report, usage_name(usage));
@@ -48,7 +48,7 @@ void report_init(struct report *report, struct profile *profile, struct window w
     filter(report, &analysis->summary.rows, lists_row);
     filter(report, &analysis->summary.ranges, lists_row);
     filter(report, &analysis->summary.functions, lists_function);
-    filter(report, &analysis->sites, lists_usage);
+    filter(report, &analysis->sites, report_lists_usage);
 }
 
 void report_finish(struct report *report)

@@ -1,10 +1,10 @@
 #include "cli/tune/search.h"
 
 #include "cli/progress.h"
+#include "runtime/os/process.h"
 #include "runtime/primitives/sizes.h"
 
 #include <math.h>
-#include <sched.h>
 
 enum { MOST_AT_ONCE = 8, OTHER_COUNT = 300001 };
 
@@ -136,14 +136,6 @@ static void confirm(struct climb *climb)
         climb->best = climb->table;
 }
 
-static size_t builds_at_once(void)
-{
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0
-               ? size_min((size_t)CPU_COUNT(&cores), MOST_AT_ONCE)
-               : 1;
-}
-
 struct budget {
     struct progress progress;
     cl_ulong began;
@@ -168,7 +160,7 @@ void search(const struct bench *bench, const struct tuning_description *device,
             struct climb *climbs, size_t count, unsigned seconds)
 {
     struct budget budget = {{"tuning", seconds * SECOND, false}, host_now(), 0};
-    size_t at_once = size_min(builds_at_once(), count), turn = 0;
+    size_t at_once = size_min(size_min(process_core_count(), MOST_AT_ONCE), count), turn = 0;
     for (size_t c = 0; c < count; c++)
         climbs[c].workload.item_bytes = climbs[c].workload.tune_case->item_bytes;
     trials_catch_interrupt();

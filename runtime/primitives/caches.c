@@ -274,7 +274,7 @@ cl_int queue_cache_kernels(struct queue_cache *cache, const struct job *job,
     return status;
 }
 
-void caches_release(cl_context context)
+void primitives_forget_context(cl_context context)
 {
     struct context_cache *unused = NULL;
     mutex_lock(&registry.lock);
@@ -300,9 +300,4 @@ void caches_release(cl_context context)
 void primitives_forget_queue(cl_command_queue queue)
 {
     registry_drop(is_queue, queue);
-}
-
-void primitives_forget_context(cl_context context)
-{
-    caches_release(context);
 }

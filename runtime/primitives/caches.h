@@ -48,7 +48,4 @@ void queue_cache_close(struct queue_cache *cache);
 cl_int queue_cache_kernels(struct queue_cache *cache, const struct job *job,
                            const struct kernel_set **result);
 
-/* Drops the caches of one context, or of all for NULL. Open ones go when they are closed. */
-void caches_release(cl_context context);
-
 #endif

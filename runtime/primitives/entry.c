@@ -1,7 +1,7 @@
 /* The primitives' public functions. */
-#include "runtime/primitives/caches.h"
 #include "runtime/primitives/default_queue.h"
 #include "runtime/primitives/dispatch.h"
+#include "runtime/primitives/lifetime.h"
 #include "runtime/primitives/plans/plans.h"
 #include "runtime/settings.h"
 
@@ -73,7 +73,7 @@ cl_int cltickCheckPrimitive(cl_command_queue queue, const char *name, cl_bool *n
 
 cl_int cltickReleaseCaches(cl_context context)
 {
-    caches_release(context);
+    primitives_forget_context(context);
     call_release_finished();
     if (!context)
         default_queue_drop();

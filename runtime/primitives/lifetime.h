@@ -8,7 +8,8 @@
 /* The program is releasing its last reference to the queue. */
 void primitives_forget_queue(cl_command_queue queue);
 
-/* The program's references to the context and to all of its queues are reaching zero. */
+/* The program's references to the context and to all of its queues are reaching zero. NULL
+ * stands for every context. Caches that are in use go when their calls return. */
 void primitives_forget_context(cl_context context);
 
 #endif
