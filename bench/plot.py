@@ -16,6 +16,7 @@ STYLES = {
     "pyopencl": ("PyOpenCL", "#c98a00"),
     "tbb": ("C++ on TBB", "#8056b3"),
     "highway": ("Highway VQSort", "#149a9a"),
+    "highway-all": ("VQSort on all cores", "#0b5252"),
 }
 PANEL_INCHES = (3.1, 2.7)
 
