@@ -19,7 +19,7 @@ endif()
 file(GENERATE OUTPUT ${generated}/cltick.lay CONTENT "$<TARGET_SONAME_FILE_NAME:cltick>\n")
 install(FILES ${generated}/cltick.lay DESTINATION ${CMAKE_INSTALL_DATADIR}/cltick/layers)
 
-# Before 1.0, a minor version may break programs.
+# A project that asks for an earlier minor version still finds this one.
 write_basic_package_version_file(${generated}/cltick-config-version.cmake
                                  COMPATIBILITY SameMajorVersion)
 install(EXPORT cltick-targets NAMESPACE cltick:: DESTINATION ${package_dir})

@@ -331,7 +331,7 @@ typedef struct cltick_rows {
 typedef cl_uint cltick_op;
 enum { CLTICK_SUM = 0, CLTICK_PRODUCT, CLTICK_MIN, CLTICK_MAX, CLTICK_AND, CLTICK_OR, CLTICK_XOR };
 
-/* Snippets (`map`, `predicate`, and the two halves of an operator) are OpenCL C expressions.
+/* Snippets (`map`, `predicate`, `less` and both halves of an operator) are OpenCL C expressions.
  *
  * An item of width 1 is a scalar, one of width 2, 3, 4, 8 or 16 is the OpenCL vector, and any other
  * is a struct with one member, the array `s`. F16 components appear as float. The type of the

@@ -1,5 +1,6 @@
-/* The way down: the next layer, the loader or the driver. The runtime calls OpenCL only through
- * this table, so that its own calls never come back in through a door. */
+/* The way down: the next layer, the loader or the driver. The runtime calls OpenCL through this
+ * table, so that its own calls do not come back in through a door. Only a blocking call's default
+ * queue, transfers and waits use the exports, so that recordings show them. */
 #ifndef CLTICK_RUNTIME_DRIVER_H
 #define CLTICK_RUNTIME_DRIVER_H
 

@@ -22,6 +22,10 @@
  *   stack     Tests for a driver that runs kernels on the calling thread.
  *   fresh     Tests that need a process that has had no user event.
  *   cancel    Those of them that cancel blocking calls.
+ *   long      Float sums of many items.
+ *   columns   Column scans in which groups wait for each other.
+ *   split     Sorts that CLTICK_TUNING makes split their keys.
+ *   mesa      Tests of Mesa's faults and of llvmpipe's limit on loops.
  *   huge      More than 2^32 items. */
 #ifndef CLTICK_TESTS_PRIMITIVES_SUITE_H
 #define CLTICK_TESTS_PRIMITIVES_SUITE_H

@@ -3,7 +3,7 @@
 # shellcheck source=tests/shipping/common.sh
 source "$(dirname "$0")/common.sh"
 
-# The OpenCL functions are left out: the default queue is made through them, as a program's is.
+# The OpenCL functions are left out: blocking calls use them, as a program would.
 tr ';' '\n' <<<"$1" | grep -E 'cltick.dir/(\./)?(runtime|icd)/' |
     xargs -d '\n' nm --print-file-name --portability --extern-only | sed 's|.*cltick.dir/||' | awk '
     $2 ~ /^cl[A-Z]/ { next }

@@ -23,8 +23,9 @@ struct host_range {
     char *snapshot;
 };
 
-/* What a queue keeps from one blocking call to the next. Range r is copied to copies[l]. */
+/* What a queue keeps from one blocking call to the next. */
 struct host_store {
+    /* One for each range, in the order of host_arrays.list. */
     struct scratch_buffer copies[JOB_MAX_VIEWS];
     struct staging staging;
     /* Whether the device works on the very memory of a CL_MEM_USE_HOST_PTR buffer, once probed. */
