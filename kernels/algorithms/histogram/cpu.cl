@@ -144,7 +144,7 @@ INLINE void count_few(const call_t *c, global uint *table, ulong begin, ulong en
             copies[copy][bin] = 0;
     uint places[WAITING_PAIRS] __attribute__((aligned(64)));
     pairs_t pairs = pairs_open(c, (global uchar *)(table + c->arg.bins), places, end - begin);
-    for (ulong first = begin; first < end;) {
+    for (ulong first = begin, flushed = begin; first < end;) {
         ulong stop = min(first + SAMPLED_ITEMS, end);
         bool pairs_pay = false;
         for (; first < stop && !pairs_pay; first += BLOCK) {
@@ -157,8 +157,12 @@ INLINE void count_few(const call_t *c, global uint *table, ulong begin, ulong en
         }
         for (; first < stop; first += BLOCK)
             block_pair(c, &pairs, copies[0], first);
+        if (first >= min(flushed + UNFLUSHED_ITEMS(pairs), end)) {
+            pairs_flush(&pairs, copies[0]);
+            flushed = first;
+        }
     }
-    pairs_close(&pairs, copies[0]);
+    pairs_count_waiting(&pairs, copies[0]);
     for (uint bin = 0; bin < used; bin++) {
         uint total = 0;
         for (uint copy = 0; copy < COPIES; copy++)

@@ -60,18 +60,28 @@ INLINE void block_pair(const call_t *c, pairs_t *pairs, uint *totals, ulong firs
     }
 }
 
-INLINE void pairs_close(const pairs_t *pairs, uint *totals)
+/* A byte that overflows costs a wrongly guessed branch. Of evenly spread items, so many leave each
+ * about 192. */
+#define UNFLUSHED_ITEMS(pairs) MAX_OF(384UL * ROW_BEGIN((pairs).side), 1UL << 18)
+
+/* Empties the bytes into `totals`. */
+INLINE void pairs_flush(const pairs_t *pairs, uint *totals)
 {
-    for (uint k = 0; pairs->side && k < WAITING_PAIRS; k++)
-        pair_add(totals, pairs->places[k], 1);
     for (size_t row = 0; row < pairs->side; row++) {
         uint total = 0;
 #pragma clang loop interleave_count(1) unroll(disable)
         for (size_t column = 0; column <= row; column++) {
             uint count = pairs->counts[ROW_BEGIN(row) + column];
+            pairs->counts[ROW_BEGIN(row) + column] = 0;
             total += count;
             totals[column] += count;
         }
         totals[row] += total;
     }
+}
+
+INLINE void pairs_count_waiting(const pairs_t *pairs, uint *totals)
+{
+    for (uint k = 0; pairs->side && k < WAITING_PAIRS; k++)
+        pair_add(totals, pairs->places[k], 1);
 }
