@@ -9,7 +9,8 @@
  *                     hiding latency.
  *   HAS_FP64          The device has doubles.
  *
- * USES_PTX, SUBGROUP_DIALECT and the flags of workarounds.cl are for this folder alone. */
+ * USES_PTX, SUBGROUP_DIALECT, RUNS_ON_ZEN and the flags of workarounds.cl are for this folder
+ * alone. */
 #include "arch/workarounds.cl"
 
 #define LOCAL_ID ((int)get_local_id(0))

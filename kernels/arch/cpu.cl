@@ -23,17 +23,26 @@ core_prepare(void)
 }
 
 /* Asks for the cache lines of `count` items, a constant, from `address` on. Where the processor is
- * not named, as on Intel's runtime, prefetch() is a call, which costs more than it gains. */
-INLINE void lines_fetch(const global uchar *address, ulong step, uint count)
+ * not named, as on Intel's runtime, prefetch() is a call, which costs more than it gains.
+ *
+ * Lines that are `passing` will not be wanted again. Zen is quicker for not keeping them in its
+ * last cache. */
+INLINE void lines_request(const global uchar *address, ulong step, uint count, bool passing)
 {
 #if defined(__x86_64__) || defined(__aarch64__)
 #pragma unroll 4
-    for (ulong line = 0; line < count * step; line += max(step, (ulong)LINE_BYTES))
-        __builtin_prefetch((const private uchar *)(size_t)(address + line), 0, 3);
+    for (ulong line = 0; line < count * step; line += max(step, (ulong)LINE_BYTES)) {
+        if (RUNS_ON_ZEN ? passing : false)
+            __builtin_prefetch((const private uchar *)(size_t)(address + line), 0, 0);
+        else
+            __builtin_prefetch((const private uchar *)(size_t)(address + line), 0, 3);
+    }
 #else
-    (void)address, (void)step, (void)count;
+    (void)address, (void)step, (void)count, (void)passing;
 #endif
 }
+
+#define lines_fetch(address, step, count) lines_request(address, step, count, false)
 
 /* Writes around the cache, which saves reading the line first. The compiler takes the address to be
  * as aligned as the value's type, and writes in small pieces if that is loose. */

@@ -3,7 +3,7 @@
 #include "engine/cpu/compress.cl"
 #include "engine/cpu/write_buffer.cl"
 
-#define AHEAD MIN_OF(TILE / 2, ITEMS_AHEAD(4))
+#define AHEAD ONCE_AHEAD(4)
 
 typedef struct {
     /* The folds of the tile that waits, and of the one to be sent. */
@@ -167,8 +167,9 @@ INLINE size_t word_read(const call_t *c, notes_t *notes, bool has_notes, run_wor
     return runs + pick_count(word.begins);
 }
 
-/* Without `notes` it only folds, to the same bits. */
-INLINE carry_t tile_read(const call_t *c, notes_t *notes, bool has_notes, ulong begin, ulong end)
+/* Without `notes` and `route` it only folds, to the same bits. */
+INLINE carry_t tile_read(const call_t *c, notes_t *notes, route_t *route, bool has_notes,
+                         ulong begin, ulong end)
 {
     wide_t running = wide_identity(c);
     size_t runs = 0;
@@ -179,10 +180,11 @@ INLINE carry_t tile_read(const call_t *c, notes_t *notes, bool has_notes, ulong 
             i += 64;
             continue;
         }
+        ulong ahead = has_notes ? route_distance(c, route, i, end, AHEAD) : AHEAD;
 #pragma clang loop unroll(disable)
         for (ulong stop = min(i + PACE_ITEMS, end - 63); i < stop; i += 64) {
             run_word_t word = {i, whole_word_pick(c, i), 64, true};
-            items_fetch(c, i + AHEAD, 64);
+            word_fetch_once(c, i + ahead);
             runs = word_read(c, notes, has_notes, word, runs, &running);
         }
         if (has_notes) {
@@ -198,13 +200,13 @@ INLINE carry_t tile_read(const call_t *c, notes_t *notes, bool has_notes, ulong 
 
 INLINE carry_t tile_total(const call_t *c, ulong begin, ulong end)
 {
-    return tile_read(c, 0, false, begin, end);
+    return tile_read(c, 0, 0, false, begin, end);
 }
 
-INLINE carry_t tile_fold(const call_t *c, notes_t *notes, ulong begin, ulong end)
+INLINE carry_t tile_fold(const call_t *c, notes_t *notes, route_t *route, ulong begin, ulong end)
 {
     notes->sending = notes->waiting;
-    notes->waiting = tile_read(c, notes, true, begin, end);
+    notes->waiting = tile_read(c, notes, route, true, begin, end);
     write_buffer_turn(c, &notes->values);
     WITH_KEYS(write_buffer_turn(c, &notes->keys));
     return notes->waiting;
@@ -213,8 +215,7 @@ INLINE carry_t tile_fold(const call_t *c, notes_t *notes, ulong begin, ulong end
 INLINE carry_t tile_write(const call_t *c, notes_t *notes, ulong begin, ulong end, ulong ahead,
                           carry_t before, carry_t all)
 {
-    (void)end, (void)all;
-    items_fetch(c, begin + ahead, AHEAD);
+    (void)begin, (void)end, (void)ahead, (void)all;
     ulong run = RUNS(before), room = c->arg.capacity - min(run, c->arg.capacity);
     ulong runs = RUNS(notes->sending);
     WITH_KEYS(keys_post(c, &notes->keys, run, min(runs, room)));

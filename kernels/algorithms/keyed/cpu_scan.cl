@@ -3,8 +3,9 @@
 
 typedef picks_t notes_t;
 
-INLINE carry_t tile_fold(const call_t *c, notes_t *notes, ulong begin, ulong end)
+INLINE carry_t tile_fold(const call_t *c, notes_t *notes, route_t *route, ulong begin, ulong end)
 {
+    (void)route;
     tile_pick(c, notes, begin, end);
     ulong last_run = begin;
     if (notes->count) {
@@ -20,7 +21,7 @@ INLINE carry_t tile_fold(const call_t *c, notes_t *notes, ulong begin, ulong end
 INLINE carry_t tile_total(const call_t *c, ulong begin, ulong end)
 {
     notes_t notes;
-    return tile_fold(c, &notes, begin, end);
+    return tile_fold(c, &notes, 0, begin, end);
 }
 
 #if VECTORISED

@@ -6,9 +6,9 @@
 typedef uchar notes_t;
 #define tile_total items_fold
 
-INLINE carry_t tile_fold(const call_t *c, notes_t *notes, ulong begin, ulong end)
+INLINE carry_t tile_fold(const call_t *c, notes_t *notes, route_t *route, ulong begin, ulong end)
 {
-    (void)notes;
+    (void)notes, (void)route;
     return items_fold(c, begin, end);
 }
 

@@ -27,8 +27,6 @@ INLINE carry_t range_fold(const call_t *c, local shared_t *shared, ulong begin, 
 /* Items that are one access wide are read once, and wait in a write buffer. */
 #include "engine/cpu/write_buffer.cl"
 
-#define AHEAD ITEMS_AHEAD(UNIT_BYTES)
-
 typedef struct {
     /* The picks in the parts that wait, and in those to be sent. */
     uint waiting, sending;
@@ -80,7 +78,7 @@ INLINE uint word_read(const call_t *c, notes_t *notes, ulong begin, ulong end, u
     return pick_count(picks);
 }
 
-INLINE carry_t tile_fold(const call_t *c, notes_t *notes, ulong begin, ulong end)
+INLINE carry_t tile_fold(const call_t *c, notes_t *notes, route_t *route, ulong begin, ulong end)
 {
     size_t picked = 0;
     for (ulong i = begin; i < end;) {
@@ -89,9 +87,10 @@ INLINE carry_t tile_fold(const call_t *c, notes_t *notes, ulong begin, ulong end
             i += 64;
             continue;
         }
+        ulong ahead = route_distance(c, route, i, end, ONCE_AHEAD(UNIT_BYTES));
 #pragma clang loop unroll(disable)
         for (ulong stop = min(i + PACE_ITEMS, end - 63); i < stop; i += 64) {
-            items_fetch(c, i + AHEAD, 64);
+            word_fetch_once(c, i + ahead);
             picked += word_read(c, notes, begin, end, i, picked, true);
         }
         write_buffer_keep_pace(c, &notes->picked, i - begin);
@@ -111,9 +110,8 @@ INLINE carry_t tile_fold(const call_t *c, notes_t *notes, ulong begin, ulong end
 INLINE carry_t tile_write(const call_t *c, notes_t *notes, ulong begin, ulong end, ulong ahead,
                           carry_t before, carry_t all)
 {
-    (void)end, (void)all;
+    (void)begin, (void)end, (void)ahead, (void)all;
     uint picked = notes->sending;
-    items_fetch(c, begin + ahead, AHEAD);
     write_buffer_post(&notes->picked, picked_sink(c, before).start, 0,
                       room_for(c, before, picked) * UNIT_BYTES);
 #if PARTITIONS
@@ -128,8 +126,9 @@ INLINE carry_t tile_write(const call_t *c, notes_t *notes, ulong begin, ulong en
 /* For other outputs the first reading notes a bit for each item, and the second writes. */
 typedef picks_t notes_t;
 
-INLINE carry_t tile_fold(const call_t *c, notes_t *notes, ulong begin, ulong end)
+INLINE carry_t tile_fold(const call_t *c, notes_t *notes, route_t *route, ulong begin, ulong end)
 {
+    (void)route;
     tile_pick(c, notes, begin, end);
     return notes->count;
 }

@@ -2,6 +2,7 @@
 #include "collective/group.cl"
 #include "engine/tiles.cl"
 #include "engine/cpu/prefetch.cl"
+#include "engine/cpu/route.cl"
 
 typedef struct {
     group_t group;

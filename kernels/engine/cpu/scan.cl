@@ -16,9 +16,10 @@
 
 /* The fold of a tile. */
 INLINE carry_t tile_total(const call_t *c, ulong begin, ulong end);
-/* Gives the same, and takes notes. */
-INLINE carry_t tile_fold(const call_t *c, notes_t *notes, ulong begin, ulong end);
-/* It also fetches the items `ahead` further on, and gives the fold through the tile. */
+/* Gives the same, and takes notes. With WRITE_BUFFERS, it may ask for the next tile near its end.
+ */
+INLINE carry_t tile_fold(const call_t *c, notes_t *notes, route_t *route, ulong begin, ulong end);
+/* Gives the fold through the tile. If it reads, it fetches the items `ahead` further on. */
 INLINE carry_t tile_write(const call_t *c, notes_t *notes, ulong begin, ulong end, ulong ahead,
                           carry_t before, carry_t all);
 
@@ -62,13 +63,17 @@ INLINE void tiles_scan(const call_t *c, local lookback_t *found)
     /* Without the first reading, one core is done with a few tiles before a second could help. */
     bool alone = tiles <= (!FOLD_IS_OPTIONAL ? 1 : HAS_MAP ? 2 : 4);
     tiles = alone ? 1 : tiles;
-    uint next = alone ? GROUP_ID : ticket_draw(c, tiles), held = tiles;
+    route_t route = {tiles, GROUP_ID, alone};
+    uint next = route_next(c, &route), held = tiles;
     carry_t held_total = carry_identity(c);
     while (min(next, held) < tiles) {
-        uint tile = min(next, tiles);
+        uint tile = next;
+        route.next = tiles;
+        route.knows_next = alone || tile == tiles;
         carry_t total = carry_identity(c), before = carry_identity(c);
         if (FOLD_IS_OPTIONAL ? !alone : true)
-            total = tile_fold(c, &notes, tile_begin(c, tile, TILE), tile_begin(c, tile + 1, TILE));
+            total = tile_fold(c, &notes, &route, tile_begin(c, tile, TILE),
+                              tile_begin(c, tile + 1, TILE));
         if (!alone && tile < tiles && (!IS_WITHHELD(tile) || c->arg.in_place))
             lookback_announce(c, tile, total);
         core_fence();
@@ -80,8 +85,8 @@ INLINE void tiles_scan(const call_t *c, local lookback_t *found)
 #endif
         if (!alone && tile < tiles)
             before = tile_prefix(c, found, tile, total);
-        /* Drawn only now, so that a tile's owner never waits before announcing it. */
-        next = alone || next >= tiles ? tiles : ticket_draw(c, tiles);
+        /* Drawn as late as possible, since others may soon wait for the tile's announcement. */
+        next = route_next(c, &route);
         if (tile == tiles)
             continue;
         ulong end = alone ? c->count : tile_begin(c, tile + 1, TILE);

@@ -28,6 +28,17 @@ INLINE void write_buffer_init(const call_t *c, write_buffer_t *buffer, uint numb
     buffer->from = buffer->to = 0;
 }
 
+/* A tile that fills write buffers is read only once, and so can fetch from further off. */
+#define ONCE_AHEAD(bytes) MIN_OF(TILE / 2, 2 * ITEMS_AHEAD(bytes))
+
+INLINE void word_fetch_once(const call_t *c, ulong i)
+{
+    if (c->arg.streaming)
+        items_request(c, i, 64, true);
+    else
+        items_fetch(c, i, 64);
+}
+
 /* The items to read between calls of the next function. Short bursts are best. */
 #define PACE_ITEMS 128
 

@@ -196,6 +196,7 @@ void target_write(const struct target *target, const struct device *device, FILE
                   {"USES_PTX", target->uses_ptx},
                   {"SUBGROUP_DIALECT", target->dialect},
                   {"COPIES_KERNELS", (device->traits & DRIVER_COPIES_KERNELS) != 0},
+                  {"RUNS_ON_ZEN", (device->traits & DRIVER_RUNS_ON_ZEN) != 0},
                   {"SPLITS_VECTORS", (device->traits & DRIVER_SPLITS_VECTORS) != 0},
                   {"ROLLS_LOOPS", target->rolls_loops},
                   {"INLINES_BEST_ALONE", (device->traits & DRIVER_INLINES_BEST_ALONE) != 0},

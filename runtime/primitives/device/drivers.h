@@ -41,6 +41,8 @@ enum {
     /* Asked for a program's binary, PoCL translates every kernel to a form that no launch uses. It
      * also takes bitcode as a binary, which costs nothing to get. */
     DRIVER_TAKES_BITCODE = 1 << 15,
+    /* The CPU is AMD's, which PoCL's compiler may take for one of Intel's. */
+    DRIVER_RUNS_ON_ZEN = 1 << 16,
 };
 
 unsigned driver_traits(const struct device_facts *facts);
