@@ -16,8 +16,9 @@ enum {
     /* A lane is worth its barriers for so many batches of a reduction. */
     LEAST_BATCHES = 2,
     LEAST_SIDE_BY_SIDE = 4,
-    /* Rows up to this length have a program of their own, whose batches are no longer. */
-    SHORT_BATCH = 4,
+    /* Rows up to this length have a program of their own. */
+    SHORT_ROW = 4,
+    MOST_SHORT_ROWS_EACH = 4,
     /* The table's batches are for items up to this size. */
     BATCH_ITEM_BYTES = 4,
     /* With fewer chunks in a row, too much of the last one might be empty. */
@@ -58,13 +59,16 @@ static void describe_cores(struct job *job, const struct rows *rows, struct valu
     job_argument(job, "streaming", written > job->device->cache_bytes / 2);
 }
 
+static size_t batch_items(const struct job *job, struct shape shape, size_t item_bytes)
+{
+    size_t items = divide_up(shape.rows, divide_up(item_bytes, BATCH_ITEM_BYTES));
+    return job_has_long_loops(job) ? 1 : size_max(items, 1);
+}
+
 static struct block block_on_group(const struct job *job, const struct rows *rows,
                                    struct shape shape, size_t item_bytes, bool scans)
 {
-    size_t at_once = job_has_long_loops(job)
-                         ? 1
-                         : divide_up(shape.rows, divide_up(item_bytes, BATCH_ITEM_BYTES));
-    at_once = size_max(size_min(at_once, rows->length <= SHORT_BATCH ? SHORT_BATCH : at_once), 1);
+    size_t at_once = batch_items(job, shape, item_bytes);
     size_t near = size_min(power_of_two_at_least(size_min(rows->inner, shape.group)),
                            power_of_two_at_most(shape.abreast));
     size_t batches = rows->length / at_once / (scans ? 1 : LEAST_BATCHES);
@@ -96,11 +100,15 @@ struct axis {
     bool scans, chains;
 };
 
+static void check_groups(struct job *job, size_t groups, size_t group)
+{
+    if (groups > size_min(CL_INT_MAX, SIZE_MAX / size_max(group, 1)))
+        job_fail(job, CL_INVALID_VALUE, "count: %zu is too large for this device", job->count);
+}
+
 static void describe(struct job *job, const struct axis *axis, struct value_sizes sizes)
 {
-    if (size_product(axis->blocks, axis->chunks) >
-        size_min(CL_INT_MAX, SIZE_MAX / size_max(axis->shape.group, 1)))
-        job_fail(job, CL_INVALID_VALUE, "count: %zu is too large for this device", job->count);
+    check_groups(job, size_product(axis->blocks, axis->chunks), axis->shape.group);
     job_region(job, "partials", size_product(axis->partials, sizes.wide));
     job_define(job, "GROUP", axis->shape.group);
     job_define(job, "CARRY_BYTES", sizes.wide);
@@ -141,15 +149,33 @@ static bool plan_chain(struct job *job, const struct rows *rows, const struct vi
     return true;
 }
 
+static void plan_short_rows(struct job *job, struct shape shape, size_t item_bytes, bool scans)
+{
+    size_t each = size_min(divide_up(batch_items(job, shape, item_bytes), 2), MOST_SHORT_ROWS_EACH);
+    size_t groups = size_max(divide_up(job->count, each * shape.group), 1);
+    check_groups(job, groups, shape.group);
+    job_define(job, "GROUP", shape.group);
+    job_define(job, "SCANS", scans);
+    job_define(job, "AT_ONCE", SHORT_ROW);
+    job_define(job, "ROWS_EACH", each);
+    job_source(job, "algorithms/rows/short_axis.cl");
+    job_step(job, (struct job_step){scans ? "scan rows" : "reduce rows", "short_rows", groups,
+                                    shape.group, 0});
+}
+
 void axis_plan(struct job *job, const struct rows *rows, const struct view *input,
                struct value_sizes sizes, bool scans)
 {
     struct shape shape = fitted_shape(job, scans ? ALGORITHM_axis_scan : ALGORITHM_axis, sizes);
+    size_t item_bytes = size_max(input->item_bytes, 1);
+    if (rows->length <= SHORT_ROW && !job->target.cpu_engine && !job_has_long_loops(job)) {
+        plan_short_rows(job, shape, size_max(item_bytes, sizes.value), scans);
+        return;
+    }
     /* More rows side by side fill the device without being cut into chunks. */
     if (scans && job->target.forward_progress && !job->target.cpu_engine &&
         rows->inner < job->device->units * shape.abreast && plan_chain(job, rows, input, sizes))
         return;
-    size_t item_bytes = size_max(input->item_bytes, 1);
     struct block block =
         job->target.cpu_engine
             ? block_on_core(rows, shape, item_bytes, sizes.wide)
