@@ -75,7 +75,7 @@ foreach(row sort_pairs sort_wide)
   string(APPEND split ${row}.split_from=1,${row}.batch_rows=5,${row}.samples=64,)
 endforeach()
 add_primitives_test(split rusticl split LABELS nosan
-                    ENVIRONMENT CLTICK_TUNING=${split}sort_wide.halves=1 CLTICK_CHECK=never)
+                    ENVIRONMENT CLTICK_TUNING=${split}sort_wide.rows=200 CLTICK_CHECK=never)
 
 # Look-backs must give the same bits when tiles never post, in place too.
 foreach(class cpu portable)

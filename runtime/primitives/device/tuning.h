@@ -40,8 +40,6 @@
     X(sector_bytes, 0)                                                                             \
     /* Sorts on groups: 1 for code that needs fewer registers, and more scratch. */                \
     X(lean, 0)                                                                                     \
-    /* Sorts on groups: 1 if 8-byte keys pass local memory in halves, so that more rows fit. */    \
-    X(halves, 0)                                                                                   \
     /* Sorts on groups: the fewest keys that are split into pieces, in 1,024s; 0 for never. */     \
     X(split_from, 0)                                                                               \
     /* Sorts on groups: the keys in a sample, which decides on that; 0 for the most. */            \

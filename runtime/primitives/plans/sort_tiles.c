@@ -36,20 +36,27 @@ static size_t staged_bytes(const struct sort *sort)
     return size_max(sort->input->item_bytes, sort->payload_bytes);
 }
 
-static bool stages_halves(const struct sort *sort, const struct shape *shape)
+static size_t local_bytes_staging(const struct job *job, const struct shape *shape,
+                                  size_t item_bytes)
 {
-    return shape->halves && sort->input->item_bytes == sizeof(cl_ulong) &&
-           sort->payload_bytes <= sizeof(cl_uint);
+    size_t group = shape->group, subgroup = job->target.subgroup_size;
+    size_t stage = STAGE_INDEX(group * shape->rows) * item_bytes;
+    return SORT_TABLES_BYTES(group, subgroup) +
+           size_max(ROUND_UP(stage, PACK_BYTES), SORT_COUNTS_BYTES(group, subgroup));
+}
+
+/* With a payload as well, three turns on the stage would cost what the longer tile gains. */
+static bool stages_halves(const struct job *job, const struct sort *sort, const struct shape *shape)
+{
+    return sort->input->item_bytes == sizeof(cl_ulong) && !sort->payload_bytes &&
+           local_bytes_staging(job, shape, sizeof(cl_ulong)) > job->local_bytes;
 }
 
 static size_t pass_local_bytes(const struct job *job, const struct sort *sort,
                                const struct shape *shape)
 {
-    size_t group = shape->group, subgroup = job->target.subgroup_size;
-    size_t stage = STAGE_INDEX(group * shape->rows) *
-                   (stages_halves(sort, shape) ? sizeof(cl_uint) : staged_bytes(sort));
-    return SORT_TABLES_BYTES(group, subgroup) +
-           size_max(ROUND_UP(stage, PACK_BYTES), SORT_COUNTS_BYTES(group, subgroup));
+    return local_bytes_staging(
+        job, shape, stages_halves(job, sort, shape) ? sizeof(cl_uint) : staged_bytes(sort));
 }
 
 /* The table's shape, cut to fit the local memory. */
@@ -96,7 +103,7 @@ static size_t describe_tiles(struct job *job, const struct sort *sort, const str
     size_t short_rows =
         whole_apart ? size_min(size_max(SHORT_ROWS, least_rows), shape->rows) : shape->rows;
     job_define(job, "WHOLE_TILES_APART", whole_apart);
-    job_define(job, "STAGES_HALVES", stages_halves(sort, shape));
+    job_define(job, "STAGES_HALVES", stages_halves(job, sort, shape));
     job_define(job, "GROUP", shape->group);
     job_define(job, "SORT_ROWS", shape->rows);
     job_define(job, "SHORT_ROWS", short_rows);

@@ -28,7 +28,7 @@ INLINE float long_piece_length(const call_t *c, uint low_bits)
  * as a batch, and of the sectors in which the runs of a whole digit meet. Long pieces add the last
  * for each place that is left, and for each batch by which they are too long. */
 #define FINISH_COST 120
-#define BUCKET_COST 10
+#define BUCKET_COST 15
 #define PIECE_COST 20
 #define RUNS_COST 12
 #define LEFTOVER_COST 30
