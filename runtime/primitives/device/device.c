@@ -106,9 +106,11 @@ static cl_int choose_targets(struct device *device, const struct device_facts *f
 
     bool is_fastest = forced == SETTINGS_KERNELS_AUTO || forced == SETTINGS_KERNELS_GPU;
     bool uses_ptx = is_fastest && takes_ptx(device, facts);
-    const struct family *family = uses_ptx         ? &family_nvidia_ptx
-                                  : device->is_cpu ? &family_emulated
-                                                   : family_of_gpu(facts);
+    bool borrows_shuffles = forced == SETTINGS_KERNELS_SUBGROUP && takes_ptx(device, facts);
+    const struct family *family = uses_ptx           ? &family_nvidia_ptx
+                                  : borrows_shuffles ? &family_nvidia_subgroup
+                                  : device->is_cpu   ? &family_emulated
+                                                     : family_of_gpu(facts);
     device->tile_tuning = family_tuning(family);
     device->cpu_tuning = family_tuning(&family_cpu);
     apply_tuning_setting(device);

@@ -54,7 +54,7 @@ const struct family family_nvidia_ptx = {.name = "nvidia-ptx", .parent = &any_gp
     [ALGORITHM_reduce_by_key] = {.group = 128, .rows = 14, .per_unit = 8, .registers = 96, .prefetch_kib = 22},
     [ALGORITHM_run_length] = {.group = 256, .rows = 9, .per_unit = 8, .registers = 64, .prefetch_kib = 22},
     [ALGORITHM_mask] = {.group = 256, .rows = 2, .per_unit = 1024},
-    [ALGORITHM_segments] = {.group = 64, .rows = 8, .per_unit = 64, .registers = 64, .share = 4},
+    [ALGORITHM_segments] = {.group = 64, .rows = 8, .per_unit = 64, .registers = 64, .share = 1},
     [ALGORITHM_scan_rows] = {.group = 256, .rows = 13, .per_unit = 8, .registers = 80, .prefetch_kib = 20},
     [ALGORITHM_axis_scan] = {.group = 256, .rows = 16, .per_unit = 8, .abreast = 32},
     [ALGORITHM_axis_chain] = {.group = 256, .rows = 32, .registers = 64, .prefetch_kib = 50, .abreast = 16},
@@ -63,7 +63,7 @@ const struct family family_nvidia_ptx = {.name = "nvidia-ptx", .parent = &any_gp
     [ALGORITHM_find] = {.group = 256, .rows = 8, .per_unit = 4, .registers = 64},
     [ALGORITHM_sort] = {.group = 256, .rows = 40, .per_unit = 3, .registers = 80, .ranked_kib = 32, .sector_bytes = 32},
     [ALGORITHM_sort_pairs] = {.group = 256, .rows = 40, .per_unit = 2, .registers = 128, .ranked_kib = 32, .sector_bytes = 32, .split_from = 3072, .batch_rows = 20},
-    [ALGORITHM_sort_wide] = {.group = 256, .rows = 32, .per_unit = 2, .registers = 128, .ranked_kib = 40, .sector_bytes = 32, .halves = 1, .split_from = 384, .batch_rows = 20},
+    [ALGORITHM_sort_wide] = {.group = 256, .rows = 32, .per_unit = 2, .registers = 128, .ranked_kib = 40, .sector_bytes = 32, .split_from = 384, .batch_rows = 20},
     [ALGORITHM_sort_histogram] = {.rows = 4, .per_unit = 4, .copies = 32},
     [ALGORITHM_merge_sort] = {.group = 128, .rows = 27, .per_unit = 8, .registers = 64, .prefetch_kib = 20},
     [ALGORITHM_merge_sort_pairs] = {.group = 256, .rows = 11, .per_unit = 8, .registers = 64, .prefetch_kib = 20},
@@ -72,9 +72,15 @@ const struct family family_nvidia_ptx = {.name = "nvidia-ptx", .parent = &any_gp
     [ALGORITHM_lookback] = {.patience = 1000},
 }}};
 
-static const struct family nvidia = {.name = "nvidia", .vendor = NVIDIA_VENDOR, .parent = &family_nvidia_ptx, .tuning = {{
+const struct family family_nvidia_subgroup = {.name = "nvidia-subgroup", .parent = &family_nvidia_ptx, .tuning = {{
     [ALGORITHM_sort] = {.group = 256, .rows = 40, .per_unit = 3, .registers = 80, .ranked_kib = 32},
     [ALGORITHM_sort_pairs] = {.group = 256, .rows = 40, .per_unit = 2, .registers = 128, .ranked_kib = 32, .split_from = 3072, .batch_rows = 20},
+}}};
+
+/* Without shuffles a tile costs more, so fewer and longer ones are quicker. */
+static const struct family nvidia = {.name = "nvidia", .vendor = NVIDIA_VENDOR, .parent = &family_nvidia_subgroup, .tuning = {{
+    [ALGORITHM_scan] = {.group = 256, .rows = 11, .per_unit = 8, .registers = 80},
+    [ALGORITHM_select] = {.group = 256, .rows = 11, .per_unit = 8, .registers = 80},
 }}};
 
 /* Vulkan has no cap on registers, and no prefetching. */

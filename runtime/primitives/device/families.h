@@ -16,8 +16,8 @@ struct family {
     struct tuning tuning;
 };
 
-/* For the CPU engine, for tile code on a CPU, and for NVIDIA with PTX. */
-extern const struct family family_cpu, family_emulated, family_nvidia_ptx;
+/* For the CPU engine, for tile code on a CPU, and for NVIDIA with PTX or just its shuffles. */
+extern const struct family family_cpu, family_emulated, family_nvidia_ptx, family_nvidia_subgroup;
 
 const struct family *family_of_gpu(const struct device_facts *facts);
 
