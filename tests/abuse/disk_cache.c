@@ -125,6 +125,10 @@ END_TEST
 /* Of the drivers, only rusticl can be told to write no files of its own. */
 START_TEST(a_limit_on_file_sizes_only_costs_time)
 {
+    if (access("/etc/OpenCL/vendors/rusticl.icd", F_OK) != 0) {
+        harness_note_skip("a limit on file sizes", "rusticl is not installed");
+        return;
+    }
     setenv("OCL_ICD_VENDORS", "rusticl.icd", 1);
     setenv("RUSTICL_ENABLE", "llvmpipe", 1);
     setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
