@@ -127,7 +127,7 @@ END_TEST
 
 START_TEST(the_manual_has_every_option)
 {
-    static const char *const commands[] = {"run", "report", "diff", "doctor"};
+    static const char *const commands[] = {"run", "report", "diff", "doctor", "tune"};
     ck_assert_contains(shell_ok("cltick --help").out, commands[_i]);
     shell_ok("sed 's/\\\\-/-/g' source/cli/cltick.1 >page");
     shell_ok("cltick %s --help | grep -oE -- '--[a-z][a-z-]+' >options && "
@@ -147,5 +147,5 @@ void add_running(Suite *suite)
     tcase_add_test(tests, a_full_disk_stops_only_the_recording);
     tcase_add_test(tests, a_moved_tree_finds_its_library);
     tcase_add_loop_test(tests, a_mistake_is_named, 0, sizeof mistakes / sizeof *mistakes);
-    tcase_add_loop_test(tests, the_manual_has_every_option, 0, 4);
+    tcase_add_loop_test(tests, the_manual_has_every_option, 0, 5);
 }
