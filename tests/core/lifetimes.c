@@ -9,8 +9,7 @@
 static const struct fake_script drivers[] = {
     {FAKE_NVIDIA, .faults = {[FAKE_BARRIER] = FAKE_ZEROS}},
     {.faults = {[FAKE_BARRIER] = FAKE_ZEROS, [FAKE_TRANSFER] = FAKE_END_BEFORE_START}},
-    {.faults = {FAKE_PLACEHOLDERS, FAKE_PLACEHOLDERS, FAKE_PLACEHOLDERS, FAKE_PLACEHOLDERS,
-                FAKE_PLACEHOLDERS, FAKE_PLACEHOLDERS}},
+    {.faults = FAKE_EVERY_KIND(FAKE_PLACEHOLDERS)},
 };
 
 static void close_and_count(void)

@@ -8,18 +8,10 @@
 /* Enough for several tiles, and so for several kernels in the portable class. */
 enum { MANY = 300000, MAX_SPANS = 64 };
 
-static cl_int status_of(cl_event event)
-{
-    cl_int status = 0;
-    ck_assert_cl(
-        clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL));
-    return status;
-}
-
 static void finish(cl_event event)
 {
     ck_assert_cl(clWaitForEvents(1, &event));
-    ck_assert_int_eq(status_of(event), CL_COMPLETE);
+    ck_assert_int_eq(rig_status(event), CL_COMPLETE);
     ck_assert_cl(clReleaseEvent(event));
 }
 
@@ -32,7 +24,7 @@ START_TEST(an_empty_call_is_a_command_too)
     cl_event gate = suite_new_gate(shared.context);
     cl_event done = NULL;
     ck_assert_cltick(sample_enqueue(&sample, queue, 1, &gate, &done));
-    cl_int held_status = status_of(done);
+    cl_int held_status = rig_status(done);
     ck_assert_cl(clSetUserEventStatus(gate, CL_COMPLETE));
     ck_assert_int_gt(held_status, CL_RUNNING);
     ck_assert_cl(clWaitForEvents(1, &done));
@@ -52,7 +44,7 @@ START_TEST(a_call_waits_for_its_whole_wait_list)
     ck_assert_cltick(sample_enqueue(&sample, shared.unordered_queue, 2, gates, &done));
     ck_assert_cl(clSetUserEventStatus(gates[0], CL_COMPLETE));
     usleep(5000);
-    cl_int held_status = status_of(done);
+    cl_int held_status = rig_status(done);
     ck_assert_cl(clSetUserEventStatus(gates[1], CL_COMPLETE));
     ck_assert_int_gt(held_status, CL_RUNNING);
     finish(done);

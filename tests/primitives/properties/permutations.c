@@ -27,14 +27,10 @@ static void permute(struct array *to, const struct array *from, const struct ran
 {
     if (!to->layout.type)
         return;
-    struct array before = *from;
-    before.expected = malloc(from->size);
-    if (!before.expected)
-        abort();
-    memcpy(before.expected, from->expected, from->size);
+    struct array before = array_snapshot(from);
     for (size_t i = 0; i < count; i++)
         array_copy_item(to, i, &before, order[i].index);
-    free(before.expected);
+    array_finish(&before);
 }
 
 void try_Sort(struct trial *trial)

@@ -3,7 +3,6 @@
 #include "tests/primitives/properties/properties.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* The comparator ignores these bits of an item's last component, so that there are ties. */
 static const cl_uchar ignored_bits = 3;
@@ -77,17 +76,6 @@ static struct sorting some_rows(struct trial *trial)
     return sorting;
 }
 
-static struct array copy_of(const struct array *array)
-{
-    struct array copy = *array;
-    copy.expected = malloc(array->size + 1);
-    if (!copy.expected)
-        abort();
-    if (array->layout.type)
-        memcpy(copy.expected, array->expected, array->size);
-    return copy;
-}
-
 static void add_arrays(struct sorting *s, size_t results)
 {
     struct trial *trial = s->trial;
@@ -107,8 +95,8 @@ static void add_arrays(struct sorting *s, size_t results)
     s->indices = trial_counter(trial, "output_indices", variant->indices, results);
     if (variant->input.width == 1)
         pattern_keys(s->keys, &trial->random);
-    s->old_keys = copy_of(s->keys);
-    s->old_values = copy_of(s->values);
+    s->old_keys = array_snapshot(s->keys);
+    s->old_values = array_snapshot(s->values);
 }
 
 static size_t place_of(const struct sorting *sorting, size_t index)
@@ -156,8 +144,8 @@ static void expect_sorted(struct sorting *s)
         }
     }
     free(order);
-    free(s->old_keys.expected);
-    free(s->old_values.expected);
+    array_finish(&s->old_keys);
+    array_finish(&s->old_values);
 }
 
 void try_SortRows(struct trial *trial)

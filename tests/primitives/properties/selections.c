@@ -3,9 +3,6 @@
 #include "tests/primitives/properties/properties.h"
 #include "tests/primitives/properties/visits.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 static struct array *source_new(struct trial *trial, const char *name, struct layout layout)
 {
     return trial->variant.in_place
@@ -25,14 +22,9 @@ struct pair {
 static struct pair pair_new(struct trial *trial, struct array *input, struct layout layout,
                             size_t room)
 {
-    struct pair pair = {.output = input, .before = *input, .room = room};
+    struct pair pair = {.output = input, .before = array_snapshot(input), .room = room};
     if (!trial->variant.in_place)
         pair.output = trial_output(trial, "output", layout, room, input->layout);
-    pair.before.expected = malloc(input->size + 1);
-    if (!pair.before.expected)
-        abort();
-    if (input->size)
-        memcpy(pair.before.expected, input->expected, input->size);
     pair.column = (cltick_column){input->view, pair.output->view};
     return pair;
 }
@@ -157,8 +149,8 @@ static void selection_offer(struct selection *selection, const struct picker *pi
 static void selection_end(struct selection *selection)
 {
     array_set_integer(selection->count, 0, selection->found);
-    free(selection->items.before.expected);
-    free(selection->values.before.expected);
+    array_finish(&selection->items.before);
+    array_finish(&selection->values.before);
 }
 
 void try_Compact(struct trial *trial)
