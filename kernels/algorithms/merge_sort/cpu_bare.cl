@@ -44,14 +44,15 @@ INLINE void stretch_sort(const call_t *c, const stretch_t *stretch)
  * `gathers` is meant to be a constant. */
 INLINE void rows_copy(const call_t *c, const stretch_t *stretch, global word_t *keys, bool gathers)
 {
-    enum { AT_ONCE = 8, AHEAD = 4 * AT_ONCE };
+    enum { AT_ONCE = 8, LEAST_AHEAD = 4 * AT_ONCE, AHEAD_BYTES = 8192 };
     ulong step = ROW_ITEM_STEP(c), slots = CORE_SLOTS(c);
     ulong rows = stretch->rows, items = stretch->items;
+    ulong ahead = MAX_OF(LEAST_AHEAD, AHEAD_BYTES / WORD_BYTES / step);
     for (ulong first = 0; first < items; first += AT_ONCE) {
         ulong count = MIN_OF(items - first, AT_ONCE);
         global word_t *own = (global word_t *)CORE_MEMORY(c) + first, *key = keys + first * step;
-        FOR_UNROLLED (ulong k = AHEAD; k < AHEAD + AT_ONCE; k++)
-            lines_fetch((global uchar *)(key + k * step), WORD_BYTES, 1);
+        FOR_UNROLLED (ulong k = 0; k < AT_ONCE; k++)
+            lines_fetch((global uchar *)(key + (ahead + k) * step), WORD_BYTES, 1);
 #pragma clang loop vectorize(disable) unroll(disable)
         for (ulong row = 0; row < rows; row++, own += slots, key++) {
             FOR_UNROLLED (ulong k = 0; k < AT_ONCE; k++) {

@@ -8,6 +8,13 @@
 /* A core reads memory a quarter faster from several places at once. */
 #define STREAMS 4
 
+/* A tile scan has fetched its tile already. */
+#if defined(EMITS) && EMITS
+#define FOLD_FETCHES 0
+#else
+#define FOLD_FETCHES 1
+#endif
+
 #if VECTORISED
 
 /* Fewer than 128 items. Lanes past `end` may be read, up to `limit`. */
@@ -29,13 +36,17 @@ INLINE value_t few_fold(const call_t *c, ulong begin, ulong end, ulong limit)
 /* A vector every `step` items, from each of the places i, i + gap and so on. */
 INLINE wide_t chunks_fold(const call_t *c, ulong i, ulong end, ulong gap, ulong step)
 {
+    ulong ahead = ITEMS_AHEAD(RESULT_BYTES) / (gap == LANES ? 1 : STREAMS);
     vector_t sums[STREAMS];
     FOR_UNROLLED (uint s = 0; s < STREAMS; s++)
         sums[s] = VECTOR_IDENTITY;
 #pragma clang loop unroll(disable)
     for (; i < end; i += step) {
-        FOR_UNROLLED (uint s = 0; s < STREAMS; s++)
+        FOR_UNROLLED (uint s = 0; s < STREAMS; s++) {
+            if (FOLD_FETCHES)
+                items_fetch(c, i + s * gap + ahead, LANES);
             sums[s] = vector_combine(sums[s], vector_load(c, i + s * gap));
+        }
     }
     FOR_UNROLLED (uint s = 1; s < STREAMS; s++)
         sums[0] = vector_combine(sums[0], sums[s]);
@@ -46,8 +57,8 @@ INLINE wide_t values_fold(const call_t *c, ulong begin, ulong end)
 {
     wide_t carry = wide_identity(c);
     ulong body = (end - begin) / (STREAMS * LANES) * (STREAMS * LANES);
-    /* Streams that end too soon for the prefetcher are worse than one. */
-    bool apart = body >= 4096;
+    /* A stream's first items have not been fetched, so short streams are worse than one. */
+    bool apart = body >= (FOLD_FETCHES ? 65536 : 4096);
     ulong gap = apart ? body / STREAMS : LANES, step = apart ? LANES : STREAMS * LANES;
     ulong stop = begin + (apart ? gap : body), chunk = CHUNK / LANES * step;
     for (ulong i = begin; i < stop; i += chunk)

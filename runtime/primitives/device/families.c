@@ -215,7 +215,7 @@ const struct family family_cpu = {.name = "cpu", .tuning = {{
     [ALGORITHM_mask] = {.tile_kib = 128, .per_unit = 8},
     [ALGORITHM_segments] = {.tile_kib = 128, .per_unit = 8, .share = 128},
     [ALGORITHM_scan_rows] = {.tile_kib = 128, .per_unit = 1},
-    [ALGORITHM_axis] = {.tile_kib = 128, .per_unit = 4, .long_row = 16, .abreast = 4096},
+    [ALGORITHM_axis] = {.tile_kib = 128, .per_unit = 4, .long_row = 16, .abreast = 8192},
     [ALGORITHM_axis_scan] = {.tile_kib = 128, .per_unit = 4, .abreast = 2048},
     [ALGORITHM_search] = {.rows = 16, .sector_bytes = 64},
     [ALGORITHM_merge] = {.tile_kib = 1024},

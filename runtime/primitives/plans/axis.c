@@ -7,7 +7,7 @@ enum {
     /* With fewer items in a chunk, the totals would take over 1% of the input. */
     LEAST_CHUNK_BYTES_PER_CARRY_BYTE = 128,
     /* A core's running results stay in its first cache. */
-    CORE_RUNNING_BYTES = 16384,
+    CORE_RUNNING_BYTES = 32768,
     /* So few stay in its registers. */
     MOST_FEW_BYTES = 60,
     /* The batches that a work-item may take on llvmpipe, and with long loops. */
