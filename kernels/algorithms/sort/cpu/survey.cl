@@ -42,9 +42,9 @@ typedef struct {
     order_t least, greatest;
 } span_t;
 
-/* A sample cuts the orders into zones that have about as many keys each. Within its zone, an
- * order's bucket is (order >> shift) + offset, in 16 bits. A zone's rule has the offset above the
- * shift's byte. Evenly spread keys need only the first zone. */
+/* A sample cuts the orders into zones, in each of which the keys lie about evenly. Within its zone,
+ * an order's bucket is (order >> shift) + offset, in 16 bits. A zone's rule has the offset above
+ * the shift's byte. Evenly spread keys need only the first zone. */
 typedef struct {
     /* A binary tree of the zones' first orders, in which node n has the children 2n and 2n + 1. */
     order_t tree[SORT_ZONES], rules[SORT_ZONES];
@@ -79,38 +79,98 @@ INLINE void sample_take(const call_t *c, global order_t *sample, uint size)
     }
 }
 
+/* Zones while they are chosen. There will be `wanted` of them. */
+typedef struct {
+    uint count, wanted, shifts[SORT_ZONES];
+    order_t firsts[SORT_ZONES], greatest;
+} zones_t;
+
+INLINE order_t zone_last(const zones_t *zones, uint zone)
+{
+    if (zone + 1 == zones->count)
+        return zones->greatest;
+    return zones->firsts[zone + 1] - (zones->firsts[zone + 1] > zones->firsts[zone]);
+}
+
+/* Gives each zone buckets in proportion to its part of the sample. Returns where to cut the fullest
+ * bucket that has more than one order: at its middle, or behind a common key that begins its zone.
+ */
+INLINE order_t zones_divide(const call_t *c, zones_t *zones, const global order_t *sample,
+                            uint size)
+{
+    order_t cut = zones->greatest;
+#pragma nounroll
+    for (uint zone = 0, begin = 0, end = 0, most = 0; zone < zones->count; zone++, begin = end) {
+        order_t first = zones->firsts[zone], last = zone_last(zones, zone);
+        while (end < size && sample[end] <= last)
+            end++;
+        uint buckets = 2 + ((uint)c->arg.buckets - 2 * zones->wanted) * (end - begin) / size;
+        uint shift = MAX_OF(bit_length(last - first), bit_length(buckets)) - bit_length(buckets);
+        while ((last >> shift) - (first >> shift) >= buckets)
+            shift++;
+        zones->shifts[zone] = shift;
+#pragma nounroll
+        for (uint n = begin; shift && n + most < end; n++) {
+            for (; n + most < end && sample[n + most] >> shift == sample[n] >> shift; most++)
+                cut = MAX_OF(sample[n + most / 2], first + 1);
+        }
+    }
+    return cut;
+}
+
+/* Half of the zones have as many keys each. The others are cut from the fullest buckets, which one
+ * core might otherwise have to sort while the rest wait. */
+INLINE void zones_choose(const call_t *c, zones_t *zones, const global order_t *sample,
+                         order_t least)
+{
+    uint step = (uint)c->arg.zone_samples, size = step * SORT_ZONES;
+    order_t greatest = zones->greatest, before = least;
+    bool is_even = true;
+    zones->firsts[0] = least;
+#pragma nounroll
+    for (uint zone = 1; zone <= SORT_ZONES; zone++) {
+        order_t first = zone < SORT_ZONES ? sample[zone * step] : greatest;
+        is_even &= first - before > (greatest - least) / (3 * SORT_ZONES);
+        before = first;
+        /* A key that would begin two zones gets the first to itself. */
+        order_t earlier = zones->firsts[(zone - 1) / 2];
+        if (zone % 2 == 0)
+            zones->firsts[zone / 2] = MAX_OF(first, earlier + (earlier < greatest));
+    }
+    zones->count = is_even ? 1 : SORT_ZONES / 2;
+    zones->wanted = is_even ? 1 : SORT_ZONES;
+    for (;;) {
+        order_t cut = zones_divide(c, zones, sample, size);
+        if (zones->count == zones->wanted)
+            return;
+        uint hole = zones->count++;
+        for (; zones->firsts[hole - 1] > cut; hole--)
+            zones->firsts[hole] = zones->firsts[hole - 1];
+        zones->firsts[hole] = cut;
+    }
+}
+
 INLINE void buckets_choose(const call_t *c)
 {
     global bucket_map_t *map = BUCKET_MAP(c);
     global order_t *sample = (global order_t *)(WORK(c, bucket_map) + SORT_MAP_BYTES);
-    uint step = (uint)c->arg.zone_samples;
-    sample_take(c, sample, step * SORT_ZONES);
+    uint size = (uint)c->arg.zone_samples * SORT_ZONES;
+    sample_take(c, sample, size);
     /* The margins keep unseen keys away from a common least or greatest one. */
-    order_t least = sample[0], greatest = sample[step * SORT_ZONES - 1];
+    order_t least = sample[0], greatest = sample[size - 1];
     map->least = least -= least > 0;
     map->greatest = greatest += greatest < KEY_ONES;
+    zones_t zones;
+    zones.greatest = greatest;
+    zones_choose(c, &zones, sample, least);
 
-    order_t firsts[SORT_ZONES] = {least};
-    bool is_even = true;
+    uint buckets = 0;
 #pragma nounroll
-    for (uint zone = 1; zone < SORT_ZONES; zone++) {
-        /* A key that would begin two zones gets the first to itself. */
-        order_t before = firsts[zone - 1];
-        firsts[zone] = MAX_OF(sample[zone * step], before + (before < greatest));
-        map->tree[(SORT_ZONES + zone) >> (__builtin_ctz(zone) + 1)] = firsts[zone];
-        is_even &= firsts[zone] - before > (greatest - least) / (3 * SORT_ZONES);
-    }
-    is_even &= greatest - firsts[SORT_ZONES - 1] > (greatest - least) / (3 * SORT_ZONES);
-
-    uint zones = is_even ? 1 : SORT_ZONES, buckets = 0;
-#pragma nounroll
-    for (uint zone = 0; zone < zones; zone++) {
-        order_t first = firsts[zone], last = greatest;
-        if (zone + 1 < zones)
-            last = firsts[zone + 1] - (firsts[zone + 1] > first);
-        uint shift = 0;
-        while ((last >> shift) - (first >> shift) >= c->arg.buckets / zones)
-            shift++;
+    for (uint zone = 0; zone < zones.count; zone++) {
+        order_t first = zones.firsts[zone], last = zone_last(&zones, zone);
+        uint shift = zones.shifts[zone];
+        if (zone)
+            map->tree[(SORT_ZONES + zone) >> (__builtin_ctz(zone) + 1)] = first;
         map->rules[zone] = (buckets - (first >> shift)) << 8 | shift;
 #pragma clang loop vectorize(disable) unroll(disable)
         for (order_t n = 0; n <= (last >> shift) - (first >> shift); n++) {
@@ -121,7 +181,7 @@ INLINE void buckets_choose(const call_t *c)
                                               span.greatest < greatest ? span.greatest : KEY_ONES};
         }
     }
-    map->zones = zones;
+    map->zones = zones.count;
     map->buckets = buckets;
 }
 
