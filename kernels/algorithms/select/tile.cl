@@ -27,16 +27,21 @@ INLINE void row_stage(const call_t *c, local stage_t *stage, const row_t *row, b
                       int k, uint valid, uint marks, sum_t before_pack, carry_t total)
 {
     (void)c, (void)row;
-    local staged_t *picked = stage->items + before_pack;
-    local staged_t *rejected = stage->items + (int)total + max(k - bounds.begin, 0) - before_pack;
+    /* In bytes, and not as pointers, which Mesa keeps in 64 bits. */
+    uint size = sizeof(staged_t), picked = before_pack * size;
+    uint rejected = ((uint)total + (uint)max(k - bounds.begin, 0)) * size - picked;
     FOR_PACK (j) {
 #if STAGES_ITEMS
         staged_t item = input_pack_raw(&row->input, j);
 #else
         staged_t item = (ushort)(k + j);
 #endif
-        if (PARTITIONS ? valid >> j & 1 : marks >> j & 1)
-            *(marks >> j & 1 ? picked++ : rejected++) = item;
+        if (PARTITIONS ? valid >> j & 1 : marks >> j & 1) {
+            bool is_picked = PARTITIONS ? marks >> j & 1 : true;
+            *(local staged_t *)((local uchar *)stage + (is_picked ? picked : rejected)) = item;
+            picked += is_picked ? size : 0;
+            rejected += is_picked ? 0 : size;
+        }
     }
 }
 
