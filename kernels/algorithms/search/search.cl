@@ -12,9 +12,9 @@
  *               the region `table`
  *   Build keys  GROUP, KEY_IS_FLOAT, and:
  *     AT_ONCE     The needles that a work-item follows together, so that their loads overlap.
+ *     ROUNDS      How often it does so.
  *     PACK        The keys in a look.
  *     PREFETCHES  Groups ask the cache for the needles arg.ahead further on, and their keys.
- *     ROUNDS      How often it does so.
  *     STAGED_BITS How many keys a group can hold, as a power of two.
  *     WIDE_PLACE  Places among the keys need 64 bits. */
 #include "algorithms/sort/order.cl"

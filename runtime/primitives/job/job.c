@@ -183,8 +183,15 @@ void job_add_launch(struct job *job, struct job_launch launch)
         job->launches[job->launch_count++] = launch;
 }
 
+void job_check_groups(struct job *job, size_t groups, size_t group_size)
+{
+    if (groups > CL_INT_MAX || size_product(groups, group_size) == SIZE_MAX)
+        job_fail(job, CL_INVALID_VALUE, "count: %zu is too large for this device", job->count);
+}
+
 void job_step(struct job *job, struct job_step step)
 {
+    job_check_groups(job, step.groups, step.group_size);
     job_add_launch(job, (struct job_launch){step, job, NULL});
 }
 

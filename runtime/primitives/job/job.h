@@ -224,6 +224,9 @@ bool job_has_long_loops(const struct job *job);
 /* Tells the kernels how a look-back waits. */
 void job_lookback(struct job *job);
 
+/* Fails the job if one launch could not have so many groups. job_step does this for its own. */
+void job_check_groups(struct job *job, size_t groups, size_t group_size);
+
 void job_step(struct job *job, struct job_step step);
 void job_add_launch(struct job *job, struct job_launch launch);
 

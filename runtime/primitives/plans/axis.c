@@ -100,15 +100,9 @@ struct axis {
     bool scans, chains;
 };
 
-static void check_groups(struct job *job, size_t groups, size_t group)
-{
-    if (groups > size_min(CL_INT_MAX, SIZE_MAX / size_max(group, 1)))
-        job_fail(job, CL_INVALID_VALUE, "count: %zu is too large for this device", job->count);
-}
-
 static void describe(struct job *job, const struct axis *axis, struct value_sizes sizes)
 {
-    check_groups(job, size_product(axis->blocks, axis->chunks), axis->shape.group);
+    job_check_groups(job, size_product(axis->blocks, axis->chunks), axis->shape.group);
     job_region(job, "partials", size_product(axis->partials, sizes.wide));
     job_define(job, "GROUP", axis->shape.group);
     job_define(job, "CARRY_BYTES", sizes.wide);
@@ -153,7 +147,6 @@ static void plan_short_rows(struct job *job, struct shape shape, size_t item_byt
 {
     size_t each = size_min(divide_up(batch_items(job, shape, item_bytes), 2), MOST_SHORT_ROWS_EACH);
     size_t groups = size_max(divide_up(job->count, each * shape.group), 1);
-    check_groups(job, groups, shape.group);
     job_define(job, "GROUP", shape.group);
     job_define(job, "SCANS", scans);
     job_define(job, "AT_ONCE", SHORT_ROW);

@@ -56,8 +56,6 @@ static const struct view *take_keys(struct job *job, const cltick_array *array,
 
 static void add_step(struct job *job, const char *name, size_t groups, size_t group, size_t pass)
 {
-    if (groups > size_min(CL_INT_MAX, SIZE_MAX / group))
-        job_fail(job, CL_INVALID_VALUE, "count: %zu is too large for this device", job->count);
     job_step(job, (struct job_step){name, name, size_max(groups, 1), group, pass});
 }
 

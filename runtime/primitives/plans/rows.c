@@ -1,11 +1,11 @@
 #include "runtime/primitives/plans/rows.h"
 
-struct axis {
+struct dimension {
     size_t length, step;
 };
 
 /* Whether each axis steps over all that the axes with shorter steps reach. */
-static bool axes_nest(const struct axis axes[3])
+static bool axes_nest(const struct dimension axes[3])
 {
     for (int a = 0; a < 3; a++) {
         size_t reach = 0;
@@ -49,9 +49,9 @@ static void take_length(struct job *job, struct rows *rows, const cltick_rows *g
                  count, length, JOB_COUNT_BITS);
         return;
     }
-    bool apart = axes_nest((struct axis[]){{size_min(rows->inner, count), 1},
-                                           {length, rows->item_step},
-                                           {divide_up(count, rows->inner), rows->outer_step}});
+    bool apart = axes_nest((struct dimension[]){{size_min(rows->inner, count), 1},
+                                                {length, rows->item_step},
+                                                {divide_up(count, rows->inner), rows->outer_step}});
     if (written && !apart)
         job_fail(job, CL_INVALID_VALUE,
                  "rows: item_step %zu and outer_step %zu make rows overlap or interleave, but they "

@@ -227,8 +227,7 @@ static void plan_scan(struct job *job, const struct fold *fold, const struct til
     struct tile_counts counts = {tiles, tiles};
     if (target->forward_progress)
         counts = count_long_and_short_tiles(job, tiling);
-    if (counts.most > size_min(CL_INT_MAX, SIZE_MAX / group))
-        job_fail(job, CL_INVALID_VALUE, "count: %zu is too large for this device", job->count);
+    job_check_groups(job, counts.most, group);
     job_lookback(job);
     size_t window = WINDOW_OF(group, (size_t)target->subgroup_size);
     if (counts.most > 1 || target->emulates_groups)

@@ -154,7 +154,8 @@ START_TEST(the_most_columns_move_together)
 }
 END_TEST
 
-/* CMakeLists.txt gives this shapes that split such short inputs, on the word of a poor sample. */
+/* CMakeLists.txt gives this shapes that split such short inputs, on the word of a poor sample.
+ * NVIDIA's own shapes need TEST_SPLIT_ITEMS=3200000. */
 START_TEST(clustered_keys_sort_however_they_are_split)
 {
     static const char *const splittable[] = {
