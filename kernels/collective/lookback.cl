@@ -13,7 +13,7 @@
  * word.
  *
  * In a scan of short runs, a tile needs only the one before it. A fold that has such carries
- * defines carry_forgets. */
+ * defines carry_forgets. A LEAN_LOOKBACK does without that shortcut, which takes registers. */
 #include "collective/window.cl"
 
 #define IS_TOTAL 0u
@@ -28,7 +28,7 @@
 #define AWAITS_BLOCK IS_PATIENT
 #endif
 
-#ifdef carry_forgets
+#if defined(carry_forgets) && !LEAN_LOOKBACK
 #define ASKS_NEIGHBOUR 1
 #else
 #define ASKS_NEIGHBOUR 0

@@ -122,6 +122,7 @@ static const struct family intel_xe = {.name = "intel-xe", .vendor = INTEL_VENDO
     [ALGORITHM_sort] = {.group = 256, .rows = 10, .per_unit = 4, .ranked_kib = 8, .lean = 1},
     [ALGORITHM_sort_pairs] = {.group = 256, .rows = 4, .per_unit = 4, .ranked_kib = 8, .lean = 1},
     [ALGORITHM_sort_wide] = {.group = 256, .rows = 4, .per_unit = 4, .ranked_kib = 8, .lean = 1},
+    [ALGORITHM_lookback] = {.patience = 200, .tickets = 1, .subgroup = 16, .lean = 1},
 }}};
 
 /* Xe2 and Data Center Max have registers twice as wide, and no subgroups of 8. */

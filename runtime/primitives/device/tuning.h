@@ -38,7 +38,7 @@
     /* Sorts on groups: writing part of a stretch of this size costs a read. Searches: the keys in \
      * a look. */                                                                                  \
     X(sector_bytes, 0)                                                                             \
-    /* Sorts on groups: 1 for code that needs fewer registers, and more scratch. */                \
+    /* Sorts on groups, and look-backs: 1 for slower code that needs fewer registers. */           \
     X(lean, 0)                                                                                     \
     /* Sorts on groups: the fewest keys that are split into pieces, in 1,024s; 0 for never. */     \
     X(split_from, 0)                                                                               \

@@ -114,6 +114,7 @@ void job_lookback(struct job *job)
     struct shape shape = job_shape(job, ALGORITHM_lookback);
     job_define(job, "PATIENCE", shape.patience);
     job_define(job, "WITHHELD", shape.withheld);
+    job_define(job, "LEAN_LOOKBACK", shape.lean);
 }
 
 bool snippets_mention(const struct snippets *snippets, const char *word)
