@@ -8,11 +8,11 @@
 /* A core reads memory a quarter faster from several places at once. */
 #define STREAMS 4
 
-/* A tile scan has fetched its tile already. */
-#if defined(EMITS) && EMITS
+/* A tile scan has fetched its tile already, and narrow items would ask for each line many times. */
+#if (defined(EMITS) && EMITS) || !defined(input_TYPE)
 #define FOLD_FETCHES 0
 #else
-#define FOLD_FETCHES 1
+#define FOLD_FETCHES (input_BYTES >= 4)
 #endif
 
 #if VECTORISED
