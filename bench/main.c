@@ -25,7 +25,8 @@ static const struct contender *load_peer(const char *name, bool required)
     void *module = dlopen(file, RTLD_NOW | RTLD_GLOBAL);
     const char *failure = module ? NULL : dlerror();
     if (failure && required)
-        errx(1, "%s (peers are built with -DCLTICK_BENCH_PEERS=ON)", failure);
+        errx(1, "%s (-DCLTICK_BENCH_PEERS=ON builds the peers whose libraries are installed)",
+             failure);
     /* The message for a module that was never built begins with its bare name. */
     if (failure && strncmp(failure, file, strlen(file)) != 0)
         warnx("leaving out %s: %s", name, failure);

@@ -44,9 +44,19 @@ if(Python3_FOUND)
                PROPERTY OBJECT_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/pyopencl_peer.py)
 endif()
 
+include(CheckSourceCompiles)
 check_language(CUDA)
 if(CMAKE_CUDA_COMPILER)
   set(CMAKE_CUDA_ARCHITECTURES 90-real CACHE STRING "The GPUs that CUB is compiled for")
   enable_language(CUDA)
-  add_peer(cub SOURCES cub.cu cub_ordered.cu cub_rows.cu cub_scan.cu cub_select.cu cub_sort.cu)
+  # Checked each time, since the flags may have come to name a newer CUB.
+  unset(HAS_NEW_CUB CACHE)
+  check_source_compiles(CUDA "#include <cub/version.cuh>
+    static_assert(CUB_VERSION >= 300500);
+    int main() {}" HAS_NEW_CUB)
+  if(HAS_NEW_CUB)
+    add_peer(cub SOURCES cub.cu cub_ordered.cu cub_rows.cu cub_scan.cu cub_select.cu cub_sort.cu)
+  else()
+    message(STATUS "Leaving out the benchmark peer cub, which needs CUB 3.5")
+  endif()
 endif()
