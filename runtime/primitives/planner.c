@@ -202,6 +202,7 @@ static cl_int job_settle(struct job *job, const struct job *parent, job_plan_fn 
     const struct device *device = job->device = &job->cache->device;
     job->context = job->cache->context;
     job->next = NULL;
+    job->is_part = parent != NULL;
     job->plan = plan;
     job_fit(job, parent, desc,
             job->mode == JOB_PLAIN_TRIAL ? device_plain_target(device) : device->target);

@@ -8,7 +8,6 @@
 enum { CLTICK_FOR_EACH_PRIMITIVE(ENUMERATE_PRIMITIVE) PRIMITIVE_COUNT };
 #undef ENUMERATE_PRIMITIVE
 
-/* NULL for a primitive that has none, whose parts are still checked. */
 extern job_check_fn *const known_answers[PRIMITIVE_COUNT];
 
 #endif

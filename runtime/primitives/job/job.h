@@ -128,6 +128,7 @@ enum job_mode {
 struct job {
     cl_int status;
     enum job_mode mode;
+    bool is_part; /* of another plan */
     job_plan_fn *plan;
     job_check_fn *check; /* may be NULL */
     struct queue_cache *cache;

@@ -1,5 +1,6 @@
 /* The sort of rows and the comparator sort: kernels/algorithms/merge_sort/merge_sort.cl. */
 #include "kernels/algorithms/merge_sort/sizes.h"
+#include "runtime/primitives/plans/long_rows.h"
 #include "runtime/primitives/plans/plans.h"
 #include "runtime/primitives/plans/sort.h"
 #include "runtime/primitives/plans/sort_arrays.h"
@@ -270,7 +271,7 @@ void plan_SortRows(struct job *job, const cltick_sort_rows_desc *desc)
     struct merge_sort sort = {.rows = rows_take(job, &desc->rows, true)};
     sort.arrays =
         sort_take_arrays(job, &(struct sort_fields){SORT_FIELDS_OF(desc)}, &sort.rows, &sort.rows);
-    if (job->status)
+    if (job->status || long_rows_plan(job, desc, &sort.rows, &sort.arrays))
         return;
     sort_describe_order(job, sort.arrays.input, desc->descending);
     plan_merge_sort(job, &sort);

@@ -60,6 +60,44 @@ START_TEST(fewer_rows_need_no_more_scratch_for_their_top_k)
 }
 END_TEST
 
+/* Rows that follow each other, lie side by side, and have gaps; in place, with wide values. */
+START_TEST(a_few_long_rows_sort_stably_after_a_reservation)
+{
+    enum { LENGTH = 140000, ROWS = 2, ALL = 3 * LENGTH, WIDTH = 5 };
+    const size_t item_step = (size_t[]){1, 2, 3}[_i], row_step = _i ? 1 : LENGTH;
+    cl_uint *keys = random_words(ALL, 1000), *values = random_words((size_t)ALL * WIDTH, COUNT);
+    cltick_array moved = {buffer_copy_of(values, sizeof *values * ALL * WIDTH), CLTICK_U32, WIDTH};
+    cltick_array sorted = ARRAY(buffer_copy_of(keys, ALL * sizeof *keys), U32);
+    cl_mem indices = BUFFER_FILLED(cl_uint, 0, ALL);
+    cltick_sort_rows_desc desc = {
+        ROWS,
+        .rows = {.length = LENGTH, .inner = _i ? ROWS : 1, .item_step = item_step},
+        .input = sorted,
+        .output = sorted,
+        .values_input = moved,
+        .values_output = moved,
+        .output_indices = ARRAY(indices, U32)};
+    ck_assert_cltick(cltickReserveSortRows(shared.queue, &desc, NULL));
+    ck_assert_cltick(cltickSortRows(shared.queue, &desc));
+    cl_uint *found = BUFFER_ITEMS(cl_uint, sorted.buffer, ALL);
+    cl_uint *found_values = BUFFER_ITEMS(cl_uint, moved.buffer, (size_t)ALL * WIDTH);
+    cl_uint *origins = BUFFER_ITEMS(cl_uint, indices, ALL);
+    bool is_right = true;
+    for (size_t row = 0; row < ROWS; row++) {
+        for (size_t k = 0, i = row * row_step; k < LENGTH; k++, i += item_step) {
+            size_t from = row * row_step + origins[i] % LENGTH * item_step, last = i - item_step;
+            is_right &= found[i] == keys[from] &&
+                        found_values[i * WIDTH + WIDTH - 1] == values[from * WIDTH + WIDTH - 1] &&
+                        (!k || found[last] < found[i] ||
+                         (found[last] == found[i] && origins[last] < origins[i]));
+        }
+    }
+    ck_assert(is_right);
+    ck_assert_all(i, ALL,
+                  (_i < 2 ? i < ROWS * (size_t)LENGTH : i % 3 < ROWS) || found[i] == keys[i]);
+}
+END_TEST
+
 START_TEST(rows_of_records_sort_in_place_by_a_field)
 {
     cl_mem records = BUFFER_OF(cl_uchar, 'a', 3, 'b', 1, 'c', 3, 'd', 2, 'e', 2, 'f', 0);
@@ -102,6 +140,7 @@ Suite *merge_sort_hazards_suite(void)
     suite_add_loop(suite, "contract", a_comparator_that_contradicts_itself_loses_nothing, 3);
     suite_add(suite, "contract", offsets_that_decrease_stay_within_the_arrays);
     suite_add(suite, "once", fewer_rows_need_no_more_scratch_for_their_top_k);
+    suite_add_loop(suite, "once", a_few_long_rows_sort_stably_after_a_reservation, 3);
     suite_add(suite, "once", rows_of_records_sort_in_place_by_a_field);
     suite_add(suite, "once", a_comparator_sees_the_callers_own_type);
     suite_add(suite, "once", bad_comparators_and_overlaps_are_refused);
