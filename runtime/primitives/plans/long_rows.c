@@ -34,12 +34,20 @@ static bool rows_are_alike(const struct job *job, const struct rows *rows)
     return true;
 }
 
+/* Cores sort bare keys quickest by gathering neighbouring rows, given two for each core. */
+static bool are_better_gathered(const struct job *job, const struct rows *rows,
+                                const struct sort_arrays *arrays)
+{
+    return job->target.cpu_engine && !arrays->has_values && !view_present(arrays->indices) &&
+           rows->inner >= 2 * job->device->units;
+}
+
 bool long_rows_plan(struct job *job, const cltick_sort_rows_desc *desc, const struct rows *rows,
                     const struct sort_arrays *arrays)
 {
     /* A check must run the program that it is for. */
     if (rows->by_offsets || job->has_device_count || job->is_part || job->mode >= JOB_TRIAL ||
-        !rows_are_alike(job, rows))
+        !rows_are_alike(job, rows) || are_better_gathered(job, rows, arrays))
         return false;
     bool reserves = job->mode == JOB_RESERVING;
     size_t count = reserves ? size_min(job->count, 1) : job->count;
