@@ -24,6 +24,7 @@
  *   cancel    Those of them that cancel blocking calls.
  *   long      Float sums of many items.
  *   columns   Column scans in which groups wait for each other.
+ *   checked   They need CLTICK_CHECK=always.
  *   split     Sorts that CLTICK_TUNING makes split their keys.
  *   mesa      Tests of Mesa's faults and of llvmpipe's limit on loops.
  *   huge      More than 2^32 items. */

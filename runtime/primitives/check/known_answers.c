@@ -129,11 +129,32 @@ struct trial_rows {
     const cl_long *offsets;
 };
 
+/* Other numbers of columns might be scanned as vectors, or be kept in a core's registers. */
+static size_t columns_for(const struct job *job)
+{
+    enum { ON_GROUPS = 5, MANY_ON_CORES = 67 };
+    size_t few = job_find_define(job, "FEW_ABREAST");
+    return job_find_define(job, "ROWS_CONSECUTIVE") ? 1
+           : !job->target.cpu_engine                ? ON_GROUPS
+           : few                                    ? size_max(few, 2)
+                                                    : MANY_ON_CORES;
+}
+
+/* Longer rows would be reduced as segments, or scanned by a chain of groups. */
+static size_t longest_row_for(const struct job *job)
+{
+    enum { SHORT = 3, BELOW_SEGMENTS = 13, BELOW_CHAINS = 1000 };
+    if (job_find_define(job, "ROWS_EACH"))
+        return SHORT;
+    if (job_find_define(job, "AT_ONCE") && job_find_define(job, "ROWS_CONSECUTIVE"))
+        return BELOW_SEGMENTS;
+    return job_find_define(job, "SCANS") && !job_find_define(job, "CHAINS") ? BELOW_CHAINS
+                                                                            : SIZE_MAX;
+}
+
 /* Rows that take the job's kernels. */
 static struct trial_rows rows_for(struct trial *trial, cltick_rows *slot)
 {
-    /* Fewer columns might be scanned as vectors, by another program. */
-    enum { SHORT_ROW = 3, COLUMNS = 5 };
     struct trial_rows rows = {trial->count / 50 + 1, slot, NULL};
     if (job_find_view(trial->job, "rows.offsets")) {
         cl_long *offsets =
@@ -143,10 +164,9 @@ static struct trial_rows rows_for(struct trial *trial, cltick_rows *slot)
         rows.offsets = offsets;
         return rows;
     }
-    bool is_consecutive = job_find_define(trial->job, "ROWS_CONSECUTIVE") == 1;
-    bool is_short = is_consecutive ? job_find_define(trial->job, "AT_ONCE") != 0 : !trial->is_long;
-    slot->length = is_short ? SHORT_ROW : size_max(trial->count / COLUMNS, 1);
-    slot->inner = is_consecutive ? 1 : COLUMNS;
+    slot->inner = columns_for(trial->job);
+    slot->length =
+        size_max(size_min(longest_row_for(trial->job), trial->count / size_max(slot->inner, 2)), 1);
     rows.count = trial->count / slot->length / slot->inner * slot->inner;
     return rows;
 }
@@ -185,6 +205,9 @@ static enum verdict describe_ReduceRows(struct trial *trial)
 
 static enum verdict describe_ScanRows(struct trial *trial)
 {
+    /* The short input would not be chained. */
+    if (!trial->is_long && job_find_define(trial->job, "CHAINS"))
+        return VERDICT_RIGHT;
     cltick_scan_rows_desc desc = {.op = operator_of(trial)};
     const cl_long *input = operands_for(trial, &desc.input, desc.op);
     struct trial_rows rows = rows_for(trial, &desc.rows);
