@@ -47,12 +47,6 @@ INLINE global ulong *lookback_slot(const call_t *c, uint block, uint place)
            ((ulong)block * (WINDOW + 1) + place) * (LOOKBACK_SLOT_BYTES(CARRY_BYTES) / 8);
 }
 
-/* A launch that follows one for the totals keeps that one's tags. */
-INLINE uint lookback_tag(const call_t *c, uint state)
-{
-    return status_tag(c, state) - (!FORWARD_PROGRESS && c->arg.pass == SCAN_AFTER_TOTALS ? 2 : 0);
-}
-
 INLINE bool lookback_closes_block(uint tile)
 {
     return tile % WINDOW == WINDOW - 1;

@@ -35,4 +35,24 @@ INLINE uint ticket_draw(const call_t *c, uint count)
     (WITHHELD && !FORWARD_PROGRESS ? mul_hi((uint)(tile)*0x9e3779b1u, (uint)WITHHELD) == 0 : false)
 
 #define NO_TILE UINT_MAX
+
+/* A launch that follows one for the totals keeps that one's tags. */
+INLINE uint lookback_tag(const call_t *c, uint state)
+{
+    return status_tag(c, state) - (!FORWARD_PROGRESS && c->arg.pass == SCAN_AFTER_TOTALS ? 2 : 0);
+}
+
+/* For the whole group: its number. With TICKETS, those before it have at least started, in whatever
+ * order groups do. */
+INLINE uint group_in_order(const call_t *c, local uint *ticket)
+{
+#if TICKETS && !FORWARD_PROGRESS
+    if (LOCAL_ID == 0)
+        *ticket = get_num_groups(0) > 1 ? ticket_draw(c, 0) : 0;
+    group_barrier();
+    return *ticket;
+#else
+    return (void)c, (void)ticket, GROUP_ID;
+#endif
+}
 #endif

@@ -39,8 +39,9 @@
 #define LOOKBACK_SLOT_BYTES(carry_bytes) ROUND_UP(CARRY_STATUS_BYTES(carry_bytes), 32)
 #define LOOKBACK_SLOTS(tiles, window) (DIVIDE_UP(tiles, window) * ((window) + 1))
 
-/* The arg.pass of a tile scan whose tiles an earlier launch has announced. */
+/* The arg.pass of a scan whose tiles an earlier launch has announced, and of that launch. */
 #define SCAN_AFTER_TOTALS 1
+#define SCAN_ONLY_TOTALS 2
 
 /* The local memory of a tile scan, where `packs` is rows * group, and each pack has a sum and may
  * have staged items. */

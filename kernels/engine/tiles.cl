@@ -11,13 +11,13 @@
  *   EMITS             It is a tile scan, not just a reduction over arg.groups shares.
  *   NEEDS_TOTAL       That reduction goes first, since emitting needs its result.
  *
- * A tile scan also gets PATIENCE and WITHHELD (collective/status.cl); on cores, arg.in_place and
- * arg.streaming; and on groups, these:
+ * A tile scan also gets PATIENCE, TICKETS and WITHHELD (collective/status.cl); on cores,
+ * arg.in_place and arg.streaming; and on groups, these:
  *
  *   PACK_LOCAL_BYTES              At least what a pack takes of local memory.
  *   PREFETCHES                    Tiles fetch the items arg.ahead further on.
  *   SHORT_ROWS, MOST_SHORT_TILES  With FORWARD_PROGRESS: see core/sizes.h.
- *   TICKETS, MAY_ANNOUNCE_FIRST   Without it: see tile/launch.cl. */
+ *   MAY_ANNOUNCE_FIRST            Without it: see tile/launch.cl. */
 
 /* An empty input has one tile, so that somebody writes its results. */
 INLINE uint tile_count(const call_t *c, uint tile_items)

@@ -39,6 +39,10 @@ set(longest TEST_TRIAL=47)
 add_primitives_test(gpu pocl plain ENVIRONMENT CLTICK_KERNELS=gpu ${brief} LABELS nosan)
 add_primitives_test(gpu.long pocl basic ENVIRONMENT CLTICK_KERNELS=gpu ${longest} LABELS nosan)
 add_primitives_test(gpu.columns pocl columns ENVIRONMENT CLTICK_KERNELS=gpu LABELS nosan)
+add_primitives_test(withheld.columns pocl columns LABELS nosan
+                    ENVIRONMENT CLTICK_KERNELS=portable CLTICK_TUNING=lookback.withheld=3)
+add_primitives_test(checked_rows pocl checked LABELS nosan
+                    ENVIRONMENT CLTICK_KERNELS=portable CLTICK_CHECK=always)
 # Too few items reach top-k's threshold, and then too many.
 foreach(rank 1 2047)
   add_primitives_test(missed_threshold.${rank} pocl plain LABELS nosan

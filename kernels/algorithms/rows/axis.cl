@@ -23,11 +23,11 @@ typedef struct {
     ulong first_row, chunk, begin, end;
 } share_t;
 
-INLINE share_t share_of_group(const call_t *c)
+INLINE share_t share_of(const call_t *c, uint group)
 {
-    uint chunk = c->arg.chunks > 1 ? GROUP_ID / (uint)c->arg.blocks : 0;
+    uint chunk = c->arg.chunks > 1 ? group / (uint)c->arg.blocks : 0;
     ulong begin = chunk * c->arg.chunk_length;
-    share_t share = {(GROUP_ID - chunk * (uint)c->arg.blocks) * c->arg.block_rows, chunk, begin,
+    share_t share = {(group - chunk * (uint)c->arg.blocks) * c->arg.block_rows, chunk, begin,
                      min(begin + c->arg.chunk_length, c->arg.row_length)};
     return share;
 }
@@ -127,7 +127,7 @@ INLINE carry_t chunk_prefix(const call_t *c, ulong row, ulong chunk)
 KERNEL(fold)
 {
     local carry_t slots[GROUP];
-    WITH_CALL(c, share_fold(c, slots, share_of_group(c)))
+    WITH_CALL(c, share_fold(c, slots, share_of(c, GROUP_ID)))
 }
 
 KERNEL(join)
@@ -137,10 +137,10 @@ KERNEL(join)
 }
 #endif
 
-#if SCANS
+#if SCANS && !CHAINS
 KERNEL(scan)
 {
     local carry_t slots[GROUP];
-    WITH_CALL(c, share_scan(c, slots, share_of_group(c)))
+    WITH_CALL(c, share_scan(c, slots, share_of(c, GROUP_ID)))
 }
 #endif

@@ -75,16 +75,9 @@ INLINE void tiles_scan(const call_t *c, local scan_shared_t *shared)
 
 #else
 
-/* With TICKETS, a tile's predecessors have at least started, in whatever order groups do. */
 INLINE void tiles_scan(const call_t *c, local scan_shared_t *shared)
 {
-    uint tile = GROUP_ID;
-#if TICKETS
-    if (LOCAL_ID == 0)
-        shared->ticket = get_num_groups(0) > 1 ? ticket_draw(c, 0) : 0;
-    group_barrier();
-    tile = shared->ticket;
-#endif
+    uint tile = group_in_order(c, &shared->ticket);
     if (tile < tile_count(c, TILE))
         tile_scan(c, shared, tile, bounds_of_tile(c, tile, ROWS), ROWS);
 }

@@ -56,6 +56,7 @@ const struct family family_nvidia_ptx = {.name = "nvidia-ptx", .parent = &any_gp
     [ALGORITHM_mask] = {.group = 256, .rows = 2, .per_unit = 1024},
     [ALGORITHM_segments] = {.group = 64, .rows = 8, .per_unit = 64, .registers = 64, .share = 1},
     [ALGORITHM_scan_rows] = {.group = 256, .rows = 13, .per_unit = 8, .registers = 80, .prefetch_kib = 20},
+    [ALGORITHM_axis] = {.group = 256, .rows = 8, .per_unit = 8, .long_row = 1024, .abreast = 32},
     [ALGORITHM_axis_scan] = {.group = 256, .rows = 16, .per_unit = 8, .abreast = 32},
     [ALGORITHM_axis_chain] = {.group = 256, .rows = 32, .registers = 64, .prefetch_kib = 50, .abreast = 16},
     [ALGORITHM_search] = {.group = 256, .rows = 8, .prefetch_kib = 50, .sector_bytes = 32},

@@ -82,7 +82,7 @@ struct shape {
     X(scan_rows) /* consecutive rows */                                                            \
     X(axis)      /* reductions of rows that lie side by side, or are short */                      \
     X(axis_scan)                                                                                   \
-    X(axis_chain) /* axis scans in one pass, where groups can wait for each other */               \
+    X(axis_chain) /* axis scans in one pass */                                                     \
     X(search)                                                                                      \
     X(merge)                                                                                       \
     X(find)                                                                                        \

@@ -113,6 +113,7 @@ void job_lookback(struct job *job)
 {
     struct shape shape = job_shape(job, ALGORITHM_lookback);
     job_define(job, "PATIENCE", shape.patience);
+    job_define(job, "TICKETS", shape.tickets != 0);
     job_define(job, "WITHHELD", shape.withheld);
     job_define(job, "LEAN_LOOKBACK", shape.lean);
 }

@@ -120,6 +120,14 @@ static void describe(struct job *job, const struct axis *axis, struct value_size
     job_registers(job, sizes.value <= sizeof(cl_ulong) ? axis->shape.registers : 0);
 }
 
+static bool works_in_place(const struct job *job, const struct view *input)
+{
+    for (const struct view *view = job->views; view < job->views + job->view_count; view++)
+        if (view->written && view_present(input) && view_equals(view, input))
+            return true;
+    return false;
+}
+
 /* Plans a scan in one pass, unless the rows are short or its status words would be too many. */
 static bool plan_chain(struct job *job, const struct rows *rows, const struct view *input,
                        struct value_sizes sizes)
@@ -139,7 +147,14 @@ static bool plan_chain(struct job *job, const struct rows *rows, const struct vi
     job_prefetch(job, input->item_bytes && input->packed ? shape.prefetch_kib : 0, item_bytes,
                  slab / blocks);
     job_argument(job, "piece", is_matrix ? slab / blocks : 0);
-    job_step(job, (struct job_step){"scan rows", "scan", blocks * chunks, shape.group, 0});
+    job_lookback(job);
+    struct job_step step = {"scan rows", "scan", blocks * chunks, shape.group, 0};
+    if (!job->target.forward_progress && works_in_place(job, input)) {
+        job_step(job,
+                 (struct job_step){"totals", "scan", step.groups, shape.group, SCAN_ONLY_TOTALS});
+        step.pass = SCAN_AFTER_TOTALS;
+    }
+    job_step(job, step);
     return true;
 }
 
@@ -166,7 +181,8 @@ void axis_plan(struct job *job, const struct rows *rows, const struct view *inpu
         return;
     }
     /* More rows side by side fill the device without being cut into chunks. */
-    if (scans && job->target.forward_progress && !job->target.cpu_engine &&
+    bool has_few_loops = job->device->traits & DRIVER_LIMITS_LOOPS;
+    if (scans && !job->target.cpu_engine && !has_few_loops &&
         rows->inner < job->device->units * shape.abreast && plan_chain(job, rows, input, sizes))
         return;
     struct block block =

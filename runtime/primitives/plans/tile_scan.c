@@ -254,7 +254,6 @@ static void plan_scan(struct job *job, const struct fold *fold, const struct til
     if (!target->cpu_engine && !target->forward_progress) {
         /* On llvmpipe, folding other groups' tiles could use up a work-item's loops. */
         bool limits_loops = job->device->traits & DRIVER_LIMITS_LOOPS;
-        job_define(job, "TICKETS", job_shape(job, ALGORITHM_lookback).tickets != 0);
         job_define(job, "MAY_ANNOUNCE_FIRST", fold->written || limits_loops);
         if (tiles > 1 && (works_in_place(fold) || limits_loops)) {
             job_step(job, (struct job_step){"totals", "tile_totals", tiles, group, 0});

@@ -2,6 +2,7 @@
 #include "runtime/primitives/hash.h"
 #include "tests/primitives/buffers.h"
 #include "tests/support/random.h"
+#include "tests/support/spy.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -319,7 +320,7 @@ static cl_uint compose(cl_uint a, cl_uint b)
     return (a >> 16) * (b >> 16) << 16 | ((a * (b >> 16) + b) & 0xffff);
 }
 
-/* In the `gpu` class, each chunk of a column gets its prefix from the chunks before it. */
+/* On groups, each chunk of a column gets its prefix from the chunks before it. */
 START_TEST(the_columns_of_a_tall_matrix_are_scanned_in_order)
 {
     enum { LENGTH = 140001, COLUMNS = 3, COUNT = LENGTH * COLUMNS };
@@ -328,13 +329,34 @@ START_TEST(the_columns_of_a_tall_matrix_are_scanned_in_order)
     for (size_t i = 0; i < COUNT; i++)
         items[i] = (cl_uint)random_bits(&random) | 1 << 16;
     cltick_array matrix = {buffer_copy_of(items, COUNT * sizeof *items), CLTICK_U32};
+    cltick_array output = _i ? matrix : ARRAY(BUFFER_FILLED(cl_uint, 0, COUNT), U32);
     ENQUEUE(ScanRows, cltick_scan_rows_desc, COLUMNS, .rows = {.length = LENGTH, .inner = COLUMNS},
-            .input = matrix, .output = matrix,
+            .input = matrix, .output = output,
             .custom_op = {"(a >> 16) * (b >> 16) << 16 | (a * (b >> 16) + b) & 0xffff", "1 << 16"});
     for (size_t i = COLUMNS; i < COUNT; i++)
         items[i] = compose(items[i - COLUMNS], items[i]);
-    cl_uint *found = BUFFER_ITEMS(cl_uint, matrix.buffer, COUNT);
+    cl_uint *found = BUFFER_ITEMS(cl_uint, output.buffer, COUNT);
     ck_assert_all(i, COUNT, found[i] == items[i]);
+}
+END_TEST
+
+/* CMakeLists.txt has these calls checked. The first also builds what every check needs. */
+START_TEST(a_check_of_rows_runs_the_program_that_it_is_for)
+{
+    if (!suite_has_spy())
+        return;
+    static const cltick_rows shapes[] = {{.length = 1},
+                                         {.length = 3, .inner = 6},
+                                         {.length = 100, .inner = 6},
+                                         {.length = 20000, .inner = 6}};
+    cltick_array items = ARRAY(BUFFER_FILLED(cl_ulong, 1, 120000), U64);
+    cltick_array sums = ARRAY(BUFFER_FILLED(cl_ulong, 0, 120000), U64);
+    for (size_t s = 0; s < 4; s++) {
+        unsigned long sources = spy.programs_from_source;
+        ENQUEUE(ScanRows, cltick_scan_rows_desc, 6, .rows = shapes[s], .input = items,
+                .output = sums);
+        ck_assert(s == 0 || spy.programs_from_source == sources + 1);
+    }
 }
 END_TEST
 
@@ -379,7 +401,8 @@ Suite *fold_hazards_suite(void)
     suite_add(suite, "contract", rows_that_are_only_read_may_share_items);
     suite_add(suite, "contract", the_columns_of_narrow_matrices_are_whole);
     suite_add(suite, "contract", a_map_sees_nothing_outside_the_segments);
-    suite_add(suite, "columns", the_columns_of_a_tall_matrix_are_scanned_in_order);
+    suite_add_loop(suite, "columns", the_columns_of_a_tall_matrix_are_scanned_in_order, 2);
+    suite_add(suite, "checked", a_check_of_rows_runs_the_program_that_it_is_for);
     suite_add(suite, "contract", a_few_columns_are_summed_from_any_offset);
     suite_add_loop(suite, "crowded", a_map_in_place_sees_no_results, 2);
     return suite;
