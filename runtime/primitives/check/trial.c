@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SHORT_COUNT = 301, LONG_COUNT = 40003, LEAST_COUNT = 3, MOST_ARRAY_BYTES = 2 << 20 };
+enum { SHORT_COUNT = 301, LONG_COUNT = 41003, LEAST_COUNT = 3, MOST_ARRAY_BYTES = 2 << 20 };
 
 static size_t array_stride(const cltick_array *array)
 {

@@ -58,10 +58,10 @@ const struct family family_nvidia_ptx = {.name = "nvidia-ptx", .parent = &any_gp
     [ALGORITHM_scan_rows] = {.group = 256, .rows = 13, .per_unit = 8, .registers = 80, .prefetch_kib = 20},
     [ALGORITHM_axis] = {.group = 256, .rows = 8, .per_unit = 8, .long_row = 1024, .abreast = 32},
     [ALGORITHM_axis_scan] = {.group = 256, .rows = 16, .per_unit = 8, .abreast = 32},
-    [ALGORITHM_axis_chain] = {.group = 256, .rows = 32, .registers = 64, .prefetch_kib = 50, .abreast = 16},
+    [ALGORITHM_axis_chain] = {.group = 512, .rows = 32, .registers = 64, .prefetch_kib = 50, .abreast = 16},
     [ALGORITHM_search] = {.group = 256, .rows = 8, .prefetch_kib = 50, .sector_bytes = 32},
     [ALGORITHM_merge] = {.group = 128, .rows = 23, .prefetch_kib = 20},
-    [ALGORITHM_find] = {.group = 256, .rows = 8, .per_unit = 4, .registers = 64},
+    [ALGORITHM_find] = {.group = 512, .rows = 8, .per_unit = 2, .registers = 64},
     [ALGORITHM_sort] = {.group = 256, .rows = 40, .per_unit = 3, .registers = 80, .ranked_kib = 32, .sector_bytes = 32},
     [ALGORITHM_sort_pairs] = {.group = 256, .rows = 40, .per_unit = 2, .registers = 128, .ranked_kib = 32, .sector_bytes = 32, .split_from = 3072, .batch_rows = 20},
     [ALGORITHM_sort_wide] = {.group = 256, .rows = 32, .per_unit = 2, .registers = 128, .ranked_kib = 40, .sector_bytes = 32, .split_from = 384, .batch_rows = 20},
@@ -74,6 +74,7 @@ const struct family family_nvidia_ptx = {.name = "nvidia-ptx", .parent = &any_gp
 }}};
 
 const struct family family_nvidia_subgroup = {.name = "nvidia-subgroup", .parent = &family_nvidia_ptx, .tuning = {{
+    [ALGORITHM_axis_chain] = {.group = 256, .rows = 32, .registers = 64, .abreast = 16},
     [ALGORITHM_sort] = {.group = 256, .rows = 40, .per_unit = 3, .registers = 80, .ranked_kib = 32},
     [ALGORITHM_sort_pairs] = {.group = 256, .rows = 40, .per_unit = 2, .registers = 128, .ranked_kib = 32, .split_from = 3072, .batch_rows = 20},
 }}};
