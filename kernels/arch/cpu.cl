@@ -95,8 +95,11 @@ INLINE ulong flags_to_bits(const uchar *flags)
 #ifdef __AVX512BW__
     typedef char bytes64 __attribute__((vector_size(64)));
     bits = __builtin_ia32_cvtb2mask512(*(const private bytes64 *)flags);
-    /* Otherwise LLVM may take parts of the mask through memory, with a load that has to wait. */
+#if COPIES_KERNELS
+    /* Otherwise PoCL 3 may take parts of the mask through memory, with a load that has to wait.
+     * PoCL 6 would abort on it. */
     __asm__("" : "+r"(bits));
+#endif
 #elif defined(__AVX2__)
     typedef char bytes32 __attribute__((vector_size(32)));
     FOR_UNROLLED (int k = 0; k < 2; k++) {
