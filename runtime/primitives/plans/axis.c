@@ -75,7 +75,7 @@ static struct block block_on_group(const struct job *job, const struct rows *row
     /* Unless a few work-items read side by side, one load touches too many cache lines. */
     if (!scans)
         batches =
-            size_max(batches, size_min(LEAST_SIDE_BY_SIDE / near,
+            size_max(batches, size_min((size_t)LEAST_SIDE_BY_SIDE >> log2_of(near),
                                        power_of_two_at_least(divide_up(rows->length, at_once))));
     size_t lanes = power_of_two_at_most(size_min((size_t)shape.group >> log2_of(near), batches));
     return (struct block){(size_t)shape.group >> log2_of(lanes), lanes, near, at_once,
