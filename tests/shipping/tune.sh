@@ -40,6 +40,8 @@ file=$(sed -n 's/^Saved in //p' report)
 cp "$file" good
 expect "^    \[ALGORITHM_reduce\] = \{.*tile_kib = 256\}," cat report
 tuned='#define TILE 65536'
+shapes_tried() { awk '$1 == "reduce" { print $3 }' report; }
+all_shapes=$(shapes_tried)
 
 reduce
 [[ $(cat tiles said) == "$tuned" ]] || fail "not used: $(cat tiles said)"
@@ -64,6 +66,6 @@ OPENCL_LAYERS=$spy TEST_SLOW_IF=$built_in CLTICK_DUMP_KERNELS=programs "$cltick"
 until grep -qrs '^#define TILE 131072' programs || ! kill -0 $!; do sleep 0.05; done
 kill -INT -- -$!
 wait $! || fail "after Ctrl-C: $(<report)"
-expect '^reduce +[0-9,]+ +[23] ' cat report
+(($(shapes_tried) >= 2 && $(shapes_tried) < all_shapes)) || fail "not cut short: $(<report)"
 ! grep 'passed over' report || fail "Ctrl-C was held against a shape"
 [[ -s $file ]] || fail "Ctrl-C lost the gain: $(<report)"
