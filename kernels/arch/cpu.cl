@@ -115,6 +115,24 @@ INLINE ulong flags_to_bits(const uchar *flags)
     return bits;
 }
 
+/* Whether comparisons of items of so many bytes are best kept as words, since narrowing them to
+ * bytes is slow. Only then is there the function. */
+#if defined(__AVX2__) && !defined(__AVX512BW__)
+#define PREFERS_WIDE_FLAGS(bytes) ((bytes) == 4)
+
+INLINE ulong wide_flags_to_bits(const uint *flags)
+{
+    ulong bits = 0;
+    FOR_UNROLLED (int k = 0; k < 8; k++) {
+        bits |= (ulong)(uint)__builtin_ia32_movmskps256(((const private float8 *)flags)[k])
+                << 8 * k;
+    }
+    return bits;
+}
+#else
+#define PREFERS_WIDE_FLAGS(bytes) 0
+#endif
+
 #ifdef __AVX512F__
 #define COMPRESSES_LINES(bytes) ((bytes) >= 4)
 

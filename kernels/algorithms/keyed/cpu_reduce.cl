@@ -31,7 +31,8 @@ INLINE void word_note_keys(const call_t *c, notes_t *notes, size_t runs, run_wor
     global run_key *to = (global run_key *)notes->keys.filling + runs;
 #if IS_COMPRESSIBLE(keys)
     if (word.is_whole) {
-        WORD_COMPRESS(to, (const global run_key *)keys_address(c, word.first), word.begins);
+        WORD_COMPRESS(to, (const global run_key *)keys_address(c, READ_AGAIN(c, word.first)),
+                      word.begins, false);
         return;
     }
 #endif
@@ -76,7 +77,8 @@ INLINE void word_close_runs(const call_t *c, global output_item *to, run_word_t 
             through[k / LANES] =
                 lanes_extend(c, word.first + k, (ushort)(word.begins >> k), running);
         if (notes)
-            WORD_COMPRESS(to + word.begins % 2, (const output_item *)through, word.begins / 2);
+            WORD_COMPRESS(to + word.begins % 2, (const output_item *)through, word.begins / 2,
+                          true);
         return;
     }
 #endif
@@ -111,7 +113,7 @@ INLINE void word_note_values(const call_t *c, global output_item *to, run_word_t
             before += scanned.sffffffffffffffff;
         }
         sum->s[0] = before.s0;
-        WORD_COMPRESS(to, (const output_item *)sums, word.begins);
+        WORD_COMPRESS(to, (const output_item *)sums, word.begins, true);
     } else {
 #pragma clang loop vectorize(disable) unroll(disable)
         for (uint k = 0; k < word.count; k++, word.begins /= 2) {

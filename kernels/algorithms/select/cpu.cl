@@ -57,7 +57,7 @@ INLINE void notes_finish(const call_t *c, notes_t *notes)
 INLINE void part_add(global unit_t *to, const global unit_t *from, ulong picks, bool is_whole)
 {
     if (IS_COMPRESSIBLE(input) ? is_whole : false)
-        WORD_COMPRESS(to, from, picks);
+        WORD_COMPRESS(to, from, picks, false);
     else
         WORD_COMPRESS_SINGLY(to, from, picks);
 }
@@ -66,7 +66,7 @@ INLINE void part_add(global unit_t *to, const global unit_t *from, ulong picks, 
 INLINE uint word_read(const call_t *c, notes_t *notes, ulong begin, ulong end, ulong i,
                       size_t picked, bool is_whole)
 {
-    const global unit_t *from = (const global unit_t *)input_address(c, i);
+    const global unit_t *from = (const global unit_t *)input_address(c, READ_AGAIN(c, i));
     ulong picks = is_whole ? whole_word_pick(c, i) : edge_word_pick(c, i, end);
     part_add((global unit_t *)notes->picked.filling + picked, from, picks, is_whole);
 #if PARTITIONS

@@ -11,8 +11,12 @@
 /* Fewer picks are quicker moved one by one. */
 INLINE bool compress_pays(ulong picks, uint bytes)
 {
-    return pick_count(picks) > (bytes == 8 ? 12 : bytes);
+    return pick_count(picks) > (bytes == 8 ? 12 : MIN_OF(bytes, 2));
 }
+
+/* An index that whole_word_pick has read from. Compilers would cut the first vector out of what
+ * that loaded, lane by lane. */
+#define READ_AGAIN(c, i) ((i) + UNKNOWN_ZERO(c))
 
 /* The rest are macros, since the pointers may lie in any address space. */
 #define WORD_COMPRESS_SINGLY(to, from, picks)                                                      \
@@ -22,10 +26,12 @@ INLINE bool compress_pays(ulong picks, uint bytes)
             __builtin_memcpy((to) + done++, (from) + j, sizeof *(from));                           \
     } while (0)
 
-/* All 64 items must be readable. */
-#define WORD_COMPRESS(to, from, picks)                                                             \
+/* All 64 items must be readable. If they `are_held` in registers, moving narrow ones singly would
+ * force them into memory. */
+#define WORD_COMPRESS(to, from, picks, are_held)                                                   \
     do {                                                                                           \
-        if (!COMPRESSES_LINES(sizeof *(from)) && !compress_pays(picks, sizeof *(from))) {          \
+        if (!COMPRESSES_LINES(sizeof *(from)) && (!(are_held) || sizeof *(from) == 8) &&           \
+            !compress_pays(picks, sizeof *(from))) {                                               \
             WORD_COMPRESS_SINGLY(to, from, picks);                                                 \
             break;                                                                                 \
         }                                                                                          \
@@ -57,14 +63,14 @@ INLINE bool compress_pays(ulong picks, uint bytes)
                 (array##_component)(first)};                                                       \
             FOR_UNROLLED (uint k = 1; k < 4; k++)                                                  \
                 numbers[k] = numbers[k - 1] + (array##_component)16;                               \
-            WORD_COMPRESS(to, (const array##_component *)numbers, picks);                          \
+            WORD_COMPRESS(to, (const array##_component *)numbers, picks, false);                   \
             break;                                                                                 \
         }                                                                                          \
-        FOR_UNROLLED (size_t j = 0, done = 0; j < 64; j += 8) {                                    \
+        eight_t start = (array##_component)(first);                                                \
+        FOR_UNROLLED (size_t j = 0, done = 0; j < 64; j += 8, start += (array##_component)8) {     \
             uchar step_picks = (uchar)((picks) >> j);                                              \
             *(global eight_t *)((to) + done) =                                                     \
-                __builtin_convertvector(as_uchar8(set_places[step_picks]), eight_t) +              \
-                (array##_component)((first) + j);                                                  \
+                __builtin_convertvector(as_uchar8(set_places[step_picks]), eight_t) + start;       \
             done += (size_t)__builtin_popcount(step_picks);                                        \
         }                                                                                          \
     } while (0)

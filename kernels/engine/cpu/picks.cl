@@ -28,12 +28,24 @@ INLINE ulong whole_word_pick(const call_t *c, ulong first)
 
 #else
 
+/* Of the array that decides. */
 #if PICKS_BY_MASK
 #define PICKS_PACKED mask_PACKED
+#define PICKS_BYTES mask_BYTES
 #elif defined(input_TYPE) || PICKS_RUNS
 #define PICKS_PACKED RUN(PACKED)
+#define PICKS_BYTES RUN(BYTES)
 #else
 #define PICKS_PACKED 1
+#define PICKS_BYTES 1
+#endif
+
+#if PICKS_PACKED && PREFERS_WIDE_FLAGS(PICKS_BYTES)
+typedef uint pick_flag;
+#define pick_flags_to_bits wide_flags_to_bits
+#else
+typedef uchar pick_flag;
+#define pick_flags_to_bits flags_to_bits
 #endif
 
 /* For runs, `i` is not 0. */
@@ -50,7 +62,7 @@ INLINE bool item_is_picked(const call_t *c, ulong i)
 
 INLINE ulong whole_word_pick(const call_t *c, ulong first)
 {
-    uchar flags[64] __attribute__((aligned(64)));
+    pick_flag flags[64] __attribute__((aligned(64)));
 #if !PICKS_BY_MASK && HAS_PREDICATE && defined(input_TYPE) && input_TYPE == TYPE_F16 &&            \
     input_WIDTH == 1 && input_PACKED
     /* Drivers decode halves with one instruction only when asked for a vector of them. */
@@ -67,8 +79,8 @@ INLINE ulong whole_word_pick(const call_t *c, ulong first)
 #pragma clang loop vectorize(disable) unroll_count(8)
 #endif
     for (size_t j = 0; j < 64; j++)
-        flags[j] = IS_PICKED(j) ? 0xff : 0;
-    return flags_to_bits(flags);
+        flags[j] = IS_PICKED(j) ? (pick_flag)-1 : 0;
+    return pick_flags_to_bits(flags);
 }
 
 #endif
