@@ -177,8 +177,8 @@ static cl_int dispatch_open(struct dispatch *dispatch, const struct request *req
     if (status)
         return status;
     mutex_lock(&dispatch->cache->lock);
-    status =
-        job_prepare(&dispatch->job, dispatch->cache, request->mode, request->plan, request->desc);
+    status = job_prepare(&dispatch->job, dispatch->cache, request->mode, request->checked,
+                         request->plan, request->desc);
     if (status) {
         mutex_unlock(&dispatch->cache->lock);
         dispatch_close(dispatch);

@@ -13,6 +13,8 @@ struct request {
     const cl_event *wait_list;
     cl_event *event;
     enum job_mode mode;
+    /* For a trial, the job whose program it is to check. */
+    const struct job *checked;
 };
 
 cl_int dispatch_enqueue(const struct request *request);

@@ -215,10 +215,11 @@ static cl_int job_settle(struct job *job, const struct job *parent, job_plan_fn 
 }
 
 cl_int job_prepare(struct job *job, struct queue_cache *cache, enum job_mode mode,
-                   job_plan_fn *plan, const void *desc)
+                   const struct job *checked, job_plan_fn *plan, const void *desc)
 {
     job->cache = cache;
     job->mode = mode;
+    job->checked = checked;
     return job_settle(job, NULL, plan, desc);
 }
 
@@ -231,6 +232,7 @@ void job_call(struct job *job, job_plan_fn *plan, const void *desc)
     }
     part->cache = job->cache;
     part->mode = job->mode;
+    part->checked = NULL;
     const struct job *parent = job;
     job->status = job_settle(part, parent, plan, desc);
     while (last->next)

@@ -6,7 +6,7 @@
 
 /* The cache must be locked. Whatever this returns, job_release_parts must follow. */
 cl_int job_prepare(struct job *job, struct queue_cache *cache, enum job_mode mode,
-                   job_plan_fn *plan, const void *desc);
+                   const struct job *checked, job_plan_fn *plan, const void *desc);
 
 /* For a plan: makes another's launches the job's next. The part's own scratch is free again
  * afterwards. The job must have taken, with job_array, each array of the caller's that it passes

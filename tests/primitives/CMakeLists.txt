@@ -43,6 +43,7 @@ add_primitives_test(withheld.columns pocl columns LABELS nosan
                     ENVIRONMENT CLTICK_KERNELS=portable CLTICK_TUNING=lookback.withheld=3)
 add_primitives_test(checked_rows pocl checked LABELS nosan
                     ENVIRONMENT CLTICK_KERNELS=portable CLTICK_CHECK=always)
+add_primitives_test(checked_cores pocl checked LABELS nosan ENVIRONMENT CLTICK_CHECK=always)
 # Too few items reach top-k's threshold, and then too many.
 foreach(rank 1 2047)
   add_primitives_test(missed_threshold.${rank} pocl plain LABELS nosan

@@ -1,11 +1,18 @@
 /* The merge sort on cores. A core takes one row or chunk at a time, or arg.abreast neighbouring
- * rows.
+ * rows, or a batch of very short ones.
  *
  *   Build keys  SORTS_BARE_KEYS  Only keys of 4 or 8 bytes move, and their arrays are packed. */
 #include "algorithms/merge_sort/cpu_merge.cl"
 
 #define CORE_SLOTS(c) MERGE_SORT_CORE_SLOTS((c)->arg.core_items)
 #define CORE_MEMORY(c) (WORK(c, cores) + GROUP_ID * (c)->arg.core_bytes)
+
+#define MAY_RANK_ROWS (ROWS_CONSECUTIVE && !ROWS_BY_OFFSETS && !HAS_LESS && !SORTS_BARE_KEYS)
+#if MAY_RANK_ROWS
+#define ranks_rows(c) ((c)->arg.row_length <= MERGE_SORT_LONGEST_RANKED)
+#else
+#define ranks_rows(c) false
+#endif
 
 #if SORTS_BARE_KEYS
 #include "algorithms/merge_sort/cpu_bare.cl"
@@ -45,6 +52,12 @@ INLINE batch_t batch_of_rows(const call_t *c, local tile_t *tile, ulong row, ulo
 #elif SORTS_BARE_KEYS && !ROWS_CONSECUTIVE
     ulong neighbours = c->arg.row_inner - (uint)row % (uint)c->arg.row_inner;
     batch.rows = (uint)min(min(end - row, neighbours), c->arg.abreast);
+#elif MAY_RANK_ROWS
+    if (ranks_rows(c)) {
+        batch.rows = (uint)min(end - row, MERGE_SORT_RANKED_ITEMS / MAX_OF(length, 1));
+        batch.stretch = rows_stretch(c, row, batch.rows, batch.rows * (uint)length);
+        return batch;
+    }
 #endif
     batch.stretch = rows_stretch(c, row, batch.rows, length > TILE ? 0 : (uint)length);
     return batch;

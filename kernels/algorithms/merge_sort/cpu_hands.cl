@@ -5,9 +5,9 @@
 INLINE hand_t hand_of(const call_t *c, uint number)
 {
     global uchar *origins = CORE_MEMORY(c) + 16 * CORE_SLOTS(c),
-                 *keys = origins + 4 * CORE_SLOTS(c);
+                 *keys = origins + 2 * ORIGIN_BYTES * CORE_SLOTS(c);
     hand_t hand = {(global held_t *)keys + number * CORE_SLOTS(c),
-                   (global ushort *)origins + number * CORE_SLOTS(c)};
+                   (global origin_t *)origins + number * CORE_SLOTS(c)};
     return hand;
 }
 
@@ -33,7 +33,7 @@ INLINE hand_t hand_sort(const call_t *c, uint items)
 
 /* A key's origin goes below its order, in one word. No two are then equal, so any sort is stable.
  */
-#define ORIGIN_BITS (TRACKS_ORIGINS ? 16 : 0)
+#define ORIGIN_BITS (TRACKS_ORIGINS ? 8 * ORIGIN_BYTES : 0)
 #if KEY_BITS + ORIGIN_BITS > 32
 #define WORD_BYTES 8
 #else
@@ -69,7 +69,7 @@ INLINE void ties_sort(hand_t hand, global word_t *words, global word_t *spare, u
             continue;
 #pragma clang loop vectorize(disable) unroll(disable)
         for (uint slot = begin; slot < end; slot++) {
-            ushort origin = (ushort)words[slot];
+            origin_t origin = (origin_t)words[slot];
             spare[slot - begin] = (word_t)hand.keys[origin] << ORIGIN_BITS | origin;
         }
         words_sort(0, words + begin, spare, end - begin);
@@ -93,7 +93,7 @@ INLINE hand_t hand_sort(const call_t *c, uint items)
     if (shift)
         ties_sort(from, words, spare, items);
     FOR_ITEMS (slot, KEY_FITS_WORD ? ROUND_UP(items, 8) : items) {
-        ushort origin = to.origins[slot] = (ushort)words[slot];
+        origin_t origin = to.origins[slot] = (origin_t)words[slot];
         to.keys[slot] = KEY_FITS_WORD ? (held_t)(words[slot] >> ORIGIN_BITS) : from.keys[origin];
     }
     return to;
@@ -101,7 +101,14 @@ INLINE hand_t hand_sort(const call_t *c, uint items)
 
 #endif
 
-/* These two take one row, in which places are evenly spaced. */
+#if MAY_RANK_ROWS
+#include "algorithms/merge_sort/cpu_ranks.cl"
+#else
+#define hand_rank(c, items) hand_of(c, 0)
+#define origin_in_row(c, origin) (origin)
+#endif
+
+/* These two take one row, or consecutive ones, so that places are evenly spaced. */
 INLINE void hand_load(const call_t *c, const stretch_t *stretch)
 {
     hand_t hand = hand_of(c, 0);
@@ -113,7 +120,7 @@ INLINE void hand_load(const call_t *c, const stretch_t *stretch)
             hand.keys[slot] =
                 held_load(c, COLUMN_AT(keys, first + (slot - begin) * ROW_ITEM_STEP(c)));
             if (TRACKS_ORIGINS)
-                hand.origins[slot] = (ushort)slot;
+                hand.origins[slot] = (origin_t)slot;
         }
     }
 }
@@ -152,7 +159,7 @@ INLINE void hand_store(const call_t *c, const stretch_t *stretch, hand_t hand)
     if (stretch->from_side == SIDE_INPUT) {
         FOR_SLOTS (slot)
             *(global output_indices_bits *)TARGET(indices_of, slot) =
-                stretch->to + hand.origins[slot];
+                stretch->to + origin_in_row(c, hand.origins[slot]);
     } else {
         COLUMN_MOVE(indices_of, output_indices_bits, output_indices_BYTES)
     }
@@ -162,5 +169,6 @@ INLINE void hand_store(const call_t *c, const stretch_t *stretch, hand_t hand)
 INLINE void stretch_sort(const call_t *c, const stretch_t *stretch)
 {
     hand_load(c, stretch);
-    hand_store(c, stretch, hand_sort(c, stretch->items));
+    hand_store(c, stretch,
+               ranks_rows(c) ? hand_rank(c, stretch->items) : hand_sort(c, stretch->items));
 }

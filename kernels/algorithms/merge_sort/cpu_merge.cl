@@ -1,11 +1,18 @@
 /* One core merges two runs. Each step waits for the one before it, so four go on at once: from both
  * ends of both halves of the result. */
 
+#define ORIGIN_BYTES MERGE_SORT_ORIGIN_BYTES(ROWS_CONSECUTIVE)
+#if ORIGIN_BYTES == 2
+typedef ushort origin_t;
+#else
+typedef uint origin_t;
+#endif
+
 /* A hand is an array of keys, and with TRACKS_ORIGINS the places in their tile that they came from.
  */
 typedef struct {
     global held_t *keys;
-    global ushort *origins;
+    global origin_t *origins;
 } hand_t;
 
 /* What is left of the two runs. Its first item goes to slot a + b of the hand that is written. */

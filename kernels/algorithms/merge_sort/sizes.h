@@ -15,11 +15,17 @@
 #define MERGE_SORT_LOCAL_BYTES(group, each, slot_bytes)                                            \
     (MERGE_SORT_SLOTS(group, each) * (slot_bytes) + 16 * (group) + 64 + 16 * MERGE_SORT_SPLITTERS)
 
+/* On a core, rows along an axis may be one tile each, however long they are. */
+#define MERGE_SORT_ORIGIN_BYTES(rows_are_consecutive) ((rows_are_consecutive) ? 2 : 4)
+/* A core ranks consecutive rows of one length up to the first, in batches of up to the second. */
+#define MERGE_SORT_LONGEST_RANKED 12
+#define MERGE_SORT_RANKED_ITEMS 512
+
 /* A core has two copies of its keys and their origins, and 16 more bytes for each item. The gap
  * keeps them from lying whole pages apart, where a core would confuse their addresses. */
 #define MERGE_SORT_CORE_SLOTS(items) (ROUND_UP(items, 64) + 208)
-#define MERGE_SORT_CORE_BYTES(items, key_bytes)                                                    \
-    (MERGE_SORT_CORE_SLOTS(items) * (2 * (key_bytes) + 20))
+#define MERGE_SORT_CORE_BYTES(items, key_bytes, origin_bytes)                                      \
+    (MERGE_SORT_CORE_SLOTS(items) * (2 * ((key_bytes) + (origin_bytes)) + 16))
 
 /* Rows that have offsets are shared out by their items, and so many more for each row. */
 #define MERGE_SORT_ROW_WEIGHT 8

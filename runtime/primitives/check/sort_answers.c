@@ -37,7 +37,7 @@ static void choose_rows(struct trial *trial, struct sorting *sorting, cltick_row
     }
     rows->inner =
         job_find_define(trial->job, "ROWS_CONSECUTIVE") || trial->count < 2UL * TOP ? 1 : 2;
-    rows->length = size_min(trial->is_long ? SIZE_MAX : 13, trial->count / rows->inner);
+    rows->length = size_min(trial->is_long ? SIZE_MAX : 11, trial->count / rows->inner);
     sorting->rows = *rows;
     sorting->row_count = trial->count / rows->length / rows->inner * rows->inner;
 }

@@ -121,6 +121,7 @@ static enum verdict call_judge(const struct trial *trial, const void *desc, cl_c
                           .plan = trial->job->plan,
                           .desc = desc,
                           .event = &event,
+                          .checked = trial->job->has_source ? trial->job : NULL,
                           .mode = trial->job->target.rolls_loops ? JOB_PLAIN_TRIAL : JOB_TRIAL});
     if (status)
         return status == CL_BUILD_PROGRAM_FAILURE ? VERDICT_WRONG : VERDICT_NONE;

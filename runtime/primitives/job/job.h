@@ -128,7 +128,8 @@ enum job_mode {
 struct job {
     cl_int status;
     enum job_mode mode;
-    bool is_part; /* of another plan */
+    bool is_part;              /* of another plan */
+    const struct job *checked; /* by this trial; NULL in other modes, and in parts */
     job_plan_fn *plan;
     job_check_fn *check; /* may be NULL */
     struct queue_cache *cache;

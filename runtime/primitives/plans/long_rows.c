@@ -34,12 +34,44 @@ static bool rows_are_alike(const struct job *job, const struct rows *rows)
     return true;
 }
 
+static bool has_bare_keys_on_cores(const struct job *job, const struct sort_arrays *arrays)
+{
+    return job->target.cpu_engine && !arrays->has_values && !view_present(arrays->indices);
+}
+
 /* Cores sort bare keys quickest by gathering neighbouring rows, given two for each core. */
 static bool are_better_gathered(const struct job *job, const struct rows *rows,
                                 const struct sort_arrays *arrays)
 {
-    return job->target.cpu_engine && !arrays->has_values && !view_present(arrays->indices) &&
-           rows->inner >= 2 * job->device->units;
+    return has_bare_keys_on_cores(job, arrays) && rows->inner >= 2 * job->device->units;
+}
+
+/* Cores sort bare keys in vectors only if they lie together, which repays copying a row there and
+ * back. With the sort's own scratch that takes the room of two rows. */
+static bool are_better_copied(const struct job *job, const struct rows *rows,
+                              const struct sort_arrays *arrays)
+{
+    return has_bare_keys_on_cores(job, arrays) && rows->inner > 1 &&
+           arrays->input->item_bytes >= sizeof(cl_uint);
+}
+
+/* The keys are copied as integers, which keeps a NaN's bits. */
+static void plan_copy(struct job *job, size_t count, cltick_array from, cltick_array to)
+{
+    from.type = to.type = type_info[from.type].bytes == sizeof(cl_uint) ? CLTICK_U32 : CLTICK_U64;
+    call_Transform(job, &(cltick_transform_desc){.count = count, .input = from, .output = to});
+}
+
+static void plan_by_copy(struct job *job, cltick_sort_desc row, cltick_type type)
+{
+    struct work_sizes kept = job->work_taken;
+    cltick_array output = row.output, copy = job_temporary(job, type, 1, row.count);
+    row.input.type = type;
+    plan_copy(job, row.count, row.input, copy);
+    row.input = row.output = copy;
+    call_Sort(job, &row);
+    plan_copy(job, row.count, copy, output);
+    job->work_taken = kept;
 }
 
 bool long_rows_plan(struct job *job, const cltick_sort_rows_desc *desc, const struct rows *rows,
@@ -57,15 +89,19 @@ bool long_rows_plan(struct job *job, const cltick_sort_rows_desc *desc, const st
     if (!count || count > most || rows->length < count * count * LEAST_LENGTH ||
         rows->length > SORT_MAX_ITEMS / count)
         return false;
-    for (size_t row = 0; row < count; row++)
-        call_Sort(
-            job, &(cltick_sort_desc){
-                     .count = rows->length,
-                     .input = row_of(desc->input, arrays->input, rows, row),
-                     .output = row_of(desc->output, arrays->output, rows, row),
-                     .values_input = row_of(desc->values_input, arrays->values_input, rows, row),
-                     .values_output = row_of(desc->values_output, arrays->values_output, rows, row),
-                     .output_indices = row_of(desc->output_indices, arrays->indices, rows, row),
-                     .descending = desc->descending});
+    for (size_t row = 0; row < count; row++) {
+        cltick_sort_desc sort = {
+            .count = rows->length,
+            .input = row_of(desc->input, arrays->input, rows, row),
+            .output = row_of(desc->output, arrays->output, rows, row),
+            .values_input = row_of(desc->values_input, arrays->values_input, rows, row),
+            .values_output = row_of(desc->values_output, arrays->values_output, rows, row),
+            .output_indices = row_of(desc->output_indices, arrays->indices, rows, row),
+            .descending = desc->descending};
+        if (are_better_copied(job, rows, arrays))
+            plan_by_copy(job, sort, arrays->input->type);
+        else
+            call_Sort(job, &sort);
+    }
     return !reserves;
 }

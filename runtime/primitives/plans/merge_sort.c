@@ -20,6 +20,10 @@ enum {
     /* Tiles are a multiple of this, to keep their accesses aligned. */
     LINE_ITEMS = 32,
     CORE_LINE_BYTES = 64,
+    /* Shorter rows of bare keys are ranked, as those with a payload are. */
+    LEAST_BARE_LENGTH = 6,
+    /* Merging rows along an axis is over so many times slower than sorting each whole. */
+    MERGING_ACROSS_COST = 4,
 };
 
 struct merge_sort {
@@ -35,7 +39,16 @@ struct merge_sort {
     size_t short_tile;
     /* The neighbouring rows of bare keys that a core gathers at once; 0 if it gathers none. */
     size_t abreast;
+    /* The most cores at work. */
+    size_t cores;
+    /* Each row is one tile, even if that is not a short one. */
+    bool keeps_rows_whole;
 };
+
+static bool lie_together(const struct merge_sort *sort)
+{
+    return sort->rows.by_offsets || sort->rows.consecutive;
+}
 
 /* Cuts the shape to fit the local memory. An odd share keeps work-items in separate banks. */
 static void fit_tile(struct job *job, struct merge_sort *sort, bool tracks_origins)
@@ -76,7 +89,24 @@ static size_t rows_abreast(const struct job *job, const struct merge_sort *sort)
     size_t most =
         size_min(size_min(inner, size_max(sort->row_count, 1)), CORE_LINE_BYTES / sort->held_bytes);
     size_t room = size_max(inner / job->device->units, 2 * sort->short_tile / length);
+    room = job->checked ? size_max(room, 2) : room;
     return room < 2 || length > MAX_CORE_TILE ? 0 : size_min(most, room - 1);
+}
+
+/* Every pass that merges long rows along an axis uses a sliver of each cache line. Gives how many
+ * cores can each hold a whole row in the scratch that merging would take; 0 if too few. */
+static size_t cores_for_whole_rows(const struct merge_sort *sort)
+{
+    const struct sort_arrays *arrays = &sort->arrays;
+    size_t length = sort->rows.length;
+    if (length <= sort->short_tile || length > MAX_CORE_TILE)
+        return 0;
+    size_t merged_bytes = arrays->input->item_bytes * (arrays->has_output ? 1 : 2) +
+                          (arrays->has_values ? arrays->values_input->item_bytes : 0) +
+                          arrays->indices->item_bytes;
+    size_t cores = size_product(size_product(sort->rows.inner, length), merged_bytes) /
+                   MERGE_SORT_CORE_BYTES(length, sort->held_bytes, MERGE_SORT_ORIGIN_BYTES(false));
+    return cores >= divide_up(sort->cores, MERGING_ACROSS_COST) ? size_min(cores, sort->cores) : 0;
 }
 
 /* Bare keys that lie side by side need no room in a core's own memory, and sorting them beats
@@ -88,14 +118,18 @@ static bool fit_core_tile(struct job *job, struct merge_sort *sort, bool has_bar
     size_t share =
         sort->rows.by_offsets ? sort->items / units / UNEVEN_TASKS : divide_up(sort->items, units);
     sort->tile = sort->short_tile = size_min(
-        size_max(sort->shape.tile_kib * 1024UL / sort->held_bytes, 2), MERGE_SORT_MAX_TILE);
-    bool lie_together = sort->rows.by_offsets || sort->rows.consecutive;
-    sort->abreast = has_bare_keys && !lie_together ? rows_abreast(job, sort) : 0;
-    if (sort->abreast)
+        size_max(sort->shape.tile_kib * 1024UL / sort->held_bytes, MERGE_SORT_LONGEST_RANKED),
+        MERGE_SORT_MAX_TILE);
+    sort->cores = units * sort->shape.per_unit;
+    sort->abreast = has_bare_keys && !lie_together(sort) ? rows_abreast(job, sort) : 0;
+    size_t whole_cores = lie_together(sort) || sort->abreast ? 0 : cores_for_whole_rows(sort);
+    sort->cores = whole_cores ? whole_cores : sort->cores;
+    sort->keeps_rows_whole = sort->abreast || whole_cores;
+    if (sort->keeps_rows_whole)
         sort->tile = sort->rows.length;
-    else if (has_bare_keys && lie_together)
+    else if (has_bare_keys && lie_together(sort))
         sort->tile = size_max(sort->tile, size_min(share, MAX_CORE_TILE));
-    bool sorts_bare_keys = has_bare_keys && (lie_together || sort->abreast);
+    bool sorts_bare_keys = has_bare_keys && (lie_together(sort) || sort->abreast);
     job_define(job, "SORTS_BARE_KEYS", sorts_bare_keys);
     job_argument(job, "tile", sort->tile);
     job_argument(job, "abreast", sort->abreast);
@@ -103,13 +137,22 @@ static bool fit_core_tile(struct job *job, struct merge_sort *sort, bool has_bar
     return sorts_bare_keys;
 }
 
+/* A check must run the program that it is for, whatever its own rows would prefer. A part's rows
+ * may follow from the count, which must not choose a program. */
+static bool prefers_bare_keys(const struct job *job, const struct merge_sort *sort)
+{
+    if (job->checked)
+        return job_find_define(job->checked, "SORTS_BARE_KEYS");
+    return job->is_part || !sort->rows.consecutive || sort->rows.length >= LEAST_BARE_LENGTH;
+}
+
 static void describe_tile(struct job *job, struct merge_sort *sort)
 {
     const struct sort_arrays *arrays = &sort->arrays;
     bool has_payload = arrays->has_values || view_present(arrays->indices);
-    bool has_bare_keys = job->target.cpu_engine && !has_payload && !sort->has_less &&
-                         arrays->input->item_bytes >= sizeof(cl_uint) && arrays->input->packed &&
-                         arrays->output->packed;
+    bool has_bare_keys = job->target.cpu_engine && prefers_bare_keys(job, sort) && !has_payload &&
+                         !sort->has_less && arrays->input->item_bytes >= sizeof(cl_uint) &&
+                         arrays->input->packed && arrays->output->packed;
     bool holds_orders = !sort->has_less && type_in(arrays->input->type, TYPES_FLOAT);
     bool tracks_origins = has_payload || (holds_orders && !has_bare_keys);
     size_t unit = size_min(arrays->values_input->alignment, arrays->values_output->alignment);
@@ -128,9 +171,8 @@ static void describe_tile(struct job *job, struct merge_sort *sort)
     job_define(job, "WAY_BITS", sort->way_bits);
     sort->splits = size_max(size_min(sort->shape.group, MERGE_SORT_SPLITTERS) - 1, 1);
     job_define(job, "SPLITS", sort->splits);
-    job_prefetch(job,
-                 sort->rows.by_offsets || sort->rows.consecutive ? sort->shape.prefetch_kib : 0,
-                 arrays->input->item_bytes, sort->tile);
+    job_prefetch(job, lie_together(sort) ? sort->shape.prefetch_kib : 0, arrays->input->item_bytes,
+                 sort->tile);
     job_define(job, "HAS_LESS", sort->has_less);
     job_define(job, "WHOLE_ARRAY", sort->is_whole);
     job_define(job, "TRACKS_ORIGINS", tracks_origins);
@@ -142,7 +184,8 @@ static void describe_tile(struct job *job, struct merge_sort *sort)
 static struct job_step looping(const struct job *job, const struct merge_sort *sort,
                                struct job_step step, size_t tiles)
 {
-    size_t groups = job->device->units * sort->shape.per_unit;
+    size_t groups =
+        job->target.cpu_engine ? sort->cores : job->device->units * sort->shape.per_unit;
     /* Where there is sure to be work, the device deals it out best. With offsets there may be none.
      */
     bool may_be_idle = sort->rows.by_offsets && strcmp(step.label, "rows") != 0;
@@ -190,7 +233,8 @@ static size_t share_rows(struct job *job, const struct merge_sort *sort)
 static void take_scratch(struct job *job, const struct merge_sort *sort, size_t chunks)
 {
     const struct sort_arrays *arrays = &sort->arrays;
-    size_t places = sort->longest > sort->short_tile && !sort->abreast ? sort->rows.span : 0;
+    size_t places =
+        sort->longest > sort->short_tile && !sort->keeps_rows_whole ? sort->rows.span : 0;
     size_t key_bytes = size_product(places, arrays->input->item_bytes);
     job_argument(job, "most_chunks", chunks);
     job_region(job, "tally", MERGE_SORT_TALLY_BYTES);
@@ -198,13 +242,16 @@ static void take_scratch(struct job *job, const struct merge_sort *sort, size_t 
                size_product(chunks, MERGE_SORT_STRETCH_BYTES(1U << sort->way_bits)));
     job_region(job, "chunks", sort->rows.by_offsets ? size_product(chunks, sizeof(cl_uint2)) : 0);
     if (job->target.cpu_engine) {
-        size_t items = sort->abreast ? sort->tile : size_min(sort->longest, sort->short_tile);
+        size_t items =
+            sort->keeps_rows_whole ? sort->tile : size_min(sort->longest, sort->short_tile);
+        items = size_max(items, size_min(sort->items, MERGE_SORT_RANKED_ITEMS));
         size_t bytes = sort->abreast
                            ? (sort->abreast + 1) * MERGE_SORT_CORE_SLOTS(items) * sort->held_bytes
-                           : MERGE_SORT_CORE_BYTES(items, sort->held_bytes);
-        size_t cores = size_min(job->device->units * sort->shape.per_unit,
-                                size_max(sort->row_count, 1) +
-                                    (sort->abreast ? 0 : 2 * sort->items / sort->short_tile));
+                           : MERGE_SORT_CORE_BYTES(items, sort->held_bytes,
+                                                   MERGE_SORT_ORIGIN_BYTES(lie_together(sort)));
+        size_t cores = size_min(
+            sort->cores, size_max(sort->row_count, 1) +
+                             (sort->keeps_rows_whole ? 0 : 2 * sort->items / sort->short_tile));
         job_argument(job, "core_items", items);
         job_argument(job, "core_bytes", bytes);
         job_region(job, "cores", size_product(cores, bytes));

@@ -1,6 +1,9 @@
 /* What the random trials of the merge sorts and top-k do not reach. */
 #include "tests/primitives/contract/sample.h"
 #include "tests/support/random.h"
+#include "tests/support/spy.h"
+
+#include <stdlib.h>
 
 /* Enough for two merges on a core. */
 enum { COUNT = 70001 };
@@ -12,6 +15,13 @@ static cl_uint *random_words(size_t count, size_t bound)
     for (size_t i = 0; i < count; i++)
         words[i] = (cl_uint)random_below(&random, bound);
     return words;
+}
+
+static int compare_pairs(const void *left, const void *right)
+{
+    const cl_ulong *a = left, *b = right;
+    size_t field = a[0] == b[0];
+    return (a[field] > b[field]) - (a[field] < b[field]);
 }
 
 /* A toss of a coin, always, and an order with a few items that compare as NaN does. */
@@ -98,6 +108,85 @@ START_TEST(a_few_long_rows_sort_stably_after_a_reservation)
 }
 END_TEST
 
+/* Cores copy a few columns of bare keys, and hold more, or those with indices, whole. The keys
+ * differ in their highest bits and their lowest, and some are zeros and NaNs of either sign. */
+START_TEST(long_columns_of_doubles_sort_stably_and_keep_their_bits)
+{
+    const struct {
+        size_t length, columns;
+        bool has_indices;
+    } shape = (__typeof__(shape)[]){{140000, 2, false}, {70001, 7, false}, {70001, 7, true}}[_i];
+    const cl_ulong sign = (cl_ulong)1 << 63, nan = (cl_ulong)0x7ff1 << 48;
+    size_t count = shape.length * shape.columns;
+    cl_uint *noise = random_words(count, CL_UINT_MAX);
+    cl_ulong *keys = scratch_memory(count * sizeof *keys);
+    for (size_t i = 0; i < count; i++) {
+        cl_ulong odd = (noise[i] & 1 ? sign : 0) | (noise[i] & 2 ? nan | i : 0);
+        keys[i] = noise[i] % 97 ? (cl_ulong)(noise[i] % 1000 + 1) << 52 | noise[i] >> 24 : odd;
+    }
+    cltick_array sorted = ARRAY(buffer_copy_of(keys, count * sizeof *keys), F64);
+    cl_mem indices = BUFFER_FILLED(cl_uint, 0, count);
+    cltick_sort_rows_desc desc = {shape.columns,
+                                  .rows = {.length = shape.length, .inner = shape.columns},
+                                  .input = sorted, .output = sorted};
+    desc.output_indices = shape.has_indices ? ARRAY(indices, U32) : desc.output_indices;
+    ck_assert_cltick(cltickSortRows(shared.queue, &desc));
+
+    cl_ulong *found = BUFFER_ITEMS(cl_ulong, sorted.buffer, count);
+    cl_uint *origins = BUFFER_ITEMS(cl_uint, indices, count);
+    cl_ulong(*ranked)[2] = scratch_memory(shape.length * sizeof *ranked);
+    for (size_t column = 0; column < shape.columns; column++) {
+        for (size_t k = 0; k < shape.length; k++) {
+            cl_ulong size = keys[k * shape.columns + column] & ~sign;
+            ranked[k][0] = size < nan ? size : nan;
+            ranked[k][1] = k;
+        }
+        qsort(ranked, shape.length, sizeof *ranked, compare_pairs);
+        ck_assert_all(
+            k, shape.length,
+            found[k * shape.columns + column] == keys[ranked[k][1] * shape.columns + column] &&
+                (!shape.has_indices || origins[k * shape.columns + column] == ranked[k][1]));
+    }
+}
+END_TEST
+
+/* Cores rank the shortest rows in batches, of which these have several and a part. */
+START_TEST(rows_of_every_short_length_sort_stably)
+{
+    enum { ROWS = 601, LONGEST = 14, ALL = ROWS * LONGEST };
+    cl_uint *keys = random_words(ALL, 9);
+    cl_mem input = buffer_copy_of(keys, ALL * sizeof *keys);
+    cl_mem output = BUFFER_FILLED(cl_uint, 0, ALL), indices = BUFFER_FILLED(cl_uint, 0, ALL);
+    for (size_t length = 1; length <= LONGEST; length++) {
+        cltick_sort_rows_desc desc = {ROWS, .rows = {.length = length}, .input = ARRAY(input, U32),
+                                      .output_indices = ARRAY(indices, U32)};
+        ck_assert_cltick(cltickSortRows(shared.queue, &desc));
+        ENQUEUE(SortRows, cltick_sort_rows_desc, ROWS, .rows = desc.rows, .input = desc.input,
+                .output = ARRAY(output, U32));
+        cl_uint *found = BUFFER_ITEMS(cl_uint, output, ALL);
+        cl_uint *origins = BUFFER_ITEMS(cl_uint, indices, ALL);
+        ck_assert_all(i, ROWS * length,
+                      origins[i] < length && found[i] == keys[i - i % length + origins[i]] &&
+                          (i % length == 0 || found[i - 1] < found[i] ||
+                           (found[i - 1] == found[i] && origins[i - 1] < origins[i])));
+    }
+}
+END_TEST
+
+/* CMakeLists.txt has these calls checked. Rows so short have a program that longer ones lack. */
+START_TEST(a_check_of_sorted_rows_runs_the_program_that_it_is_for)
+{
+    if (!suite_has_spy())
+        return;
+    cltick_array keys = ARRAY(BUFFER_FILLED(cl_uint, 1, 100), U32);
+    ENQUEUE(Transform, cltick_transform_desc, 100, .input = keys, .output = keys);
+    unsigned long sources = spy.programs_from_source;
+    ENQUEUE(SortRows, cltick_sort_rows_desc, 50, .rows = {.length = 2}, .input = keys,
+            .output = keys);
+    ck_assert_uint_le(spy.programs_from_source, sources + 1);
+}
+END_TEST
+
 START_TEST(rows_of_records_sort_in_place_by_a_field)
 {
     cl_mem records = BUFFER_OF(cl_uchar, 'a', 3, 'b', 1, 'c', 3, 'd', 2, 'e', 2, 'f', 0);
@@ -141,6 +230,9 @@ Suite *merge_sort_hazards_suite(void)
     suite_add(suite, "contract", offsets_that_decrease_stay_within_the_arrays);
     suite_add(suite, "once", fewer_rows_need_no_more_scratch_for_their_top_k);
     suite_add_loop(suite, "once", a_few_long_rows_sort_stably_after_a_reservation, 3);
+    suite_add_loop(suite, "once", long_columns_of_doubles_sort_stably_and_keep_their_bits, 3);
+    suite_add(suite, "once", rows_of_every_short_length_sort_stably);
+    suite_add(suite, "checked", a_check_of_sorted_rows_runs_the_program_that_it_is_for);
     suite_add(suite, "once", rows_of_records_sort_in_place_by_a_field);
     suite_add(suite, "once", a_comparator_sees_the_callers_own_type);
     suite_add(suite, "once", bad_comparators_and_overlaps_are_refused);
