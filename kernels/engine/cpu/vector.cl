@@ -47,7 +47,13 @@ INLINE flags_t flags_since(uint bits, flags_t lowest)
 
 INLINE vector_t vector_combine(vector_t a, vector_t b)
 {
+#if defined(output_index_TYPE) && RESULT_IS_FLOAT
+    /* An extreme is then read again from its index, so any NaN will do, and this is far quicker. */
+    vector_t plain = b PRECEDES a ? b : a;
+    return __builtin_astype(__builtin_astype(plain, flags_t) | (b != b), vector_t);
+#else
     return COMBINE(a, b);
+#endif
 }
 
 INLINE vector_t vector_load(const call_t *c, ulong i)

@@ -35,10 +35,7 @@ static void reduce_rows(struct job *job, struct rows rows, const cltick_reduce_r
     view_must_hold(job, indices, rows.by_offsets ? items : rows.length);
     if (job->status)
         return;
-    /* A core is slower to find one row's extreme than to fold it, so it keeps longer ones abreast.
-     */
-    size_t long_row = job_shape(job, ALGORITHM_axis).long_row *
-                      (job->target.cpu_engine && view_present(indices) ? 3UL : 1);
+    size_t long_row = job_shape(job, ALGORITHM_axis).long_row;
     if (rows.by_offsets || (rows.consecutive && rows.length >= long_row))
         segments_plan(job, input, items, sizes);
     else
