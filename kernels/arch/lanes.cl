@@ -107,10 +107,11 @@ typedef BY_WORD(int, long) native_t __attribute__((vector_size(VECTOR_BYTES)));
 /* These differ between processors.
  *
  *   lanes_mask(count, chosen)      A bit for each of the first `count` lanes that is chosen.
- *   lanes_load(from, count, rest)  The first `count` lanes come from memory, the others from
- * `rest`. lanes_store(to, count, words)  Writes the first `count` lanes. FOR_LOADS, FOR_STORES
- * Loops of those two, unrolled where they are short. lanes_compress(words, mask)    Moves the
- * mask's lanes to the start. Not for 16-byte vectors. lanes_look_up(table, first, entries, indices)
+ *   lanes_load(from, count, rest)  The first `count` lanes are from memory, the others `rest`.
+ *   lanes_store(to, count, words)  Writes the first `count` lanes.
+ *   FOR_LOADS, FOR_STORES          Loops of those two, unrolled where they are short.
+ *   lanes_compress(words, mask)    Moves the mask's lanes to the start. Not for 16-byte vectors.
+ *   lanes_look_up(table, first, entries, indices)
  *                                  table[index] for each lane. The indices are from `first` up to
  *                                  `entries`, which are constants of at most 32. */
 #ifdef __AVX512F__

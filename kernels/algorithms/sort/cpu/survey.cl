@@ -213,8 +213,8 @@ INLINE void finder_init(const call_t *c, finder_t *finder)
     finder->has_zones = map->zones > 1;
 }
 
-/* So many searches overlap. */
-#define FOUND_AT_ONCE 4
+/* So many searches overlap. AVX2's look-ups take the longest. */
+#define FOUND_AT_ONCE (VECTOR_BYTES == 32 ? 8u : 4u)
 #define FOR_FOUND(k) FOR_UNROLLED (uint k = 0; k < FOUND_AT_ONCE; k++)
 
 #define RULE_APPLY(orders, rule) ((((orders) >> (rule) % 64) + ((rule) >> 8)) & 0xffff)
