@@ -141,6 +141,8 @@ INLINE uint range_refine(const call_t *c, side_t from, side_t spare, ulong begin
     if (digits.passes)
         range_count(c, cursors, &digits, &to, &from, begin, end);
     for (uint p = 0; p < digits.passes; p++) {
+        /* This tells the compiler what range_sort has seen to. */
+        from.name = MAX_OF(from.name, CARRIES_INDICES ? SIDE_SCRATCH : SIDE_INPUT);
         range_pass(c, cursors[p], &to, &from, begin, end, digits.shifts[p], digits.mask);
         from = to;
         to = p % 2 ? spare : home;
@@ -163,6 +165,11 @@ INLINE void range_sort(const call_t *c, side_t from, side_t spare, ulong begin, 
         uint shift;
     } levels[MAX_LEVELS];
     side_t home = side_of(c, SIDE_HOME);
+    /* The input has no indices, and passes that might have to make them up are far slower. */
+    if (CARRIES_INDICES ? from.name == SIDE_INPUT : false) {
+        items_copy(&home, &from, begin, end, 1);
+        from = home;
+    }
     for (uint depth = 0; begin < end; from = home) {
         uint shift = range_refine(c, from, spare, begin, end, open);
         if (shift) {
