@@ -33,24 +33,45 @@ INLINE value_t few_fold(const call_t *c, ulong begin, ulong end, ulong limit)
     return value;
 }
 
-/* A vector every `step` items, from each of the places i, i + gap and so on. */
+/* Gives `sum`, of the type `sum_t`, a vector every `step` items from each of the places i, i + gap
+ * and so on. */
+#define STREAMS_FOLD(sum, sum_t, identity, combine)                                                \
+    {                                                                                              \
+        ulong ahead = ITEMS_AHEAD(RESULT_BYTES) / (gap == LANES ? 1 : STREAMS);                    \
+        sum_t sums[STREAMS];                                                                       \
+        FOR_UNROLLED (uint s = 0; s < STREAMS; s++)                                                \
+            sums[s] = identity;                                                                    \
+        _Pragma("clang loop unroll(disable)") for (; i < end; i += step)                           \
+        {                                                                                          \
+            FOR_UNROLLED (uint s = 0; s < STREAMS; s++) {                                          \
+                if (FOLD_FETCHES)                                                                  \
+                    items_fetch(c, i + s * gap + ahead, LANES);                                    \
+                sum_t items = __builtin_convertvector(vector_load(c, i + s * gap), sum_t);         \
+                sums[s] = combine(sums[s], items);                                                 \
+            }                                                                                      \
+        }                                                                                          \
+        FOR_UNROLLED (uint s = 1; s < STREAMS; s++)                                                \
+            sums[0] = combine(sums[0], sums[s]);                                                   \
+        sum = __builtin_convertvector(sums[0], vector_t);                                          \
+    }
+
+STATIC_ASSERT(a_short_holds_a_lanes_bytes, CHUNK / LANES * STREAMS * 255 <= SHRT_MAX);
+
+#define SURELY(truth) (__builtin_constant_p(truth) ? (truth) : false)
+
+/* At most CHUNK items from each place, and at least one vector. */
 INLINE wide_t chunks_fold(const call_t *c, ulong i, ulong end, ulong gap, ulong step)
 {
-    ulong ahead = ITEMS_AHEAD(RESULT_BYTES) / (gap == LANES ? 1 : STREAMS);
-    vector_t sums[STREAMS];
-    FOR_UNROLLED (uint s = 0; s < STREAMS; s++)
-        sums[s] = VECTOR_IDENTITY;
-#pragma clang loop unroll(disable)
-    for (; i < end; i += step) {
-        FOR_UNROLLED (uint s = 0; s < STREAMS; s++) {
-            if (FOLD_FETCHES)
-                items_fetch(c, i + s * gap + ahead, LANES);
-            sums[s] = vector_combine(sums[s], vector_load(c, i + s * gap));
-        }
-    }
-    FOR_UNROLLED (uint s = 1; s < STREAMS; s++)
-        sums[0] = vector_combine(sums[0], sums[s]);
-    return wide_from(vector_fold(sums[0]));
+    vector_t sum;
+#if OP == OP_SUM && !RESULT_IS_FLOAT && RESULT_BYTES >= 4 && (HAS_MAP || input_BYTES == 1)
+    /* If the compiler can tell that every value is a byte, as a truth is, short lanes will do. */
+    vector_lane any = (vector_lane)value_load(c, i).s[0];
+    if (SURELY(any == (uchar)any) || SURELY(any == (vector_lane)(char)any))
+        STREAMS_FOLD(sum, short16, 0, COMBINE)
+    else
+#endif
+        STREAMS_FOLD(sum, vector_t, VECTOR_IDENTITY, vector_combine)
+    return wide_from(vector_fold(sum));
 }
 
 INLINE wide_t values_fold(const call_t *c, ulong begin, ulong end)

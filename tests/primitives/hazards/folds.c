@@ -340,6 +340,26 @@ START_TEST(the_columns_of_a_tall_matrix_are_scanned_in_order)
 }
 END_TEST
 
+/* Cores add bytes in short lanes, which the greatest and the least must not overflow. The last map
+ * is just too great for them. */
+START_TEST(extreme_bytes_sum_exactly_into_a_wide_type)
+{
+    static const struct {
+        cltick_type type;
+        cl_uchar bits;
+        const char *map;
+        cl_long value;
+    } cases[] = {{CLTICK_U8, 255, NULL, 255},
+                 {CLTICK_I8, 128, NULL, -128},
+                 {CLTICK_U8, 255, "x != 0", 1},
+                 {CLTICK_U8, 255, "x + 2", 257}};
+    cl_mem sum = BUFFER_FILLED(cl_long, 0, 1);
+    ENQUEUE(Reduce, cltick_reduce_desc, MANY, .map = cases[_i].map, .output = ARRAY(sum, I64),
+            .input = {BUFFER_FILLED(cl_uchar, cases[_i].bits, MANY), cases[_i].type});
+    ck_assert_buffer(sum, cl_long, cases[_i].value * MANY);
+}
+END_TEST
+
 /* CMakeLists.txt has these calls checked. The first also builds what every check needs. */
 START_TEST(a_check_of_rows_runs_the_program_that_it_is_for)
 {
@@ -402,6 +422,7 @@ Suite *fold_hazards_suite(void)
     suite_add(suite, "contract", the_columns_of_narrow_matrices_are_whole);
     suite_add(suite, "contract", a_map_sees_nothing_outside_the_segments);
     suite_add_loop(suite, "columns", the_columns_of_a_tall_matrix_are_scanned_in_order, 2);
+    suite_add_loop(suite, "once", extreme_bytes_sum_exactly_into_a_wide_type, 4);
     suite_add(suite, "checked", a_check_of_rows_runs_the_program_that_it_is_for);
     suite_add(suite, "contract", a_few_columns_are_summed_from_any_offset);
     suite_add_loop(suite, "crowded", a_map_in_place_sees_no_results, 2);
