@@ -72,6 +72,30 @@ INLINE carry_t running_take(const call_t *c, running_t *running, size_t j, ulong
 
 #else
 
+#define FOLD_START(c, share) carry_identity(c)
+#define CARRY_MOVED(carry, items) (carry)
+
+#if VECTORISED && !SCANS && !RESULT_IS_FLOAT && RESULT_BYTES < 4
+
+/* A carry has at least 4 bytes, and a vector holds more of these. */
+typedef struct {
+    vector_lane values[AT_ONCE] __attribute__((aligned(LINE_BYTES)));
+} running_t;
+
+#define running_get(running, j) wide_from((value_t){{(lane_t)(running)->values[j]}})
+#define running_set(running, j, carry)                                                             \
+    ((running)->values[j] = (vector_lane)wide_to_value(carry).s[0])
+
+INLINE carry_t running_take(const call_t *c, running_t *running, size_t j, ulong place, ulong k)
+{
+    (void)k;
+    vector_lane item = (vector_lane)value_load(c, place).s[0], before = running->values[j];
+    running->values[j] = (vector_lane)COMBINE(before, item);
+    return carry_identity(c);
+}
+
+#else
+
 typedef struct {
     carry_t carries[AT_ONCE] __attribute__((aligned(LINE_BYTES)));
 } running_t;
@@ -79,9 +103,8 @@ typedef struct {
 #define running_get(running, j) (running)->carries[j]
 #define running_set(running, j, carry) ((running)->carries[j] = (carry))
 #define running_take(c, running, j, place, k) item_take(c, (running)->carries + (j), place, k)
-#define FOLD_START(c, share) carry_identity(c)
-#define CARRY_MOVED(carry, items) (carry)
 
+#endif
 #endif
 
 #if SCANS
@@ -143,8 +166,12 @@ INLINE void neighbours_conclude(const call_t *c, ulong row, ulong chunk, const r
 {
     size_t j = 0;
 #if !SCANS && !defined(output_index_TYPE)
-    for (; c->arg.chunks == 1 && j + LANES <= width; j += LANES)
-        lanes_store(c, row + j, totals->carries + j);
+    for (; c->arg.chunks == 1 && j + LANES <= width; j += LANES) {
+        carry_t lanes[LANES];
+        FOR_LANES_AT_ONCE (n)
+            lanes[n] = running_get(totals, j + n);
+        lanes_store(c, row + j, lanes);
+    }
 #endif
 #pragma clang loop vectorize(disable) unroll(disable)
     for (; j < width; j++)
