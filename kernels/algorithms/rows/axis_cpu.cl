@@ -19,8 +19,9 @@
 #define FOR_LANES_AT_ONCE(n) _Pragma("nounroll") for (size_t n = 0; n < LANES; n++)
 #endif
 
-/* A core reads memory faster from several places at once. */
-#define STREAMS (VECTORISED ? 4u : 1u)
+/* A core reads memory faster from several places at once. But writing to several that are a large
+ * power of two apart is three times slower on Zen 3. */
+#define STREAMS (VECTORISED && !SCANS ? 4u : 1u)
 #define AHEAD ITEMS_AHEAD(RESULT_BYTES *RESULT_WIDTH)
 
 /* Takes a row's item k into `running`, and gives what a scan makes of it. */
