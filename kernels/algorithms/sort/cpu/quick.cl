@@ -29,6 +29,8 @@ typedef struct {
     bool is_home;
     /* The bounds are a poor guide to a pivot. */
     bool is_uneven;
+    /* A sample has just been a poor one, so the next pivot must come from the bounds. */
+    bool shuns_samples;
 } part_t;
 
 #define PART_WORDS(part) ((part)->is_home ? (part)->home : (part)->spare)
@@ -127,9 +129,11 @@ INLINE part_t part_split(word_t flip, part_t *part, word_t pivot)
      * does badly too the bounds return, and as they narrow no input makes the work quadratic. */
     uint most = count - count / 4;
 #define IS_UNEVEN(some) (part->is_uneven ? (some) <= most && equal > 1 : (some) > most)
-    part_t rest = {lower + equal, part->spare, pivot + 1,       part->greatest,
-                   above,         false,       IS_UNEVEN(above)};
-    *part = (part_t){part->home, upper, part->least, pivot - 1, below, true, IS_UNEVEN(below)};
+#define SHUNS_SAMPLES(some) (part->is_uneven && (some) > most)
+    part_t rest = {lower + equal, part->spare, pivot + 1,        part->greatest,
+                   above,         false,       IS_UNEVEN(above), SHUNS_SAMPLES(above)};
+    *part = (part_t){part->home, upper, part->least,      pivot - 1,
+                     below,      true,  IS_UNEVEN(below), SHUNS_SAMPLES(below)};
     return rest;
 }
 
@@ -175,7 +179,7 @@ INLINE part_t cells_take(cells_t *cells, const uint *ends)
 /* Sorts the words at `spare` into `home`. */
 OUT_OF_LINE void words_sort(word_t flip, global word_t *home, global word_t *spare, uint count)
 {
-    part_t part = {home, spare, 0, WORD_ONES, count, false, false};
+    part_t part = {home, spare, 0, WORD_ONES, count, false, false, false};
     if (count > NETWORK_WORDS)
         part_measure(&part);
     /* At most two thirds of a part go on while the rest waits. */
@@ -184,15 +188,18 @@ OUT_OF_LINE void words_sort(word_t flip, global word_t *home, global word_t *spa
     cells_t cells = {part, 0, 0, 0};
     for (;;) {
         while (part.count > NETWORK_WORDS) {
-            bool spreads = USES_CELLS && cells.next == cells.count && SUITS_CELLS(part.count);
+            bool spreads = USES_CELLS && !part.shuns_samples && cells.next == cells.count &&
+                           SUITS_CELLS(part.count);
             if (part.is_uneven)
                 part_measure(&part);
             word_t pivot = pivot_by_bounds(&part);
             if (part.is_uneven || spreads) {
                 words_t sample = part_sample(&part);
-                /* Pivots soon dispose of common words. */
+                /* Common words, and clumps such as floats of both signs form, would fill only a few
+                 * cells. Pivots soon part them. */
                 words_t steps = lanes_pick(sample, ~sample, LANE_PLUS, 1) - sample;
-                if (spreads && !part.is_uneven && lanes_least(steps)) {
+                if (spreads && !part.is_uneven &&
+                    lanes_least(steps) > (part.greatest - part.least) / (16 * LANES * LANES)) {
                     cells = part_spread(&part, ends);
                     depth_of_cells = depth;
                     part.count = 0;
