@@ -1,9 +1,10 @@
 /* The sort of rows and the comparator sort: kernels/algorithms/merge_sort/merge_sort.cl. */
+#include "runtime/primitives/plans/merge_sort.h"
+
 #include "kernels/algorithms/merge_sort/sizes.h"
 #include "runtime/primitives/plans/long_rows.h"
 #include "runtime/primitives/plans/plans.h"
 #include "runtime/primitives/plans/sort.h"
-#include "runtime/primitives/plans/sort_arrays.h"
 
 #include <string.h>
 
@@ -14,41 +15,9 @@ enum {
     BUSY_WAVES = 32,
     /* llvmpipe ends a kernel's loops after 65,535 iterations in all. */
     MAX_GROUP_TILES = 8,
-    /* Where rows differ in length, a core gets at least so many tiles. */
-    UNEVEN_TASKS = 8,
-    MAX_CORE_TILE = 1 << 24,
     /* Tiles are a multiple of this, to keep their accesses aligned. */
     LINE_ITEMS = 32,
-    CORE_LINE_BYTES = 64,
-    /* Shorter rows of bare keys are ranked, as those with a payload are. */
-    LEAST_BARE_LENGTH = 6,
-    /* Merging rows along an axis is over so many times slower than sorting each whole. */
-    MERGING_ACROSS_COST = 4,
 };
-
-struct merge_sort {
-    struct rows rows;
-    struct sort_arrays arrays;
-    bool is_whole, has_less;
-    /* The rows; the most items that all of them have, and that one has. */
-    size_t row_count, items, longest;
-    struct shape shape;
-    /* On groups a work-item holds `each` items. A pass merges 2^way_bits runs. */
-    size_t held_bytes, tile, each, way_bits, splits;
-    /* The most items that are sorted without scratch. Only cores' tiles may be longer. */
-    size_t short_tile;
-    /* The neighbouring rows of bare keys that a core gathers at once; 0 if it gathers none. */
-    size_t abreast;
-    /* The most cores at work. */
-    size_t cores;
-    /* Each row is one tile, even if that is not a short one. */
-    bool keeps_rows_whole;
-};
-
-static bool lie_together(const struct merge_sort *sort)
-{
-    return sort->rows.by_offsets || sort->rows.consecutive;
-}
 
 /* Cuts the shape to fit the local memory. An odd share keeps work-items in separate banks. */
 static void fit_tile(struct job *job, struct merge_sort *sort, bool tracks_origins)
@@ -81,78 +50,12 @@ static void fit_tile(struct job *job, struct merge_sort *sort, bool tracks_origi
     job_registers(job, sort->held_bytes <= sizeof(cl_ulong) ? shape->registers : 0);
 }
 
-/* A core gathers rows as wide as a cache line, and needs room for one more. Where rows are long,
- * all cores together may have only one copy of the keys. */
-static size_t rows_abreast(const struct job *job, const struct merge_sort *sort)
-{
-    size_t length = sort->rows.length, inner = sort->rows.inner;
-    size_t most =
-        size_min(size_min(inner, size_max(sort->row_count, 1)), CORE_LINE_BYTES / sort->held_bytes);
-    size_t room = size_max(inner / job->device->units, 2 * sort->short_tile / length);
-    room = job->checked ? size_max(room, 2) : room;
-    return room < 2 || length > MAX_CORE_TILE ? 0 : size_min(most, room - 1);
-}
-
-/* Every pass that merges long rows along an axis uses a sliver of each cache line. Gives how many
- * cores can each hold a whole row in the scratch that merging would take; 0 if too few. */
-static size_t cores_for_whole_rows(const struct merge_sort *sort)
-{
-    const struct sort_arrays *arrays = &sort->arrays;
-    size_t length = sort->rows.length;
-    if (length <= sort->short_tile || length > MAX_CORE_TILE)
-        return 0;
-    size_t merged_bytes = arrays->input->item_bytes * (arrays->has_output ? 1 : 2) +
-                          (arrays->has_values ? arrays->values_input->item_bytes : 0) +
-                          arrays->indices->item_bytes;
-    size_t cores = size_product(size_product(sort->rows.inner, length), merged_bytes) /
-                   MERGE_SORT_CORE_BYTES(length, sort->held_bytes, MERGE_SORT_ORIGIN_BYTES(false));
-    return cores >= divide_up(sort->cores, MERGING_ACROSS_COST) ? size_min(cores, sort->cores) : 0;
-}
-
-/* Bare keys that lie side by side need no room in a core's own memory, and sorting them beats
- * merging. So their tiles are as long as still gives every core work. Gives whether keys are sorted
- * as bare ones. */
-static bool fit_core_tile(struct job *job, struct merge_sort *sort, bool has_bare_keys)
-{
-    size_t units = job->device->units;
-    size_t share =
-        sort->rows.by_offsets ? sort->items / units / UNEVEN_TASKS : divide_up(sort->items, units);
-    sort->tile = sort->short_tile = size_min(
-        size_max(sort->shape.tile_kib * 1024UL / sort->held_bytes, MERGE_SORT_LONGEST_RANKED),
-        MERGE_SORT_MAX_TILE);
-    sort->cores = units * sort->shape.per_unit;
-    sort->abreast = has_bare_keys && !lie_together(sort) ? rows_abreast(job, sort) : 0;
-    size_t whole_cores = lie_together(sort) || sort->abreast ? 0 : cores_for_whole_rows(sort);
-    sort->cores = whole_cores ? whole_cores : sort->cores;
-    sort->keeps_rows_whole = sort->abreast || whole_cores;
-    if (sort->keeps_rows_whole)
-        sort->tile = sort->rows.length;
-    else if (has_bare_keys && lie_together(sort))
-        sort->tile = size_max(sort->tile, size_min(share, MAX_CORE_TILE));
-    bool sorts_bare_keys = has_bare_keys && (lie_together(sort) || sort->abreast);
-    job_define(job, "SORTS_BARE_KEYS", sorts_bare_keys);
-    job_argument(job, "tile", sort->tile);
-    job_argument(job, "abreast", sort->abreast);
-    job->status_bytes = STATUS_HEADER_BYTES;
-    return sorts_bare_keys;
-}
-
-/* A check must run the program that it is for, whatever its own rows would prefer. A part's rows
- * may follow from the count, which must not choose a program. */
-static bool prefers_bare_keys(const struct job *job, const struct merge_sort *sort)
-{
-    if (job->checked)
-        return job_find_define(job->checked, "SORTS_BARE_KEYS");
-    return job->is_part || !sort->rows.consecutive || sort->rows.length >= LEAST_BARE_LENGTH;
-}
-
 static void describe_tile(struct job *job, struct merge_sort *sort)
 {
     const struct sort_arrays *arrays = &sort->arrays;
     bool has_payload = arrays->has_values || view_present(arrays->indices);
-    bool has_bare_keys = job->target.cpu_engine && prefers_bare_keys(job, sort) && !has_payload &&
-                         !sort->has_less && arrays->input->item_bytes >= sizeof(cl_uint) &&
-                         arrays->input->packed && arrays->output->packed;
+    bool has_bare_keys =
+        job->target.cpu_engine && !has_payload && merge_sort_suits_bare_keys(job, sort);
     bool holds_orders = !sort->has_less && type_in(arrays->input->type, TYPES_FLOAT);
     bool tracks_origins = has_payload || (holds_orders && !has_bare_keys);
     size_t unit = size_min(arrays->values_input->alignment, arrays->values_output->alignment);
@@ -161,7 +64,7 @@ static void describe_tile(struct job *job, struct merge_sort *sort)
     sort->held_bytes = size_max(arrays->input->item_bytes, sort->has_less ? 1 : sizeof(cl_uint));
     sort->way_bits = 1;
     if (job->target.cpu_engine) {
-        tracks_origins |= !fit_core_tile(job, sort, has_bare_keys) && holds_orders;
+        tracks_origins |= !merge_sort_fit_cores(job, sort, has_bare_keys) && holds_orders;
     } else {
         fit_tile(job, sort, tracks_origins);
         sort->short_tile = sort->tile;
@@ -241,21 +144,8 @@ static void take_scratch(struct job *job, const struct merge_sort *sort, size_t 
     job_region(job, "stretches",
                size_product(chunks, MERGE_SORT_STRETCH_BYTES(1U << sort->way_bits)));
     job_region(job, "chunks", sort->rows.by_offsets ? size_product(chunks, sizeof(cl_uint2)) : 0);
-    if (job->target.cpu_engine) {
-        size_t items =
-            sort->keeps_rows_whole ? sort->tile : size_min(sort->longest, sort->short_tile);
-        items = size_max(items, size_min(sort->items, MERGE_SORT_RANKED_ITEMS));
-        size_t bytes = sort->abreast
-                           ? (sort->abreast + 1) * MERGE_SORT_CORE_SLOTS(items) * sort->held_bytes
-                           : MERGE_SORT_CORE_BYTES(items, sort->held_bytes,
-                                                   MERGE_SORT_ORIGIN_BYTES(lie_together(sort)));
-        size_t cores = size_min(
-            sort->cores, size_max(sort->row_count, 1) +
-                             (sort->keeps_rows_whole ? 0 : 2 * sort->items / sort->short_tile));
-        job_argument(job, "core_items", items);
-        job_argument(job, "core_bytes", bytes);
-        job_region(job, "cores", size_product(cores, bytes));
-    }
+    if (job->target.cpu_engine)
+        merge_sort_take_core_memory(job, sort);
     job_region(job, "scratch_keys", key_bytes);
     job_region(job, "spare_keys", arrays->has_output ? 0 : key_bytes);
     job_region(job, "scratch_values",
