@@ -467,9 +467,9 @@ typedef struct cltick_reduce_desc {
     const char *label;
     cltick_array input;
     cltick_array output;
-    /* With MIN or MAX of width 1: receives the index of the first item that equals the result (all
-     * bits set for an empty input). `output` may then be absent, but still gives the type of a
-     * `map`. */
+    /* With MIN or MAX of width 1: receives the index of the first item that equals the result, or
+     * of the first NaN (all bits set for an empty input). `output` may then be absent, but still
+     * gives the type of a `map`. */
     cltick_array output_index;
     cltick_op op;
     cl_uint reserved_word;

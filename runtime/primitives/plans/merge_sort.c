@@ -64,7 +64,8 @@ static void describe_tile(struct job *job, struct merge_sort *sort)
     sort->held_bytes = size_max(arrays->input->item_bytes, sort->has_less ? 1 : sizeof(cl_uint));
     sort->way_bits = 1;
     if (job->target.cpu_engine) {
-        tracks_origins |= !merge_sort_fit_cores(job, sort, has_bare_keys) && holds_orders;
+        merge_sort_fit_cores(job, sort, has_bare_keys);
+        tracks_origins |= !sort->sorts_bare_keys && holds_orders;
     } else {
         fit_tile(job, sort, tracks_origins);
         sort->short_tile = sort->tile;

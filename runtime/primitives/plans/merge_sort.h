@@ -21,6 +21,8 @@ struct merge_sort {
     size_t cores;
     /* Each row is one tile, even if that is not a short one. */
     bool keeps_rows_whole;
+    /* Cores sort the keys where they lie or are gathered, and need no hands. */
+    bool sorts_bare_keys;
 };
 
 static inline bool lie_together(const struct merge_sort *sort)
@@ -31,8 +33,8 @@ static inline bool lie_together(const struct merge_sort *sort)
 /* Whether cores could sort the keys in their own arrays, if they have no payload. */
 bool merge_sort_suits_bare_keys(const struct job *job, const struct merge_sort *sort);
 
-/* Chooses the tile, and how many cores work. Gives whether keys are sorted as bare ones. */
-bool merge_sort_fit_cores(struct job *job, struct merge_sort *sort, bool has_bare_keys);
+/* Chooses the tile, and how many cores work. */
+void merge_sort_fit_cores(struct job *job, struct merge_sort *sort, bool has_bare_keys);
 
 void merge_sort_take_core_memory(struct job *job, const struct merge_sort *sort);
 

@@ -43,7 +43,7 @@ static size_t cores_for_whole_rows(const struct merge_sort *sort)
 
 /* Bare keys that lie side by side need no room in a core's own memory, and sorting them beats
  * merging. So their tiles are as long as still gives every core work. */
-bool merge_sort_fit_cores(struct job *job, struct merge_sort *sort, bool has_bare_keys)
+void merge_sort_fit_cores(struct job *job, struct merge_sort *sort, bool has_bare_keys)
 {
     size_t units = job->device->units;
     size_t share =
@@ -60,12 +60,11 @@ bool merge_sort_fit_cores(struct job *job, struct merge_sort *sort, bool has_bar
         sort->tile = sort->rows.length;
     else if (has_bare_keys && lie_together(sort))
         sort->tile = size_max(sort->tile, size_min(share, MAX_CORE_TILE));
-    bool sorts_bare_keys = has_bare_keys && (lie_together(sort) || sort->abreast);
-    job_define(job, "SORTS_BARE_KEYS", sorts_bare_keys);
+    sort->sorts_bare_keys = has_bare_keys && (lie_together(sort) || sort->abreast);
+    job_define(job, "SORTS_BARE_KEYS", sort->sorts_bare_keys);
     job_argument(job, "tile", sort->tile);
     job_argument(job, "abreast", sort->abreast);
     job->status_bytes = STATUS_HEADER_BYTES;
-    return sorts_bare_keys;
 }
 
 /* A check must run the program that it is for, whatever its own rows would prefer. A part's rows
@@ -89,7 +88,7 @@ void merge_sort_take_core_memory(struct job *job, const struct merge_sort *sort)
 {
     size_t items = sort->keeps_rows_whole ? sort->tile : size_min(sort->longest, sort->short_tile);
     items = size_max(items, size_min(sort->items, MERGE_SORT_RANKED_ITEMS));
-    size_t bytes = sort->abreast
+    size_t bytes = sort->sorts_bare_keys
                        ? (sort->abreast + 1) * MERGE_SORT_CORE_SLOTS(items) * sort->held_bytes
                        : MERGE_SORT_CORE_BYTES(items, sort->held_bytes,
                                                MERGE_SORT_ORIGIN_BYTES(lie_together(sort)));
