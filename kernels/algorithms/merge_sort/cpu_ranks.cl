@@ -4,10 +4,10 @@
 
 /* Each slot's place in its row, and how far its item moves. They lie where hand_sort has its words,
  * beyond the units of COLUMN_MOVE. */
-#define PLACES(c) ((global int *)(CORE_MEMORY(c) + 8 * CORE_SLOTS(c)))
-#define MOVES(c) (PLACES(c) + CORE_SLOTS(c))
+#define ROW_PLACES(c) ((global int *)(CORE_MEMORY(c) + 8 * CORE_SLOTS(c)))
+#define MOVES(c) (ROW_PLACES(c) + CORE_SLOTS(c))
 
-#define origin_in_row(c, origin) (ranks_rows(c) ? (uint)PLACES(c)[origin] : (origin))
+#define origin_in_row(c, origin) (ranks_rows(c) ? (uint)ROW_PLACES(c)[origin] : (origin))
 
 #define FOR_RANKED(slot, items)                                                                    \
     _Pragma(                                                                                       \
@@ -22,7 +22,7 @@
 INLINE hand_t hand_rank(const call_t *c, uint items)
 {
     hand_t from = hand_of(c, 0), to = hand_of(c, 1);
-    global int *places = PLACES(c), *moves = MOVES(c);
+    global int *places = ROW_PLACES(c), *moves = MOVES(c);
     int length = (int)c->arg.row_length;
     /* This is exact for so few slots. */
     int reciprocal = DIVIDE_UP(1 << 16, MAX_OF(length, 1));

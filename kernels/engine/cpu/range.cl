@@ -26,7 +26,10 @@ INLINE ulong extreme_find(const call_t *c, vector_lane best, ulong begin, ulong 
     do {
         first = MAX_OF(first - LANES, 0);
         vector_t items = vector_load(c, begin + (uint)first);
-        flags_t is_extreme = (items == best) | (items != items);
+        flags_t is_extreme = items == best;
+#if RESULT_IS_FLOAT
+        is_extreme |= items != items;
+#endif
         places = __builtin_convertvector(is_extreme, int16) ? lanes + first : places;
     } while (first);
     int8 eight = MIN_OF(places.lo, places.hi);
