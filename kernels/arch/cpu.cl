@@ -2,6 +2,9 @@
 
 #define LINE_BYTES 64
 
+/* True only if the compiler can tell so, which then costs nothing to ask. */
+#define SURELY(truth) (__builtin_constant_p(truth) ? (truth) : false)
+
 static constant uint any_constant = 1;
 
 /* Begins every kernel.

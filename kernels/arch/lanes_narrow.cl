@@ -22,7 +22,7 @@ INLINE uint lanes_mask(int count, truths_t chosen)
 
 INLINE words_t lanes_load(const global word_t *from, int count, words_t rest)
 {
-    if (__builtin_constant_p(count) ? count >= LANES : false)
+    if (SURELY(count >= LANES))
         return *(const global loose_words_t *)from;
     truths_t wanted = FIRST_LANES(count);
     return WORDS(X86(maskloadd256, maskloadq256)((const private void *)(size_t)from,

@@ -9,14 +9,9 @@
 
 #define origin_in_row(c, origin) (ranks_rows(c) ? (uint)ROW_PLACES(c)[origin] : (origin))
 
-#define FOR_RANKED(slot, items)                                                                    \
-    _Pragma(                                                                                       \
-        "clang loop vectorize(assume_safety) interleave(disable) unroll(disable)") for (long       \
-                                                                                            slot = \
-                                                                                                0; \
-                                                                                        slot <     \
-                                                                                        (items);   \
-                                                                                        slot++)
+#define AS_VECTORS                                                                                 \
+    _Pragma("clang loop vectorize(assume_safety) interleave(disable) unroll(disable)")
+#define FOR_RANKED(slot, items) AS_VECTORS for (long slot = 0; slot < (items); slot++)
 
 /* Sorts each row in the first hand, and gives the other, which has the result. */
 INLINE hand_t hand_rank(const call_t *c, uint items)
@@ -26,15 +21,13 @@ INLINE hand_t hand_rank(const call_t *c, uint items)
     int length = (int)c->arg.row_length;
     /* This is exact for so few slots. */
     int reciprocal = DIVIDE_UP(1 << 16, MAX_OF(length, 1));
-    FOR_RANKED(slot, items)
-    {
+    FOR_RANKED (slot, items) {
         places[slot] = (int)slot - ((int)slot * reciprocal >> 16) * length;
         moves[slot] = 0;
     }
 #pragma nounroll
     for (int distance = 1; distance < length; distance++) {
-        FOR_RANKED(slot, items)
-        {
+        FOR_RANKED (slot, items) {
             held_t key = from.keys[slot];
             moves[slot] +=
                 ((places[slot] + distance < length) & (from.keys[slot + distance] < key)) -

@@ -33,12 +33,12 @@ INLINE value_t few_fold(const call_t *c, ulong begin, ulong end, ulong limit)
     return value;
 }
 
-/* Gives `sum`, of the type `sum_t`, a vector every `step` items from each of the places i, i + gap
- * and so on. */
-#define STREAMS_FOLD(sum, sum_t, identity, combine)                                                \
+/* Gives `sum`, of the type `accumulator_t`, a vector every `step` items from each of the places i,
+ * i + gap and so on. */
+#define STREAMS_FOLD(sum, accumulator_t, identity, combine)                                        \
     {                                                                                              \
         ulong ahead = ITEMS_AHEAD(RESULT_BYTES) / (gap == LANES ? 1 : STREAMS);                    \
-        sum_t sums[STREAMS];                                                                       \
+        accumulator_t sums[STREAMS];                                                               \
         FOR_UNROLLED (uint s = 0; s < STREAMS; s++)                                                \
             sums[s] = identity;                                                                    \
         _Pragma("clang loop unroll(disable)") for (; i < end; i += step)                           \
@@ -46,7 +46,8 @@ INLINE value_t few_fold(const call_t *c, ulong begin, ulong end, ulong limit)
             FOR_UNROLLED (uint s = 0; s < STREAMS; s++) {                                          \
                 if (FOLD_FETCHES)                                                                  \
                     items_fetch(c, i + s * gap + ahead, LANES);                                    \
-                sum_t items = __builtin_convertvector(vector_load(c, i + s * gap), sum_t);         \
+                accumulator_t items =                                                              \
+                    __builtin_convertvector(vector_load(c, i + s * gap), accumulator_t);           \
                 sums[s] = combine(sums[s], items);                                                 \
             }                                                                                      \
         }                                                                                          \
@@ -56,8 +57,6 @@ INLINE value_t few_fold(const call_t *c, ulong begin, ulong end, ulong limit)
     }
 
 STATIC_ASSERT(a_short_holds_a_lanes_bytes, CHUNK / LANES * STREAMS * 255 <= SHRT_MAX);
-
-#define SURELY(truth) (__builtin_constant_p(truth) ? (truth) : false)
 
 /* At most CHUNK items from each place, and at least one vector. */
 INLINE wide_t chunks_fold(const call_t *c, ulong i, ulong end, ulong gap, ulong step)

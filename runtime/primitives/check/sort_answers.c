@@ -1,9 +1,13 @@
 #include "runtime/primitives/check/sort_answers.h"
 
+#include "kernels/algorithms/merge_sort/sizes.h"
+
 #include <stdlib.h>
 
 /* No trial is shorter. */
 enum { TOP = 3 };
+/* Cores rank rows so short, and sort those of the long trial. */
+enum { SHORT_ROW = MERGE_SORT_LONGEST_RANKED - 1 };
 
 struct sorting {
     cltick_array *input, *output, *values_input, *values_output, *output_indices;
@@ -37,7 +41,7 @@ static void choose_rows(struct trial *trial, struct sorting *sorting, cltick_row
     }
     rows->inner =
         job_find_define(trial->job, "ROWS_CONSECUTIVE") || trial->count < 2UL * TOP ? 1 : 2;
-    rows->length = size_min(trial->is_long ? SIZE_MAX : 11, trial->count / rows->inner);
+    rows->length = size_min(trial->is_long ? SIZE_MAX : SHORT_ROW, trial->count / rows->inner);
     sorting->rows = *rows;
     sorting->row_count = trial->count / rows->length / rows->inner * rows->inner;
 }

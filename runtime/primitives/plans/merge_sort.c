@@ -75,8 +75,8 @@ static void describe_tile(struct job *job, struct merge_sort *sort)
     job_define(job, "WAY_BITS", sort->way_bits);
     sort->splits = size_max(size_min(sort->shape.group, MERGE_SORT_SPLITTERS) - 1, 1);
     job_define(job, "SPLITS", sort->splits);
-    job_prefetch(job, lie_together(sort) ? sort->shape.prefetch_kib : 0, arrays->input->item_bytes,
-                 sort->tile);
+    job_prefetch(job, rows_lie_together(&sort->rows) ? sort->shape.prefetch_kib : 0,
+                 arrays->input->item_bytes, sort->tile);
     job_define(job, "HAS_LESS", sort->has_less);
     job_define(job, "WHOLE_ARRAY", sort->is_whole);
     job_define(job, "TRACKS_ORIGINS", tracks_origins);

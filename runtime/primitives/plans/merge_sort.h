@@ -25,11 +25,6 @@ struct merge_sort {
     bool sorts_bare_keys;
 };
 
-static inline bool lie_together(const struct merge_sort *sort)
-{
-    return sort->rows.by_offsets || sort->rows.consecutive;
-}
-
 /* Whether cores could sort the keys in their own arrays, if they have no payload. */
 bool merge_sort_suits_bare_keys(const struct job *job, const struct merge_sort *sort);
 

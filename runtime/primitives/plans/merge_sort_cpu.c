@@ -52,15 +52,16 @@ void merge_sort_fit_cores(struct job *job, struct merge_sort *sort, bool has_bar
         size_max(sort->shape.tile_kib * 1024UL / sort->held_bytes, MERGE_SORT_LONGEST_RANKED),
         MERGE_SORT_MAX_TILE);
     sort->cores = units * sort->shape.per_unit;
-    sort->abreast = has_bare_keys && !lie_together(sort) ? rows_abreast(job, sort) : 0;
-    size_t whole_cores = lie_together(sort) || sort->abreast ? 0 : cores_for_whole_rows(sort);
+    bool lie_together = rows_lie_together(&sort->rows);
+    sort->abreast = has_bare_keys && !lie_together ? rows_abreast(job, sort) : 0;
+    size_t whole_cores = lie_together || sort->abreast ? 0 : cores_for_whole_rows(sort);
     sort->cores = whole_cores ? whole_cores : sort->cores;
     sort->keeps_rows_whole = sort->abreast || whole_cores;
     if (sort->keeps_rows_whole)
         sort->tile = sort->rows.length;
-    else if (has_bare_keys && lie_together(sort))
+    else if (has_bare_keys && lie_together)
         sort->tile = size_max(sort->tile, size_min(share, MAX_CORE_TILE));
-    sort->sorts_bare_keys = has_bare_keys && (lie_together(sort) || sort->abreast);
+    sort->sorts_bare_keys = has_bare_keys && (lie_together || sort->abreast);
     job_define(job, "SORTS_BARE_KEYS", sort->sorts_bare_keys);
     job_argument(job, "tile", sort->tile);
     job_argument(job, "abreast", sort->abreast);
@@ -88,10 +89,11 @@ void merge_sort_take_core_memory(struct job *job, const struct merge_sort *sort)
 {
     size_t items = sort->keeps_rows_whole ? sort->tile : size_min(sort->longest, sort->short_tile);
     items = size_max(items, size_min(sort->items, MERGE_SORT_RANKED_ITEMS));
-    size_t bytes = sort->sorts_bare_keys
-                       ? (sort->abreast + 1) * MERGE_SORT_CORE_SLOTS(items) * sort->held_bytes
-                       : MERGE_SORT_CORE_BYTES(items, sort->held_bytes,
-                                               MERGE_SORT_ORIGIN_BYTES(lie_together(sort)));
+    size_t bytes =
+        sort->sorts_bare_keys
+            ? (sort->abreast + 1) * MERGE_SORT_CORE_SLOTS(items) * sort->held_bytes
+            : MERGE_SORT_CORE_BYTES(items, sort->held_bytes,
+                                    MERGE_SORT_ORIGIN_BYTES(rows_lie_together(&sort->rows)));
     size_t cores = size_min(sort->cores,
                             size_max(sort->row_count, 1) +
                                 (sort->keeps_rows_whole ? 0 : 2 * sort->items / sort->short_tile));

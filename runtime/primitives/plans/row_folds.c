@@ -127,7 +127,7 @@ void plan_ScanRows(struct job *job, const cltick_scan_rows_desc *desc)
     job_argument(job, "exclusive", desc->exclusive != CL_FALSE);
     if (job->status)
         return;
-    if (rows.by_offsets || rows.consecutive) {
+    if (rows_lie_together(&rows)) {
         scan_consecutive(job, &rows, items,
                          (struct fold){.algorithm = ALGORITHM_scan_rows,
                                        .label = "scan rows",

@@ -110,7 +110,7 @@ size_t rows_pass(struct job *job, const struct rows *rows)
         job_fail(job, CL_INVALID_VALUE, "%s: must be given, and at most 2^%d", rows->limit_field,
                  JOB_COUNT_BITS);
     job_define(job, "ROWS_BY_OFFSETS", rows->by_offsets);
-    job_define(job, "ROWS_CONSECUTIVE", rows->by_offsets || rows->consecutive);
+    job_define(job, "ROWS_CONSECUTIVE", rows_lie_together(rows));
     job_argument(job, "row_span", rows->span);
     if (rows->by_offsets)
         return rows->span;

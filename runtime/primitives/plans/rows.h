@@ -21,6 +21,12 @@ struct rows {
     const char *limit_field;
 };
 
+/* What the kernels know as ROWS_CONSECUTIVE. */
+static inline bool rows_lie_together(const struct rows *rows)
+{
+    return rows->by_offsets || rows->consecutive;
+}
+
 /* Checks the descriptor's field `rows`. Rows that are `written` must not share items. */
 struct rows rows_take(struct job *job, const cltick_rows *given, bool written);
 
