@@ -34,6 +34,8 @@ INLINE sum_t held_fold_row(const call_t *c, held_t *held, bounds_t bounds, int r
 INLINE void tile_fold_rows(const call_t *c, local shared_t *shared, held_t *held, bounds_t bounds,
                            int rows, bool whole)
 {
+    if (!whole)
+        held_set_apart(held, bounds, rows);
     FOR_ROWS (r)
         shared->sums[r * GROUP + LOCAL_ID] = held_fold_row(c, held, bounds, r, whole);
 }
@@ -47,7 +49,7 @@ INLINE carry_t tile_fold(const call_t *c, local shared_t *shared, held_t *held, 
     /* While those loads are under way, the algorithm notes a bit for each item. */
     notes_write(c, shared->notes, bounds);
     FOR_ROWS (r)
-        row_take_notes(&held->row[r], shared->notes, pack_place(r));
+        row_take_notes(&held->row[r], shared->notes, pack_place(bounds, r));
 #endif
     if (bounds_are_whole(bounds, rows))
         tile_fold_rows(c, shared, held, bounds, rows, true);
@@ -73,10 +75,10 @@ INLINE sum_t packs_fold(const call_t *c, bounds_t bounds, int first, int last)
     enum { rows = ROWS };
     held_t held;
     FOR_ROWS (r)
-        row_load(c, &held.row[r], bounds, clamp(pack_place(r), first, last), true);
+        row_load(c, &held.row[r], bounds, clamp(pack_place(bounds, r), first, last), true);
     sum_t sum = sum_identity(c);
     FOR_ROWS (r) {
-        if (pack_place(r) >= first && pack_place(r) <= last)
+        if (pack_place(bounds, r) >= first && pack_place(bounds, r) <= last)
             sum = sum_combine(c, sum, held_fold_row(c, &held, bounds, r, true));
     }
     return sum;

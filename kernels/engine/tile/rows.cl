@@ -44,15 +44,22 @@ INLINE bool bounds_are_whole(bounds_t bounds, int rows)
     return !CHECKS_EVERY_ITEM && rows == ROWS && bounds.begin == 0 && bounds.end == rows * ROW;
 }
 
-/* The place in the tile of this work-item's pack of row r. */
-INLINE int pack_place(int r)
+/* Zero, which a compiler knows only of a whole tile. Where groups may fold each other's tiles, LLVM
+ * would otherwise work out every item's place before that loop, and hold each in a register. */
+INLINE uint bounds_zero(bounds_t bounds)
 {
-    return r * ROW + LOCAL_ID * PACK;
+    return FORWARD_PROGRESS || EMULATES_GROUPS ? 0 : (uint)bounds.begin >> 31;
+}
+
+/* The place in the tile of this work-item's pack of row r. */
+INLINE int pack_place(bounds_t bounds, int r)
+{
+    return r * ROW + (LOCAL_ID + (int)bounds_zero(bounds)) * PACK;
 }
 
 INLINE ulong row_index(bounds_t bounds, int r)
 {
-    return (ulong)(bounds.first + pack_place(r));
+    return (ulong)(bounds.first + pack_place(bounds, r));
 }
 
 /* A bit for each real item of the pack at place `k`. */
@@ -64,7 +71,7 @@ INLINE uint pack_valid(bounds_t bounds, int k)
 
 INLINE uint row_valid(bounds_t bounds, int r, bool whole)
 {
-    return whole ? WHOLE_PACK : pack_valid(bounds, pack_place(r));
+    return whole ? WHOLE_PACK : pack_valid(bounds, pack_place(bounds, r));
 }
 
 INLINE uint held_marks(const held_t *held, int r)
@@ -92,15 +99,24 @@ INLINE void held_obscure(const call_t *c, held_t *held, int rows)
     }
 }
 
+/* For the path that checks each item. LLVM would otherwise join what it has in common with the
+ * other path, which then loses its wide loads, or holds a register for each item's mark. */
+INLINE void held_set_apart(held_t *held, bounds_t bounds, int rows)
+{
+    FOR_ROWS (r)
+        row_obscure(&held->row[r], bounds_zero(bounds));
+}
+
 /* Every load is issued before any is used. */
 INLINE void held_load(const call_t *c, held_t *held, bounds_t bounds, int rows)
 {
     if (bounds_are_whole(bounds, rows) && rows_aligned(c, bounds.first)) {
         FOR_ROWS (r)
-            row_load(c, &held->row[r], bounds, pack_place(r), true);
+            row_load(c, &held->row[r], bounds, pack_place(bounds, r), true);
     } else if (bounds.end > bounds.begin) {
         FOR_ROWS (r)
-            row_load(c, &held->row[r], bounds, pack_place(r), false);
+            row_load(c, &held->row[r], bounds, pack_place(bounds, r), false);
+        held_set_apart(held, bounds, rows);
     } else {
         FOR_ROWS (r)
             row_clear(&held->row[r]);

@@ -40,16 +40,7 @@ INLINE void tile_scan_sums(const call_t *c, local shared_t *shared, carry_t befo
     }
 }
 
-#ifdef STAGED
-INLINE void tile_stage_rows(const call_t *c, local scan_shared_t *shared, const held_t *held,
-                            bounds_t bounds, int rows, bool whole, carry_t total)
-{
-    FOR_ROWS (r)
-        row_stage(c, &shared->stage, &held->row[r], bounds, pack_place(r),
-                  row_valid(bounds, r, whole), held_marks(held, r),
-                  shared->fold.sums[r * GROUP + LOCAL_ID], total);
-}
-#else
+#ifndef STAGED
 INLINE void tile_emit_rows(const call_t *c, local scan_shared_t *shared, const held_t *held,
                            bounds_t bounds, int rows, bool whole, carry_t before)
 {
@@ -73,10 +64,10 @@ INLINE carry_t tile_prepare(const call_t *c, local scan_shared_t *shared, held_t
 #ifdef STAGED
     if (ROWS > 1 && rows > 1)
         group_barrier();
-    if (bounds_are_whole(bounds, rows))
-        tile_stage_rows(c, shared, held, bounds, rows, true, total);
-    else
-        tile_stage_rows(c, shared, held, bounds, rows, false, total);
+    FOR_ROWS (r)
+        row_stage(c, &shared->stage, &held->row[r], bounds, pack_place(bounds, r),
+                  row_valid(bounds, r, bounds_are_whole(bounds, rows)), held_marks(held, r),
+                  shared->fold.sums[r * GROUP + LOCAL_ID], total);
 #endif
     return total;
 }
