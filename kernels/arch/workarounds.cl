@@ -17,9 +17,10 @@
 #endif
 
 #if ROLLS_LOOPS
-/* No compiler can know that a launch has one dimension, so none unrolls these loops. */
+/* No compiler can know that a launch has one dimension, so none unrolls these loops. OpenCL C has
+ * no variadic macros, so in code for groups a loop's header must have no bare comma. */
 /* clang-format off */
-#define for(...) for (ulong cltick_turn = 2, cltick_once = 1; cltick_once; cltick_once = 0) for (__VA_ARGS__) if (get_num_groups(1) == cltick_turn++) break; else
+#define for(header) for (ulong cltick_turn = 2, cltick_once = 1; cltick_once; cltick_once = 0) for (header) if (get_num_groups(1) == cltick_turn++) break; else
 /* clang-format on */
 #undef FOR_UNROLLED
 #define FOR_UNROLLED for

@@ -13,7 +13,8 @@ INLINE carry_t partials_fold(const call_t *c, local group_t *group, uint from, u
     uint each = DIVIDE_UP(count, GROUP);
     uint first = from + (uint)LOCAL_ID * each, end = min(first + each, from + count);
     carry_t mine;
-    for (bool complete = false, insists = false; !complete; insists = true) {
+    bool complete = false;
+    for (bool insists = false; !complete; insists = true) {
         complete = true;
         mine = carry_identity(c);
         for (uint share = first; share < end; share += 4) {

@@ -123,13 +123,15 @@ KERNEL(merge)
 
 INLINE void split_chunks(const call_t *c, local splits_t *splits)
 {
-    for (ulong n = GROUP_ID, count = merged_count(c); n * SPLITS < count; n += get_num_groups(0))
+    ulong count = merged_count(c);
+    for (ulong n = GROUP_ID; n * SPLITS < count; n += get_num_groups(0))
         chunks_split(c, splits, n * SPLITS, SPLITS, (uint)c->arg.pass);
 }
 
 INLINE void merge_chunks(const call_t *c, local tile_t *tile)
 {
-    for (ulong n = GROUP_ID, count = merged_count(c); n < count; n += get_num_groups(0))
+    ulong count = merged_count(c);
+    for (ulong n = GROUP_ID; n < count; n += get_num_groups(0))
         chunk_merge(c, tile, n, (uint)c->arg.pass);
 }
 

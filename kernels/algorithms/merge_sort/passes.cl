@@ -43,9 +43,10 @@ INLINE void share_rows(const call_t *c)
 {
     if (get_global_id(0) == 0)
         TALLY(c)->chunks = TALLY(c)->longest = TALLY(c)->tangled_passes = 0;
-    if (JOINS_PRELUDE && GROUP_ID == 0)
+    if (JOINS_PRELUDE && GROUP_ID == 0) {
         for (uint phase = (uint)LOCAL_ID; phase < PHASES; phase += GROUP)
             TALLY(c)->drawn[phase] = TALLY(c)->done[phase] = 0;
+    }
     ulong window = (ulong)GROUP_ID * GROUP + (uint)LOCAL_ID;
     if (window <= c->arg.windows) {
         hunt_t hunt = {0, c->count, 0, 0};

@@ -19,10 +19,12 @@ INLINE void share_fold(const call_t *c, local carry_t *slots, share_t share)
     carry_t carry = carry_identity(c), total;
     batch_t batch;
 #pragma unroll 1
-    for (; left >= AT_ONCE; left -= AT_ONCE, k += AT_ONCE * k_step, place += AT_ONCE * step) {
+    for (; left >= AT_ONCE; left -= AT_ONCE) {
         batch_load(c, &batch, place, step, AT_ONCE);
         carry = carry_combine(c, carry,
                               carry_from(batch_fold(c, &batch, place, step, AT_ONCE, k, k_step)));
+        k += AT_ONCE * k_step;
+        place += AT_ONCE * step;
     }
     batch_load(c, &batch, place, step, (uint)left);
     carry = carry_combine(c, carry,
@@ -53,7 +55,7 @@ INLINE void share_scan(const call_t *c, local carry_t *slots, share_t share)
     carry_t earlier = chunk_prefix(c, row, share.chunk);
     batch_t next;
     batch_load(c, &next, place, step, batch_count(share.begin + mine, end));
-    for (ulong k = share.begin; k < share.end; k += round, place += round * step) {
+    for (ulong k = share.begin; k < share.end; k += round) {
         batch_t batch = next;
         uint count = batch_count(k + mine, end);
         if (k + round < share.end)
@@ -62,6 +64,7 @@ INLINE void share_scan(const call_t *c, local carry_t *slots, share_t share)
         carry_t before = team_scan(c, slots, team, sum, &total);
         batch_emit(c, &batch, place, step, count, carry_combine(c, earlier, before));
         earlier = carry_combine(c, earlier, total);
+        place += round * step;
     }
 }
 #endif

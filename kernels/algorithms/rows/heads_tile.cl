@@ -82,8 +82,9 @@ INLINE void notes_write(const call_t *c, local uint *notes, bounds_t bounds)
     offsets_prefetch(c, bounds);
     ulong low = near.x, high = near.y;
     if (high - low <= 16 * (PLACES + 2 * ROWS_TABLE_STEP)) {
+        uint rows = (uint)(high - low);
 #pragma unroll 1
-        for (uint n = (uint)LOCAL_ID, rows = (uint)(high - low); n < rows; n += AT_ONCE * GROUP) {
+        for (uint n = (uint)LOCAL_ID; n < rows; n += AT_ONCE * GROUP) {
             ulong heads[AT_ONCE];
             FOR_UNROLLED (uint a = 0; a < AT_ONCE; a++)
                 heads[a] = row_head(c, low + min(n + a * GROUP, rows - 1));

@@ -152,7 +152,8 @@ INLINE void stretch_fold(const call_t *c, local shared_t *shared, local ulong2 *
                 segment_conclude(c, stretch, segment, folded);
         }
         group_barrier();
-        for (uint k = 0, end = *long_end; k < end; k++) {
+        uint listed = *long_end;
+        for (uint k = 0; k < listed; k++) {
             piece = pieces[k];
             if (piece.y - piece.x <= longest)
                 continue;

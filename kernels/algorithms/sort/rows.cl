@@ -14,8 +14,11 @@ INLINE extent_t sorted_extent(const call_t *c, ulong row)
 }
 
 /* Gives each work-item of the launch its share of the numbers below `count`. */
+#if CPU_ENGINE
 #define FOR_SHARE(n, count)                                                                        \
-    for (ulong n = CPU_ENGINE ? DIVIDE_UP(count, get_num_groups(0)) * GROUP_ID : get_global_id(0), \
-               n##_end = CPU_ENGINE ? MIN_OF(n + DIVIDE_UP(count, get_num_groups(0)), count)       \
-                                    : (count);                                                     \
-         n < n##_end; n += CPU_ENGINE ? 1 : get_global_size(0))
+    for (ulong n = DIVIDE_UP(count, get_num_groups(0)) * GROUP_ID,                                 \
+               n##_end = MIN_OF(n + DIVIDE_UP(count, get_num_groups(0)), count);                   \
+         n < n##_end; n++)
+#else
+#define FOR_SHARE(n, count) for (ulong n = get_global_id(0); n < (count); n += get_global_size(0))
+#endif

@@ -52,7 +52,8 @@ INLINE void bins_fill(const call_t *c, local entry_t *firsts)
 {
     uint me = (uint)LOCAL_ID, lane = me % BIN_LANES, bin = (uint)get_global_id(0) / BIN_LANES;
     entry_t first = NO_ENTRY;
-    for (uint draw = lane, draws = draws_in_a_bin(c); draw < draws; draw += BIN_LANES)
+    uint draws = draws_in_a_bin(c);
+    for (uint draw = lane; draw < draws; draw += BIN_LANES)
         first = entry_first(first, entry_draw(c, draw * TOP_K_BINS + bin));
     for (uint width = BIN_LANES / 2; width; width /= 2) {
         if (lane / width == 1)

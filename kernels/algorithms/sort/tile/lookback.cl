@@ -102,7 +102,8 @@ INLINE uint lookback_prefix(const call_t *c, const pass_t *pass, uint tile, uint
     if (posts && missing == NO_TILE)
         status_word_store(lookback_block(c, block) + digit, total_tag, sum + count);
 
-    for (uint next = block, looks = 0; seen.y != prefix_tag && missing == NO_TILE; looks++) {
+    uint next = block;
+    for (uint looks = 0; seen.y != prefix_tag && missing == NO_TILE; looks++) {
         if (seen.y == total_tag) {
             sum += seen.x;
             next--;

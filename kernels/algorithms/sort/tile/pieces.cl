@@ -9,7 +9,7 @@ typedef struct {
     union {
         struct {
             uint heads, around;
-        };
+        } part;
         uint2 both;
     } words[HEAD_WORDS];
     /* A bit for each of those that has a head. */
@@ -21,7 +21,7 @@ STATIC_ASSERT(the_host_knows_the_pieces, sizeof(pieces_t) <= SORT_PIECES_BYTES(B
 INLINE void pieces_clear(local pieces_t *pieces)
 {
     for (uint w = (uint)LOCAL_ID; w < HEAD_WORDS; w += GROUP)
-        pieces->words[w].heads = pieces->summary[w / 32] = 0;
+        pieces->words[w].part.heads = pieces->summary[w / 32] = 0;
 }
 
 /* For the whole group. Bit r of `rows` says that this work-item has a head in row r. Each lane
@@ -35,7 +35,7 @@ INLINE void heads_mark(local pieces_t *pieces, uint id, uint rows)
         heads = lane == r % LANES ? votes : heads;
         if (((r + 1) % LANES == 0 || r + 1 == BATCH_ROWS) && heads) {
             uint place = (r - r % LANES + lane) * GROUP + id - lane;
-            atomic_or(&pieces->words[place / 32].heads, heads << place % 32);
+            atomic_or(&pieces->words[place / 32].part.heads, heads << place % 32);
             atomic_or(pieces->summary + place / 1024, 1u << place / 32 % 32);
             heads = 0;
         }
@@ -52,12 +52,14 @@ INLINE uint head_from(const local pieces_t *pieces, uint place)
 {
     if (place >= BATCH)
         return BATCH;
-    uint w = place / 32, heads = pieces->words[w].heads & ~0u << place % 32;
-    for (uint s = w / 32, wanted = ~1u << w % 32; !heads && s < SUMMARY_WORDS; s++, wanted = ~0u) {
+    uint w = place / 32, heads = pieces->words[w].part.heads & ~0u << place % 32;
+    uint wanted = ~1u << w % 32;
+    for (uint s = w / 32; !heads && s < SUMMARY_WORDS; s++) {
         if (pieces->summary[s] & wanted) {
             w = 32 * s + lowest_bit(pieces->summary[s] & wanted);
-            heads = pieces->words[w].heads;
+            heads = pieces->words[w].part.heads;
         }
+        wanted = ~0u;
     }
     return heads ? 32 * w + lowest_bit(heads) : BATCH;
 }
@@ -65,10 +67,11 @@ INLINE uint head_from(const local pieces_t *pieces, uint place)
 /* The last head in the first `words` words, or else 0. */
 INLINE uint head_within(const local pieces_t *pieces, uint words)
 {
-    for (uint s = DIVIDE_UP(words, 32), wanted = ~0u >> -words % 32; s-- > 0; wanted = ~0u) {
+    uint wanted = ~0u >> -words % 32;
+    for (uint s = DIVIDE_UP(words, 32); s-- > 0; wanted = ~0u) {
         if (pieces->summary[s] & wanted) {
             uint w = 32 * s + 31 - clz(pieces->summary[s] & wanted);
-            return 32 * w + 31 - clz(pieces->words[w].heads);
+            return 32 * w + 31 - clz(pieces->words[w].part.heads);
         }
     }
     return 0;
@@ -78,7 +81,7 @@ INLINE uint head_within(const local pieces_t *pieces, uint words)
 INLINE void pieces_link(local pieces_t *pieces)
 {
     for (uint w = (uint)LOCAL_ID; w < HEAD_WORDS; w += GROUP)
-        pieces->words[w].around = head_from(pieces, 32 * w + 32) << 16 | head_within(pieces, w);
+        pieces->words[w].part.around = head_from(pieces, 32 * w + 32) << 16 | head_within(pieces, w);
 }
 
 /* Where the piece that has this place begins, and above that where it ends, as far as the batch
