@@ -20,7 +20,9 @@ INLINE uint carry_peek(global ulong *slot, bool insists, carry_t *carry)
     uint words[CARRY_WORDS], tag = 0;
     uint4 pair = 0;
     FOR_CARRY_WORDS (w) {
-        if (w % 2 == 0)
+        if (CARRY_BYTES <= 4)
+            pair.lo = status_word_load(slot, insists);
+        else if (w % 2 == 0)
             pair = status_pair_load(slot + w, insists);
         uint2 word = w % 2 ? pair.hi : pair.lo;
         words[w] = word.x;

@@ -83,10 +83,15 @@ INLINE A(item) A(load)(const call_t *c, ulong i)
 #endif
 }
 
-INLINE void A(store)(const call_t *c, ulong i, A(item) item)
+INLINE void A(store_at)(global uchar *address, A(item) item)
 {
     FOR_COMPONENTS (w)
-        ((global A(bits) *)A(address)(c, i))[w] = (A(bits))ENCODE(A(TYPE), item.s[w]);
+        ((global A(bits) *)address)[w] = (A(bits))ENCODE(A(TYPE), item.s[w]);
+}
+
+INLINE void A(store)(const call_t *c, ulong i, A(item) item)
+{
+    A(store_at)(A(address)(c, i), item);
 }
 
 /* In a run, -0 equals +0, and NaNs equal each other. Floats are compared by their bits, as the sort

@@ -28,8 +28,9 @@
 #define STATUS_GRAND_TOTAL 128
 #define STATUS_HEADER_BYTES 256
 
-/* A carry takes one 8-byte status word for every 4 bytes, and is read two words at a time. */
-#define CARRY_STATUS_BYTES(carry_bytes) (2 * ROUND_UP(carry_bytes, 8))
+/* A carry takes one 8-byte status word for every 4 bytes, and a wider one is read two words at a
+ * time. */
+#define CARRY_STATUS_BYTES(carry_bytes) ((carry_bytes) <= 4 ? 8 : 2 * ROUND_UP(carry_bytes, 8))
 
 /* The work-items that watch one word each during a look-back, or rank one row of a sort. */
 #define WINDOW_OF(group, subgroup) ((subgroup) > 1 ? (subgroup) : MIN_OF(group, 32))

@@ -9,9 +9,8 @@
 #include "engine/cpu/core.cl"
 #include "engine/cpu/picks.cl"
 
-INLINE carry_t tile_search(const call_t *c, local shared_t *shared, uint tile, carry_t first)
+INLINE carry_t tile_search(const call_t *c, uint tile)
 {
-    (void)shared;
     for (ulong i = tile_begin(c, tile, TILE), end = tile_begin(c, tile + 1, TILE); i < end;
          i += 64) {
         items_fetch(c, i + ITEMS_AHEAD(4), 64);
@@ -19,7 +18,7 @@ INLINE carry_t tile_search(const call_t *c, local shared_t *shared, uint tile, c
         if (picks)
             return i + (ulong)__builtin_ctzl(picks);
     }
-    return first;
+    return NO_INDEX;
 }
 #else
 #define HOLDS_INPUT 0
@@ -34,10 +33,10 @@ INLINE sum_t row_fold(const call_t *c, const row_t *row, ulong i, uint valid, ui
 
 #include "engine/tile/fold.cl"
 
-/* Gives the group the least of what its work-items bring and of the tile's picks. */
-INLINE carry_t tile_search(const call_t *c, local shared_t *shared, uint tile, carry_t first)
+/* Gives the least pick in this work-item's part of the tile. */
+INLINE carry_t tile_search(const call_t *c, uint tile)
 {
-    return group_fold(c, &shared->group, bounds_fold(c, bounds_of_tile(c, tile, ROWS), first));
+    return bounds_fold(c, bounds_of_tile(c, tile, ROWS), NO_INDEX);
 }
 #endif
 
@@ -53,9 +52,14 @@ INLINE carry_t share_fold(const call_t *c, local shared_t *shared, uint shares)
     carry_t first = NO_INDEX;
     uint round = 0;
     for (ulong tile = GROUP_ID; tile < tile_count(c, TILE) && first == NO_INDEX; tile += shares) {
-        uint2 hint = hints ? status_word_load(FOUND_ROUND(c), false) : (uint2)(0, 0);
-        bool is_last = hints && hint.y == status_tag(c, false) && hint.x <= round;
-        first = tile_search(c, shared, (uint)tile, is_last ? FOUND_ELSEWHERE : NO_INDEX);
+        first = tile_search(c, (uint)tile);
+        /* A hint that is read once the tile has come is a round newer. */
+        if (hints && first == NO_INDEX) {
+            uint2 hint = status_word_load(FOUND_ROUND(c), false);
+            if (hint.y == status_tag(c, false) && hint.x <= round)
+                first = FOUND_ELSEWHERE;
+        }
+        first = group_fold(c, &shared->group, first);
         round++;
     }
     if (hints && first < FOUND_ELSEWHERE && round <= USHRT_MAX)

@@ -5,16 +5,19 @@
  * combines a row's totals, and `scan` starts each chunk from those before it.
  *
  *   Arrays      those of algorithms/rows/result.cl
- *   Arguments   blocks, block_rows, chunks, chunk_length, lane_bits, near_bits, join_lane_bits,
- *               exclusive; on cores, streaming; the region `partials`
+ *   Arguments   blocks, block_rows, chunks, chunk_length, lane_length, exclusive; the divisors
+ *               of team.cl lanes, apart and join_lanes; on cores, streaming; the region `partials`
  *   Build keys  those of core/rows.cl and core/value.cl, GROUP, CARRY_BYTES, and:
  *     SCANS    There is a result for each item, not for each row.
  *     CHAINS   A scan's chunks need no other launch: see axis_chain.cl. With PREFETCHES, a group
  *              asks the cache for arg.piece items, arg.ahead further on.
+ *     JOINS_PRELUDE  Nor do a reduction's, whose folding is then the prelude of its joining.
  *     AT_ONCE  On groups: the items that a work-item loads together. On cores: the most rows in a
  *              block.
  *     FEW_ABREAST  On cores: arg.row_inner if that is small, or else 0. */
 #include "algorithms/rows/result.cl"
+
+#include "algorithms/rows/team.cl"
 
 STATIC_ASSERT(the_host_knows_a_partial, sizeof(carry_t) <= CARRY_BYTES);
 
@@ -45,53 +48,13 @@ INLINE void chunk_conclude(const call_t *c, ulong row, ulong chunk, carry_t tota
         row_result_store(c, row, total, 0);
 }
 
-/* A group's work-items, as rows of 2^lane_bits lanes each. Between one lane of a row and the next
- * lie those of 2^near_bits - 1 other rows. */
-typedef struct {
-    uint row, lane, lanes, apart;
-} team_t;
-
-INLINE team_t team_of(uint lane_bits, uint near_bits)
-{
-    uint id = (uint)LOCAL_ID, lanes = 1u << lane_bits, apart = 1u << near_bits;
-    team_t team = {id >> (lane_bits + near_bits) << near_bits | (id & (apart - 1)),
-                   id >> near_bits & (lanes - 1), lanes, apart};
-    return team;
-}
-
-/* For the whole group. Gives the fold of the row's earlier lanes. */
-INLINE carry_t team_scan(const call_t *c, local carry_t *slots, team_t team, carry_t mine,
-                         carry_t *total)
-{
-    carry_t before = carry_identity(c);
-    if (EMULATES_GROUPS && !CPU_ENGINE ? false : team.lanes == 1) {
-        *total = mine;
-        return before;
-    }
-    uint id = (uint)LOCAL_ID;
-    slots[id] = mine;
-    group_barrier();
-    for (uint distance = 1; distance < team.lanes; distance *= 2) {
-        if (team.lane >= distance)
-            mine = carry_combine(c, slots[id - distance * team.apart], mine);
-        group_barrier();
-        slots[id] = mine;
-        group_barrier();
-    }
-    if (team.lane > 0)
-        before = slots[id - team.apart];
-    *total = slots[id + (team.lanes - 1 - team.lane) * team.apart];
-    group_barrier();
-    return before;
-}
-
 /* For a scan, it replaces each chunk's total by the fold of the earlier ones. */
-INLINE void chunks_join(const call_t *c, local carry_t *slots)
+INLINE void chunks_join(const call_t *c, local carry_t *slots, uint group)
 {
-    uint lane_bits = (uint)c->arg.join_lane_bits, chunks = (uint)c->arg.chunks;
-    team_t team = team_of(lane_bits, 0);
-    ulong row = (ulong)GROUP_ID * ((uint)GROUP >> lane_bits) + team.row;
-    uint each = (chunks + team.lanes - 1) >> lane_bits, begin = team.lane * each;
+    team_t team = team_of(c->arg.join_lanes, DIVISOR_OF_1);
+    ulong row = (ulong)group * ((uint)GROUP / team.lanes) + team.row;
+    uint chunks = (uint)c->arg.chunks, each = DIVIDE_UP(chunks, team.lanes);
+    uint begin = team.lane * each;
     uint end = row < c->count ? min(begin + each, chunks) : 0;
     carry_t carry = carry_identity(c), total;
     for (uint chunk = begin; chunk < end; chunk++)
@@ -123,7 +86,27 @@ INLINE carry_t chunk_prefix(const call_t *c, ulong row, ulong chunk)
 #include "algorithms/rows/axis_tile.cl"
 #endif
 
-#if !CHAINS
+#if JOINS_PRELUDE
+#include "collective/prelude.cl"
+
+INLINE void fold_and_join(const call_t *c, local carry_t *slots)
+{
+    if (c->arg.prelude_groups && !IS_PRELUDE(c)) {
+        prelude_await(c);
+        chunks_join(c, slots, MAIN_GROUP_ID(c));
+        return;
+    }
+    share_fold(c, slots, share_of(c, GROUP_ID));
+    if (c->arg.prelude_groups)
+        prelude_end(c);
+}
+
+KERNEL(fold)
+{
+    local carry_t slots[GROUP];
+    WITH_CALL(c, fold_and_join(c, slots))
+}
+#elif !CHAINS
 KERNEL(fold)
 {
     local carry_t slots[GROUP];
@@ -133,7 +116,7 @@ KERNEL(fold)
 KERNEL(join)
 {
     local carry_t slots[GROUP];
-    WITH_CALL(c, chunks_join(c, slots))
+    WITH_CALL(c, chunks_join(c, slots, GROUP_ID))
 }
 #endif
 

@@ -1,9 +1,7 @@
-/* A scan along an axis in one pass. A group holds a chunk of each row of its
- * block, a batch for each lane, and gets what precedes it from the groups of earlier chunks.
- *
- * They form a Fenwick tree whose radix is a row's lanes. Each chunk posts the total of the longest
- * aligned power of that many chunks that it ends. A prefix then takes one look for each digit of
- * the chunk's number, and is always folded in the same order.
+/* A scan along an axis in one pass. A group holds a chunk of each row of its block in local
+ * memory, and gets what precedes it from the groups of earlier chunks. A row's lanes take turns to
+ * load and to store, so a narrow matrix moves in whole cache lines. In between, each scans a batch
+ * of neighbours.
  *
  * Without FORWARD_PROGRESS, a group that misses a chunk's word does that chunk's work up to the
  * posting, as in collective/lookback.cl. In place it might meet results there, so a launch with
@@ -11,67 +9,32 @@
 #include "collective/carry.cl"
 
 typedef struct {
+    value_t stage[AT_ONCE * GROUP];
     carry_t slots[GROUP];
     uint missing, ticket;
 } chain_t;
 
-INLINE global ulong *chunk_slot(const call_t *c, ulong row, ulong chunk)
+#include "algorithms/rows/chain_words.cl"
+
+/* A work-item's items of a chunk when the lanes take turns: `count`, `step` places apart. */
+typedef struct {
+    ulong place, step, count;
+} turns_t;
+
+INLINE turns_t turns_of(const call_t *c, team_t team, ulong row, uint chunk)
 {
-    return status_words(c) + (chunk * c->arg.count + row) * (CARRY_STATUS_BYTES(CARRY_BYTES) / 8);
+    ulong k = chunk * c->arg.chunk_length + team.lane;
+    ulong left = sub_sat(row < c->count ? c->arg.row_length : 0, k);
+    uint items = (uint)min(left, c->arg.chunk_length);
+    turns_t turns = {row_place(c, row_extent(c, row), k), team.lanes * ROW_ITEM_STEP(c),
+                     small_quotient(items + team.lanes - 1, c->arg.lanes)};
+    return turns;
 }
 
-/* For the whole group. Gives the fold of what the row's first `count` lanes have. */
-INLINE carry_t lanes_fold(const call_t *c, local carry_t *slots, team_t team, carry_t mine,
-                          uint count)
-{
-    slots[LOCAL_ID] = mine;
-    group_barrier();
-    local const carry_t *slot = slots + ((uint)LOCAL_ID - team.lane * team.apart);
-    carry_t carry = carry_identity(c);
-    for (uint lane = 0; lane < count; lane++)
-        carry = carry_combine(c, carry, slot[lane * team.apart]);
-    group_barrier();
-    return carry;
-}
-
-/* For the whole group. The row's last lane knows the chunk's `total`. Gives a chunk whose word is
- * missing, or else NO_TILE and, unless it `only_posts`, the fold of the earlier chunks. */
-INLINE uint chunk_look_back(const call_t *c, local chain_t *shared, team_t team, ulong row,
-                            uint chunk, carry_t total, bool only_posts, carry_t *before)
-{
-    uint bits = (uint)c->arg.lane_bits, last = team.lanes - 1, missing = NO_TILE;
-    bool owes = row < c->count && team.lane == last && (only_posts || !IS_WITHHELD(chunk));
-    *before = carry_identity(c);
-    for (uint shift = 0; missing == NO_TILE; shift += bits) {
-        uint number = chunk >> shift, digit = number & last;
-        if (owes && digit != last) {
-            carry_post(chunk_slot(c, row, chunk), lookback_tag(c, false),
-                       carry_combine(c, *before, total));
-            owes = false;
-        }
-        branches_rejoin();
-        if (!number || (only_posts && digit != last))
-            break;
-        carry_t seen = carry_identity(c);
-        uint wanted = ((number - digit + team.lane + 1) << shift) - 1;
-        bool is_seen = row >= c->count || team.lane >= digit;
-        for (uint looks = 0; !is_seen; looks++) {
-            is_seen = carry_peek(chunk_slot(c, row, wanted), INSISTS(looks), &seen) ==
-                      lookback_tag(c, false);
-            if (is_seen || !IS_PATIENT(looks))
-                break;
-            status_pause();
-        }
-        if (!FORWARD_PROGRESS && !is_seen)
-            atomic_min(&shared->missing, wanted);
-        *before = carry_combine(c, lanes_fold(c, shared->slots, team, seen, digit), *before);
-        if (!FORWARD_PROGRESS) {
-            missing = shared->missing;
-            group_barrier();
-        }
-    }
-    return missing;
-}
+/* Item n of a work-item's turns, and of its batch. The stage has the items in the order of a
+ * matrix. An odd AT_ONCE spreads the batches over the banks. */
+#define TURN_STAGED(n) shared->stage[(uint)LOCAL_ID + (n)*team.lanes * team.apart]
+#define BATCH_STAGED(n) shared->stage[team.row + (team.lane * AT_ONCE + (n)) * team.apart]
 
 /* Where the rows fill a matrix, each group asks the cache for an even piece of it. */
 INLINE void matrix_prefetch(const call_t *c)
@@ -85,33 +48,85 @@ INLINE void matrix_prefetch(const call_t *c)
 #endif
 }
 
+/* For the whole group. Gives the fold of the work-item's batch. */
+INLINE sum_t chunk_load(const call_t *c, local chain_t *shared, team_t team, turns_t turns)
+{
+    bool has_row = team.row < team.apart;
+    batch_t batch;
+    matrix_prefetch(c);
+    batch_load(c, &batch, turns.place, turns.step, (uint)turns.count);
+    if (has_row) {
+        FOR_AT_ONCE (n) {
+            value_t value = value_identity(c);
+            if (n < (uint)turns.count)
+                value = value_of(c, batch.items[n], turns.place + n * turns.step);
+            TURN_STAGED(n) = value;
+        }
+    }
+    group_barrier();
+    sum_t sum = sum_identity(c);
+    if (has_row) {
+        FOR_AT_ONCE (n)
+            sum = sum_combine(c, sum, BATCH_STAGED(n));
+    }
+    return sum;
+}
+
+/* For the whole group, which scans the stage as if nothing came before it. */
+INLINE void stage_scan(const call_t *c, local chain_t *shared, team_t team, carry_t batch)
+{
+    carry_t total;
+    value_t running = carry_to_sum(team_scan(c, shared->slots, team, batch, &total));
+    if (team.row < team.apart) {
+        /* A load behind a store would have to wait for it. */
+        value_t next = BATCH_STAGED(0);
+        FOR_AT_ONCE (n) {
+            value_t before = running;
+            running = value_combine(c, running, next);
+            next = BATCH_STAGED(MIN_OF(n + 1, AT_ONCE - 1));
+            BATCH_STAGED(n) = value_choose(c->arg.exclusive, before, running);
+        }
+    }
+    group_barrier();
+}
+
+INLINE void chunk_store(const call_t *c, local const chain_t *shared, team_t team, turns_t turns,
+                        value_t earlier)
+{
+    global uchar *to = output_address(c, turns.place);
+    FOR_AT_ONCE (n) {
+        if (n < (uint)turns.count)
+            output_store_at(to, value_to_output(value_combine(c, earlier, TURN_STAGED(n))));
+        to += turns.step * output_step(c);
+    }
+}
+
+/* Others wait for the posting, so that comes first. Theirs arrive while the stage is scanned. */
 INLINE void chain_scan(const call_t *c, local chain_t *shared)
 {
     share_t share = share_of(c, group_in_order(c, &shared->ticket));
-    team_t team = team_of((uint)c->arg.lane_bits, (uint)c->arg.near_bits);
-    ulong row = share.first_row + team.row, step = ROW_ITEM_STEP(c), place = 0;
+    team_t team = team_of(c->arg.lanes, c->arg.apart);
+    ulong row = team_row(c, team, share);
     bool emits = FORWARD_PROGRESS ? true : c->arg.pass != SCAN_ONLY_TOTALS;
-    uint mine = (uint)share.chunk, count = 0;
-    batch_t batch;
-    carry_t before = carry_identity(c), earlier = before;
+    uint mine = (uint)share.chunk;
+    carry_t earlier = carry_identity(c);
     for (uint chunk = mine; chunk != NO_TILE;) {
-        ulong k = chunk * c->arg.chunk_length + team.lane * AT_ONCE;
-        place = row_place(c, row_extent(c, row), k);
-        count = batch_count(k, row < c->count ? c->arg.row_length : 0);
-        batch_load(c, &batch, place, step, count);
-        matrix_prefetch(c);
         if (!FORWARD_PROGRESS && LOCAL_ID == 0)
             shared->missing = NO_TILE;
-        carry_t sum = carry_from(batch_fold(c, &batch, place, step, count, 0, 0));
-        before = lanes_fold(c, shared->slots, team, sum, team.lane);
-        uint missing = chunk_look_back(c, shared, team, row, chunk, carry_combine(c, before, sum),
-                                       !FORWARD_PROGRESS && (chunk != mine || !emits), &earlier);
-        chunk = FORWARD_PROGRESS ? NO_TILE : chunk == mine || missing != NO_TILE ? missing : mine;
+        bool needs_prefix = emits && chunk == mine;
+        carry_t batch = carry_from(chunk_load(c, shared, team, turns_of(c, team, row, chunk)));
+        uint gap =
+            chunk_post(c, shared, team, row, chunk, batch, needs_prefix && IS_WITHHELD(mine));
+        stage_scan(c, shared, team, batch);
+        uint digits = needs_prefix && gap == NO_TILE ? DIVIDE_UP(32 - clz(mine), RADIX_BITS) : 0;
+        earlier = words_fold(c, shared, team, row, chunk, digits, &gap);
+        chunk = FORWARD_PROGRESS ? NO_TILE : chunk == mine || gap != NO_TILE ? gap : mine;
         /* The next turn must see what was posted. */
         if (!FORWARD_PROGRESS && (EMULATES_GROUPS || chunk != NO_TILE))
             group_barrier_global();
     }
-    batch_emit(c, &batch, place, step, emits ? count : 0, carry_combine(c, earlier, before));
+    chunk_store(c, shared, team, turns_of(c, team, emits ? row : c->count, mine),
+                carry_to_sum(earlier));
 }
 
 KERNEL(scan)

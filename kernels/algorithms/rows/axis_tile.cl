@@ -1,55 +1,60 @@
 /* A share of an axis on a group. */
 #include "algorithms/rows/batch.cl"
 
-INLINE void share_fold(const call_t *c, local carry_t *slots, share_t share)
+/* c->count if the work-item has no row. */
+INLINE ulong team_row(const call_t *c, team_t team, share_t share)
 {
-    uint lane_bits = (uint)c->arg.lane_bits;
-    team_t team = team_of(lane_bits, (uint)c->arg.near_bits);
-    ulong row = share.first_row + team.row;
-    ulong items = row < c->count ? share.end - share.begin : 0;
-    /* Lanes take turns, which coalesces, unless the order matters. */
-    ulong each = (items + team.lanes - 1) >> lane_bits;
-    ulong skipped = min(COMMUTES ? team.lane : team.lane * each, items);
-    ulong left =
-        COMMUTES ? (items - skipped + team.lanes - 1) >> lane_bits : min(each, items - skipped);
-    uint k_step = COMMUTES ? team.lanes : 1;
-    ulong k = share.begin + skipped, step = k_step * ROW_ITEM_STEP(c);
-    ulong place = row_place(c, row_extent(c, row), k);
-
-    carry_t carry = carry_identity(c), total;
-    batch_t batch;
-#pragma unroll 1
-    for (; left >= AT_ONCE; left -= AT_ONCE) {
-        batch_load(c, &batch, place, step, AT_ONCE);
-        carry = carry_combine(c, carry,
-                              carry_from(batch_fold(c, &batch, place, step, AT_ONCE, k, k_step)));
-        k += AT_ONCE * k_step;
-        place += AT_ONCE * step;
-    }
-    batch_load(c, &batch, place, step, (uint)left);
-    carry = carry_combine(c, carry,
-                          carry_from(batch_fold(c, &batch, place, step, (uint)left, k, k_step)));
-    team_scan(c, slots, team, carry, &total);
-    if (row < c->count && team.lane == 0)
-        chunk_conclude(c, row, share.chunk, total);
+    return team.row < (uint)c->arg.block_rows ? min(share.first_row + team.row, c->count)
+                                              : c->count;
 }
 
-#if SCANS
-
+/* How many items from k up to `end` make the next batch. */
 INLINE uint batch_count(ulong k, ulong end)
 {
     return (uint)min(end - min(k, end), (ulong)AT_ONCE);
 }
 
+INLINE void share_fold(const call_t *c, local carry_t *slots, share_t share)
+{
+    team_t team = team_of(c->arg.lanes, c->arg.apart);
+    ulong row = team_row(c, team, share), end = row < c->count ? share.end : 0;
+    /* Lanes take turns, which coalesces, unless the order matters. */
+    ulong k = share.begin + team.lane * (COMMUTES ? 1 : c->arg.lane_length);
+    if (!COMMUTES)
+        end = min(end, k + c->arg.lane_length);
+    uint k_step = COMMUTES ? team.lanes : 1;
+    ulong step = k_step * ROW_ITEM_STEP(c), place = row_place(c, row_extent(c, row), k);
+
+    carry_t carry = carry_identity(c);
+    batch_t batch;
+#pragma unroll 1
+    for (; k + (AT_ONCE - 1) * k_step < end; k += AT_ONCE * k_step) {
+        batch_load(c, &batch, place, step, AT_ONCE);
+        carry = carry_combine(c, carry,
+                              carry_from(batch_fold(c, &batch, place, step, AT_ONCE, k, k_step)));
+        place += AT_ONCE * step;
+    }
+    if (k < end) {
+        uint left = (uint)(end - k);
+        left = COMMUTES ? small_quotient(left + team.lanes - 1, c->arg.lanes) : left;
+        batch_load(c, &batch, place, step, left);
+        carry = carry_combine(c, carry,
+                              carry_from(batch_fold(c, &batch, place, step, left, k, k_step)));
+    }
+    carry = team_fold(c, slots, team, carry, team.lanes);
+    if (row < c->count && team.lane == 0)
+        chunk_conclude(c, row, share.chunk, carry);
+}
+
 #if CHAINS
 #include "algorithms/rows/axis_chain.cl"
-#else
+#elif SCANS
 /* In each round, a row's lanes take neighbouring batches. The next round's loads are under way
  * while they wait for each other. */
 INLINE void share_scan(const call_t *c, local carry_t *slots, share_t share)
 {
-    team_t team = team_of((uint)c->arg.lane_bits, (uint)c->arg.near_bits);
-    ulong row = share.first_row + team.row, end = row < c->count ? share.end : 0;
+    team_t team = team_of(c->arg.lanes, c->arg.apart);
+    ulong row = team_row(c, team, share), end = row < c->count ? share.end : 0;
     ulong step = ROW_ITEM_STEP(c), round = team.lanes * AT_ONCE, mine = team.lane * AT_ONCE;
     ulong place = row_place(c, row_extent(c, row), share.begin + mine);
     carry_t earlier = chunk_prefix(c, row, share.chunk);
@@ -67,6 +72,4 @@ INLINE void share_scan(const call_t *c, local carry_t *slots, share_t share)
         place += round * step;
     }
 }
-#endif
-
 #endif

@@ -16,6 +16,7 @@
 
 #include "engine/range.cl"
 #include "collective/partials.cl"
+#include "algorithms/rows/team.cl"
 #include "algorithms/segments/stretch.cl"
 
 #define HAS_OWNERS(c) (CPU_ENGINE ? false : (c)->arg.owners != 0)
@@ -23,6 +24,9 @@
 /* A lane group of `width` neighbouring work-items folds a segment of up to so many items for each
  * of them. */
 #define SHORT_SEGMENT 32
+/* Without subgroups, its members talk through local memory, and its first one gets the result. */
+#define WIDEST_LANE_GROUP (SUBGROUP_SIZE > 1 ? SUBGROUP_SIZE : MIN_OF(GROUP, 32))
+#define CONCLUDING_MEMBER(width) (SUBGROUP_SIZE > 1 ? (width)-1 : 0)
 
 /* Partial result g is group g's part of its open segment. Behind those come the parts of the first
  * segments. */
@@ -68,14 +72,15 @@ INLINE void first_segment_join(const call_t *c, local group_t *group, work_t wor
 INLINE uint lane_group_size(stretch_t stretch)
 {
     ulong room = (stretch.open - stretch.first + 1) * (SHORT_SEGMENT / 2);
-    for (uint size = 1; size <= SUBGROUP_SIZE; size *= 2)
+    for (uint size = 1; size <= WIDEST_LANE_GROUP; size *= 2)
         if (size * room >= stretch.end - stretch.begin)
             return size;
     return 1;
 }
 
-/* For whole subgroups. The lane group's last work-item gets the result. */
-INLINE carry_t lane_group_fold(const call_t *c, ulong begin, uint items, uint width)
+/* For the whole group. A barrier must follow before `group` is used again. */
+INLINE carry_t lane_group_fold(const call_t *c, local group_t *group, ulong begin, uint items,
+                               uint width)
 {
     enum { AT_ONCE = sizeof(input_item) <= 8 ? LOADS_IN_FLIGHT : 1 };
     uint member = (uint)LOCAL_ID & (width - 1), each = (items + width - 1) >> (31 - clz(width));
@@ -93,7 +98,13 @@ INLINE carry_t lane_group_fold(const call_t *c, ulong begin, uint items, uint wi
                 sum = sum_combine(c, sum, sum_of(value_of(c, held[n], i), i));
         }
     }
+#if SUBGROUP_SIZE > 1
+    (void)group;
     return subgroup_scan(c, carry_from(sum), width);
+#else
+    team_t team = {0, member, width, 1};
+    return team_fold(c, (local carry_t *)group, team, carry_from(sum), width);
+#endif
 }
 
 INLINE void owned_fold(const call_t *c, local shared_t *shared, ulong segment)
@@ -132,7 +143,7 @@ INLINE void stretch_fold(const call_t *c, local shared_t *shared, local ulong2 *
 #else
     uint width = lane_group_size(stretch), width_bits = 31 - clz(width);
     uint longest = width * SHORT_SEGMENT, place = (uint)LOCAL_ID >> width_bits;
-    bool concludes = ((uint)LOCAL_ID & (width - 1)) == width - 1;
+    bool concludes = ((uint)LOCAL_ID & (width - 1)) == CONCLUDING_MEMBER(width);
     for (ulong batch = stretch.first; batch < stop; batch += GROUP >> width_bits) {
         if (LOCAL_ID == 0)
             *long_end = 0;
@@ -142,8 +153,8 @@ INLINE void stretch_fold(const call_t *c, local shared_t *shared, local ulong2 *
         bool taken = segment < stop && (is_split || !HAS_OWNERS(c));
         ulong2 piece = taken ? segment_items(c, stretch, segment) : (ulong2)(0);
         bool is_long = piece.y - piece.x > longest;
-        carry_t folded =
-            lane_group_fold(c, piece.x, is_long ? 0 : (uint)(piece.y - piece.x), width);
+        carry_t folded = lane_group_fold(c, &shared->group, piece.x,
+                                         is_long ? 0 : (uint)(piece.y - piece.x), width);
         if (concludes) {
             pieces[place] = piece;
             if (is_long)

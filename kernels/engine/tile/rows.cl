@@ -48,7 +48,7 @@ INLINE bool bounds_are_whole(bounds_t bounds, int rows)
  * would otherwise work out every item's place before that loop, and hold each in a register. */
 INLINE uint bounds_zero(bounds_t bounds)
 {
-    return FORWARD_PROGRESS || EMULATES_GROUPS ? 0 : (uint)bounds.begin >> 31;
+    return FORWARD_PROGRESS || EMULATES_GROUPS || ROLLS_LOOPS ? 0 : (uint)bounds.begin >> 31;
 }
 
 /* The place in the tile of this work-item's pack of row r. */

@@ -140,16 +140,14 @@ static size_t columns_for(const struct job *job)
                                                     : MANY_ON_CORES;
 }
 
-/* Longer rows would be reduced as segments, or scanned by a chain of groups. */
+/* Longer rows would leave the program for short ones, or be reduced as segments. */
 static size_t longest_row_for(const struct job *job)
 {
-    enum { SHORT = 3, BELOW_SEGMENTS = 13, BELOW_CHAINS = 1000 };
+    enum { BELOW_SEGMENTS = 13 };
+    size_t at_once = job_find_define(job, "AT_ONCE");
     if (job_find_define(job, "ROWS_EACH"))
-        return SHORT;
-    if (job_find_define(job, "AT_ONCE") && job_find_define(job, "ROWS_CONSECUTIVE"))
-        return BELOW_SEGMENTS;
-    return job_find_define(job, "SCANS") && !job_find_define(job, "CHAINS") ? BELOW_CHAINS
-                                                                            : SIZE_MAX;
+        return at_once - 1;
+    return at_once && job_find_define(job, "ROWS_CONSECUTIVE") ? BELOW_SEGMENTS : SIZE_MAX;
 }
 
 /* Rows that take the job's kernels. */
@@ -205,9 +203,6 @@ static enum verdict describe_ReduceRows(struct trial *trial)
 
 static enum verdict describe_ScanRows(struct trial *trial)
 {
-    /* The short input would not be chained. */
-    if (!trial->is_long && job_find_define(trial->job, "CHAINS"))
-        return VERDICT_RIGHT;
     cltick_scan_rows_desc desc = {.op = operator_of(trial)};
     const cl_long *input = operands_for(trial, &desc.input, desc.op);
     struct trial_rows rows = rows_for(trial, &desc.rows);

@@ -23,9 +23,9 @@ static const struct family any_gpu = {.name = "gpu", .tuning = {{
     [ALGORITHM_mask] = {.group = 256, .rows = 4, .per_unit = 64},
     [ALGORITHM_segments] = {.group = 64, .rows = 4, .per_unit = 64, .share = 8},
     [ALGORITHM_scan_rows] = {.group = 256, .rows = 5, .per_unit = 8},
-    [ALGORITHM_axis] = {.group = 256, .rows = 8, .per_unit = 8, .long_row = 512, .abreast = 32},
+    [ALGORITHM_axis] = {.group = 256, .rows = 8, .per_unit = 8, .long_row = 512, .abreast = 128},
     [ALGORITHM_axis_scan] = {.group = 256, .rows = 8, .per_unit = 8, .abreast = 32},
-    [ALGORITHM_axis_chain] = {.group = 256, .rows = 32, .abreast = 16},
+    [ALGORITHM_axis_chain] = {.group = 256, .rows = 27, .abreast = 32},
     [ALGORITHM_search] = {.group = 256, .rows = 4, .sector_bytes = 32},
     [ALGORITHM_merge] = {.group = 256, .rows = 7},
     [ALGORITHM_find] = {.group = 256, .rows = 4, .per_unit = 4},
@@ -56,9 +56,9 @@ const struct family family_nvidia_ptx = {.name = "nvidia-ptx", .parent = &any_gp
     [ALGORITHM_mask] = {.group = 256, .rows = 2, .per_unit = 1024},
     [ALGORITHM_segments] = {.group = 64, .rows = 8, .per_unit = 64, .registers = 64, .share = 1},
     [ALGORITHM_scan_rows] = {.group = 256, .rows = 13, .per_unit = 8, .registers = 80, .prefetch_kib = 20},
-    [ALGORITHM_axis] = {.group = 256, .rows = 8, .per_unit = 8, .long_row = 1024, .abreast = 32},
+    [ALGORITHM_axis] = {.group = 256, .rows = 8, .per_unit = 4, .long_row = 1024, .abreast = 128},
     [ALGORITHM_axis_scan] = {.group = 256, .rows = 16, .per_unit = 8, .abreast = 32},
-    [ALGORITHM_axis_chain] = {.group = 512, .rows = 32, .registers = 64, .prefetch_kib = 50, .abreast = 16},
+    [ALGORITHM_axis_chain] = {.group = 256, .rows = 41, .prefetch_kib = 20, .abreast = 40},
     [ALGORITHM_search] = {.group = 256, .rows = 8, .prefetch_kib = 50, .sector_bytes = 32},
     [ALGORITHM_merge] = {.group = 128, .rows = 23, .prefetch_kib = 20},
     [ALGORITHM_find] = {.group = 512, .rows = 8, .per_unit = 2, .registers = 64},
@@ -74,7 +74,6 @@ const struct family family_nvidia_ptx = {.name = "nvidia-ptx", .parent = &any_gp
 }}};
 
 const struct family family_nvidia_subgroup = {.name = "nvidia-subgroup", .parent = &family_nvidia_ptx, .tuning = {{
-    [ALGORITHM_axis_chain] = {.group = 256, .rows = 32, .registers = 64, .abreast = 16},
     [ALGORITHM_sort] = {.group = 256, .rows = 40, .per_unit = 3, .registers = 80, .ranked_kib = 32},
     [ALGORITHM_sort_pairs] = {.group = 256, .rows = 40, .per_unit = 2, .registers = 128, .ranked_kib = 32, .split_from = 3072, .batch_rows = 20},
 }}};
@@ -83,6 +82,11 @@ const struct family family_nvidia_subgroup = {.name = "nvidia-subgroup", .parent
 static const struct family nvidia = {.name = "nvidia", .vendor = NVIDIA_VENDOR, .parent = &family_nvidia_subgroup, .tuning = {{
     [ALGORITHM_scan] = {.group = 256, .rows = 11, .per_unit = 8, .registers = 80},
     [ALGORITHM_select] = {.group = 256, .rows = 11, .per_unit = 8, .registers = 80},
+}}};
+
+/* PoCL has no cap on registers. */
+static const struct family nvidia_pocl = {.name = "nvidia-pocl", .vendor = NVIDIA_VENDOR, .platform_word = "Portable", .parent = &nvidia, .tuning = {{
+    [ALGORITHM_select] = {.group = 256, .rows = 7, .per_unit = 8},
 }}};
 
 /* Vulkan has no cap on registers, and no prefetching. */
@@ -187,7 +191,7 @@ const struct family family_emulated = {.name = "emulated", .tuning = {{
     [ALGORITHM_scan_rows] = {.group = 64, .rows = 2, .per_unit = 8},
     [ALGORITHM_axis] = {.group = 64, .rows = 2, .per_unit = 8, .long_row = 512, .abreast = 8},
     [ALGORITHM_axis_scan] = {.group = 64, .rows = 2, .per_unit = 8, .abreast = 8},
-    [ALGORITHM_axis_chain] = {.group = 64, .rows = 16, .abreast = 2},
+    [ALGORITHM_axis_chain] = {.group = 64, .rows = 27, .abreast = 8},
     [ALGORITHM_search] = {.group = 64, .rows = 1},
     [ALGORITHM_merge] = {.group = 64, .rows = 7},
     [ALGORITHM_find] = {.group = 64, .rows = 2, .per_unit = 8},
@@ -237,15 +241,16 @@ const struct family family_cpu = {.name = "cpu", .tuning = {{
 static bool family_has(const struct family *family, const struct device_facts *facts)
 {
     return (!family->vendor || family->vendor == facts->vendor) &&
+           (!family->platform_word || strstr(facts->names.platform, family->platform_word)) &&
            (!family->device_word || strstr(facts->names.device, family->device_word)) &&
            (!family->least_subgroup || family->least_subgroup == facts->subgroup_sizes[0]);
 }
 
 const struct family *family_of_gpu(const struct device_facts *facts)
 {
-    static const struct family *const families[] = {&nvidia_zink, &nvidia,    &amd_rdna, &amd,
-                                                    &intel_pvc,   &intel_xe2, &intel_xe, &mali,
-                                                    &adreno,      &apple,     &any_gpu};
+    static const struct family *const families[] = {
+        &nvidia_zink, &nvidia_pocl, &nvidia, &amd_rdna, &amd,   &intel_pvc,
+        &intel_xe2,   &intel_xe,    &mali,   &adreno,   &apple, &any_gpu};
     const struct family *const *family = families;
     while (!family_has(*family, facts))
         family++;

@@ -9,7 +9,7 @@ struct family {
     const char *name;
     /* A device belongs to the first family whose conditions it meets; zero asks nothing. */
     cl_uint vendor;
-    const char *device_word;
+    const char *platform_word, *device_word;
     size_t least_subgroup;
     /* Gives the shapes that this one leaves out. */
     const struct family *parent;

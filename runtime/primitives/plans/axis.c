@@ -1,11 +1,7 @@
 /* Rows of one length: kernels/algorithms/rows/axis.cl says how groups share them. */
-#include "runtime/primitives/plans/row_folds.h"
-
-#include "kernels/core/sizes.h"
+#include "runtime/primitives/plans/axis.h"
 
 enum {
-    /* With fewer items in a chunk, the totals would take over 1% of the input. */
-    LEAST_CHUNK_BYTES_PER_CARRY_BYTE = 128,
     /* A core's running results stay in its first cache. */
     CORE_RUNNING_BYTES = 32768,
     /* So few stay in its registers. */
@@ -16,38 +12,25 @@ enum {
     /* A lane is worth its barriers for so many batches of a reduction. */
     LEAST_BATCHES = 2,
     LEAST_SIDE_BY_SIDE = 4,
-    /* Rows up to this length have a program of their own. */
-    SHORT_ROW = 4,
+    /* Rows up to each of these lengths have a program of their own. */
+    SHORTEST_ROW = 4,
+    SHORT_ROW = 8,
     MOST_SHORT_ROWS_EACH = 4,
     /* The table's batches are for items up to this size. */
     BATCH_ITEM_BYTES = 4,
-    /* With fewer chunks in a row, too much of the last one might be empty. */
-    LEAST_CHAINED_CHUNKS = 4,
+    /* So many rounds take less time than another launch. */
+    MOST_UNCUT_ROUNDS = 8,
 };
 
-/* A group's block of rows. `round` is what it takes of each at a time. */
-struct block {
-    size_t rows, lanes, near, at_once, round;
-};
-
-static size_t log2_of(size_t power)
-{
-    return (size_t)__builtin_ctzll(power);
-}
-
-static size_t power_of_two_at_least(size_t value)
-{
-    return power_of_two_at_most(2 * size_max(value, 1) - 1);
-}
-
-static struct block block_on_core(const struct rows *rows, struct shape shape, size_t item_bytes,
-                                  size_t carry_bytes)
+static struct axis_block block_on_core(const struct rows *rows, struct shape shape,
+                                       size_t item_bytes, size_t carry_bytes)
 {
     size_t most = size_max(size_min(shape.abreast, CORE_RUNNING_BYTES / carry_bytes), 1);
     size_t tile = size_max((size_t)shape.tile_kib * 1024 / item_bytes, 1);
     size_t abreast = size_max(size_min(rows->inner, most), 1);
     size_t block = size_max(tile / size_max(rows->length, 1) / abreast, 1) * abreast;
-    return (struct block){rows->inner > most ? most : block, 1, 1, most, divide_up(tile, abreast)};
+    return (struct axis_block){rows->inner > most ? most : block, 1, 1, most,
+                               divide_up(tile, abreast)};
 }
 
 static void describe_cores(struct job *job, const struct rows *rows, struct value_sizes sizes,
@@ -59,31 +42,39 @@ static void describe_cores(struct job *job, const struct rows *rows, struct valu
     job_argument(job, "streaming", written > job->device->cache_bytes / 2);
 }
 
-static size_t batch_items(const struct job *job, struct shape shape, size_t item_bytes)
+size_t axis_batch_items(const struct job *job, struct shape shape, size_t item_bytes)
 {
     size_t items = divide_up(shape.rows, divide_up(item_bytes, BATCH_ITEM_BYTES));
     return job_has_long_loops(job) ? 1 : size_max(items, 1);
 }
 
-static struct block block_on_group(const struct job *job, const struct rows *rows,
-                                   struct shape shape, size_t item_bytes, bool scans)
+size_t axis_rows_abreast(const struct rows *rows, size_t most)
 {
-    size_t at_once = batch_items(job, shape, item_bytes);
-    size_t near = size_min(power_of_two_at_least(size_min(rows->inner, shape.group)),
-                           power_of_two_at_most(shape.abreast));
-    size_t batches = rows->length / at_once / (scans ? 1 : LEAST_BATCHES);
-    /* Unless a few work-items read side by side, one load touches too many cache lines. */
-    if (!scans)
-        batches =
-            size_max(batches, size_min((size_t)LEAST_SIDE_BY_SIDE >> log2_of(near),
-                                       power_of_two_at_least(divide_up(rows->length, at_once))));
-    size_t lanes = power_of_two_at_most(size_min((size_t)shape.group >> log2_of(near), batches));
-    return (struct block){(size_t)shape.group >> log2_of(lanes), lanes, near, at_once,
-                          lanes * at_once};
+    size_t unit = most < SECTOR_ROWS ? 1 : SECTOR_ROWS;
+    size_t blocks = divide_up(rows->inner, size_max(most / unit * unit, 1));
+    return rows->inner <= most ? rows->inner : ROUND_UP(divide_up(rows->inner, blocks), unit);
 }
 
-static struct shape fitted_shape(struct job *job, enum algorithm algorithm,
-                                 struct value_sizes sizes)
+static struct axis_block block_on_group(const struct job *job, const struct rows *rows,
+                                        struct shape shape, size_t item_bytes, bool scans)
+{
+    size_t at_once = axis_batch_items(job, shape, item_bytes);
+    size_t spread = power_of_two_at_most(rows->inner / job->device->units);
+    size_t near = axis_rows_abreast(rows, size_min(size_max(shape.abreast, spread), shape.group));
+    size_t batches = rows->length / at_once / (scans ? 1 : LEAST_BATCHES);
+    /* Lanes that fill a sector can take twice as much. */
+    if (!scans && batches > SECTOR_ROWS)
+        batches = size_max(batches / 2, SECTOR_ROWS);
+    /* Unless a few work-items read side by side, one load touches too many cache lines. */
+    if (!scans)
+        batches = size_max(batches,
+                           size_min(LEAST_SIDE_BY_SIDE / near, divide_up(rows->length, at_once)));
+    size_t turns = shape.group / near / size_max(size_min(shape.group / near, batches), 1);
+    size_t lanes = shape.group / near / turns;
+    return (struct axis_block){turns * near, lanes, near, at_once, lanes * at_once};
+}
+
+struct shape axis_shape(struct job *job, enum algorithm algorithm, struct value_sizes sizes)
 {
     struct shape shape = job_shape(job, algorithm);
     while (shape.group > job->target.subgroup_size &&
@@ -92,15 +83,13 @@ static struct shape fitted_shape(struct job *job, enum algorithm algorithm,
     return shape;
 }
 
-/* How the groups share the rows. */
-struct axis {
-    struct shape shape;
-    struct block block;
-    size_t blocks, chunks, chunk_length, partials, join_lanes;
-    bool scans, chains;
-};
+/* A divisor of kernels/algorithms/rows/team.cl. */
+static void describe_divisor(struct job *job, const char *name, size_t divisor)
+{
+    job_argument(job, name, (((cl_ulong)1 << 31) / divisor + 1) << 32 | divisor);
+}
 
-static void describe(struct job *job, const struct axis *axis, struct value_sizes sizes)
+void axis_describe(struct job *job, const struct axis *axis, struct value_sizes sizes)
 {
     job_check_groups(job, size_product(axis->blocks, axis->chunks), axis->shape.group);
     job_region(job, "partials", size_product(axis->partials, sizes.wide));
@@ -113,79 +102,66 @@ static void describe(struct job *job, const struct axis *axis, struct value_size
     job_argument(job, "block_rows", axis->block.rows);
     job_argument(job, "chunks", axis->chunks);
     job_argument(job, "chunk_length", axis->chunk_length);
-    job_argument(job, "lane_bits", log2_of(axis->block.lanes));
-    job_argument(job, "near_bits", log2_of(axis->block.near));
-    job_argument(job, "join_lane_bits", log2_of(axis->join_lanes));
+    job_argument(job, "lane_length", axis->chunk_length / axis->block.lanes);
+    describe_divisor(job, "lanes", axis->block.lanes);
+    describe_divisor(job, "apart", axis->block.near);
+    describe_divisor(job, "join_lanes", axis->join_lanes);
     job_source(job, "algorithms/rows/axis.cl");
     job_registers(job, sizes.value <= sizeof(cl_ulong) ? axis->shape.registers : 0);
 }
 
-static bool works_in_place(const struct job *job, const struct view *input)
+static void plan_short_rows(struct job *job, struct shape shape, size_t length, size_t item_bytes,
+                            bool scans)
 {
-    for (const struct view *view = job->views; view < job->views + job->view_count; view++)
-        if (view->written && view_present(input) && view_equals(view, input))
-            return true;
-    return false;
-}
-
-/* Plans a scan in one pass, unless the rows are short or its status words would be too many. */
-static bool plan_chain(struct job *job, const struct rows *rows, const struct view *input,
-                       struct value_sizes sizes)
-{
-    struct shape shape = fitted_shape(job, ALGORITHM_axis_chain, sizes);
-    size_t item_bytes = size_max(input->item_bytes, 1), slot_bytes = CARRY_STATUS_BYTES(sizes.wide);
-    struct block block = block_on_group(job, rows, shape, size_max(item_bytes, sizes.value), true);
-    if (block.lanes < 2 || rows->length < LEAST_CHAINED_CHUNKS * block.round ||
-        block.round * item_bytes < LEAST_CHUNK_BYTES_PER_CARRY_BYTE * slot_bytes)
-        return false;
-    size_t blocks = size_max(divide_up(job->count, block.rows), 1);
-    size_t chunks = divide_up(rows->length, block.round), slab = block.round * rows->inner;
-    describe(job, &(struct axis){shape, block, blocks, chunks, block.round, 0, 1, true, true},
-             sizes);
-    job->status_bytes = STATUS_HEADER_BYTES + job->count * chunks * slot_bytes;
-    bool is_matrix = job->count == rows->inner && rows->item_step == rows->inner;
-    job_prefetch(job, input->item_bytes && input->packed ? shape.prefetch_kib : 0, item_bytes,
-                 slab / blocks);
-    job_argument(job, "piece", is_matrix ? slab / blocks : 0);
-    job_lookback(job);
-    struct job_step step = {"scan rows", "scan", blocks * chunks, shape.group, 0};
-    if (!job->target.forward_progress && works_in_place(job, input)) {
-        job_step(job,
-                 (struct job_step){"totals", "scan", step.groups, shape.group, SCAN_ONLY_TOTALS});
-        step.pass = SCAN_AFTER_TOTALS;
-    }
-    job_step(job, step);
-    return true;
-}
-
-static void plan_short_rows(struct job *job, struct shape shape, size_t item_bytes, bool scans)
-{
-    size_t each = size_min(divide_up(batch_items(job, shape, item_bytes), 2), MOST_SHORT_ROWS_EACH);
+    size_t at_once = length > SHORTEST_ROW ? SHORT_ROW : SHORTEST_ROW;
+    size_t each = size_min(divide_up(2 * axis_batch_items(job, shape, item_bytes), at_once),
+                           MOST_SHORT_ROWS_EACH);
     size_t groups = size_max(divide_up(job->count, each * shape.group), 1);
     job_define(job, "GROUP", shape.group);
     job_define(job, "SCANS", scans);
-    job_define(job, "AT_ONCE", SHORT_ROW);
+    job_define(job, "AT_ONCE", at_once);
     job_define(job, "ROWS_EACH", each);
     job_source(job, "algorithms/rows/short_axis.cl");
     job_step(job, (struct job_step){scans ? "scan rows" : "reduce rows", "short_rows", groups,
                                     shape.group, 0});
 }
 
+/* Rows that are cut into chunks are folded, then joined, and then scanned. */
+static void launch(struct job *job, const struct axis *axis)
+{
+    size_t group = axis->shape.group, groups = axis->blocks * axis->chunks;
+    size_t joiners = job->count / (group / axis->join_lanes) + 1;
+    const char *label = axis->scans ? "totals" : "reduce rows";
+    bool is_cut = axis->chunks > 1;
+    bool folds_and_joins = job_prelude(
+        job, (struct job_step){label, "fold", is_cut ? groups : 0, group, 0}, !axis->scans);
+    if (folds_and_joins)
+        job_step(job, (struct job_step){label, "fold", groups + joiners, group, 0});
+    else if (is_cut)
+        job_step(job, (struct job_step){"join", "join", joiners, group, 0});
+    else if (!axis->scans)
+        job_step(job, (struct job_step){label, "fold", groups, group, 0});
+    if (axis->scans)
+        job_step(job, (struct job_step){"scan rows", "scan", groups, group, 0});
+    /* Fewer rows might be cut, and must fit the same scratch. */
+    if (axis->partials && job_find_define(job, "JOINS_PRELUDE"))
+        job->status_bytes = STATUS_HEADER_BYTES;
+}
+
 void axis_plan(struct job *job, const struct rows *rows, const struct view *input,
                struct value_sizes sizes, bool scans)
 {
-    struct shape shape = fitted_shape(job, scans ? ALGORITHM_axis_scan : ALGORITHM_axis, sizes);
+    struct shape shape = axis_shape(job, scans ? ALGORITHM_axis_scan : ALGORITHM_axis, sizes);
     size_t item_bytes = size_max(input->item_bytes, 1);
     if (rows->length <= SHORT_ROW && !job->target.cpu_engine && !job_has_long_loops(job)) {
-        plan_short_rows(job, shape, size_max(item_bytes, sizes.value), scans);
+        plan_short_rows(job, shape, rows->length, size_max(item_bytes, sizes.value), scans);
         return;
     }
-    /* More rows side by side fill the device without being cut into chunks. */
     bool has_few_loops = job->device->traits & DRIVER_LIMITS_LOOPS;
     if (scans && !job->target.cpu_engine && !has_few_loops &&
-        rows->inner < job->device->units * shape.abreast && plan_chain(job, rows, input, sizes))
+        axis_plan_chain(job, rows, input, sizes))
         return;
-    struct block block =
+    struct axis_block block =
         job->target.cpu_engine
             ? block_on_core(rows, shape, item_bytes, sizes.wide)
             : block_on_group(job, rows, shape, size_max(item_bytes, sizes.value), scans);
@@ -194,6 +170,8 @@ void axis_plan(struct job *job, const struct rows *rows, const struct view *inpu
     size_t rounds = size_max(divide_up(rows->length, block.round), 1);
     size_t least_length = LEAST_CHUNK_BYTES_PER_CARRY_BYTE * sizes.wide / item_bytes;
     size_t most_chunks = size_max(size_min(rounds, rows->length / size_max(least_length, 1)), 1);
+    if (!job->target.cpu_engine && rounds <= MOST_UNCUT_ROUNDS)
+        most_chunks = 1;
     size_t least_chunks = 1, wanted_groups = job->device->units * shape.per_unit;
     if (job->device->traits & DRIVER_LIMITS_LOOPS)
         least_chunks =
@@ -212,17 +190,8 @@ void axis_plan(struct job *job, const struct rows *rows, const struct view *inpu
     size_t join_lanes = size_min(power_of_two_at_most(chunks), shape.group);
     if (job->target.cpu_engine)
         describe_cores(job, rows, sizes, scans);
-    describe(job,
-             &(struct axis){shape, block, blocks, chunks, chunk_rounds * block.round, partials,
-                            join_lanes, scans, false},
-             sizes);
-
-    if (!scans || chunks > 1)
-        job_step(job, (struct job_step){scans ? "totals" : "reduce rows", "fold", blocks * chunks,
-                                        shape.group, 0});
-    if (chunks > 1)
-        job_step(job, (struct job_step){"join", "join", job->count / (shape.group / join_lanes) + 1,
-                                        shape.group, 0});
-    if (scans)
-        job_step(job, (struct job_step){"scan rows", "scan", blocks * chunks, shape.group, 0});
+    struct axis axis = {shape,    block,      blocks, chunks, chunk_rounds * block.round,
+                        partials, join_lanes, scans,  false};
+    axis_describe(job, &axis, sizes);
+    launch(job, &axis);
 }

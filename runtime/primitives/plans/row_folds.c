@@ -91,8 +91,8 @@ static void scan_consecutive(struct job *job, const struct rows *rows, size_t it
     keyed_scan_plan(job, "algorithms/rows/scan.cl", fold, sizes);
 }
 
-/* The columns of a narrow matrix are the components of one scan of wider items. That makes one pass
- * with whole accesses, where a scan along an axis would make two with partial ones. */
+/* The columns of a matrix whose rows are one access wide are the components of one scan of wider
+ * items, which is quicker still than a scan along an axis. */
 static bool can_scan_as_vectors(const struct job *job, const struct rows *rows,
                                 const struct view *input, const struct view *output,
                                 struct value_sizes sizes)
@@ -100,7 +100,7 @@ static bool can_scan_as_vectors(const struct job *job, const struct rows *rows,
     enum { MOST_VECTOR_BYTES = 16 };
     return !job->target.cpu_engine && !job->has_device_count && !job->snippets.text[SNIPPET_MAP] &&
            !job->snippets.text[SNIPPET_COMBINE] && job->count >= rows->inner &&
-           rows->item_step == rows->inner && rows->inner * sizes.value <= MOST_VECTOR_BYTES &&
+           rows->item_step == rows->inner && MOST_VECTOR_BYTES % (rows->inner * sizes.value) == 0 &&
            input->item_bytes && input->packed && output->packed;
 }
 

@@ -320,23 +320,25 @@ static cl_uint compose(cl_uint a, cl_uint b)
     return (a >> 16) * (b >> 16) << 16 | ((a * (b >> 16) + b) & 0xffff);
 }
 
-/* On groups, each chunk of a column gets its prefix from the chunks before it. */
+/* On groups, each chunk of a column gets its prefix from the chunks before it. A group takes all of
+ * a narrow matrix's columns, and some of a wide one's. */
 START_TEST(the_columns_of_a_tall_matrix_are_scanned_in_order)
 {
-    enum { LENGTH = 140001, COLUMNS = 3, COUNT = LENGTH * COLUMNS };
+    static const size_t widths[] = {3, 3, 7, 100};
+    size_t columns = widths[_i], length = 420003 / columns, count = length * columns;
     struct random random = {harness_setting("TEST_SEED", 1)};
-    cl_uint *items = scratch_memory(COUNT * sizeof *items);
-    for (size_t i = 0; i < COUNT; i++)
+    cl_uint *items = scratch_memory(count * sizeof *items);
+    for (size_t i = 0; i < count; i++)
         items[i] = (cl_uint)random_bits(&random) | 1 << 16;
-    cltick_array matrix = {buffer_copy_of(items, COUNT * sizeof *items), CLTICK_U32};
-    cltick_array output = _i ? matrix : ARRAY(BUFFER_FILLED(cl_uint, 0, COUNT), U32);
-    ENQUEUE(ScanRows, cltick_scan_rows_desc, COLUMNS, .rows = {.length = LENGTH, .inner = COLUMNS},
+    cltick_array matrix = {buffer_copy_of(items, count * sizeof *items), CLTICK_U32};
+    cltick_array output = _i % 2 ? matrix : ARRAY(BUFFER_FILLED(cl_uint, 0, count), U32);
+    ENQUEUE(ScanRows, cltick_scan_rows_desc, columns, .rows = {.length = length, .inner = columns},
             .input = matrix, .output = output,
             .custom_op = {"(a >> 16) * (b >> 16) << 16 | (a * (b >> 16) + b) & 0xffff", "1 << 16"});
-    for (size_t i = COLUMNS; i < COUNT; i++)
-        items[i] = compose(items[i - COLUMNS], items[i]);
-    cl_uint *found = BUFFER_ITEMS(cl_uint, output.buffer, COUNT);
-    ck_assert_all(i, COUNT, found[i] == items[i]);
+    for (size_t i = columns; i < count; i++)
+        items[i] = compose(items[i - columns], items[i]);
+    cl_uint *found = BUFFER_ITEMS(cl_uint, output.buffer, count);
+    ck_assert_all(i, count, found[i] == items[i]);
 }
 END_TEST
 
@@ -367,11 +369,12 @@ START_TEST(a_check_of_rows_runs_the_program_that_it_is_for)
         return;
     static const cltick_rows shapes[] = {{.length = 1},
                                          {.length = 3, .inner = 6},
+                                         {.length = 7, .inner = 6},
                                          {.length = 100, .inner = 6},
                                          {.length = 20000, .inner = 6}};
     cltick_array items = ARRAY(BUFFER_FILLED(cl_ulong, 1, 120000), U64);
     cltick_array sums = ARRAY(BUFFER_FILLED(cl_ulong, 0, 120000), U64);
-    for (size_t s = 0; s < 4; s++) {
+    for (size_t s = 0; s < sizeof shapes / sizeof *shapes; s++) {
         unsigned long sources = spy.programs_from_source;
         ENQUEUE(ScanRows, cltick_scan_rows_desc, 6, .rows = shapes[s], .input = items,
                 .output = sums);
@@ -383,7 +386,7 @@ END_TEST
 /* On groups they are scanned as vectors, whose offsets would count whole rows. */
 START_TEST(a_few_columns_are_summed_from_any_offset)
 {
-    enum { LENGTH = 5001, COLUMNS = 3, COUNT = LENGTH * COLUMNS, FROM = 1, TO = 2 };
+    enum { LENGTH = 5001, COLUMNS = 4, COUNT = LENGTH * COLUMNS, FROM = 1, TO = 2 };
     struct random random = {harness_setting("TEST_SEED", 1)};
     cl_ushort *items = scratch_memory((FROM + COUNT) * sizeof *items);
     cl_uint *sums = scratch_memory((TO + COUNT) * sizeof *sums);
@@ -421,7 +424,7 @@ Suite *fold_hazards_suite(void)
     suite_add(suite, "contract", rows_that_are_only_read_may_share_items);
     suite_add(suite, "contract", the_columns_of_narrow_matrices_are_whole);
     suite_add(suite, "contract", a_map_sees_nothing_outside_the_segments);
-    suite_add_loop(suite, "columns", the_columns_of_a_tall_matrix_are_scanned_in_order, 2);
+    suite_add_loop(suite, "columns", the_columns_of_a_tall_matrix_are_scanned_in_order, 4);
     suite_add_loop(suite, "once", extreme_bytes_sum_exactly_into_a_wide_type, 4);
     suite_add(suite, "checked", a_check_of_rows_runs_the_program_that_it_is_for);
     suite_add(suite, "contract", a_few_columns_are_summed_from_any_offset);
