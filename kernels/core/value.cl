@@ -85,28 +85,39 @@ typedef struct {
 #endif
 
 #if HAS_MAP || OP == OP_CUSTOM || defined(HAS_STATEMENT)
-#if RESULT_WIDTH == 1
-#define SNIPPET_COMPONENT(result, w) (result)
-#elif IS_VECTOR(RESULT_WIDTH)
-#define SNIPPET_COMPONENT(result, w) (result)[w]
-#else
-#define SNIPPET_COMPONENT(result, w) (result).s[w]
-#endif
-
+/* OpenCL C has no subscripts for vectors. */
 INLINE value_t value_from_snippet(result_t result)
 {
     value_t value;
+#if RESULT_WIDTH == 1
+    value.s[0] = (lane_t)result;
+#elif IS_VECTOR(RESULT_WIDTH)
+    result_component components[RESULT_WIDTH];
+    PASTE(vstore, RESULT_WIDTH)(result, 0, components);
     FOR_LANES (w)
-        value.s[w] = (lane_t)SNIPPET_COMPONENT(result, w);
+        value.s[w] = (lane_t)components[w];
+#else
+    FOR_LANES (w)
+        value.s[w] = (lane_t)result.s[w];
+#endif
     return value;
 }
 
 INLINE result_t value_to_snippet(value_t value)
 {
+#if RESULT_WIDTH == 1
+    return (result_component)value.s[0];
+#elif IS_VECTOR(RESULT_WIDTH)
+    result_component components[RESULT_WIDTH];
+    FOR_LANES (w)
+        components[w] = (result_component)value.s[w];
+    return PASTE(vload, RESULT_WIDTH)(0, components);
+#else
     result_t result;
     FOR_LANES (w)
-        SNIPPET_COMPONENT(result, w) = (result_component)value.s[w];
+        result.s[w] = (result_component)value.s[w];
     return result;
+#endif
 }
 #endif
 
