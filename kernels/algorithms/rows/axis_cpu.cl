@@ -184,8 +184,9 @@ INLINE void neighbours_conclude(const call_t *c, ulong row, ulong chunk, const r
 INLINE size_t items_together(const call_t *c, share_t share, size_t width, bool scans)
 {
 #if VECTORISED && !ROWS_CONSECUTIVE
-    if (!scans && width == ROW_ITEM_STEP(c) && (share.end - share.begin) * width >= 4096)
-        return max(MIN_OF(AT_ONCE, 1024) / LANES / width * LANES, (size_t)1);
+    size_t most = MIN_OF(AT_ONCE, width > 64 ? 4096 : 1024), fitting = max(most / width, (size_t)1);
+    if (!scans && width == ROW_ITEM_STEP(c) && (share.end - share.begin) * width >= 4 * most)
+        return fitting < LANES ? fitting : fitting / LANES * LANES;
 #endif
     return (void)c, (void)share, (void)width, (void)scans, 1;
 }

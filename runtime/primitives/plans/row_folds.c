@@ -5,6 +5,8 @@
 #include "runtime/primitives/plans/keyed.h"
 #include "runtime/primitives/plans/plans.h"
 
+enum { SINGLE_ITEMS_ABREAST = 1024 };
+
 static const struct view *take_input(struct job *job, struct rows *rows, const cltick_array *array,
                                      const char *map)
 {
@@ -46,7 +48,11 @@ void plan_ReduceRows(struct job *job, const cltick_reduce_rows_desc *desc)
 {
     job_begin(job, desc, "reduce rows");
     job_reserved(job, NULL, &desc->reserved_word, sizeof desc->reserved_word);
-    reduce_rows(job, rows_take(job, &desc->rows, false), desc);
+    struct rows rows = rows_take(job, &desc->rows, false);
+    /* Single items are also rows that lie side by side, which a core takes in vectors. */
+    if (job->target.cpu_engine && rows.consecutive && rows.length == 1)
+        rows = rows_take(job, &(cltick_rows){.length = 1, .inner = SINGLE_ITEMS_ABREAST}, false);
+    reduce_rows(job, rows, desc);
 }
 
 void plan_SegmentedReduce(struct job *job, const cltick_segmented_reduce_desc *desc)
