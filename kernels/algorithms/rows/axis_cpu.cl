@@ -138,6 +138,18 @@ INLINE void neighbours_step(const call_t *c, running_t *running, ulong place, ul
 {
     ulong gap = apart * ROW_ITEM_STEP(c);
     size_t j = 0;
+#if VECTORISED && !SCANS && RESULT_BYTES < 4 && !defined(output_index_TYPE)
+    /* A vector of narrow items is too little work for a turn. */
+    enum { LINE_ITEMS = LINE_BYTES / RESULT_BYTES };
+    for (; depth == STREAMS && j + LINE_ITEMS <= width; j += LINE_ITEMS) {
+        FOR_UNROLLED (size_t d = 0; d < STREAMS; d++) {
+            items_fetch(c, place + j + d * gap + ahead, LINE_ITEMS);
+#pragma clang loop vectorize_width(LINE_ITEMS) unroll(disable)
+            for (size_t n = 0; n < LINE_ITEMS; n++)
+                running_take(c, running, j + n, place + j + d * gap + n, 0);
+        }
+    }
+#endif
     for (; j + LANES <= width; j += LANES) {
         /* Unrolled, since the processor's prefetcher follows each instruction's addresses. */
         FOR_UNROLLED (size_t d = 0, i = place + j; d < STREAMS; d++, i += gap) {

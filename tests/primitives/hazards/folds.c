@@ -274,6 +274,37 @@ START_TEST(the_columns_of_narrow_matrices_are_whole)
 }
 END_TEST
 
+/* A core takes a cache line of narrow items at a time, and rows of one item side by side. */
+START_TEST(the_greatest_bytes_of_columns_are_found)
+{
+    static const cltick_rows shapes[] = {{.length = 1, .inner = 1},
+                                         {.length = 2003, .inner = 100},
+                                         {.length = 667, .inner = 300},
+                                         {.length = 39, .inner = 5003}};
+    enum { COUNT = 200300 };
+    struct random random = {harness_setting("TEST_SEED", 1)};
+    cl_uchar *items = scratch_memory(COUNT), *found = scratch_memory(COUNT);
+    for (size_t i = 0; i < COUNT; i++)
+        items[i] = (cl_uchar)(random_bits(&random) % 256 >> random_bits(&random) % 8);
+    for (const cltick_rows *rows = shapes; rows < shapes + 4; rows++) {
+        size_t count = rows->length == 1 ? COUNT : rows->inner;
+        cltick_reduce_rows_desc desc = {count, .rows = *rows, .op = CLTICK_MAX,
+                                        .input = {.host = items, .type = CLTICK_U8},
+                                        .output = {.host = found}};
+        ck_assert_cltick(cltickReduceRows(shared.queue, &desc));
+        for (size_t column = 0; column < count; column++) {
+            cl_uchar greatest = 0;
+            for (size_t k = 0; k < rows->length; k++)
+                greatest =
+                    items[k * count + column] > greatest ? items[k * count + column] : greatest;
+            if (found[column] != greatest)
+                ck_abort_msg("column %zu of %zu has %d, not %d", column, count, found[column],
+                             greatest);
+        }
+    }
+}
+END_TEST
+
 /* Whatever is not a real item indexes far outside the table. */
 static cltick_operand table_of_one(cl_uint entry)
 {
@@ -423,6 +454,7 @@ Suite *fold_hazards_suite(void)
     suite_add(suite, "contract", disordered_rows_and_keys_touch_nothing_outside);
     suite_add(suite, "contract", rows_that_are_only_read_may_share_items);
     suite_add(suite, "contract", the_columns_of_narrow_matrices_are_whole);
+    suite_add(suite, "contract", the_greatest_bytes_of_columns_are_found);
     suite_add(suite, "contract", a_map_sees_nothing_outside_the_segments);
     suite_add_loop(suite, "columns", the_columns_of_a_tall_matrix_are_scanned_in_order, 4);
     suite_add_loop(suite, "once", extreme_bytes_sum_exactly_into_a_wide_type, 4);
