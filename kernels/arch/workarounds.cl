@@ -46,6 +46,11 @@ INLINE bool is_false_when_copied(void)
  * before it. A bounds check around each item keeps a snippet's evaluations apart. */
 #define CHECKS_EVERY_ITEM (CONFUSES_NEIGHBOURS || ROLLS_LOOPS)
 
+/* LLVM joins what the paths for whole and partial tiles have in common, and then loses the wide
+ * loads on PTX. Where groups may fold each other's tiles, it also works out every item's place
+ * before that loop, and holds each in a register. */
+#define HIDES_TILE_ENDS (!FORWARD_PROGRESS && !EMULATES_GROUPS && !ROLLS_LOOPS)
+
 /* Zink makes an access of each component, so the fewer the better. */
 #if SPLITS_VECTORS
 #define WIDEST_ACCESS ulong2

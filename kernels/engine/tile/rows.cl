@@ -44,11 +44,10 @@ INLINE bool bounds_are_whole(bounds_t bounds, int rows)
     return !CHECKS_EVERY_ITEM && rows == ROWS && bounds.begin == 0 && bounds.end == rows * ROW;
 }
 
-/* Zero, which a compiler knows only of a whole tile. Where groups may fold each other's tiles, LLVM
- * would otherwise work out every item's place before that loop, and hold each in a register. */
+/* Zero, which with HIDES_TILE_ENDS a compiler knows only of a whole tile. */
 INLINE uint bounds_zero(bounds_t bounds)
 {
-    return FORWARD_PROGRESS || EMULATES_GROUPS || ROLLS_LOOPS ? 0 : (uint)bounds.begin >> 31;
+    return HIDES_TILE_ENDS ? (uint)bounds.begin >> 31 : 0;
 }
 
 /* The place in the tile of this work-item's pack of row r. */
@@ -99,8 +98,7 @@ INLINE void held_obscure(const call_t *c, held_t *held, int rows)
     }
 }
 
-/* For the path that checks each item. LLVM would otherwise join what it has in common with the
- * other path, which then loses its wide loads, or holds a register for each item's mark. */
+/* Leaves the path that checks each item nothing in common with the other. */
 INLINE void held_set_apart(held_t *held, bounds_t bounds, int rows)
 {
     FOR_ROWS (r)
