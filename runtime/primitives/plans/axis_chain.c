@@ -40,9 +40,11 @@ bool axis_plan_chain(struct job *job, const struct rows *rows, const struct view
                      struct value_sizes sizes)
 {
     struct shape shape = axis_shape(job, ALGORITHM_axis_chain, sizes);
-    size_t item_bytes = size_max(input->item_bytes, 1), slot_bytes = CARRY_STATUS_BYTES(sizes.wide);
+    size_t output_bytes = job_find_view(job, "output")->item_bytes;
+    size_t item_bytes = size_max(input->item_bytes, output_bytes);
+    size_t slot_bytes = CARRY_STATUS_BYTES(sizes.wide);
     struct axis_block block = block_in_chain(job, rows, shape, item_bytes, sizes);
-    bool fills_sectors = block.near == rows->inner || block.near * item_bytes >= SECTOR_BYTES;
+    bool fills_sectors = block.near == rows->inner || block.near * output_bytes >= SECTOR_BYTES;
     bool pays = fills_sectors && rows->length >= LEAST_CHAINED_CHUNKS * block.round &&
                 rows->inner < job->device->units * shape.abreast;
     if (!block.round || !(job->checked ? job_find_define(job->checked, "CHAINS") : pays))
@@ -53,8 +55,8 @@ bool axis_plan_chain(struct job *job, const struct rows *rows, const struct view
                   sizes);
     job->status_bytes = STATUS_HEADER_BYTES + job->count * chunks * slot_bytes;
     bool is_matrix = job->count == rows->inner && rows->item_step == rows->inner;
-    job_prefetch(job, input->item_bytes && input->packed ? shape.prefetch_kib : 0, item_bytes,
-                 slab / blocks);
+    job_prefetch(job, input->item_bytes && input->packed ? shape.prefetch_kib : 0,
+                 input->item_bytes, slab / blocks);
     job_argument(job, "piece", is_matrix ? slab / blocks : 0);
     job_define(job, "JOINS_PRELUDE", false);
     job_lookback(job);
