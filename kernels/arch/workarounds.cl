@@ -58,6 +58,9 @@ INLINE bool is_false_when_copied(void)
 #define WIDEST_ACCESS uint4
 #endif
 
+/* There, a load that has a condition also waits for the one before it. */
+#define CONDITIONAL_LOADS_WAIT SPLITS_VECTORS
+
 /* NVIDIA ignores a register cap on a kernel that requires a group size. */
 #if CAPS_REGISTERS
 #define GROUP_ATTRIBUTE(group)

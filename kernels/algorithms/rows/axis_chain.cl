@@ -54,7 +54,10 @@ INLINE sum_t chunk_load(const call_t *c, local chain_t *shared, team_t team, tur
     bool has_row = team.row < team.apart;
     batch_t batch;
     matrix_prefetch(c);
-    batch_load(c, &batch, turns.place, turns.step, (uint)turns.count);
+    if (CONDITIONAL_LOADS_WAIT ? turns.count == AT_ONCE : false)
+        batch_load(c, &batch, turns.place, turns.step, AT_ONCE);
+    else
+        batch_load(c, &batch, turns.place, turns.step, (uint)turns.count);
     if (has_row) {
         FOR_AT_ONCE (n) {
             value_t value = value_identity(c);

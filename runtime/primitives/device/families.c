@@ -74,6 +74,7 @@ const struct family family_nvidia_ptx = {.name = "nvidia-ptx", .parent = &any_gp
 }}};
 
 const struct family family_nvidia_subgroup = {.name = "nvidia-subgroup", .parent = &family_nvidia_ptx, .tuning = {{
+    [ALGORITHM_axis_chain] = {.group = 256, .rows = 37, .abreast = 40},
     [ALGORITHM_sort] = {.group = 256, .rows = 40, .per_unit = 3, .registers = 80, .ranked_kib = 32},
     [ALGORITHM_sort_pairs] = {.group = 256, .rows = 40, .per_unit = 2, .registers = 128, .ranked_kib = 32, .split_from = 3072, .batch_rows = 20},
 }}};
@@ -94,6 +95,7 @@ static const struct family nvidia_zink = {.name = "nvidia-zink", .vendor = NVIDI
     [ALGORITHM_scan] = {.group = 128, .rows = 15, .per_unit = 8},
     [ALGORITHM_reduce] = {.group = 256, .rows = 8, .per_unit = 4},
     [ALGORITHM_select] = {.group = 512, .rows = 5, .per_unit = 8},
+    [ALGORITHM_axis_chain] = {.group = 256, .rows = 13, .abreast = 16},
     [ALGORITHM_sort] = {.group = 512, .rows = 12, .per_unit = 3, .ranked_kib = 8},
     [ALGORITHM_sort_pairs] = {.group = 512, .rows = 8, .per_unit = 4, .ranked_kib = 8},
     [ALGORITHM_lookback] = {.patience = 1000},
