@@ -86,7 +86,7 @@ struct shape axis_shape(struct job *job, enum algorithm algorithm, struct value_
 /* A divisor of kernels/algorithms/rows/team.cl. */
 static void describe_divisor(struct job *job, const char *name, size_t divisor)
 {
-    job_argument(job, name, (((cl_ulong)1 << 31) / divisor + 1) << 32 | divisor);
+    job_argument(job, name, (((cl_ulong)1 << 31) / size_max(divisor, 1) + 1) << 32 | divisor);
 }
 
 void axis_describe(struct job *job, const struct axis *axis, struct value_sizes sizes)

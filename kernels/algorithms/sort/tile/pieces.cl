@@ -81,7 +81,8 @@ INLINE uint head_within(const local pieces_t *pieces, uint words)
 INLINE void pieces_link(local pieces_t *pieces)
 {
     for (uint w = (uint)LOCAL_ID; w < HEAD_WORDS; w += GROUP)
-        pieces->words[w].part.around = head_from(pieces, 32 * w + 32) << 16 | head_within(pieces, w);
+        pieces->words[w].part.around =
+            head_from(pieces, 32 * w + 32) << 16 | head_within(pieces, w);
 }
 
 /* Where the piece that has this place begins, and above that where it ends, as far as the batch
