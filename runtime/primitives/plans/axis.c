@@ -130,7 +130,7 @@ static void plan_short_rows(struct job *job, struct shape shape, size_t length, 
 static void launch(struct job *job, const struct axis *axis)
 {
     size_t group = axis->shape.group, groups = axis->blocks * axis->chunks;
-    size_t joiners = job->count / (group / axis->join_lanes) + 1;
+    size_t joiners = size_max(divide_up(job->count * axis->join_lanes, group), 1);
     const char *label = axis->scans ? "totals" : "reduce rows";
     bool is_cut = axis->chunks > 1;
     bool folds_and_joins = job_prelude(
