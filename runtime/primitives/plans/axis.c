@@ -129,7 +129,7 @@ static void plan_short_rows(struct job *job, struct shape shape, size_t length, 
 /* Rows that are cut into chunks are folded, then joined, and then scanned. */
 static void launch(struct job *job, const struct axis *axis)
 {
-    size_t group = axis->shape.group, groups = axis->blocks * axis->chunks;
+    size_t group = size_max(axis->shape.group, 1), groups = axis->blocks * axis->chunks;
     size_t joiners = size_max(divide_up(job->count * axis->join_lanes, group), 1);
     const char *label = axis->scans ? "totals" : "reduce rows";
     bool is_cut = axis->chunks > 1;
