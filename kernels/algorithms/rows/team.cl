@@ -40,9 +40,9 @@ INLINE carry_t team_fold(const call_t *c, local carry_t *slots, team_t team, car
         group_barrier();
         if (!(team.lane & (distance * WAYS - 1))) {
             FOR_UNROLLED (uint way = 1; way < WAYS; way++) {
-                if (team.lane + way * distance < count)
-                    mine =
-                        carry_combine(c, mine, slots[team_slot(team, team.lane + way * distance)]);
+                uint slot = (uint)LOCAL_ID + way * distance * team.apart;
+                if (team.lane + way * distance < count && slot < GROUP)
+                    mine = carry_combine(c, mine, slots[slot]);
             }
             slots[LOCAL_ID] = mine;
         }

@@ -1,6 +1,7 @@
-/* A scan along an axis in one pass: kernels/algorithms/rows/axis_chain.cl. */
+#include "runtime/primitives/plans/axis_chain.h"
+
 #include "kernels/core/sizes.h"
-#include "runtime/primitives/plans/axis.h"
+#include "runtime/primitives/plans/axis_blocks.h"
 
 enum {
     /* With fewer chunks in a row, too much of the last one might be empty. */

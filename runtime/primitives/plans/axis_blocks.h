@@ -1,6 +1,6 @@
 /* What the plans for rows of one length share. */
-#ifndef CLTICK_RUNTIME_PRIMITIVES_PLANS_AXIS_H
-#define CLTICK_RUNTIME_PRIMITIVES_PLANS_AXIS_H
+#ifndef CLTICK_RUNTIME_PRIMITIVES_PLANS_AXIS_BLOCKS_H
+#define CLTICK_RUNTIME_PRIMITIVES_PLANS_AXIS_BLOCKS_H
 
 #include "runtime/primitives/plans/row_folds.h"
 
@@ -34,9 +34,5 @@ size_t axis_batch_items(const struct job *job, struct shape shape, size_t item_b
 size_t axis_rows_abreast(const struct rows *rows, size_t most);
 
 void axis_describe(struct job *job, const struct axis *axis, struct value_sizes sizes);
-
-/* Plans a scan in one pass, unless the rows are short, or so many that they fill the device. */
-bool axis_plan_chain(struct job *job, const struct rows *rows, const struct view *input,
-                     struct value_sizes sizes);
 
 #endif
