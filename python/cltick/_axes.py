@@ -9,8 +9,11 @@ from pyopencl.array import Array
 from . import _layout
 from ._call import Call, Shape, is_packed
 from ._descriptor import Fields
+from ._header import constants
 
 Axes: TypeAlias = int | tuple[int, ...] | None
+
+_EXTREMES = constants["MIN"], constants["MAX"]
 
 
 def some(array: Array, axis: int | tuple[int, ...]) -> list[int] | None:
@@ -39,6 +42,12 @@ def rows_of(shape: Shape, first: int, last: int) -> Fields:
     return {"count": math.prod(shape[:first]) * inner, "rows": rows}
 
 
+def are_single(array: Array, axes: list[int]) -> bool:
+    """Whether the array is packed, and each row along these axes is one item."""
+    is_plain = is_packed(array.shape, array.strides, array.dtype.itemsize)
+    return is_plain and all(array.shape[k] == 1 for k in axes)
+
+
 def reduce(
     call: Call,
     axes: list[int],
@@ -51,6 +60,8 @@ def reduce(
     a = call.source
     lengths = [1 if k in axes else n for k, n in enumerate(a.shape) if keepdims or k not in axes]
     result = call.new(tuple(lengths), dtype, out)
+    if fields.get("op") in _EXTREMES and output == "output" and are_single(a, axes):
+        return _layout.copy_packed(call, a, result)
     first, last = (axes[0], axes[-1]) if axes else (0, -1)
     if last - first >= len(axes) or not is_packed(a.shape, a.strides, a.dtype.itemsize):
         # Some order of the axes may be packed, as for a transposed matrix. Else the last is copied.

@@ -115,6 +115,14 @@ def packed(call: Call, array: Array) -> Array:
     return copy(call, array, call.temporary(array.shape, array.dtype))
 
 
+def copy_packed(call: Call, array: Array, target: Array) -> Array:
+    """As `copy`, where the array is packed too, and may be the target itself."""
+    word = _types.word(array.dtype.itemsize, array.offset, target.offset)
+    words, into = as_words(array, word), as_words(target, word)
+    call.run("Transform", count=words.size, input=words, output=into)
+    return target
+
+
 def apart(call: Call, array: Array, written: Array) -> Array:
     """As `packed`, and also a copy if it lies in the same memory as an array that is written."""
     if array.base_data is written.base_data:

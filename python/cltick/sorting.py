@@ -34,8 +34,15 @@ def _sort(
     call: Call, axis: int | None, dtype: Any, out: Array | None, output: str, **fields: Any
 ) -> Source:
     """Sorts the arrays among `fields`, which have the source's shape, into the field `output`."""
-    shape, _, extent = _along(call, axis)
+    shape, axis, extent = _along(call, axis)
     result = fields[output] = call.new(shape, dtype, out)
+    if len(shape) > 1 and _axes.are_single(call.source, [axis]):
+        if output != "output_indices":
+            return _layout.copy_packed(call, call.source, result)
+        # The sort itself refuses the types that cannot be indices.
+        if dtype in ("i4", "u4", "i8", "u8"):
+            call.wait_for = [*call.wait_for, *call.source.events]
+            return _layout.transform(call, result, "0")
     fields["input"] = flat(call, fields["input"])
     if "values_input" in fields:
         fields["values_input"] = flat(call, call.source)

@@ -55,6 +55,15 @@ class Sorting(unittest.TestCase):
         for name in ("sort", "argsort"):
             agree(name, *pair, axis=axis_of(data, pair[0]), kind="stable")
 
+    def test_an_axis_of_one_item(self):
+        host = np.float32([[3], [np.nan], [-0.0], [1]])
+        for name in ("sort", "argsort", "min", "max", "argmax"):
+            agree(name, host[1:], device(host)[1:], axis=1)
+            agree(name, host[:0], device(host[:0]), axis=1)
+        array = device(host)
+        same(cltick.sort(array, out=array), host)
+        self.assertRaises(cltick.Error, cltick.argsort, array, dtype="f4")
+
     @given(views("f4"))
     def test_unique(self, pair):
         host, array = pair
