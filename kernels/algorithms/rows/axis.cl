@@ -52,8 +52,9 @@ INLINE void chunk_conclude(const call_t *c, ulong row, ulong chunk, carry_t tota
 INLINE void chunks_join(const call_t *c, local carry_t *slots, uint group)
 {
     team_t team = team_of(c->arg.join_lanes, DIVISOR_OF_1);
-    ulong row = (ulong)group * ((uint)GROUP / team.lanes) + team.row;
-    uint chunks = (uint)c->arg.chunks, each = DIVIDE_UP(chunks, team.lanes);
+    ulong row = (ulong)group * small_quotient(GROUP, c->arg.join_lanes) + team.row;
+    /* For millions of chunks this may be one too many, which only leaves lanes idle. */
+    uint chunks = (uint)c->arg.chunks, each = small_quotient(chunks - 1, c->arg.join_lanes) + 1;
     uint begin = team.lane * each;
     uint end = row < c->count ? min(begin + each, chunks) : 0;
     carry_t carry = carry_identity(c), total;

@@ -120,7 +120,9 @@ INLINE void chain_scan(const call_t *c, local chain_t *shared)
         carry_t batch = carry_from(chunk_load(c, shared, team, turns_of(c, team, row, chunk)));
         uint gap =
             chunk_post(c, shared, team, row, chunk, batch, needs_prefix && IS_WITHHELD(mine));
-        stage_scan(c, shared, team, batch);
+        /* Only a chunk that will be stored needs this, but emulated groups skip no barrier. */
+        if (EMULATES_GROUPS || needs_prefix)
+            stage_scan(c, shared, team, batch);
         uint digits = needs_prefix && gap == NO_TILE ? DIVIDE_UP(32 - clz(mine), RADIX_BITS) : 0;
         earlier = words_fold(c, shared, team, row, chunk, digits, &gap);
         chunk = FORWARD_PROGRESS ? NO_TILE : chunk == mine || gap != NO_TILE ? gap : mine;

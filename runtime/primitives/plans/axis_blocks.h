@@ -7,8 +7,9 @@
 enum {
     /* With fewer items in a chunk, the totals would take over 1% of the input. */
     LEAST_CHUNK_BYTES_PER_CARRY_BYTE = 104,
-    /* So many neighbouring items of 4 bytes are read and written together. */
-    SECTOR_ROWS = 8,
+    /* A GPU reads and writes so much together. Rows are counted as if items had 4 bytes. */
+    SECTOR_BYTES = 32,
+    SECTOR_ROWS = SECTOR_BYTES / 4,
 };
 
 /* A group's block of rows. `round` is what it takes of each at a time. */

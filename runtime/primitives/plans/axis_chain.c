@@ -6,7 +6,6 @@
 enum {
     /* With fewer chunks in a row, too much of the last one might be empty. */
     LEAST_CHAINED_CHUNKS = 4,
-    SECTOR_BYTES = 32,
 };
 
 static bool works_in_place(const struct job *job, const struct view *input)

@@ -417,19 +417,21 @@ END_TEST
 /* On groups they are scanned as vectors, whose offsets would count whole rows. */
 START_TEST(a_few_columns_are_summed_from_any_offset)
 {
-    enum { LENGTH = 5001, COLUMNS = 4, COUNT = LENGTH * COLUMNS, FROM = 1, TO = 2 };
+    enum { LENGTH = 5001, FROM = 1, TO = 2 };
+    /* On groups, four are scanned as vectors, and three along an axis. */
+    size_t columns = 3 + (size_t)_i, count = LENGTH * columns;
     struct random random = {harness_setting("TEST_SEED", 1)};
-    cl_ushort *items = scratch_memory((FROM + COUNT) * sizeof *items);
-    cl_uint *sums = scratch_memory((TO + COUNT) * sizeof *sums);
-    for (size_t i = 0; i < FROM + COUNT; i++)
+    cl_ushort *items = scratch_memory((FROM + count) * sizeof *items);
+    cl_uint *sums = scratch_memory((TO + count) * sizeof *sums);
+    for (size_t i = 0; i < FROM + count; i++)
         items[i] = (cl_ushort)random_bits(&random);
-    cltick_scan_rows_desc desc = {COLUMNS, .rows = {.length = LENGTH, .inner = COLUMNS},
+    cltick_scan_rows_desc desc = {columns, .rows = {.length = LENGTH, .inner = columns},
                                   .input = {.host = items, .type = CLTICK_U16, .offset = FROM},
                                   .output = {.host = sums, .type = CLTICK_U32, .offset = TO}};
     ck_assert_cltick(cltickScanRows(shared.queue, &desc));
     ck_assert_all(i, TO, sums[i] == 0);
-    ck_assert_all(i, COUNT,
-                  sums[TO + i] == items[FROM + i] + (i < COLUMNS ? 0 : sums[TO + i - COLUMNS]));
+    ck_assert_all(i, count,
+                  sums[TO + i] == items[FROM + i] + (i < columns ? 0 : sums[TO + i - columns]));
 }
 END_TEST
 
@@ -459,7 +461,7 @@ Suite *fold_hazards_suite(void)
     suite_add_loop(suite, "columns", the_columns_of_a_tall_matrix_are_scanned_in_order, 4);
     suite_add_loop(suite, "once", extreme_bytes_sum_exactly_into_a_wide_type, 4);
     suite_add(suite, "checked", a_check_of_rows_runs_the_program_that_it_is_for);
-    suite_add(suite, "contract", a_few_columns_are_summed_from_any_offset);
+    suite_add_loop(suite, "contract", a_few_columns_are_summed_from_any_offset, 2);
     suite_add_loop(suite, "crowded", a_map_in_place_sees_no_results, 2);
     return suite;
 }
