@@ -8,9 +8,11 @@
 
 #include <cltick.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static const char help[] =
     "Usage: cltick run [-o FILE] [--sample N] [--paused] -- PROGRAM [ARGUMENT...]\n"
@@ -57,8 +59,18 @@ static int dispatch(int argc, char **argv)
     return usage_error("", "unknown command '%s'", name);
 }
 
+/* A file that took the number of a closed stream would receive all that is printed to it. These
+ * stand-ins refuse writes, as a closed stream does, and no program inherits them. */
+static void occupy_closed_streams(void)
+{
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0)
+            (void)open("/dev/null", O_RDONLY | O_CLOEXEC);
+}
+
 int main(int argc, char **argv)
 {
+    occupy_closed_streams();
     if (argc < 2) {
         (void)fputs(help, stderr);
         return EXIT_TROUBLE;

@@ -46,12 +46,13 @@ void settings_reject_file(const char *path, const char *fault, const char *advic
                   fault, advice);
 }
 
-/* Drops the blanks and quotes that environment files and Windows line ends leave around a value. */
+/* Drops the blanks and quotes that environment files and Windows line ends leave around a value.
+ * The recording's path comes from `cltick run`, and names a file that may really end in a blank. */
 static void store_value(int variable, const char *value)
 {
     value += strspn(value, BLANKS);
     size_t length = strlen(value);
-    while (length > 0 && strchr(BLANKS, value[length - 1]))
+    while (variable != RECORDING && length > 0 && strchr(BLANKS, value[length - 1]))
         length--;
     if (length >= 2 && strchr("\"'", value[0]) && value[length - 1] == value[0]) {
         value++;

@@ -15,13 +15,8 @@ enum { PROGRAM_NAME_KEPT = 200 };
 
 static int create(struct target *target, const char *path)
 {
-    int file = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    /* If stderr was closed, messages for it must not land in the recording. */
-    target->file = file < 0 ? file : fcntl(file, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-    int error = target->file < 0 ? errno : 0;
-    if (file >= 0)
-        (void)close(file);
-    return error;
+    target->file = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    return target->file < 0 ? errno : 0;
 }
 
 static int create_new(struct target *target, const char *program)

@@ -58,6 +58,22 @@ START_TEST(only_a_named_recording_is_replaced)
 }
 END_TEST
 
+START_TEST(closed_streams_leave_the_recording_whole)
+{
+    static const char *const closings[] = {"2>&-", "<&- 2>&-", "<&- >&- 2>&-"};
+    shell_ok("cltick run -o r -- subject idles 1 %s", closings[_i]);
+    ck_assert_counts(report_of("r"), 3, 0, 0);
+}
+END_TEST
+
+/* As a script with Windows line ends would name it. */
+START_TEST(a_name_may_end_in_a_blank)
+{
+    shell_ok("cltick run -o 'r\r' -- subject plain 2");
+    ck_assert_counts(report_of("'r\r'"), 2, 0, 0);
+}
+END_TEST
+
 START_TEST(a_full_disk_stops_only_the_recording)
 {
     struct outcome run = shell_ok("cltick run -o r -- subject fills 5000");
@@ -144,6 +160,8 @@ void add_running(Suite *suite)
     tcase_add_test(tests, the_summary_fits_one_screen);
     tcase_add_test(tests, the_summary_marks_a_sampled_budget);
     tcase_add_test(tests, only_a_named_recording_is_replaced);
+    tcase_add_loop_test(tests, closed_streams_leave_the_recording_whole, 0, 3);
+    tcase_add_test(tests, a_name_may_end_in_a_blank);
     tcase_add_test(tests, a_full_disk_stops_only_the_recording);
     tcase_add_test(tests, a_moved_tree_finds_its_library);
     tcase_add_loop_test(tests, a_mistake_is_named, 0, sizeof mistakes / sizeof *mistakes);
