@@ -150,6 +150,7 @@ struct device {
 
 struct open_range {
     struct row *row;
+    int64_t opened;
     struct coverage coverage;
     bool estimated;
     bool repaired;
@@ -202,6 +203,7 @@ struct process {
         uint64_t commands;
         bool paused;
         int64_t paused_since;
+        int64_t resumed_at;
         int64_t time;
     } walked;
     UT_hash_handle hh;

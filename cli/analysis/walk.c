@@ -75,16 +75,20 @@ static void close_range(struct walk *walk, struct queue *queue)
                         .process = queue->process,
                         .queue = queue,
                         .row = range->row,
-                        .time = range->coverage.start,
+                        .time = range->coverage.started ? range->coverage.start : range->opened,
                         .start = range->coverage.start,
                         .end = range->coverage.end,
                         .busy = range->coverage.busy,
                         .is_empty = !range->coverage.started,
                         .estimated = range->estimated,
                         .repaired = range->repaired};
+    const struct process_progress *walked = &queue->process->walked;
+    bool met_pause = walked->paused || walked->resumed_at > range->opened;
     array_free(&range->coverage.heap.items);
     utarray_pop_back(&queue->open_ranges);
-    walk->visit(&item, walk->context);
+    /* A pause leaves out the commands, so such a range only seems to have taken no time. */
+    if (!item.is_empty || !met_pause)
+        walk->visit(&item, walk->context);
 }
 
 static bool open_range(struct walk *walk, struct queue *queue, const struct trace_record *record)
@@ -95,6 +99,7 @@ static bool open_range(struct walk *walk, struct queue *queue, const struct trac
         return false;
     *(struct open_range *)array_extend(&queue->open_ranges) =
         (struct open_range){.row = profile_row(walk->profile, operation, queue->device, NULL),
+                            .opened = walk->process->walked.time,
                             .coverage.heap = interval_heap_create(!queue->out_of_order)};
     return true;
 }
@@ -111,6 +116,7 @@ static void resume(struct walk *walk, struct process *process, int64_t time)
     if (process->walked.paused)
         walk->visit(&item, walk->context);
     process->walked.paused = false;
+    process->walked.resumed_at = time;
 }
 
 static bool complete_command(struct walk *walk, struct item *item)

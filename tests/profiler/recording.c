@@ -84,11 +84,14 @@ START_TEST(a_pause_only_counts)
     json_t *report = report_of("r");
     ck_assert_counts(report, 301, 0, 0);
     ck_assert_int_eq(integer(report, "commands.unrecorded"), 20);
+    ck_assert_int_eq(integer(report, "ranges.0.count"), 3);
 
     shell_ok("cltick run --paused -o r -- subject pauses");
     report = report_of("r");
     ck_assert_counts(report, 300, 0, 0);
     ck_assert_int_eq(integer(report, "commands.unrecorded"), 21);
+    ck_assert_int_eq(integer(report, "ranges.0.count"), 2);
+    ck_assert_uint_eq(json_array_size(member(report_of("r --to 1us"), "ranges")), 0);
 }
 END_TEST
 

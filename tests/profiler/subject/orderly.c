@@ -123,17 +123,27 @@ static void look_up(const char *name, void *function)
     memcpy(function, &address, sizeof address);
 }
 
-/* 1 launch, a pause of 20, then 300. */
+static void launch_in_range(const struct subject *subject, long count)
+{
+    LOOK_UP(cltickBeginRange);
+    LOOK_UP(cltickEndRange);
+    must(cltickBeginRange_found(rig.queue, "step"));
+    launch_many(rig.queue, subject->quick, count);
+    must(cltickEndRange_found(rig.queue, NULL));
+}
+
+/* 1 launch, a pause of 20, then 300, each lot in a range; and last, an empty range. */
 void scenario_pauses(struct subject *subject)
 {
     LOOK_UP(cltickPauseRecording);
     LOOK_UP(cltickResumeRecording);
-    launch_many(rig.queue, subject->quick, 1);
+    launch_in_range(subject, 1);
     must(cltickPauseRecording_found());
-    launch_many(rig.queue, subject->quick, 20);
+    launch_in_range(subject, 20);
     must(clFinish(rig.queue));
     must(cltickResumeRecording_found());
-    launch_many(rig.queue, subject->quick, 300);
+    launch_in_range(subject, 300);
+    launch_in_range(subject, 0);
     must(clFinish(rig.queue));
 }
 
