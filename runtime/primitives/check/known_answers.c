@@ -5,14 +5,14 @@
 #include "runtime/primitives/check/sort_answers.h"
 #include "runtime/primitives/check/trial.h"
 
-#include <stdlib.h>
-
 #define PREDICATE "(uint)i % 3 == 1"
 
 #define INPUT(field, items) trial_array(trial, &desc.field, #field, items, 0)
 #define OUTPUT(field, items) trial_array(trial, &desc.field, #field, items, TRIAL_OUTPUT)
 #define OPTIONAL(field, items)                                                                     \
     trial_array(trial, &desc.field, #field, items, TRIAL_OUTPUT | TRIAL_OPTIONAL)
+#define USUAL(field, items)                                                                        \
+    trial_array(trial, &desc.field, #field, items, TRIAL_OUTPUT | TRIAL_USUAL)
 
 static cltick_op operator_of(const struct trial *trial)
 {
@@ -100,34 +100,19 @@ static enum verdict describe_Reduce(struct trial *trial)
     return trial_call(trial, &desc);
 }
 
-/* The segments grow longer, and the last has half of the items. */
-static void fill_offsets(const struct trial *trial, cl_long *offsets, size_t count)
-{
-    for (size_t s = 0; s < count; s++)
-        offsets[s] = (cl_long)(s * s / count * 25);
-    offsets[count] = (cl_long)trial->count;
-}
-
 static enum verdict describe_SegmentedReduce(struct trial *trial)
 {
-    cltick_segmented_reduce_desc desc = {.count = trial->count / 50 + 1,
-                                         .op = operator_of(trial),
+    cltick_segmented_reduce_desc desc = {.op = operator_of(trial),
                                          .input_limit = CLTICK_LIMIT(trial->count)};
     const cl_long *input = operands_for(trial, &desc.input, desc.op);
-    cl_long *offsets = INPUT(offsets, desc.count + 1)->values;
+    struct trial_rows rows = trial_offsets(trial, &desc.offsets, "offsets");
+    desc.count = rows.count;
     cl_long *output = OUTPUT(output, desc.count)->values;
-    fill_offsets(trial, offsets, desc.count);
     for (size_t s = 0; s < desc.count; s++)
-        for (cl_long i = offsets[s]; i < offsets[s + 1]; i++)
+        for (cl_long i = rows.offsets[s]; i < rows.offsets[s + 1]; i++)
             output[s] = combine(desc.op, output[s], input[i]);
     return trial_call(trial, &desc);
 }
-
-struct trial_rows {
-    size_t count;
-    const cltick_rows *desc;
-    const cl_long *offsets;
-};
 
 /* Other numbers of columns might be scanned as vectors, or be kept in a core's registers. */
 static size_t columns_for(const struct job *job)
@@ -153,32 +138,9 @@ static size_t longest_row_for(const struct job *job)
 /* Rows that take the job's kernels. */
 static struct trial_rows rows_for(struct trial *trial, cltick_rows *slot)
 {
-    struct trial_rows rows = {trial->count / 50 + 1, slot, NULL};
-    if (job_find_view(trial->job, "rows.offsets")) {
-        cl_long *offsets =
-            trial_array(trial, &slot->offsets, "rows.offsets", rows.count + 1, 0)->values;
-        fill_offsets(trial, offsets, rows.count);
-        slot->item_limit = CLTICK_LIMIT(trial->count);
-        rows.offsets = offsets;
-        return rows;
-    }
-    slot->inner = columns_for(trial->job);
-    slot->length =
-        size_max(size_min(longest_row_for(trial->job), trial->count / size_max(slot->inner, 2)), 1);
-    rows.count = trial->count / slot->length / slot->inner * slot->inner;
-    return rows;
-}
-
-static size_t row_length(struct trial_rows rows, size_t r)
-{
-    return rows.offsets ? (size_t)(rows.offsets[r + 1] - rows.offsets[r]) : rows.desc->length;
-}
-
-static size_t row_place(struct trial_rows rows, size_t r, size_t k)
-{
-    size_t inner = rows.desc->inner;
-    return rows.offsets ? (size_t)rows.offsets[r] + k
-                        : (r / inner * rows.desc->length + k) * inner + r % inner;
+    size_t inner = columns_for(trial->job);
+    size_t length = size_min(longest_row_for(trial->job), trial->count / size_max(inner, 2));
+    return trial_rows(trial, slot, size_max(length, 1), inner);
 }
 
 static enum verdict describe_ReduceRows(struct trial *trial)
@@ -192,8 +154,8 @@ static enum verdict describe_ReduceRows(struct trial *trial)
         (desc.output_indices.type ? OPTIONAL(output, rows.count) : OUTPUT(output, rows.count))
             ->values;
     for (size_t r = 0; r < rows.count; r++) {
-        for (size_t k = 0; k < row_length(rows, r); k++) {
-            cl_long next = combine(desc.op, output[r], input[row_place(rows, r, k)]);
+        for (size_t k = 0; k < trial_row_length(rows, r); k++) {
+            cl_long next = combine(desc.op, output[r], input[trial_row_place(rows, r, k)]);
             indices[r] = next != output[r] ? (cl_long)k : indices[r];
             output[r] = next;
         }
@@ -210,9 +172,9 @@ static enum verdict describe_ScanRows(struct trial *trial)
     cl_long *output = OUTPUT(output, trial->count)->values;
     for (size_t r = 0; r < rows.count; r++) {
         cl_long running = TRIAL_ANY;
-        for (size_t k = 0; k < row_length(rows, r); k++)
-            output[row_place(rows, r, k)] = running =
-                combine(desc.op, running, input[row_place(rows, r, k)]);
+        for (size_t k = 0; k < trial_row_length(rows, r); k++)
+            output[trial_row_place(rows, r, k)] = running =
+                combine(desc.op, running, input[trial_row_place(rows, r, k)]);
     }
     return trial_call(trial, &desc);
 }
@@ -247,9 +209,7 @@ static enum verdict describe_RunLength(struct trial *trial)
     cltick_run_length_desc desc = {0};
     const cl_long *keys = runs_for(trial, &desc.input, "input");
     cl_long *run_keys = OPTIONAL(output, trial->count)->values;
-    cl_long *lengths = (trial->job->view_count ? OPTIONAL(output_lengths, trial->count)
-                                               : OUTPUT(output_lengths, trial->count))
-                           ->values;
+    cl_long *lengths = USUAL(output_lengths, trial->count)->values;
     cl_long runs = reduce_runs(trial, CLTICK_SUM, keys, NULL, run_keys, lengths);
     OPTIONAL(output_count, 1)->values[0] = runs;
     return trial_call(trial, &desc);
@@ -272,7 +232,7 @@ struct selected {
 static void select_items(struct trial *trial, const cl_long *input, const cl_long *picks,
                          struct selected slots)
 {
-    unsigned flags = TRIAL_OUTPUT | (trial->job->view_count ? TRIAL_OPTIONAL : 0);
+    unsigned flags = TRIAL_OUTPUT | TRIAL_USUAL;
     cl_long *output = trial_array(trial, slots.output, "output", trial->count, flags)->values;
     cl_long *indices =
         trial_array(trial, slots.indices, "output_indices", trial->count, flags)->values;
@@ -292,8 +252,7 @@ static enum verdict describe_Compact(struct trial *trial)
 {
     cltick_compact_desc desc = {0};
     const cl_long *picks = picks_for(trial, &desc.mask, &desc.predicate);
-    unsigned flags = trial->job->view_count ? TRIAL_OPTIONAL : 0;
-    select_items(trial, trial_array(trial, &desc.input, "input", trial->count, flags)->values,
+    select_items(trial, trial_array(trial, &desc.input, "input", trial->count, TRIAL_USUAL)->values,
                  picks, (struct selected){&desc.output, &desc.output_indices, &desc.output_count});
     return trial_call(trial, &desc);
 }
@@ -331,36 +290,6 @@ static enum verdict describe_Mask(struct trial *trial)
     cl_long *output = OUTPUT(output, trial->count)->values;
     for (size_t i = 0; i < trial->count; i++)
         output[i] = i % 3 == 1;
-    return trial_call(trial, &desc);
-}
-
-static int compare_longs(const void *a, const void *b)
-{
-    return (*(const cl_long *)a > *(const cl_long *)b) -
-           (*(const cl_long *)a < *(const cl_long *)b);
-}
-
-static enum verdict describe_Sort(struct trial *trial)
-{
-    cltick_sort_desc desc = {0};
-    cl_long count = (cl_long)trial->count;
-    const cl_long *keys = INPUT(input, trial->count)->values;
-    const cl_long *values =
-        trial_array(trial, &desc.values_input, "values_input", trial->count, TRIAL_OPTIONAL)
-            ->values;
-    cl_long *output =
-        (trial->job->view_count ? OPTIONAL(output, trial->count) : OUTPUT(output, trial->count))
-            ->values;
-    cl_long *sorted_values = OPTIONAL(values_output, trial->count)->values;
-    cl_long *indices = OPTIONAL(output_indices, trial->count)->values;
-    for (cl_long i = 0; i < count; i++)
-        indices[i] = keys[i] * count + i;
-    qsort(indices, trial->count, sizeof *indices, compare_longs);
-    for (cl_long i = 0; i < count; i++) {
-        indices[i] %= count;
-        output[i] = keys[indices[i]];
-        sorted_values[i] = values[indices[i]];
-    }
     return trial_call(trial, &desc);
 }
 
@@ -406,8 +335,7 @@ static enum verdict describe_Merge(struct trial *trial)
         trial_array(trial, &desc.values_input, "values_input", half, TRIAL_OPTIONAL)->values,
         trial_array(trial, &desc.other_values_input, "other_values_input", half, TRIAL_OPTIONAL)
             ->values};
-    cl_long *output =
-        (trial->job->view_count ? OPTIONAL(output, 2 * half) : OUTPUT(output, 2 * half))->values;
+    cl_long *output = USUAL(output, 2 * half)->values;
     cl_long *merged_values = OPTIONAL(values_output, 2 * half)->values;
     cl_long *indices = OPTIONAL(output_indices, 2 * half)->values;
     OPTIONAL(output_count, 1)->values[0] = (cl_long)(2 * half);

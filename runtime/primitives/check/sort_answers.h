@@ -4,6 +4,7 @@
 
 #include "runtime/primitives/check/trial.h"
 
+enum verdict describe_Sort(struct trial *trial);
 enum verdict describe_SortRows(struct trial *trial);
 enum verdict describe_SortBy(struct trial *trial);
 enum verdict describe_TopK(struct trial *trial);

@@ -36,9 +36,10 @@ struct trial_array *trial_array(struct trial *trial, cltick_array *slot, const c
                                 size_t items, unsigned flags)
 {
     const struct view *view = job_find_view(trial->job, field);
-    *slot = view                     ? layout_of(view)
-            : flags & TRIAL_OPTIONAL ? (cltick_array){0}
-                                     : (cltick_array){.type = CLTICK_U32, .width = 1};
+    bool may_be_absent = flags & TRIAL_OPTIONAL || (flags & TRIAL_USUAL && trial->job->view_count);
+    *slot = view            ? layout_of(view)
+            : may_be_absent ? (cltick_array){0}
+                            : (cltick_array){.type = CLTICK_U32, .width = 1};
     static const cl_long bounds[] = {2, 100, 2000, 0, 1 << 22, [8] = 1 << 22};
     struct trial_array *array = &trial->arrays[trial->array_count];
     *array = (struct trial_array){slot->type ? slot : NULL, flags & TRIAL_OUTPUT, items,
@@ -50,6 +51,37 @@ struct trial_array *trial_array(struct trial *trial, cltick_array *slot, const c
         array->values[i] = array->is_output ? TRIAL_ANY : (cl_long)noise % array->bound;
     }
     return array;
+}
+
+struct trial_rows trial_offsets(struct trial *trial, cltick_array *slot, const char *field)
+{
+    size_t count = trial->count / 50 + 1;
+    cl_long *offsets = trial_array(trial, slot, field, count + 1, 0)->values;
+    for (size_t r = 0; r < count; r++)
+        offsets[r] = (cl_long)(r * r / count * 25);
+    offsets[count] = (cl_long)trial->count;
+    return (struct trial_rows){.count = count, .inner = 1, .offsets = offsets};
+}
+
+struct trial_rows trial_rows(struct trial *trial, cltick_rows *slot, size_t length, size_t inner)
+{
+    if (job_find_view(trial->job, "rows.offsets")) {
+        slot->item_limit = CLTICK_LIMIT(trial->count);
+        return trial_offsets(trial, &slot->offsets, "rows.offsets");
+    }
+    *slot = (cltick_rows){.length = length, .inner = inner};
+    return (struct trial_rows){trial->count / length / inner * inner, length, inner, NULL};
+}
+
+size_t trial_row_length(struct trial_rows rows, size_t r)
+{
+    return rows.offsets ? (size_t)(rows.offsets[r + 1] - rows.offsets[r]) : rows.length;
+}
+
+size_t trial_row_place(struct trial_rows rows, size_t r, size_t k)
+{
+    return rows.offsets ? (size_t)rows.offsets[r] + k
+                        : (r / rows.inner * rows.length + k) * rows.inner + r % rows.inner;
 }
 
 /* Halves are exact up to 2048, and no trial goes further. */
