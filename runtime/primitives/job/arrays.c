@@ -259,9 +259,7 @@ static const struct view *take_index_output(struct job *job, const cltick_array 
                                                              .written = true,
                                                              .filled = !counted,
                                                              .counted = counted,
-                                                             .types = TYPES_INDEX,
-                                                             .default_type = CLTICK_U32,
-                                                             .max_width = 1});
+                                                             RULE_OF_INDICES});
     view_must_hold(job, view, largest);
     return view;
 }
@@ -288,8 +286,8 @@ void view_must_hold(struct job *job, const struct view *view, size_t largest)
 {
     if ((view->type == CLTICK_U32 && largest > CL_UINT_MAX) ||
         (view->type == CLTICK_I32 && largest > CL_INT_MAX))
-        job_fail(job, CL_INVALID_VALUE, "%s.type: %s is too small for a count of %zu", view->field,
-                 type_info[view->type].name, job->count);
+        job_fail(job, CL_INVALID_VALUE, "%s.type: %s is too small, since a result may be %zu",
+                 view->field, type_info[view->type].name, largest);
 }
 
 void job_cover(struct job *job, size_t count, const cltick_array *device_count, const char *label)
@@ -300,13 +298,10 @@ void job_cover(struct job *job, size_t count, const cltick_array *device_count, 
     job->label = label;
     job->count = count;
     job->arguments[ARGUMENT_COUNT] = count;
-    job->has_device_count = view_present(job_array(job, device_count,
-                                                   &(struct array_rule){.name = "device_count",
-                                                                        .items = 1,
-                                                                        .optional = true,
-                                                                        .types = TYPES_INDEX,
-                                                                        .default_type = CLTICK_U32,
-                                                                        .max_width = 1}));
+    job->has_device_count = view_present(
+        job_array(job, device_count,
+                  &(struct array_rule){
+                      .name = "device_count", .items = 1, .optional = true, RULE_OF_INDICES}));
 }
 
 cltick_array job_temporary(struct job *job, cltick_type type, size_t width, size_t items)

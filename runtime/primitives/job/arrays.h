@@ -48,6 +48,9 @@ struct array_rule {
     const struct view *may_equal, *may_lie_within;
 };
 
+/* The part of a rule that all arrays of counts, indices and offsets share. */
+#define RULE_OF_INDICES .types = TYPES_INDEX, .default_type = CLTICK_U32, .max_width = 1
+
 static inline bool array_given(const cltick_array *array)
 {
     return array->buffer || array->host || array->pointer;

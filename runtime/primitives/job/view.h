@@ -21,7 +21,7 @@ struct view {
     size_t alignment;
     bool packed;
     bool written;
-    /* As in the rule, but only for packed bytes. */
+    /* As in struct array_rule, but false for an array that has gaps. */
     bool filled, counted;
     /* The kernels read this output, but its buffer forbids that. */
     bool needs_copy;

@@ -67,9 +67,7 @@ static void plan_columns(struct job *job, const cltick_gather_desc *desc, bool s
                                                                 .items = indexed,
                                                                 .optional = true,
                                                                 .written = true,
-                                                                .types = TYPES_INDEX,
-                                                                .default_type = CLTICK_U32,
-                                                                .max_width = 1});
+                                                                RULE_OF_INDICES});
     view_must_hold(job, inverse, desc->count - (desc->count != 0));
     if (view_present(inverse) && !scatters)
         job_fail(job, CL_INVALID_VALUE, "output_indices: only a scatter has them");

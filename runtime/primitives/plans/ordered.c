@@ -24,14 +24,10 @@ static size_t take_count(struct job *job, size_t count, const char *name,
     if (count > JOB_MAX_COUNT)
         job_fail(job, CL_INVALID_VALUE, "%s: %zu is over the limit of 2^%d", name, count,
                  JOB_COUNT_BITS);
-    job_array(job, device_count,
-              &(struct array_rule){.name = name,
-                                   .field = device_field,
-                                   .items = 1,
-                                   .optional = true,
-                                   .types = TYPES_INDEX,
-                                   .default_type = CLTICK_U32,
-                                   .max_width = 1});
+    job_array(
+        job, device_count,
+        &(struct array_rule){
+            .name = name, .field = device_field, .items = 1, .optional = true, RULE_OF_INDICES});
     return size_min(count, JOB_MAX_COUNT);
 }
 

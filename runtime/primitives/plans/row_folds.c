@@ -24,9 +24,7 @@ static void reduce_rows(struct job *job, struct rows rows, const cltick_reduce_r
                                                                 .optional = true,
                                                                 .written = true,
                                                                 .filled = true,
-                                                                .types = TYPES_INDEX,
-                                                                .default_type = CLTICK_U32,
-                                                                .max_width = 1});
+                                                                RULE_OF_INDICES});
     const struct view *output = arithmetic_output(
         job, &desc->output, input,
         (struct array_rule){

@@ -69,9 +69,7 @@ struct rows rows_of_offsets(struct job *job, const cltick_array *offsets, const 
               &(struct array_rule){.name = "offsets",
                                    .field = field,
                                    .items = job->count + (job->count != 0),
-                                   .types = TYPES_INDEX,
-                                   .default_type = CLTICK_U32,
-                                   .max_width = 1});
+                                   RULE_OF_INDICES});
     return (struct rows){
         .by_offsets = true, .needed = items, .span = items, .limit_field = limit_field};
 }
