@@ -10,7 +10,7 @@
 struct context_cache;
 
 struct queue_cache {
-    /* Constant. */
+    /* Constant, but that a call with the cache locked may change the device's target and shapes. */
     cl_command_queue queue;
     cl_command_queue_properties properties;
     cl_context context;

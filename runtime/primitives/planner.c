@@ -94,7 +94,7 @@ static void job_plan(struct job *job, const struct job *parent, const void *desc
             copy_write_only(job, view);
 }
 
-/* The compiler's choice gets one try. */
+/* The compiler chose another subgroup size. The job tries that once, and then does without. */
 static void job_take_subgroup_size(struct job *job, size_t size)
 {
     bool is_first_try = job->target.subgroup_size == job->device->tile_target.subgroup_size;
@@ -176,7 +176,7 @@ static void job_fall_back(struct job *job, const struct job *parent, const void 
     if (!job->target.rolls_loops && (failed_to_build || verdict == VERDICT_WRONG || is_doubtful)) {
         job_fit(job, parent, desc, device_plain_target(job->device));
         verdict = job_verdict(job);
-        /* So no snippet is to blame, and every later call would wait for the same failure. */
+        /* If the plain form builds, no snippet is to blame. Later calls then skip the failure. */
         if (failed_to_build && !job->status) {
             job->cache->device.target = job->target;
             job->cache->device.is_tuned = false;

@@ -11,7 +11,7 @@ INLINE void item_move(const move_t *move, ulong i, ulong index)
                move->units * move->unit_bytes, 1);
 }
 
-/* It may say no where all are, from 2^31 up. */
+/* Whether all of a block's indices are in range. To be quick, it may say no from 2^31 up. */
 INLINE bool block_is_in_range(const call_t *c, const move_t *move, ulong first)
 {
 #if defined(indices_TYPE) && indices_BYTES == 8

@@ -226,7 +226,10 @@ INLINE void share_count(const call_t *c)
         tables_merge(c);
 }
 
-KERNEL(count){WITH_CALL(c, share_count(c))}
+KERNEL(count)
+{
+    WITH_CALL(c, share_count(c));
+}
 
 KERNEL(merge)
 {

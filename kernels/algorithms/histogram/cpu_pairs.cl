@@ -27,7 +27,7 @@ INLINE pairs_t pairs_open(const call_t *c, global uchar *counts, uint *places, u
     return pairs;
 }
 
-/* If not, their increments would wait for each other. */
+/* Whether most neighbours differ. If not, their increments would wait for each other. */
 INLINE bool pairs_vary(const uint *bins)
 {
     uint repeats = 0;

@@ -5,13 +5,13 @@
  * combines a row's totals, and `scan` starts each chunk from those before it.
  *
  *   Arrays      those of algorithms/rows/result.cl
- *   Arguments   blocks, block_rows, chunks, chunk_length, lane_length, exclusive; the divisors
- *               of team.cl lanes, apart and join_lanes; on cores, streaming; the region `partials`
+ *   Arguments   blocks, block_rows, chunks, chunk_length, lane_length, exclusive; lanes, apart
+ *               and join_lanes (divisors of team.cl); on cores, streaming; the region `partials`
  *   Build keys  those of core/rows.cl and core/value.cl, GROUP, CARRY_BYTES, and:
  *     SCANS    There is a result for each item, not for each row.
  *     CHAINS   A scan's chunks need no other launch: see axis_chain.cl. With PREFETCHES, a group
  *              asks the cache for arg.piece items, arg.ahead further on.
- *     JOINS_PRELUDE  Nor do a reduction's, whose folding is then the prelude of its joining.
+ *     JOINS_PRELUDE  A reduction folds and joins in one launch: see collective/prelude.cl.
  *     AT_ONCE  On groups: the items that a work-item loads together. On cores: the most rows in a
  *              block.
  *     FEW_ABREAST  On cores: arg.row_inner if that is small, or else 0. */

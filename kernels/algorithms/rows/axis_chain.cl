@@ -104,7 +104,7 @@ INLINE void chunk_store(const call_t *c, local const chain_t *shared, team_t tea
     }
 }
 
-/* Others wait for the posting, so that comes first. Theirs arrive while the stage is scanned. */
+/* A group posts first, since others wait for that. Their words arrive while it scans the stage. */
 INLINE void chain_scan(const call_t *c, local chain_t *shared)
 {
     share_t share = share_of(c, group_in_order(c, &shared->ticket));

@@ -73,7 +73,8 @@ INLINE carry_t words_fold(const call_t *c, local chain_t *shared, team_t team, u
     return mine;
 }
 
-/* For the whole group. Gives a chunk whose word it lacks for that, or else NO_TILE. */
+/* For the whole group. Posts the chunk's word and gives NO_TILE, or else gives an earlier chunk
+ * whose word is needed for that but missing. */
 INLINE uint chunk_post(const call_t *c, local chain_t *shared, team_t team, ulong row, uint chunk,
                        carry_t batch, bool withholds)
 {

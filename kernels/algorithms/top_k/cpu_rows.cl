@@ -34,14 +34,12 @@ INLINE void kept_insert(kept_t *kept, order_t order, order_t index)
     }
 }
 
-#define LESSER(a, b) ((a) < (b) ? (a) : (b))
-
 INLINE order_t orders_least(orders_t orders)
 {
-    orders.lo = LESSER(orders.lo, orders.hi);
-    orders.s0123 = LESSER(orders.s0123, orders.s4567);
-    orders.s01 = LESSER(orders.s01, orders.s23);
-    return LESSER(orders.s0, orders.s1);
+    orders.lo = MIN_OF(orders.lo, orders.hi);
+    orders.s0123 = MIN_OF(orders.s0123, orders.s4567);
+    orders.s01 = MIN_OF(orders.s01, orders.s23);
+    return MIN_OF(orders.s0, orders.s1);
 }
 
 /* Lowers `bound` to just behind the k-th least of the lanes' least orders, since k items come
@@ -56,9 +54,9 @@ INLINE order_t chunk_bound(const orders_t *chunk, uint vectors, uint k, order_t 
 #pragma nounroll
     for (const orders_t *some = chunk; some < chunk + vectors; some += KEPT_VECTORS)
         FOR_KEPT (v)
-            firsts[v] = LESSER(firsts[v], some[v]);
+            firsts[v] = MIN_OF(firsts[v], some[v]);
     FOR_KEPT (v)
-        all = LESSER(all, firsts[v]);
+        all = MIN_OF(all, firsts[v]);
     if (orders_least(all) >= bound)
         return 0;
 #pragma unroll 4
@@ -67,7 +65,7 @@ INLINE order_t chunk_bound(const orders_t *chunk, uint vectors, uint k, order_t 
             ranks[v] += NUMBER_IN(firsts, n) <= firsts[v] ? (orders_t)1 : 0;
     all = LAST_ORDER;
     FOR_KEPT (v)
-        all = ranks[v] >= k ? LESSER(all, firsts[v]) : all;
+        all = ranks[v] >= k ? MIN_OF(all, firsts[v]) : all;
     order_t last = orders_least(all);
     return last < bound ? last + 1 : bound;
 }

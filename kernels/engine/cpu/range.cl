@@ -3,7 +3,7 @@
 
 #ifdef output_index_TYPE
 
-/* These three take at least LANES items. Their last vector overlaps the one before it. */
+/* The next three functions take at least LANES items. A last vector overlaps the one before it. */
 
 INLINE vector_lane overlapping_fold(const call_t *c, ulong begin, ulong end)
 {

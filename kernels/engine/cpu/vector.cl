@@ -110,7 +110,7 @@ INLINE value_t vector_fold(vector_t x)
 
 #define EARLIER(...) __builtin_shufflevector(x, VECTOR_IDENTITY, __VA_ARGS__)
 
-/* Inclusive. */
+/* An inclusive scan of the lanes. */
 INLINE vector_t vector_scan(vector_t x)
 {
 #define SCAN_STEP(...) x = vector_combine(EARLIER(__VA_ARGS__), x);

@@ -86,7 +86,7 @@ INLINE void write_buffer_turn(const call_t *c, write_buffer_t *buffer)
     buffer->head = buffer->sent = buffer->posted = 0;
 }
 
-/* Addresses `bytes` of the part to be sent, from `skipped` on. */
+/* Says that `bytes` of the part to be sent, from `skipped` on, belong at `to`. */
 INLINE void write_buffer_post(write_buffer_t *buffer, global uchar *to, size_t skipped, ulong bytes)
 {
     buffer->from = buffer->sending + skipped;

@@ -58,7 +58,7 @@ static bool is_called(const char *name, const char *text)
 static struct signature operator_signature(const struct snippets *snippets, enum snippet snippet)
 {
     struct signature signature = {"result", "combine", 2, {{"result", "a"}, {"result", "b"}}};
-    /* Operands are passed behind a comma. */
+    /* The identity has an unused first parameter, since operands are passed behind a comma. */
     if (snippet == SNIPPET_IDENTITY)
         signature = (struct signature){"result", "identity", 1, {{"bool", "cltick_first"}}};
     for (size_t k = 0; k < snippets->operand_count; k++) {

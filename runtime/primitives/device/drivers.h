@@ -29,8 +29,8 @@ enum {
     DRIVER_NEEDS_PLAIN_BRANCHES = 1 << 9,
     /* As DRIVER_INLINES_TWICE, where the kernels' text has to do the option's job. */
     DRIVER_INLINES_BEST_ALONE = 1 << 10,
-    /* These versions optimise first whatever they are told, so they get the portable kernels, in
-       groups of one work-item. */
+    /* PoCL 4 to 6 optimise first whatever they are told, so they get the portable kernels, in
+     * groups of one work-item. */
     DRIVER_MISCOMPILES_GROUPS = 1 << 11,
     /* Explained in kernels/arch/workarounds.cl. */
     DRIVER_COPIES_KERNELS = 1 << 12,

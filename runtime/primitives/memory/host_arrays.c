@@ -98,7 +98,7 @@ static cl_int range_transfer(const struct host_arrays *arrays, const struct host
                           : transfer_refresh(&transfer);
 }
 
-/* A driver may keep a copy of such a buffer, and is most likely to when it is misaligned. */
+/* A driver may copy a CL_MEM_USE_HOST_PTR buffer, and is most likely to when it is misaligned. */
 static bool probe_shares_memory(const struct job *job)
 {
     _Alignas(2) cl_uchar bytes[3] = {0};
@@ -117,7 +117,7 @@ static bool probe_shares_memory(const struct job *job)
     return shares;
 }
 
-/* Gaps cannot be spared by a driver that has its own copy to bring back. */
+/* A driver that brings back a copy of its own would also overwrite an output's gaps. */
 static bool range_needs_copy(const struct host_arrays *arrays, const struct host_range *range)
 {
     struct host_store *store = arrays->store;
@@ -165,7 +165,7 @@ static cl_int range_stage(struct host_arrays *arrays, size_t l)
     return CL_SUCCESS;
 }
 
-/* Not a barrier, which could be cancelled. */
+/* Orders the commands of an out-of-order queue by a wait, since a barrier could be cancelled. */
 static cl_int keep_order(const struct host_arrays *arrays)
 {
     return arrays->out_of_order ? clFinish(arrays->queue) : CL_SUCCESS;

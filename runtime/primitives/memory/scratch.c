@@ -117,7 +117,8 @@ static bool slot_is_idle(struct scratch *slot)
 /* The event behind which the slot is free, or NULL if it is free now. */
 static cl_event slot_free_after(struct scratch *slot)
 {
-    /* Asked first, so that if it has ended in order, so have the others by the time they are. */
+    /* The last launch is asked first. If it has ended while another has not, they ran out of order,
+     * and waiting for the last would not free the slot. */
     bool last_has_ended = slot->launches && launch_progress(slot->launches->prev) <= CL_COMPLETE;
     if (slot->has_unseen_launches || (!slot_is_idle(slot) && last_has_ended))
         slot_renew(slot);

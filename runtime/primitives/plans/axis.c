@@ -5,7 +5,7 @@
 enum {
     /* A core's running results stay in its first cache. */
     CORE_RUNNING_BYTES = 32768,
-    /* So few stay in its registers. */
+    /* Up to so many bytes of them stay in its registers. */
     MOST_FEW_BYTES = 60,
     /* The batches that a work-item may take on llvmpipe, and with long loops. */
     MOST_BATCHES = 512,

@@ -3,7 +3,7 @@
 #include "algorithms/sort/cpu/sizes.h"
 #include "collective/status.cl"
 
-/* Whole vectors of keys can be read; and keys are all that there is to sort. */
+/* With HAS_WORD_KEYS, whole vectors of keys can be read. With SORTS_WORDS, nothing else moves. */
 #define HAS_WORD_KEYS (input_BYTES >= 4 && input_PACKED)
 #if KEYS_IN_OUTPUT
 #define SORTS_WORDS (HAS_WORD_KEYS && output_PACKED && !PAYLOAD_BYTES)
@@ -41,7 +41,10 @@ INLINE void share_survey(const call_t *c)
         buckets_choose(c);
 }
 
-KERNEL(survey){WITH_CALL(c, share_survey(c))}
+KERNEL(survey)
+{
+    WITH_CALL(c, share_survey(c));
+}
 
 #define IS_IN_ORDER(c, descents) (!(descents) || IS_REVERSED(c, descents))
 

@@ -24,7 +24,10 @@ INLINE void share_count(const call_t *c)
     }
 }
 
-KERNEL(count){WITH_CALL(c, share_count(c))}
+KERNEL(count)
+{
+    WITH_CALL(c, share_count(c));
+}
 
 INLINE void bytes_fill(const call_t *c, local uint *starts)
 {

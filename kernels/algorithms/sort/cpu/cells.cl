@@ -1,6 +1,4 @@
-/* Cells that share a range of words equally. Dealing words out to them does the work of many
- * pivots.
- */
+/* Cells share a range of words equally. Dealing words out to them does the work of many pivots. */
 
 #define MOST_CELLS 4096
 #define CELL_SCALE_BITS 20

@@ -137,9 +137,8 @@ INLINE part_t part_split(word_t flip, part_t *part, word_t pivot)
     return rest;
 }
 
-/* Where pivots are quick, cells pay only for a long part that fits the cache, and with 16 lanes
- * never.
- */
+/* Pivots are quick where the processor can pack the chosen lanes together. Cells then pay only for
+ * a long part that fits the cache, and with 16 lanes never. */
 #define USES_CELLS (!KEEPS_LANES_AT_ONCE || LANES < 16)
 #define SUITS_CELLS(count)                                                                         \
     (KEEPS_LANES_AT_ONCE ? (count) >= 32 * NETWORK_WORDS && (count) <= 1024 * NETWORK_WORDS        \

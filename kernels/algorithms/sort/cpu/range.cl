@@ -1,4 +1,4 @@
-/* One core sorts a range, best one that fits its cache. Counting passes sort it by enough of its
+/* One core sorts a range, which should fit its cache. Counting passes sort it by enough of its
  * highest varying bits that few keys stay tied, and each tie is then sorted the same way. */
 
 #define INSERTION_ITEMS 24
@@ -141,7 +141,7 @@ INLINE uint range_refine(const call_t *c, side_t from, side_t spare, ulong begin
     if (digits.passes)
         range_count(c, cursors, &digits, &to, &from, begin, end);
     for (uint p = 0; p < digits.passes; p++) {
-        /* This tells the compiler what range_sort has seen to. */
+        /* This changes nothing, but tells the compiler that indices never come from the input. */
         from.name = MAX_OF(from.name, CARRIES_INDICES ? SIDE_SCRATCH : SIDE_INPUT);
         range_pass(c, cursors[p], &to, &from, begin, end, digits.shifts[p], digits.mask);
         from = to;
