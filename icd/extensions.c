@@ -92,8 +92,7 @@ static any_function real_function(cl_platform_id id, enum extension extension)
     any_function function = platform ? platform->functions[extension] : NULL;
     if (function || !id)
         return function;
-    void *address = driver.clGetExtensionFunctionAddressForPlatform(id, names[extension]);
-    memcpy(&function, &address, sizeof function);
+    function = driver_extension(id, names[extension]);
     if (platform)
         platform->functions[extension] = function;
     return function;

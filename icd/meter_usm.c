@@ -4,22 +4,14 @@
 #include "icd/hooks.h"
 #include "runtime/recorder/recorder.h"
 
-enum { MAX_DEVICES = 64 };
-
 /* The driver's function, or NULL for a context that is not valid. */
 static any_function real_function(cl_context context, const char *name)
 {
-    cl_device_id devices[MAX_DEVICES] = {NULL};
+    cl_device_id device = driver_first_device(context);
     cl_platform_id platform = NULL;
-    if (context && driver.clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof devices, devices,
-                                           NULL) == CL_SUCCESS)
-        (void)driver.clGetDeviceInfo(devices[0], CL_DEVICE_PLATFORM, sizeof platform, &platform,
-                                     NULL);
-    void *address =
-        platform ? driver.clGetExtensionFunctionAddressForPlatform(platform, name) : NULL;
-    any_function function = NULL;
-    memcpy(&function, &address, sizeof function);
-    return function;
+    if (device)
+        (void)driver.clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL);
+    return driver_extension(platform, name);
 }
 
 #define BEGIN(name)                                                                                \

@@ -131,6 +131,36 @@ const cl_icd_dispatch *driver_for_context(const cl_context_properties *propertie
     return other ? *(const cl_icd_dispatch **)platform : &driver;
 }
 
+cl_context driver_create_context(cl_platform_id platform, cl_device_id device, cl_int *status)
+{
+    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
+                                                (cl_context_properties)platform, 0};
+    return driver_for_context(properties)
+        ->clCreateContext(properties, 1, &device, NULL, NULL, status);
+}
+
+/* The query gives all of the devices or none, and a split CPU can have hundreds. */
+cl_device_id driver_first_device(cl_context context)
+{
+    size_t size = 0;
+    if (context)
+        (void)driver.clGetContextInfo(context, CL_CONTEXT_DEVICES, 0, NULL, &size);
+    cl_device_id *devices = size ? calloc(1, size) : NULL;
+    if (!devices)
+        return NULL;
+    (void)driver.clGetContextInfo(context, CL_CONTEXT_DEVICES, size, devices, NULL);
+    cl_device_id first = devices[0];
+    free(devices);
+    return first;
+}
+
+any_function driver_extension(cl_platform_id platform, const char *name)
+{
+    return platform ? __extension__(any_function)
+                          driver.clGetExtensionFunctionAddressForPlatform(platform, name)
+                    : NULL;
+}
+
 char *driver_kernel_name(cl_kernel kernel)
 {
     size_t size = 0;

@@ -43,6 +43,15 @@ void driver_adopt(const cl_icd_dispatch *target, size_t count);
  * the other's objects, but refuses to make a context on a platform that it does not list. */
 const cl_icd_dispatch *driver_for_context(const cl_context_properties *properties);
 
+/* A context of cltick's own, for one device. `status` may be NULL. */
+cl_context driver_create_context(cl_platform_id platform, cl_device_id device, cl_int *status);
+
+/* NULL if the context is not valid, or memory has run out. */
+cl_device_id driver_first_device(cl_context context);
+
+/* NULL if the platform is NULL or lacks the function. */
+any_function driver_extension(cl_platform_id platform, const char *name);
+
 /* Asks for CL_EVENT_COMMAND_EXECUTION_STATUS. */
 static inline cl_int driver_event_progress(cl_event event, cl_int *progress)
 {

@@ -59,10 +59,8 @@ static cl_int trial_open(struct trial *trial, cl_device_id device)
     cl_int status = device ? driver.clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof platform,
                                                     &platform, NULL)
                            : CL_INVALID_DEVICE;
-    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
-                                                (cl_context_properties)platform, 0};
     if (status == CL_SUCCESS)
-        trial->context = driver.clCreateContext(properties, 1, &device, NULL, NULL, &status);
+        trial->context = driver_create_context(platform, device, &status);
     if (status == CL_SUCCESS)
         trial->queue =
             driver.clCreateCommandQueue(trial->context, device, CL_QUEUE_PROFILING_ENABLE, &status);

@@ -15,13 +15,10 @@ static cl_int read_unseen_event(cl_event event, struct times *times)
     if (status != CL_SUCCESS)
         return error_set(status, "event: the driver does not know it (error %d)", status);
 
-    enum { MOST_DEVICES = 256 };
-    cl_device_id ids[MOST_DEVICES] = {0};
     cl_command_type type = 0;
     struct timed_device *device = NULL;
-    (void)driver.clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof ids, ids, NULL);
     (void)driver.clGetEventInfo(event, CL_EVENT_COMMAND_TYPE, sizeof type, &type, NULL);
-    bool trusted = device_find(ids[0], &device) == CL_SUCCESS &&
+    bool trusted = device_find(driver_first_device(context), &device) == CL_SUCCESS &&
                    !device_answers_unprofiled(device) && !device->methods[class_of_type(type)];
     cl_int progress = CL_QUEUED;
     if (trusted)

@@ -5,8 +5,6 @@
 #include <errno.h>
 #include <stdlib.h>
 
-enum { MAX_DEVICES = 64 };
-
 /* `code_hash` is NULL to keep the program's. */
 static void describe_program(cl_program program, const uint64_t *code_hash, const char *options)
 {
@@ -69,25 +67,32 @@ static char *ask_text(cl_program program, cl_device_id device)
     return text;
 }
 
-/* The first on which the build failed, or else the first. */
+/* The first on which the build failed, or else the first. NULL if there is none. */
 static cl_device_id choose_device(cl_program program, cl_uint count, const cl_device_id *devices,
                                   bool failed)
 {
-    cl_device_id all[MAX_DEVICES] = {NULL};
-    size_t size = 0;
+    cl_device_id *all = NULL;
     if (!count || !devices) {
-        (void)driver.clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof all, all, &size);
-        count = size <= sizeof all ? (cl_uint)(size / sizeof *all) : 0;
-        devices = all;
+        size_t size = 0;
+        (void)driver.clGetProgramInfo(program, CL_PROGRAM_DEVICES, 0, NULL, &size);
+        devices = all = size ? calloc(1, size) : NULL;
+        if (!all)
+            return NULL;
+        (void)driver.clGetProgramInfo(program, CL_PROGRAM_DEVICES, size, all, NULL);
+        count = (cl_uint)(size / sizeof(cl_device_id));
     }
+    cl_device_id chosen = devices[0];
     for (cl_uint i = 0; failed && i < count; i++) {
         cl_build_status status = CL_BUILD_NONE;
         (void)driver.clGetProgramBuildInfo(program, devices[i], CL_PROGRAM_BUILD_STATUS,
                                            sizeof status, &status, NULL);
-        if (status == CL_BUILD_ERROR)
-            return devices[i];
+        if (status == CL_BUILD_ERROR) {
+            chosen = devices[i];
+            break;
+        }
     }
-    return devices[0];
+    free(all);
+    return chosen;
 }
 
 void recorder_program_built(cl_program program, cl_uint device_count, const cl_device_id *devices,

@@ -33,10 +33,8 @@ static void stop_at_exit(void)
 
 static cl_context take_spare_context(struct timed_device *device)
 {
-    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
-                                                (cl_context_properties)device->platform, 0};
     cl_context spare = atomic_exchange(&device->spare_context, NULL);
-    return spare ? spare : driver.clCreateContext(properties, 1, &device->id, NULL, NULL, NULL);
+    return spare ? spare : driver_create_context(device->platform, device->id, NULL);
 }
 
 /* Keeps it for the next reading, unless the program has made a queue on the device meanwhile. */

@@ -39,6 +39,11 @@ cltick_add_test(core.layer rusticl COMMAND test_core_layer ENVIRONMENT OPENCL_LA
 add_executable(test_core_doorless doorless.c)
 target_link_libraries(test_core_doorless PRIVATE core_rig OpenCL::OpenCL cltick)
 target_link_options(test_core_doorless PRIVATE LINKER:--no-as-needed ${OpenCL_LIBRARY})
+set(other_loader ${CMAKE_CURRENT_BINARY_DIR}/libOpenCL-other.so)
+configure_file(${OpenCL_LIBRARY} ${other_loader} COPYONLY)
+target_compile_definitions(test_core_doorless PRIVATE OTHER_LOADER="${other_loader}"
+                                                      FAKE_DRIVER="$<TARGET_FILE:fake_driver>")
+add_dependencies(test_core_doorless fake_driver)
 cltick_add_test(core.doorless pocl COMMAND test_core_doorless LABELS core nosan)
 cltick_add_test(core.doorless rusticl COMMAND test_core_doorless LABELS core nosan)
 

@@ -2,6 +2,9 @@
  */
 #include "tests/core/rig.h"
 
+#include <dlfcn.h>
+#include <stdlib.h>
+
 static const size_t lengths[] = {100, 10000, 1000000};
 
 static cl_event sort(size_t count, cl_event gate)
@@ -62,11 +65,31 @@ START_TEST(a_call_may_be_cancelled)
 }
 END_TEST
 
+/* Only the other loader lists the fake driver, and each refuses a context on the other's platform.
+ * The fake driver computes nothing, so a score that was run has a wrong result. */
+START_TEST(a_device_of_another_loader_gets_a_context)
+{
+    cl_platform_id platform = NULL;
+    cl_device_id device = NULL;
+    cl_ulong host_ns = 0;
+    ck_assert_cl(cltickDeviceToHostTime(harness_device(), 0, &host_ns, NULL));
+    ck_assert_int_eq(setenv("OCL_ICD_VENDORS", FAKE_DRIVER, 1), 0);
+    void *loader = dlopen(OTHER_LOADER, RTLD_NOW | RTLD_LOCAL | RTLD_DEEPBIND);
+    ck_assert_ptr_nonnull(loader);
+    ck_assert_cl(
+        ((__typeof__(clGetPlatformIDs) *)dlsym(loader, "clGetPlatformIDs"))(1, &platform, NULL));
+    ck_assert_cl(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL));
+    ck_assert_int_eq(cltickGetComputeScore(device, &(cl_double){0}), CL_INVALID_OPERATION);
+    ck_assert_cl(cltickDeviceToHostTime(device, 0, &host_ns, NULL));
+}
+END_TEST
+
 int main(void)
 {
     Suite *suite = suite_create("Doorless");
     TCase *tests = rig_case(suite, "doorless");
     tcase_add_loop_test(tests, a_call_has_its_whole_time_at_every_length, 0, 2);
     tcase_add_test(tests, a_call_may_be_cancelled);
+    tcase_add_test(rig_case(suite, "loaders"), a_device_of_another_loader_gets_a_context);
     return harness_run(suite);
 }

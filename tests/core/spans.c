@@ -91,6 +91,21 @@ START_TEST(a_queue_that_no_door_saw_gets_no_wrong_time)
 }
 END_TEST
 
+START_TEST(a_context_may_have_many_devices)
+{
+    fake = (struct fake_script){FAKE_NVIDIA, .more_devices = 300};
+    rig_open(PROFILING);
+    const cl_icd_dispatch *bare = *(cl_icd_dispatch **)rig.context;
+    cl_event unseen = NULL;
+    ck_assert_cl(
+        bare->clEnqueueFillBuffer(rig.queue, rig.buffer, "", 1, 0, RIG_BYTES, 0, NULL, &unseen));
+    ck_assert_cl(clFinish(rig.queue));
+    ck_assert_cl(cltickGetEventTimes(unseen, &(cltick_event_times){0}));
+    ck_assert_cl(bare->clReleaseEvent(unseen));
+    rig_close();
+}
+END_TEST
+
 START_TEST(overlapping_commands_are_busy_once)
 {
     open_trusted(PROFILING | OUT_OF_ORDER);
@@ -175,6 +190,7 @@ Suite *spans_suite(void)
     TCase *tests = rig_case(suite, "spans");
     tcase_add_loop_test(tests, a_call_spans_its_kernels, 0, 2);
     tcase_add_test(tests, a_queue_that_no_door_saw_gets_no_wrong_time);
+    tcase_add_test(tests, a_context_may_have_many_devices);
     tcase_add_test(tests, overlapping_commands_are_busy_once);
     tcase_add_test(tests, a_primitive_is_one_span_of_a_range);
     tcase_add_loop_test(tests, a_long_range_holds_few_events, 0, 2);

@@ -112,6 +112,9 @@ struct fake_script {
     /* A command of this type aborts the process. */
     cl_command_type fatal_command;
 
+    /* A context lists the device this many more times, as if they were its sub-devices. */
+    cl_uint more_devices;
+
     cl_ulong bytes_per_ns; /* 0 means 4 */
     cl_ulong map_ns;
     /* How long the calls take that enqueue a write, and that create a context. */

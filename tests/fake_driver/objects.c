@@ -116,9 +116,15 @@ create_context(const cl_context_properties *properties, cl_uint count, const cl_
 static cl_int get_context_info(cl_context context, cl_context_info name, QUESTION)
 {
     (void)context;
-    if (name == CL_CONTEXT_NUM_DEVICES)
-        return ANSWER(cl_uint, 1);
-    return name == CL_CONTEXT_DEVICES ? ANSWER(cl_device_id, &the_device) : CL_INVALID_VALUE;
+    enum { MOST_DEVICES = 512 };
+    cl_device_id devices[MOST_DEVICES];
+    cl_uint count = 1 + fake.more_devices % MOST_DEVICES;
+    for (cl_uint i = 0; i < count; i++)
+        devices[i] = &the_device;
+    if (name == CL_CONTEXT_DEVICES)
+        return answer((struct question){capacity, value, size_ret}, devices,
+                      count * sizeof(cl_device_id));
+    return name == CL_CONTEXT_NUM_DEVICES ? ANSWER(cl_uint, count) : CL_INVALID_VALUE;
 }
 
 static cl_command_queue create_queue(cl_context context, cl_device_id device,
