@@ -178,10 +178,12 @@ void print_transfers(const struct page *page)
 {
     struct table table = {.alignment = "mrrrr"};
     table_titles(&table, "Transfer|Bytes|Each|GB/s|Wall time");
+    unsigned limit = page_limit(page, UINT_MAX);
+    unsigned count = 0;
     ARRAY_FOR_EACH (struct row *, each, &page->summary->rows) {
         const struct row *row = *each;
         double rate = row_gigabytes_per_second(row);
-        if (rate == 0)
+        if (rate == 0 || ++count > limit)
             continue;
         table_cell(&table, "%s", row->label);
         table_cell(&table, "%s", bytes_text((double)row->bytes).text);
@@ -189,7 +191,7 @@ void print_transfers(const struct page *page)
         table_cell(&table, "%.*f", rate < 0.1 ? 4 : 2, rate);
         cell_duration(&table, false, (double)row->wall_ns);
     }
-    page_table(page, "Transfers", &table, 0);
+    page_table(page, "Transfers", &table, count - MIN_OF(count, limit));
 }
 
 void print_ranges(const struct page *page)

@@ -39,6 +39,17 @@ START_TEST(rows_are_exact)
 }
 END_TEST
 
+START_TEST(top_shortens_the_table_of_transfers)
+{
+    forge_init(&forge, "r");
+    COMMAND(TRANSFER(CL_COMMAND_READ_BUFFER), .run_ns = 2 * MS, .bytes = 1000);
+    COMMAND(TRANSFER(CL_COMMAND_WRITE_BUFFER), .at = 5 * MS, .run_ns = MS, .bytes = 1000);
+    forge_finish(&forge);
+    ck_assert_str_eq(shell_ok("cltick report r --top 1 | grep -A2 ^Transfer | cut -c 1-4").out,
+                     "Tran\nread\n... \n");
+}
+END_TEST
+
 /* Durations of every magnitude, so that each of their bytes decides some of their order. */
 START_TEST(quantiles_split_the_launches)
 {
@@ -293,6 +304,7 @@ void add_reports(Suite *suite)
 {
     TCase *tests = profiler_case(suite, "reports");
     tcase_add_test(tests, rows_are_exact);
+    tcase_add_test(tests, top_shortens_the_table_of_transfers);
     tcase_add_loop_test(tests, quantiles_split_the_launches, 0, 4);
     tcase_add_test(tests, a_sample_stands_for_the_launches_it_skipped);
     tcase_add_test(tests, hours_are_kept_to_a_ten_thousandth_of_a_second);
