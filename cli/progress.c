@@ -1,14 +1,14 @@
 #include "cli/progress.h"
 
-#include "runtime/trace/format.h"
+#include "runtime/os/clock.h"
 
 #include <stdio.h>
 #include <unistd.h>
 
 /* A terminal's line is redrawn; a log gets a new one, and so gets fewer. */
-#define SILENCE_NS UINT64_C(1000000000)
-#define TERMINAL_PERIOD_NS UINT64_C(100000000)
-#define LOG_PERIOD_NS UINT64_C(5000000000)
+#define SILENCE_NS SECOND
+#define TERMINAL_PERIOD_NS (100 * MILLISECOND)
+#define LOG_PERIOD_NS (5 * SECOND)
 
 /* Shared by a report's jobs, since the user waits for all of them. */
 static uint64_t next_time;

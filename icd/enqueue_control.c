@@ -3,7 +3,7 @@
 
 typedef void(CL_CALLBACK *native_kernel)(void *);
 
-/* The one that programs make by the million gets the submit path inline. */
+/* Programs launch kernels by the million, so this hook has the whole submit path inlined. */
 __attribute__((
     flatten)) __typeof__(clEnqueueNDRangeKernel) hook_clEnqueueNDRangeKernel; /* NOLINT */
 
@@ -26,7 +26,7 @@ ENQUEUE(clEnqueueNativeKernel,
 ENQUEUE(clEnqueueMarkerWithWaitList, (cl_command_queue queue, WAITS), (queue, WAITS_ON),
         CL_COMMAND_MARKER, .bytes = 0)
 
-/* Primitives on the two sides of a barrier share scratch. */
+/* A primitive may reuse an earlier one's scratch if a barrier lies between them. */
 static void count_barrier(cl_command_queue handle)
 {
     struct queue *queue = queue_find(handle);

@@ -4,8 +4,8 @@
 
 #include <math.h>
 
-/* A trifle adds less than this share of all device time, or less than the system could add by
- * holding up one launch, which matters ever less with more of them. */
+/* A trifle adds less than TRIFLE_SHARE of all device time, or TRIFLE_NS, or HICCUP_NS divided by
+ * the number of launches. A hiccup is how long the system may hold up one launch. */
 #define TRIFLE_SHARE 0.005
 #define TRIFLE_NS 1e5
 #define HICCUP_NS 2e7

@@ -38,7 +38,6 @@ static struct device *define_device(struct profile *profile, struct process *pro
     device = checked(malloc(sizeof *device));
     *device = (struct device){.number = record->device,
                               .name = intern(profile, record->name),
-                              .process = process,
                               .compute_units = (uint32_t)record->compute_units,
                               .index = profile->device_count++};
     HASH_ADD(hh, process->devices, number, sizeof device->number, device);

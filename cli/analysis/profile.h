@@ -104,7 +104,7 @@ struct row {
     UT_hash_handle hh;
 };
 
-/* An OpenCL function, or one of the profile's three stand-ins for others. */
+/* An OpenCL function; or all enqueues, all blocking enqueues or all pauses, counted as one. */
 struct function {
     const char *name;
     enum trace_purpose purpose;
@@ -136,7 +136,6 @@ struct thread {
 struct device {
     uint64_t number;
     const char *name;
-    struct process *process;
     /* The host's time less the device's: the latest estimate, and the one to start a walk with. */
     uint64_t offset;
     uint64_t settled_offset;
@@ -216,6 +215,15 @@ struct recording {
     int64_t origin;
     struct process *processes;
 };
+
+/* When its run ended; 0 if that is not known. */
+static inline int64_t recording_end(const struct recording *recording)
+{
+    const struct trace_header *header = &recording->reader.header;
+    return header->ending == TRACE_NOT_ENDED
+               ? 0
+               : recording->origin + (int64_t)(header->end - header->start);
+}
 
 struct profile {
     /* Of struct recording *, struct process * and struct queue *. */

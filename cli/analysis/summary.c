@@ -226,11 +226,8 @@ static void settle_row(struct profile *profile, struct row *row)
 static int64_t length_of_run(const struct profile *profile)
 {
     int64_t end = 1;
-    ARRAY_FOR_EACH (struct recording *, recording, &profile->recordings) {
-        const struct trace_header *header = &(*recording)->reader.header;
-        if (header->ending != TRACE_NOT_ENDED)
-            end = MAX_OF(end, (*recording)->origin + (int64_t)(header->end - header->start));
-    }
+    ARRAY_FOR_EACH (struct recording *, recording, &profile->recordings)
+        end = MAX_OF(end, recording_end(*recording));
     ARRAY_FOR_EACH (struct process *, process, &profile->processes)
         end = MAX_OF(end, (*process)->last_time);
     return end;

@@ -279,8 +279,8 @@ void timeline_add(struct timeline *timeline, const struct item *item, struct usa
 }
 
 /* The totals of quick calls have no place in time. They fell either in what looks like the
- * program's own code, or while a device worked, and are shared between the two. Polling is for the
- * second. Gives the share of the own code that remains. */
+ * program's own code, or while a device worked, and are shared between the two. Polling is taken to
+ * have fallen in the second, as far as it fits. Gives the share of the own code that remains. */
 static double charge_totals(double *budget_ns, double overlapped_ns, struct usages *usages)
 {
     double polling_ns = 0;

@@ -182,11 +182,8 @@ static bool visit_call(struct walk *walk, struct trace_record *record, enum item
         (kind == ITEM_COMMAND && !complete_command(walk, &item)))
         return false;
     /* A call that never returned lasted to the end of the run. */
-    const struct trace_header *header = &walk->recording->reader.header;
-    if (kind <= ITEM_HOST_CALL && record->state == TRACE_IN_CALL &&
-        header->ending != TRACE_NOT_ENDED)
-        process->last_time = MAX_OF(process->last_time, walk->recording->origin +
-                                                            (int64_t)(header->end - header->start));
+    if (kind <= ITEM_HOST_CALL && record->state == TRACE_IN_CALL)
+        process->last_time = MAX_OF(process->last_time, recording_end(walk->recording));
     if (kind != ITEM_TOTALS)
         process->last_time = MAX_OF(process->last_time, MAX_OF(item.time + item.call_ns, item.end));
     walk->visit(&item, walk->context);

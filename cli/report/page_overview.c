@@ -4,7 +4,7 @@
 #include <math.h>
 
 enum { RECORDINGS_SHOWN = 8, FAILURES_SHOWN = 10, LOG_LINES_SHOWN = 12, BAR_WIDTH = 40 };
-/* The summary gives up callers before it shortens its lists further than this. */
+/* A summary whose lists had to be cut shorter than this also leaves out who called each place. */
 enum { BRIEF_LIST_WITH_CALLERS = 3 };
 #define LEAST_NAMED_SHARE 0.1
 
@@ -101,7 +101,7 @@ static bool is_plain_call(struct usage *usage)
            strncmp(function->name, "cl", 2) == 0;
 }
 
-/* A part such as "builds" does not say that the time is in clGetProgramInfo. */
+/* Names a call that takes much of the run, since "builds" would not point to clGetProgramInfo. */
 static void print_dearest_call(const struct page *page)
 {
     UT_array calls = usages_by_place(&page->analysis->usages, is_plain_call);

@@ -55,10 +55,11 @@ void report_brief(FILE *stream, const struct report *report)
         const char *end = text;
         for (unsigned line = 0; line < BRIEF_LINES && *end; line++)
             end = strchrnul(end, '\n') + (strchr(end, '\n') != NULL);
-        if (!*end || list_length == 1) {
+        bool is_final = !*end || list_length == 1;
+        if (is_final)
             (void)fwrite(text, 1, (size_t)(end - text), stream);
-            list_length = 1;
-        }
         free(text);
+        if (is_final)
+            return;
     }
 }

@@ -23,8 +23,8 @@ struct launch {
     struct event_record *record;
 
     struct queue *queue;
-    /* The fields after this one are set only if it is true. */
     bool is_slow;
+    /* The rest are set only if `is_slow`. */
     bool is_ordered;
     bool is_split;
     cl_event spare_event;

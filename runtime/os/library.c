@@ -60,7 +60,7 @@ void *library_find(const char *prefix, bool (*accepts)(void *library, void *data
         if (!search.path[0] || strncmp(basename(search.path), prefix, strlen(prefix)) != 0)
             continue;
         void *library = without_error(dlopen(search.path, RTLD_LAZY | RTLD_NOLOAD));
-        if (library && (!accepts || accepts(library, data)))
+        if (library && accepts(library, data))
             return library;
         library_close(library);
     }

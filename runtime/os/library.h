@@ -15,8 +15,8 @@ void library_close(void *library);
 void (*library_function(void *library, const char *name))(void);
 #define LIBRARY_FUNCTION(library, name) ((__typeof__(name) *)library_function(library, #name))
 
-/* Opens the first library that is already loaded, has a file name that starts with `prefix` and,
- * unless `accepts` is NULL, is accepted. NULL if there is none. */
+/* Opens the first library that is already loaded, has a file name that starts with `prefix` and is
+ * accepted. NULL if there is none. */
 void *library_find(const char *prefix, bool (*accepts)(void *library, void *data), void *data);
 
 #endif

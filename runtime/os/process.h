@@ -19,7 +19,7 @@
 /* The same for processes that share a monotonic clock and a page cache. 0 if unknown. */
 uint64_t process_boot_id(void);
 
-/* How many the calling thread may run on. */
+/* How many cores the calling thread may run on. */
 size_t process_core_count(void);
 
 /* The MPI rank that the launcher put in the environment, or -1. */

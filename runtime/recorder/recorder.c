@@ -118,7 +118,7 @@ static void write_range(struct recorder_queue *queue, enum trace_kind kind, cons
 
 void recorder_range_begin(struct recorder_queue *queue, const char *name)
 {
-    write_range(queue, TRACE_RANGE_BEGIN, name ? name : "");
+    write_range(queue, TRACE_RANGE_BEGIN, name);
 }
 
 void recorder_range_end(struct recorder_queue *queue)

@@ -18,10 +18,10 @@ enum {
     MAX_NATIVE_FRAMES = 64,
     MAX_PYTHON_FRAMES = 48,
     MAX_MARKS = 24,
-    /* Past this many callers, marks make no more. */
+    /* Once there are this many callers, a changed mark no longer starts a new one. */
     MAX_MARKED_CALLERS = 1 << 12,
-    /* The longest interval is the calls so far divided by one of these: by the second, if stacks
-     * have lately differed. */
+    /* Between two unwindings lie at most the calls so far, divided by one of these: by the second
+     * if the caller's stacks have lately differed. */
     STEADY_DIVISOR = 2,
     VARIED_DIVISOR = 32,
     SAMPLES_OF_DOUBT = 20,

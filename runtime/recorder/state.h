@@ -71,7 +71,7 @@ struct recorder_caller {
     uint64_t calls;
     uint32_t stack;
     uint32_t to_skip;
-    /* Goes down from where a stack differed from the one before. */
+    /* Not 0 for some samples after one whose stack differed from the one before. */
     int doubt;
     /* From its first call, or NULL. */
     struct stack_mark *marks;

@@ -130,7 +130,7 @@ static cl_int try_kernels(const struct probe *probe, struct findings *found)
     return status;
 }
 
-/* Gives a wrong rate a baseline over which it can be measured well. */
+/* Keeps reading a clock whose rate is in doubt, since a longer baseline measures it better. */
 static cl_int try_rate(const struct probe *probe)
 {
     struct clock *clock = &probe->device->clock;

@@ -5,7 +5,7 @@
 
 #define NARROWEST_PERIOD ((cl_ulong)1 << 32)
 #define WIDEST_PERIOD ((cl_ulong)1 << 48)
-/* What is known to be so close to right needs no more measuring. */
+/* A rate that is known to be within this share of the right one is not measured again. */
 #define PROVEN_RATE 0.03
 /* Twice the most by which NTP slews the host's clock. */
 #define KNOWN_DRIFT 1e-3

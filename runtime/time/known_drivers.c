@@ -27,8 +27,7 @@ static const struct strategy pocl_old = {.quirks = POCL_CANCELS};
  * default nothing completes until somebody waits, so there must be no trail. */
 #define POCL_CUDA(more_quirks)                                                                     \
     {                                                                                              \
-        .trust = TRUST_SOURCE, .markers_are_true = true,                                           \
-        .methods = {[COMMAND_COMMAND_BUFFER] = METHOD_LEAD | METHOD_START_MAY_BE_LATE},            \
+        .trust = TRUST_SOURCE, .markers_are_true = true, .methods = {COMMAND_BUFFER_ENDS_RIGHT},   \
         .always = METHOD_QUEUED_MAY_BE_LATE,                                                       \
         .quirks =                                                                                  \
             QUIRK_COMPLETE_IS_END | QUIRK_FLOAT_START | QUIRK_ANSWERS_TOO_SOON | (more_quirks)     \

@@ -8,9 +8,9 @@
 #include "runtime/time/prober.h"
 
 #define TOLERANCE_NS (3 * MICROSECOND)
-/* How long a question about the clock waits for the prober: for a better answer than it has; for
- * the only one; and if the program has no queue whose work could be in the way. The prober then
- * makes a context, which can take a second on a GPU. */
+/* How long a question about the clock waits for the prober. The wait is short if there is already
+ * an answer, and long if there is none. It is longest if the program has no queue on the device:
+ * the prober then makes a context, which can take a second on a GPU. */
 #define SHORT_WAIT_NS (5 * MILLISECOND)
 #define LONG_WAIT_NS (500 * MILLISECOND)
 #define IDLE_WAIT_NS (10 * SECOND)

@@ -79,8 +79,7 @@ enum trace_kind {
     TRACE_STACK,
     TRACE_SYMBOL,
     TRACE_BUILD,
-    TRACE_TOTALS,
-    TRACE_KIND_COUNT
+    TRACE_TOTALS
 };
 
 /* What an operation, the name that commands share, stands for. */
