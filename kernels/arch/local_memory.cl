@@ -15,8 +15,10 @@ INLINE lanes_t window_match(local uint *table, uint byte)
     return table[byte];
 }
 
-/* Follows a window_barrier. Each lane flips only its own bit, so the next match need not wait. */
-INLINE void window_unmatch(local uint *table, uint byte)
+/* Follows a window_barrier. One lane `leads` its peers, since atomics on one word take turns. It
+ * flips their bits back, so the next match need not wait. */
+INLINE void window_unmatch(local uint *table, uint byte, lanes_t peers, bool leads)
 {
-    local_xor(table + byte, 1u << LOCAL_ID % 32);
+    if (leads)
+        local_xor(table + byte, peers);
 }

@@ -120,8 +120,8 @@ INLINE lanes_t window_match(local uint *table, uint byte)
     return peers;
 }
 
-INLINE void window_unmatch(local uint *table, uint byte)
+INLINE void window_unmatch(local uint *table, uint byte, lanes_t peers, bool leads)
 {
-    (void)table, (void)byte;
+    (void)table, (void)byte, (void)peers, (void)leads;
     window_barrier();
 }

@@ -36,8 +36,9 @@ INLINE uint window_rank(local ushort *cursors, local uint *match_table, uint dig
     uint lane = (uint)LOCAL_ID % WINDOW;
     uint place = cursors[digit] + (uint)popcount(peers & lanes_below(lane));
     window_barrier();
-    if (!(peers & lanes_above(lane)))
+    bool is_last = !(peers & lanes_above(lane));
+    if (is_last)
         cursors[digit] = (ushort)(place + 1);
-    window_unmatch(match_table, digit);
+    window_unmatch(match_table, digit, peers, is_last);
     return place;
 }
