@@ -8,8 +8,10 @@
 /* The sample of threshold.cl has so many bins, for each of which up to so many items are drawn. */
 #define TOP_K_BINS 2048
 #define TOP_K_MOST_DRAWS 128
+/* A work-item draws so many of them at once. */
+#define TOP_K_DRAWS_AT_ONCE 4
 
-/* The bins that one group ranks. */
+/* The bins that one group ranks, if it has as many work-items. */
 #define TOP_K_RANKED_EACH 4
 
 #endif

@@ -6,15 +6,14 @@
  *   Arrays      candidates, ranking  The keys that reach the threshold, and their indices.
  *               found                How many there are, even if they do not fit.
  *               limit, last          The threshold's order and index.
- *   Arguments   capacity, spacing (the most items for each one drawn), forced_rank (for tests);
- *               the region `bins` */
+ *   Arguments   capacity, spacing (the most items for each one drawn), lane_bits, forced_rank (for
+ *               tests); the region `bins` */
 #include "collective/prelude.cl"
 
 /* An order in .x, and an index in .y. */
 typedef ulong2 entry_t;
 
 #define BINS(c) ((global entry_t *)WORK(c, bins))
-#define BIN_LANES MIN_OF(GROUP, TOP_K_MOST_DRAWS)
 #define NO_ENTRY ((entry_t)(ULONG_MAX))
 
 INLINE order_t order_of(const call_t *c, ulong i)
@@ -47,16 +46,21 @@ INLINE entry_t entry_draw(const call_t *c, uint number)
     return (entry_t)(order_of(c, i), i);
 }
 
-/* Each bin keeps the first of the items that are drawn for it. */
+/* Each bin keeps the first of the items that are drawn for it, by 2^lane_bits work-items. */
 INLINE void bins_fill(const call_t *c, local entry_t *firsts)
 {
-    uint me = (uint)LOCAL_ID, lane = me % BIN_LANES, bin = (uint)get_global_id(0) / BIN_LANES;
+    uint me = (uint)LOCAL_ID, lanes = 1u << c->arg.lane_bits, lane = me & (lanes - 1);
+    uint bin = (uint)get_global_id(0) >> c->arg.lane_bits, draws = draws_in_a_bin(c);
     entry_t first = NO_ENTRY;
-    uint draws = draws_in_a_bin(c);
-    for (uint draw = lane; draw < draws; draw += BIN_LANES)
-        first = entry_first(first, entry_draw(c, draw * TOP_K_BINS + bin));
-    for (uint width = BIN_LANES / 2; width; width /= 2) {
-        if (lane / width == 1)
+    for (uint draw = lane; draw < draws; draw += TOP_K_DRAWS_AT_ONCE * lanes) {
+        entry_t drawn[TOP_K_DRAWS_AT_ONCE];
+        FOR_UNROLLED (uint n = 0; n < TOP_K_DRAWS_AT_ONCE; n++)
+            drawn[n] = entry_draw(c, min(draw + n * lanes, draws - 1) * TOP_K_BINS + bin);
+        FOR_UNROLLED (uint n = 0; n < TOP_K_DRAWS_AT_ONCE; n++)
+            first = entry_first(first, drawn[n]);
+    }
+    for (uint width = lanes / 2; width; width /= 2) {
+        if (lane - width < width)
             firsts[me] = first;
         group_barrier();
         if (lane < width)
@@ -83,35 +87,28 @@ INLINE void threshold_set(const call_t *c, entry_t entry)
     last_set(c, 0, entry.y);
 }
 
-/* Each group ranks a few bins, by counting those that go before them. */
+/* Each group ranks a few bins, by counting those that go before them. Its work-items each take one
+ * of those bins, and a slice of the others. */
 INLINE void threshold_find(const call_t *c, local uint *ranks)
 {
-    uint first = MAIN_GROUP_ID(c) * TOP_K_RANKED_EACH, wanted = threshold_rank(c);
-    uint before[TOP_K_RANKED_EACH];
-    entry_t own[TOP_K_RANKED_EACH];
+    enum { RANKED = MIN_OF(GROUP, TOP_K_RANKED_EACH), SLICES = GROUP / RANKED };
+    uint me = (uint)LOCAL_ID, own_bin = MAIN_GROUP_ID(c) * RANKED + me % RANKED;
+    uint wanted = threshold_rank(c), before = 0;
+    if (me < RANKED)
+        ranks[me] = 0;
     prelude_await(c);
-    FOR_UNROLLED (uint n = 0; n < TOP_K_RANKED_EACH; n++) {
-        own[n] = BINS(c)[first + n];
-        before[n] = 0;
-        if (LOCAL_ID == 0)
-            ranks[n] = 0;
-    }
-    group_barrier();
-#pragma unroll 8
-    for (uint turn = 0; turn < TOP_K_BINS / GROUP; turn++) {
-        uint bin = turn * GROUP + (uint)LOCAL_ID;
-        entry_t other = BINS(c)[bin];
+    entry_t own = BINS(c)[own_bin];
+#pragma unroll 16
+    for (uint turn = 0; turn < TOP_K_BINS / SLICES; turn++) {
+        uint bin = turn * SLICES + me / RANKED;
         /* Two bins may have drawn the same item. */
-        FOR_UNROLLED (uint n = 0; n < TOP_K_RANKED_EACH; n++)
-            before[n] += entry_precedes(other, own[n] + (entry_t)(0, bin < first + n));
+        before += entry_precedes(BINS(c)[bin], own + (entry_t)(0, bin < own_bin));
     }
-    FOR_UNROLLED (uint n = 0; n < TOP_K_RANKED_EACH; n++)
-        atomic_add(ranks + n, before[n]);
+    atomic_add(ranks + me % RANKED, before);
     group_barrier();
-    FOR_UNROLLED (uint n = 0; n < TOP_K_RANKED_EACH; n++)
-        if (LOCAL_ID == 0 && wanted < TOP_K_BINS && ranks[n] == wanted)
-            threshold_set(c, own[n]);
-    if (first == 0 && LOCAL_ID == 0 && wanted >= TOP_K_BINS)
+    if (me < RANKED && ranks[me] == wanted)
+        threshold_set(c, own);
+    if (own_bin == 0 && me == 0 && wanted >= TOP_K_BINS)
         threshold_set(c, NO_ENTRY);
 }
 

@@ -119,7 +119,7 @@ static size_t square_root(cl_ulong number)
 
 /* Keeps the items that reach the threshold. The macros are key_order of sort/order.cl. */
 static void compact_candidates(struct job *job, const struct top_k *top, const struct view *keys,
-                               cltick_compact_desc compact)
+                               cltick_compact_desc compact, size_t draws)
 {
     static const char integer_order[] = "#define ORDER (x ^ flip)";
     static const char float_order[] = "#define SIZE (x & (sign - 1))\n"
@@ -143,8 +143,11 @@ static void compact_candidates(struct job *job, const struct top_k *top, const s
     compact.predicate = "ORDER <= *limit && (ORDER < *limit || i <= *last)";
     compact.operands = operands;
     compact.operand_count = sizeof operands / sizeof *operands;
-    size_t group = top->shape.group;
-    size_t samplers = compact.count ? TOP_K_BINS / divide_up(group, TOP_K_MOST_DRAWS) : 0;
+    size_t group = top->shape.group, lane_bits = 0;
+    while ((size_t)TOP_K_DRAWS_AT_ONCE << lane_bits < draws && (size_t)2 << lane_bits <= group)
+        lane_bits++;
+    job_argument(job, "lane_bits", lane_bits);
+    size_t samplers = compact.count ? (TOP_K_BINS << lane_bits) / group : 0;
     size_t joined =
         job_prelude(job, (struct job_step){"sample", "sample", samplers, group, 0}, true);
     if (!compact.count) {
@@ -152,8 +155,9 @@ static void compact_candidates(struct job *job, const struct top_k *top, const s
                job->count);
         return;
     }
-    job_step(job, (struct job_step){"threshold", "threshold",
-                                    joined + TOP_K_BINS / TOP_K_RANKED_EACH, group, 0});
+    job_step(job,
+             (struct job_step){"threshold", "threshold",
+                               joined + TOP_K_BINS / size_min(TOP_K_RANKED_EACH, group), group, 0});
     call_Compact(job, &compact);
     job_step(job, (struct job_step){"mend", "mend", 1, group, 0});
 }
@@ -184,7 +188,7 @@ static void rank_by_threshold(struct job *job, const struct top_k *top, const st
         .output = take_temporary(job, "candidates", bit_types[keys->item_bytes], capacity),
         .output_indices = take_temporary(job, "ranking", CLTICK_U32, capacity),
         .output_count = take_temporary(job, "found", CLTICK_U32, 1)};
-    compact_candidates(job, top, keys, compact);
+    compact_candidates(job, top, keys, compact, divide_up(count, TOP_K_BINS * spacing));
     /* Empty temporaries share an address, for which a sort would need another program. */
     if (!capacity)
         return;
