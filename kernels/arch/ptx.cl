@@ -1,9 +1,13 @@
 /* What plain.cl has and describes, in the PTX of NVIDIA's Volta and later, and a little more. */
 
+/* Other groups see an exchange sooner than a store. */
 INLINE void status_word_store(global ulong *word, uint tag, uint payload)
 {
     ulong bits = upsample(tag, payload);
-    __asm__ volatile("st.relaxed.gpu.global.u64 [%0], %1;" ::"l"(word), "l"(bits) : "memory");
+    __asm__ volatile("atom.relaxed.gpu.global.exch.b64 %0, [%1], %0;"
+                     : "+l"(bits)
+                     : "l"(word)
+                     : "memory");
 }
 
 INLINE uint2 status_word_load(global ulong *word, bool insists)
