@@ -18,11 +18,13 @@ INLINE void rows_tally(const call_t *c, tally_t *tally, const held_t *held, boun
     }
 }
 
-/* Counts this group's share of the input. */
+/* Counts this group's share of the input. Groups read it backwards, since a cache is likely to hold
+ * its end, and then holds its start for a sort's first pass. */
 INLINE void input_tally(const call_t *c, tally_t *tally)
 {
-    for (uint tile = GROUP_ID; tile < tile_count(c, TILE); tile += (uint)get_num_groups(0)) {
-        bounds_t bounds = bounds_of_tile(c, tile, ROWS);
+    uint tiles = tile_count(c, TILE);
+    for (uint tile = GROUP_ID; tile < tiles; tile += (uint)get_num_groups(0)) {
+        bounds_t bounds = bounds_of_tile(c, tiles - 1 - tile, ROWS);
         held_t held;
         held_load(c, &held, bounds, ROWS);
         if (!EMULATES_GROUPS && bounds_are_whole(bounds, ROWS))
@@ -32,12 +34,12 @@ INLINE void input_tally(const call_t *c, tally_t *tally)
     }
 }
 
-/* The totals must be zero before any group adds to them. Where groups may wait, the first clears
- * them, which saves a launch. Each of these functions is for the whole group. */
-
-#if FORWARD_PROGRESS
+/* The totals must be zero before any group adds to them. Where groups may wait, or there is just
+ * one, the first clears them, which saves a launch. These functions are for the whole group. */
 
 #define IS_ONLY_GROUP (get_num_groups(0) == 1)
+
+#if FORWARD_PROGRESS
 
 #define CLEARS (GROUP_ID == 0)
 #define CLEARED_TAG(c) ((global uint *)((c)->status + STATUS_CLEARED))
@@ -62,8 +64,8 @@ INLINE void clearing_await(const call_t *c)
 
 #else
 
-#define CLEARS false
-#define clearing_announce(c) group_barrier()
+#define CLEARS IS_ONLY_GROUP
+#define clearing_announce(c) group_barrier_global()
 #define clearing_await(c) group_barrier()
 
 #endif

@@ -58,7 +58,10 @@ INLINE void output_clear(const call_t *c, uint first, uint stride)
         output_set(c, bin, 0);
 }
 
-KERNEL(clear){WITH_CALL(c, output_clear(c, GROUP_ID *GROUP, (uint)get_global_size(0)))}
+KERNEL(clear)
+{
+    WITH_CALL(c, output_clear(c, GROUP * GROUP_ID, (uint)get_global_size(0)));
+}
 
 INLINE void group_count(const call_t *c, local uint *slots, bool many)
 {

@@ -187,7 +187,7 @@ static void plan_groups(struct job *job, const struct tiling *tiling, size_t bin
     job_define(job, "MAX_COPIES", size_max(tiling->shape.copies, 1));
     if (job->target.forward_progress && groups > 1)
         job->status_bytes = STATUS_HEADER_BYTES;
-    if (!fits || !job->target.forward_progress)
+    if (!fits || (!job->target.forward_progress && groups > 1))
         job_step(job, (struct job_step){"clear", "clear",
                                         looping_groups(job, tiling, divide_up(bins, 4 * group)),
                                         group, 0});
