@@ -127,9 +127,7 @@ void plan_RunLength(struct job *job, const cltick_run_length_desc *desc)
                                                                .items = runs.capacity,
                                                                .written = true,
                                                                .counted = true,
-                                                               .types = TYPES_INDEX,
-                                                               .default_type = CLTICK_U32,
-                                                               .max_width = 1});
+                                                               RULE_OF_INDICES});
     view_must_hold(job, output, desc->count);
     struct value_sizes sizes =
         arithmetic_plan(job, &(struct arithmetic){.custom_op = &(cltick_custom_op){0}, .map = "1"},

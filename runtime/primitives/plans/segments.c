@@ -53,7 +53,8 @@ void segments_plan(struct job *job, const struct view *input, size_t items,
                         .carry_bytes = sizes.wide};
     struct tiling tiling = tiling_choose(job, &fold);
     struct sharing sharing = share_evenly(job, &tiling, items);
-    /* Each group may leave its parts of two segments. Owners only ever lower the need. */
+    /* Each group may leave its parts of two segments. Appointing owners makes the groups fewer, so
+     * this is enough with or without them. */
     fold_partials(job, &fold, sharing.groups > 1 ? 2 * sharing.groups : 0);
     if (!job->target.cpu_engine && !(job->device->traits & DRIVER_LIMITS_LOOPS))
         appoint_owners(&sharing, job, &tiling, items);

@@ -67,9 +67,7 @@ struct sort_arrays sort_take_arrays(struct job *job, const struct sort_fields *f
                                                     .written = true,
                                                     .read_back = works_in_outputs,
                                                     .filled = true,
-                                                    .types = TYPES_INDEX,
-                                                    .default_type = CLTICK_U32,
-                                                    .max_width = 1});
+                                                    RULE_OF_INDICES});
     view_must_hold(job, arrays.indices,
                    size_max(read->by_offsets ? read->span : read->length, 1) - 1);
 
