@@ -213,6 +213,7 @@ const struct tune_case tune_cases[] = {
     CASE(reduce, 4, 1, reduce),
     CASE(sort_pairs, 4, 1, sort_pairs),
     CASE(sort_wide, 8, 8, sort),
+    CASE(sort_wide_keys, 8, 8, sort_pairs),
     CASE(histogram, 4, 1, histogram),
     CASE(select_index, 4, 1, compact_indices),
     CASE(reduce_by_key, 4, 8, reduce_by_key),

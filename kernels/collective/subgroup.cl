@@ -39,5 +39,6 @@ INLINE carry_t subgroup_scan(const call_t *c, carry_t mine, uint lanes)
 }
 
 #else
+#define subgroup_read(mine, lane) (mine)
 #define subgroup_scan(c, mine, lanes) (mine)
 #endif

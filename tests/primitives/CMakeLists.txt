@@ -76,9 +76,12 @@ add_primitives_test(staging pocl staging ENVIRONMENT CLTICK_KERNELS=gpu ${shorte
 add_primitives_test(small_groups pocl basic LABELS nosan
                     ENVIRONMENT CLTICK_KERNELS=portable POCL_MAX_WORK_GROUP_SIZE=12 ${brief})
 
-foreach(row sort_pairs sort_wide)
+foreach(row sort_pairs sort_wide_keys sort_wide)
   string(APPEND split ${row}.split_from=1,${row}.batch_rows=5,${row}.samples=64,)
+  string(APPEND seams ${row}.sector_bytes=32,${row}.rows=32,${row}.per_unit=1,)
 endforeach()
+add_primitives_test(seams pocl seams LABELS nosan
+                    ENVIRONMENT CLTICK_KERNELS=gpu CLTICK_TUNING=${seams})
 add_primitives_test(split rusticl split LABELS nosan
                     ENVIRONMENT CLTICK_TUNING=${split}sort_wide.rows=200 CLTICK_CHECK=never)
 

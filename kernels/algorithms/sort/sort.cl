@@ -5,7 +5,7 @@
  *               on groups: resident, units, turns, shift, least_split
  *               on cores: groups, buckets, zone_samples, room_items
  *   Regions     scratch_keys, scratch_payloads, spare_keys, spare_payloads, parked_values, counts
- *               on groups: histogram, blocks, leftovers
+ *               on groups: histogram, blocks, blanked, leftovers
  *               on cores: bucket_map, rooms, block_owners, block_list
  *   Build keys
  *     KEY_IS_FLOAT
@@ -19,6 +19,7 @@
  *     WHOLE_TILES_APART                  Whole tiles have code of their own.
  *     LEAST_ROWS, FEWEST_ROWS            The fewest for a large input, and for any.
  *     SECTOR_ITEMS                       So many neighbouring items are written by one store.
+ *     SEAM_BYTES                         The sectors of seams.cl, or 0. Needs FORWARD_PROGRESS.
  *     STAGES_HALVES                      8-byte keys pass through local memory a word at a time.
  *     ROWS, PACK, HISTOGRAM_COPIES       The first reading's tiles, and its copies of a counter.
  *     RANKED_ITEMS, RANKED_EACH          The most keys of a short sort, and a group's part of them.

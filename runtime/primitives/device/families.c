@@ -32,6 +32,7 @@ static const struct family any_gpu = {.name = "gpu", .tuning = {{
     [ALGORITHM_sort] = {.group = 256, .rows = 16, .per_unit = 4, .ranked_kib = 8},
     [ALGORITHM_sort_pairs] = {.group = 256, .rows = 12, .per_unit = 4, .ranked_kib = 8},
     [ALGORITHM_sort_wide] = {.group = 256, .rows = 8, .per_unit = 4, .ranked_kib = 8},
+    [ALGORITHM_sort_wide_keys] = {.group = 256, .rows = 8, .per_unit = 4, .ranked_kib = 8},
     [ALGORITHM_sort_histogram] = {.rows = 2, .per_unit = 8, .copies = 8},
     [ALGORITHM_merge_sort] = {.group = 256, .rows = 15, .per_unit = 8},
     [ALGORITHM_merge_sort_pairs] = {.group = 256, .rows = 9, .per_unit = 8},
@@ -63,8 +64,9 @@ const struct family family_nvidia_ptx = {.name = "nvidia-ptx", .parent = &any_gp
     [ALGORITHM_merge] = {.group = 128, .rows = 23, .prefetch_kib = 20},
     [ALGORITHM_find] = {.group = 512, .rows = 8, .per_unit = 2, .registers = 64},
     [ALGORITHM_sort] = {.group = 256, .rows = 40, .per_unit = 3, .registers = 80, .ranked_kib = 32, .sector_bytes = 32},
-    [ALGORITHM_sort_pairs] = {.group = 256, .rows = 40, .per_unit = 2, .registers = 128, .ranked_kib = 32, .sector_bytes = 32, .split_from = 3072, .batch_rows = 20},
+    [ALGORITHM_sort_pairs] = {.group = 256, .rows = 40, .per_unit = 2, .registers = 128, .ranked_kib = 32, .sector_bytes = 32, .split_from = 3072, .batch_rows = 22},
     [ALGORITHM_sort_wide] = {.group = 256, .rows = 32, .per_unit = 2, .registers = 128, .ranked_kib = 40, .sector_bytes = 32, .split_from = 384, .batch_rows = 20},
+    [ALGORITHM_sort_wide_keys] = {.group = 256, .rows = 20, .per_unit = 3, .registers = 80, .ranked_kib = 40, .sector_bytes = 32, .split_from = 384, .batch_rows = 12},
     [ALGORITHM_sort_histogram] = {.rows = 4, .per_unit = 4, .copies = 32},
     [ALGORITHM_merge_sort] = {.group = 128, .rows = 27, .per_unit = 8, .registers = 64, .prefetch_kib = 20},
     [ALGORITHM_merge_sort_pairs] = {.group = 256, .rows = 11, .per_unit = 8, .registers = 64, .prefetch_kib = 20},
@@ -77,6 +79,7 @@ const struct family family_nvidia_subgroup = {.name = "nvidia-subgroup", .parent
     [ALGORITHM_axis_chain] = {.group = 256, .rows = 37, .abreast = 40},
     [ALGORITHM_sort] = {.group = 256, .rows = 40, .per_unit = 3, .registers = 80, .ranked_kib = 32},
     [ALGORITHM_sort_pairs] = {.group = 256, .rows = 40, .per_unit = 2, .registers = 128, .ranked_kib = 32, .split_from = 3072, .batch_rows = 20},
+    [ALGORITHM_sort_wide_keys] = {.group = 256, .rows = 32, .per_unit = 2, .registers = 128, .ranked_kib = 40, .sector_bytes = 32, .split_from = 384, .batch_rows = 20},
 }}};
 
 /* Without shuffles a tile costs more, so fewer and longer ones are quicker. */
@@ -130,6 +133,7 @@ static const struct family intel_xe = {.name = "intel-xe", .vendor = INTEL_VENDO
     [ALGORITHM_sort] = {.group = 256, .rows = 10, .per_unit = 4, .ranked_kib = 8, .lean = 1},
     [ALGORITHM_sort_pairs] = {.group = 256, .rows = 4, .per_unit = 4, .ranked_kib = 8, .lean = 1},
     [ALGORITHM_sort_wide] = {.group = 256, .rows = 4, .per_unit = 4, .ranked_kib = 8, .lean = 1},
+    [ALGORITHM_sort_wide_keys] = {.group = 256, .rows = 4, .per_unit = 4, .ranked_kib = 8, .lean = 1},
     [ALGORITHM_lookback] = {.patience = 200, .tickets = 1, .subgroup = 16, .lean = 1},
 }}};
 
@@ -159,6 +163,7 @@ static const struct family mali = {.name = "mali", .device_word = "Mali", .paren
     [ALGORITHM_sort] = {.group = 128, .rows = 16, .per_unit = 4, .ranked_kib = 4},
     [ALGORITHM_sort_pairs] = {.group = 128, .rows = 8, .per_unit = 4, .ranked_kib = 4},
     [ALGORITHM_sort_wide] = {.group = 128, .rows = 8, .per_unit = 4, .ranked_kib = 4},
+    [ALGORITHM_sort_wide_keys] = {.group = 128, .rows = 8, .per_unit = 4, .ranked_kib = 4},
     [ALGORITHM_sort_histogram] = {.rows = 2, .per_unit = 8, .copies = 2},
     [ALGORITHM_histogram] = {.group = 128, .rows = 2, .per_unit = 8, .copies = 4, .counters_kib = 4},
 }}};
@@ -170,6 +175,7 @@ static const struct family apple = {.name = "apple", .device_word = "Apple", .pa
     [ALGORITHM_sort] = {.group = 128, .rows = 14, .per_unit = 4, .ranked_kib = 8},
     [ALGORITHM_sort_pairs] = {.group = 128, .rows = 12, .per_unit = 4, .ranked_kib = 8},
     [ALGORITHM_sort_wide] = {.group = 128, .rows = 6, .per_unit = 4, .ranked_kib = 8},
+    [ALGORITHM_sort_wide_keys] = {.group = 128, .rows = 6, .per_unit = 4, .ranked_kib = 8},
     [ALGORITHM_sort_histogram] = {.rows = 2, .per_unit = 8, .copies = 2},
 }}};
 
@@ -200,6 +206,7 @@ const struct family family_emulated = {.name = "emulated", .tuning = {{
     [ALGORITHM_sort] = {.group = 64, .rows = 128, .per_unit = 8, .ranked_kib = 4},
     [ALGORITHM_sort_pairs] = {.group = 64, .rows = 128, .per_unit = 8, .ranked_kib = 4},
     [ALGORITHM_sort_wide] = {.group = 64, .rows = 64, .per_unit = 8, .ranked_kib = 4},
+    [ALGORITHM_sort_wide_keys] = {.group = 64, .rows = 64, .per_unit = 8, .ranked_kib = 4},
     [ALGORITHM_sort_histogram] = {.rows = 1, .per_unit = 8, .copies = 2},
     [ALGORITHM_merge_sort] = {.group = 64, .rows = 7, .per_unit = 8},
     [ALGORITHM_merge_sort_pairs] = {.group = 64, .rows = 3, .per_unit = 8},

@@ -88,7 +88,8 @@ struct shape {
     X(find)                                                                                        \
     X(sort)             /* bare keys of up to 4 bytes; on the CPU engine, every sort */            \
     X(sort_pairs)       /* keys and values of up to 4 bytes each */                                \
-    X(sort_wide)        /* wider ones */                                                           \
+    X(sort_wide_keys)   /* 8-byte keys with such values */                                         \
+    X(sort_wide)        /* bare 8-byte keys, or wider values */                                    \
     X(sort_histogram)   /* the first reading, which has the sort's `group` */                      \
     X(merge_sort)       /* rows, or by a comparator: bare integer keys */                          \
     X(merge_sort_pairs) /* any others */                                                           \

@@ -59,12 +59,18 @@ static size_t pass_local_bytes(const struct job *job, const struct sort *sort,
         job, shape, stages_halves(job, sort, shape) ? sizeof(cl_uint) : staged_bytes(sort));
 }
 
+static enum algorithm algorithm_of(const struct sort *sort)
+{
+    bool has_narrow_payload = sort->payload_bytes && sort->payload_bytes <= sizeof(cl_uint);
+    if (staged_bytes(sort) > sizeof(cl_uint))
+        return has_narrow_payload ? ALGORITHM_sort_wide_keys : ALGORITHM_sort_wide;
+    return has_narrow_payload ? ALGORITHM_sort_pairs : ALGORITHM_sort;
+}
+
 /* The table's shape, cut to fit the local memory. */
 static struct shape tile_shape(struct job *job, const struct sort *sort)
 {
-    struct shape shape = job_shape(job, staged_bytes(sort) > 4 ? ALGORITHM_sort_wide
-                                        : sort->payload_bytes  ? ALGORITHM_sort_pairs
-                                                               : ALGORITHM_sort);
+    struct shape shape = job_shape(job, algorithm_of(sort));
     for (struct shape fitted = shape;; fitted.group /= 2) {
         fitted.rows = (unsigned short)size_min(shape.rows, MAX_TILE_ITEMS / fitted.group);
         while (fitted.rows > 1 && pass_local_bytes(job, sort, &fitted) > job->local_bytes)
@@ -90,6 +96,15 @@ static size_t sector_items(const struct job *job, const struct sort *sort,
         power_of_two_at_most(shape->sector_bytes / (wide ? sizeof(cl_ulong) : sizeof(cl_uint)));
     size_t window = WINDOW_OF((size_t)shape->group, job->target.subgroup_size);
     return staged_bytes(sort) < 4 || items > window / 2 ? 1 : items;
+}
+
+/* See tile/seams.cl. Passes over narrow items wait for the cores more than for memory. */
+static size_t seam_bytes_of(const struct job *job, const struct sort *sort,
+                            const struct shape *shape)
+{
+    bool blanks = job->target.forward_progress && shape->sector_bytes >= PACK_BYTES &&
+                  staged_bytes(sort) >= sizeof(cl_uint);
+    return blanks ? power_of_two_at_most(shape->sector_bytes) : 0;
 }
 
 /* Gives an upper bound, which grows with the count, of the tiles in tiling_of. */
@@ -244,6 +259,9 @@ void sort_plan_tiles(struct job *job, struct sort *sort)
                small ? 0 : DIGIT_HISTOGRAM_BYTES(places + job_find_define(job, "SPLITS")));
     job_region(job, "counts", ROUND_UP(passed_tiles, block_tiles) * DIGITS * sizeof(cl_ushort));
     job_region(job, "blocks", passed_tiles / block_tiles * DIGITS * sizeof(cl_ulong));
+    size_t seam_bytes = seam_bytes_of(job, sort, &shape);
+    job_define(job, "SEAM_BYTES", seam_bytes);
+    job_region(job, "blanked", seam_bytes ? passed_tiles * sizeof(cl_uint) : 0);
     if (small) {
         launch_small(job, sort, small_groups, group);
         return;

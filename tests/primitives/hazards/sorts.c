@@ -174,6 +174,24 @@ START_TEST(clustered_keys_sort_however_they_are_split)
 }
 END_TEST
 
+/* A tile blanks sectors that it shares with the next, and must spoil nothing in them.
+ * CMakeLists.txt gives this shapes that do so for such short inputs; NVIDIA's own need
+ * TEST_SEAM_ITEMS=9000000. */
+START_TEST(tiles_that_share_sectors_lose_no_items)
+{
+    static const char *const variants_with_seams[] = {
+        "input=u32,output=u32,values=u16x3,extra=u16x3", "input=u64,in_place,indices=u64"};
+    for (size_t round = 0; round < 6; round++) {
+        struct trial trial = plain_trial(PRIMITIVE_Sort, shared.context, shared.queue,
+                                         harness_setting("TEST_SEAM_ITEMS", 100000) + 777 * round);
+        trial.variant = variant_parse(variants_with_seams[_i]);
+        trial.keys_pattern = pattern_clusters;
+        ck_assert_msg(property_holds(&trial), "%s, round %zu: %s", variants_with_seams[_i], round,
+                      trial.failure);
+    }
+}
+END_TEST
+
 Suite *sort_hazards_suite(void)
 {
     Suite *suite = suite_create("SortHazards");
@@ -187,5 +205,6 @@ Suite *sort_hazards_suite(void)
     suite_add(suite, "contract", sorting_and_runs_agree_on_denormals);
     suite_add(suite, "contract", wide_values_follow_wide_indices);
     suite_add_loop(suite, "split", clustered_keys_sort_however_they_are_split, 4);
+    suite_add_loop(suite, "seams", tiles_that_share_sectors_lose_no_items, 2);
     return suite;
 }

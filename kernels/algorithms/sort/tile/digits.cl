@@ -99,6 +99,8 @@ typedef struct {
     uint sorts, copies;
     /* Keys that are not wanted need not outlive the last pass. */
     uint writes_keys;
+    /* See seams.cl. */
+    uint has_seams;
     /* A constant: one group takes all the tiles, in turn. */
     uint is_alone;
 } pass_t;
@@ -151,7 +153,7 @@ INLINE pass_t pass_of(const call_t *c, uint number, route_t route)
 #define SORT_TILE (GROUP * SORT_ROWS)
 
 typedef struct {
-    uint number, first, items;
+    uint number, first, items, next_is_whole;
 } tile_t;
 
 /* Whole tiles, but for a last round in which short ones can keep more of the `resident` groups
@@ -180,6 +182,7 @@ INLINE tile_t tile_of(const call_t *c, tiling_t tiling, uint number)
     uint first = min(whole * SORT_TILE + (number - whole) * tiling.short_items, (uint)c->count);
     tile_t tile = {
         number, first,
-        min((uint)c->count - first, number < tiling.whole_tiles ? SORT_TILE : tiling.short_items)};
+        min((uint)c->count - first, number < tiling.whole_tiles ? SORT_TILE : tiling.short_items),
+        number + 1 < tiling.whole_tiles};
     return tile;
 }

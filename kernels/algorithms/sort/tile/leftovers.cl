@@ -29,7 +29,7 @@ INLINE void stretch_pass(const call_t *c, local shared_t *shared, const pass_t *
     FOR_MY_DIGITS (d)
         shared->bases[d] += stretch.x;
     for (uint first = stretch.x; first < stretch.y; first += SHORT_ROWS * GROUP) {
-        tile_t tile = {0, first, min(stretch.y - first, (uint)(SHORT_ROWS * GROUP))};
+        tile_t tile = {0, first, min(stretch.y - first, (uint)(SHORT_ROWS * GROUP)), false};
         part_sort(c, shared, pass, part_of(c, tile, false));
         group_barrier_global();
     }

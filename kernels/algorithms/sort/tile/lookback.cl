@@ -17,6 +17,12 @@ INLINE global ulong *lookback_block(const call_t *c, uint block)
     return (global ulong *)WORK(c, blocks) + (ulong)block * DIGITS;
 }
 
+/* The last pass, counted from 1, in which the tile has blanked its seams: see seams.cl. */
+INLINE global uint *lookback_blanked(const call_t *c, uint tile)
+{
+    return (global uint *)WORK(c, blanked) + tile;
+}
+
 /* For all groups of a launch together. */
 INLINE void lookback_clear(const call_t *c)
 {
@@ -26,6 +32,8 @@ INLINE void lookback_clear(const call_t *c)
     for (ulong k = get_global_id(0); k < (ulong)(tiles / SORT_LOOKBACK_TILES) * DIGITS;
          k += get_global_size(0))
         lookback_block(c, 0)[k] = 0;
+    for (ulong k = get_global_id(0); SEAM_BYTES && k < tiles; k += get_global_size(0))
+        *lookback_blanked(c, (uint)k) = 0;
 }
 
 INLINE uint lookback_mark(const pass_t *pass)

@@ -61,3 +61,23 @@ INLINE part_t part_of(const call_t *c, tile_t tile, bool whole)
                    real_items};
     return part;
 }
+
+/* For each of this work-item's digits: how many of the tile's keys have it, the first one's place,
+ * and what seams.cl knows of the next tile. */
+typedef struct {
+    uint count[DIGITS_EACH], start[DIGITS_EACH], next[DIGITS_EACH];
+} my_digits_t;
+
+INLINE uint part_digit(const part_t *part, uint n)
+{
+    return part->id * DIGITS_EACH + n;
+}
+
+#define FOR_PART_DIGITS(n, part)                                                                   \
+    FOR_HELD (uint n = 0; n < DIGITS_EACH; n++)                                                    \
+        if (GROUP <= DIGITS || part_digit(part, n) < DIGITS)
+
+INLINE uint table_index(const call_t *c, const pass_t *pass, uint digit)
+{
+    return pass_digit(pass, (order_t)c->arg.flip) ^ digit;
+}

@@ -10,8 +10,9 @@ INLINE pass_t pass_begin(const call_t *c, local shared_t *shared, uint number, r
     digits_scan(c, &shared->group, shared->offsets);
     /* A digit that is only the top of its place begins where the first of that kind does. */
     uint dropped = SPLITS && pass.place ? 8 - popcount(pass.mask) : 0;
-    if (SPLITS)
+    if (SPLITS | SEAM_BYTES)
         group_barrier();
+    pass.has_seams = seams_are_many(c, &shared->group, &pass, dropped);
     FOR_MY_DIGITS (d)
         shared->bases[d] = shared->offsets[(d << dropped) % DIGITS];
     return pass;

@@ -30,7 +30,7 @@ INLINE float long_piece_length(const call_t *c, uint low_bits)
 #define FINISH_COST 120
 #define BUCKET_COST 15
 #define PIECE_COST 20
-#define RUNS_COST 12
+#define RUNS_COST (SEAM_BYTES ? 5 : 12)
 #define LEFTOVER_COST 30
 
 /* The places that vary from `low_bits` up. */

@@ -3,7 +3,9 @@
  * runs.
  */
 #include "algorithms/sort/tile/part.cl"
+#include "algorithms/sort/tile/prefetch.cl"
 #include "algorithms/sort/tile/rank.cl"
+#include "algorithms/sort/tile/seams.cl"
 #include "algorithms/sort/tile/write.cl"
 
 INLINE void keys_count(local shared_t *shared, const pass_t *pass, const part_t *part, bits_t *keys)
@@ -19,26 +21,6 @@ INLINE void keys_count(local shared_t *shared, const pass_t *pass, const part_t 
         if (r < part->real_items)
             atomic_inc(counts + key_digit(keys[r], selector));
     }
-}
-
-/* For each of this work-item's digits: how many of the tile's keys have it, and the first one's
- * place. */
-typedef struct {
-    uint count[DIGITS_EACH], start[DIGITS_EACH];
-} my_digits_t;
-
-INLINE uint part_digit(const part_t *part, uint n)
-{
-    return part->id * DIGITS_EACH + n;
-}
-
-#define FOR_PART_DIGITS(n, part)                                                                   \
-    FOR_HELD (uint n = 0; n < DIGITS_EACH; n++)                                                    \
-        if (GROUP <= DIGITS || part_digit(part, n) < DIGITS)
-
-INLINE uint table_index(const call_t *c, const pass_t *pass, uint digit)
-{
-    return pass_digit(pass, (order_t)c->arg.flip) ^ digit;
 }
 
 /* Turns the windows' counts into cursors. */
@@ -166,6 +148,15 @@ INLINE void part_sort(const call_t *c, local shared_t *shared, const pass_t *pas
             shared->stage.keys[row_place(places, r)] = (uint)(keys[r] >> 32);
     }
 #endif
+    bool minds_seams = part_minds_seams(pass, &part);
+    if (minds_seams) {
+        payloads_prefetch(&pass->from, part.tile.first, part.tile.items);
+        seams_peek(c, pass, &part, &mine);
+        if (!early)
+            offsets_find(c, shared, pass, &part, &mine);
+        if (EMULATES_GROUPS || pass->has_seams)
+            seams_blank(c, shared, pass, &part, &mine);
+    }
     payload_t payloads[SORT_ROWS];
     FOR_SORT_ROWS (r, &part)
         payloads[r] =
@@ -173,9 +164,14 @@ INLINE void part_sort(const call_t *c, local shared_t *shared, const pass_t *pas
     /* With a flag in place of the count, compilers give this loop two entries. Intel's CPU runtime
      * cannot vectorise that, and then aborts at a ballot. */
     for (uint looks = 0;; looks++) {
-        if (looks >= early)
+        if (minds_seams)
+            seams_await(c, pass, &part);
+        else if (looks >= early)
             offsets_find(c, shared, pass, &part, &mine);
-        group_barrier();
+        if (SEAM_BYTES)
+            group_barrier_global();
+        else
+            group_barrier();
         if (FORWARD_PROGRESS || pass->is_alone || shared->missing_tile == NO_TILE)
             break;
         missing_tile_announce(c, shared, pass, tile_of(c, tiling_of(c), shared->missing_tile));

@@ -116,7 +116,10 @@ INLINE void small_sort(const call_t *c, local batch_t *batches, local uint *rank
 
 #define small_sort items_rank
 
-KERNEL(small_return){WITH_CALL(c, items_return(c, get_global_id(0), c->count, get_global_size(0)))}
+KERNEL(small_return)
+{
+    WITH_CALL(c, items_return(c, get_global_id(0), c->count, get_global_size(0)));
+}
 
 #endif
 
