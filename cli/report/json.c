@@ -266,9 +266,11 @@ static void append_findings(json_t *array, const UT_array *findings)
     }
 }
 
-static void append_failures(json_t *array, const struct analysis *analysis)
+static void append_failures(json_t *array, const struct analysis *analysis, bool routine)
 {
     ARRAY_FOR_EACH (struct usage, failure, &analysis->failures) {
+        if (failure_is_routine(failure) != routine)
+            continue;
         json_t *object = append_object(array);
         set_text(object, "name", failure_function(failure));
         if (failure->key.row) {
@@ -349,8 +351,9 @@ static void append_loose_ends(json_t *array, const UT_array *ends)
 
 static void shorten_lists(json_t *root, unsigned top)
 {
-    static const char *const lists[] = {"findings", "rows", "ranges",        "sites",
-                                        "builds",   "host", "recurring_gaps"};
+    static const char *const lists[] = {
+        "findings", "failures", "rows",      "ranges",         "sites",     "builds",
+        "host",     "queues",   "idle_gaps", "recurring_gaps", "in_flight", "unreturned_calls"};
     for (size_t i = 0; top && i < sizeof lists / sizeof *lists; i++)
         for (json_t *array = json_object_get(root, lists[i]); json_array_size(array) > top;)
             json_array_remove(array, json_array_size(array) - 1);
@@ -365,7 +368,9 @@ void report_json(const struct report *report)
     json_t *root = json_object();
     set_budget(root, timeline);
     append_findings(set_child(root, "findings", json_array()), &report->findings);
-    append_failures(set_child(root, "failures", json_array()), analysis);
+    json_t *failures = set_child(root, "failures", json_array());
+    append_failures(failures, analysis, false);
+    append_failures(failures, analysis, true);
     json_t *commands = set_child(root, "commands", json_object());
     set_counts(commands, "enqueued", &summary->counts);
     set_integer(commands, "rejected", summary->rejected);
@@ -378,8 +383,11 @@ void report_json(const struct report *report)
     set_memory(set_child(root, "memory", json_object()), &analysis->memory);
 
     json_t *array = set_child(root, "queues", json_array());
-    ARRAY_FOR_EACH (struct queue *, queue, &profile->queues)
+    UT_array busiest = timeline_queues(timeline, profile, report->top);
+    const UT_array *queues = report->top ? &busiest : &profile->queues;
+    ARRAY_FOR_EACH (struct queue *, queue, queues)
         append_queue(array, *queue, timeline);
+    array_free(&busiest);
     array = set_child(root, "idle_gaps", json_array());
     for (unsigned i = 0; i < timeline->gap_count; i++)
         append_gap(array, &timeline->gaps[i]);

@@ -50,6 +50,27 @@ START_TEST(top_shortens_the_table_of_transfers)
 }
 END_TEST
 
+START_TEST(top_shortens_the_tables_in_json_too)
+{
+    forge_init(&forge, "r");
+    COMMAND(KERNEL("brief"), .run_ns = MS);
+    COMMAND(KERNEL("long"), .out_of_order = true, .at = 10 * MS, .run_ns = 5 * MS);
+    COMMAND(KERNEL("last"), .at = 100 * MS, .run_ns = MS);
+    COMMAND(KERNEL("fails"), .at = 101 * MS, .error = CL_OUT_OF_RESOURCES);
+    COMMAND(KERNEL("fails too"), .at = 102 * MS, .error = CL_OUT_OF_RESOURCES);
+    forge_finish(&forge);
+    json_t *whole = report_of("r");
+    json_t *cut = parse_json(shell_ok("cltick report r -f json --top 1").out);
+    const char *const tables[] = {"failures", "queues", "idle_gaps"};
+    for (size_t i = 0; i < sizeof tables / sizeof *tables; i++) {
+        ck_assert_uint_ge(json_array_size(member(whole, tables[i])), 2);
+        ck_assert_uint_eq(json_array_size(member(cut, tables[i])), 1);
+    }
+    ck_assert_int_eq(integer(cut, "queues.0.busy_ns"), 5 * MS);
+    ck_assert_int_eq(integer(cut, "idle_gaps.0.duration_ns"), 85 * MS);
+}
+END_TEST
+
 /* Durations of every magnitude, so that each of their bytes decides some of their order. */
 START_TEST(quantiles_split_the_launches)
 {
@@ -305,6 +326,7 @@ void add_reports(Suite *suite)
     TCase *tests = profiler_case(suite, "reports");
     tcase_add_test(tests, rows_are_exact);
     tcase_add_test(tests, top_shortens_the_table_of_transfers);
+    tcase_add_test(tests, top_shortens_the_tables_in_json_too);
     tcase_add_loop_test(tests, quantiles_split_the_launches, 0, 4);
     tcase_add_test(tests, a_sample_stands_for_the_launches_it_skipped);
     tcase_add_test(tests, hours_are_kept_to_a_ten_thousandth_of_a_second);
