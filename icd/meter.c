@@ -4,6 +4,8 @@
 #include "runtime/os/lock.h"
 #include "runtime/recorder/recorder.h"
 
+#include <stdlib.h>
+
 static cl_icd_dispatch below;
 
 /* 0 for a view of another object's memory. */
@@ -94,11 +96,19 @@ static cl_int meter_clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void
 {
     FUNCTION(MEMORY, clEnqueueSVMFree);
     /* A deleter calls clSVMFree itself. */
-    for (cl_uint i = 0; pointers && !deleter && i < count; i++)
-        recorder_released(&function, host_now(), CL_SUCCESS,
-                          recorder_count_reference(pointers[i], -1));
-    return below.clEnqueueSVMFree(queue, count, pointers, deleter, user_data, wait_count, wait_list,
-                                  event);
+    struct recorder_object *freed = pointers && !deleter ? calloc(count, sizeof *freed) : NULL;
+    for (cl_uint i = 0; freed && i < count; i++)
+        freed[i] = recorder_count_reference(pointers[i], -1);
+    cl_int status = below.clEnqueueSVMFree(queue, count, pointers, deleter, user_data, wait_count,
+                                           wait_list, event);
+    for (cl_uint i = 0; freed && i < count; i++) {
+        if (status == CL_SUCCESS)
+            recorder_released(&function, host_now(), status, freed[i]);
+        else
+            recorder_keep(freed[i]);
+    }
+    free(freed);
+    return status;
 }
 
 any_function meter_around(size_t offset, any_function function)

@@ -82,19 +82,26 @@ void recorder_returned(struct recorder_function *function, uint64_t began, cl_in
     lock_drop(&recorder.lock);
 }
 
+static void add_object(struct recorder_object object)
+{
+    struct recorder_node *node =
+        object.handle ? table_find_or_add(&recorder.objects, (uintptr_t)object.handle) : NULL;
+    if (node)
+        node->object = object;
+}
+
 void recorder_created(struct recorder_function *function, const struct recorder_call *call,
                       const void *handle, uint64_t bytes)
 {
     lock_take(&recorder.lock);
     if (recorder_prepare_thread() && operation_of(function)) {
-        struct recorder_object object = {
-            .bytes = bytes, .creator = function->operation->number, .references = 1};
+        struct recorder_object object = {.handle = handle,
+                                         .bytes = bytes,
+                                         .creator = function->operation->number,
+                                         .references = 1};
         object.stack = write_call(function->operation, call,
                                   handle ? TRACE_CREATED : TRACE_UNCHANGED, &object);
-        struct recorder_node *node =
-            handle ? table_find_or_add(&recorder.objects, (uintptr_t)handle) : NULL;
-        if (node)
-            node->object = object;
+        add_object(object);
     }
     lock_drop(&recorder.lock);
 }
@@ -112,10 +119,20 @@ struct recorder_object recorder_count_reference(const void *handle, int change)
     return freed;
 }
 
+void recorder_keep(struct recorder_object freed)
+{
+    freed.references = 1;
+    lock_take(&recorder.lock);
+    add_object(freed);
+    lock_drop(&recorder.lock);
+}
+
 void recorder_released(struct recorder_function *function, uint64_t began, cl_int status,
                        struct recorder_object freed)
 {
-    if (!freed.creator) {
+    if (status != CL_SUCCESS)
+        recorder_keep(freed);
+    if (status != CL_SUCCESS || !freed.creator) {
         recorder_returned(function, began, status);
         return;
     }

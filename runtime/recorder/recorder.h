@@ -107,6 +107,7 @@ struct recorder_call {
 };
 
 struct recorder_object {
+    const void *handle;
     uint64_t bytes;
     /* The operation and the stack of the call that created it. */
     uint64_t creator;
@@ -123,6 +124,8 @@ void recorder_released(struct recorder_function *function, uint64_t began, cl_in
 
 /* Call before a retain or release goes down. Gives the object if that frees it, or else zeros. */
 struct recorder_object recorder_count_reference(const void *handle, int change);
+/* Takes such an object back when the driver refuses to free it. recorder_released calls this. */
+void recorder_keep(struct recorder_object freed);
 
 /* ---- Programs and kernels -------------------------------------------------------------------- */
 

@@ -89,6 +89,17 @@ START_TEST(shared_memory_counts_too)
 }
 END_TEST
 
+START_TEST(a_refused_free_frees_nothing)
+{
+    long most = strtol(shell_ok("cltick run -o r -- subject misfrees").out, NULL, 10);
+    if (!most)
+        harness_note_skip("SVM", "the driver lacks it");
+    json_t *report = report_of("r");
+    ck_assert_int_eq(integer(report, "memory.peak_bytes"), (1 << 20) + most);
+    ck_assert_uint_eq(json_array_size(member(report, "failures")), most != 0);
+}
+END_TEST
+
 START_TEST(a_failure_has_its_call_error_place_and_log)
 {
     struct outcome run = shell_ok("cltick run -o r -- subject fails");
@@ -188,6 +199,7 @@ void add_sites(Suite *suite)
     tcase_add_test(tests, only_what_is_not_released_is_a_leak);
     tcase_add_test(tests, allocation_is_named_and_memory_has_a_peak);
     tcase_add_test(tests, shared_memory_counts_too);
+    tcase_add_test(tests, a_refused_free_frees_nothing);
     tcase_add_test(tests, a_failure_has_its_call_error_place_and_log);
     tcase_add_test(tests, each_line_gets_its_own_calls);
     tcase_add_test(tests, recursion_is_only_sampled);

@@ -132,6 +132,22 @@ void scenario_shares(struct subject *subject)
     printf("%d\n", largest);
 }
 
+/* Two allocations of 2 MiB of SVM with a refused free between them, and one of 3 MiB when both have
+ * gone. Prints the most bytes that it held, if it has SVM. */
+void scenario_misfrees(struct subject *subject)
+{
+    (void)subject;
+    void *pointers[2] = {clSVMAlloc(rig.context, CL_MEM_READ_WRITE, 2 << 20, 0)};
+    if (!pointers[0])
+        return;
+    REQUIRE(clEnqueueSVMFree(rig.queue, 1, pointers, NULL, NULL, 1, NULL, NULL));
+    pointers[1] = clSVMAlloc(rig.context, CL_MEM_READ_WRITE, 2 << 20, 0);
+    must(clEnqueueSVMFree(rig.queue, 2, pointers, NULL, NULL, 0, NULL, NULL));
+    must(clFinish(rig.queue));
+    clSVMFree(rig.context, clSVMAlloc(rig.context, CL_MEM_READ_WRITE, 3 << 20, 0));
+    printf("%d\n", 4 << 20);
+}
+
 void scenario_killed(struct subject *subject)
 {
     for (long i = 0; i < subject->count; i++) {

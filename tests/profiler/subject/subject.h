@@ -50,6 +50,7 @@ void launch_many(cl_command_queue queue, cl_kernel kernel, long count);
     X(alternates)                                                                                  \
     X(recurses)                                                                                    \
     X(shares)                                                                                      \
+    X(misfrees)                                                                                    \
     X(killed)
 
 #define DECLARE_SCENARIO(name) void scenario_##name(struct subject *subject);
