@@ -132,7 +132,7 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
     cl_int status = below.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local,
                                                  n, list, event);
     spy.commands += status == CL_SUCCESS;
-    spy.launches += status == CL_SUCCESS;
+    spy.launches += status == CL_SUCCESS && queue == spy.watched_queue;
     return status;
 }
 

@@ -17,9 +17,12 @@ extern struct spy {
     atomic_ulong programs_from_binary;
     atomic_ulong objects_made; /* programs, kernels and buffers */
     atomic_ulong buffer_bytes;
-    atomic_ulong launches;
     atomic_ulong commands; /* launches, markers, barriers, fills, copies and writes */
     atomic_ulong waits;    /* finishes, waits, reads and maps */
+
+    /* Only those on one queue, since cltick may check a new program on a queue of its own. */
+    atomic_ulong launches;
+    _Atomic(cl_command_queue) watched_queue;
 
     /* If set, asked before each call that makes an object, enqueues or waits. */
     bool (*must_fail)(void);

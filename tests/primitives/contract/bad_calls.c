@@ -21,6 +21,7 @@ START_TEST(bad_queues_and_wait_lists_are_refused)
     sample_init(&sample, (enum primitive_id)_i, COUNT, false);
     cl_event own = suite_new_gate(shared.context);
     cl_event foreign = suite_new_gate(suite_other_context());
+    spy.watched_queue = shared.queue;
     unsigned long launches = spy.launches;
 
     expect_refusal(sample.primitive, NULL, CL_INVALID_VALUE, "desc", "no descriptor");

@@ -85,6 +85,7 @@ START_TEST(the_event_spans_every_kernel)
     struct sample sample;
     sample_init(&sample, (enum primitive_id)_i, MANY, false);
     cl_command_queue queue = suite_new_queue(CL_QUEUE_PROFILING_ENABLE);
+    spy.watched_queue = queue;
     unsigned long launches = spy.launches;
     cl_event done = NULL;
     ck_assert_cltick(sample_enqueue(&sample, queue, 0, NULL, &done));

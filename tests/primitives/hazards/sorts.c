@@ -23,6 +23,7 @@ START_TEST(one_item_in_place_is_launched_only_for_an_event)
         return;
     cltick_array item = ARRAY(BUFFER_OF(cl_uint, 9), U32);
     cltick_sort_desc desc = {.count = 1, .input = item, .output = item};
+    spy.watched_queue = shared.queue;
     unsigned long launches = spy.launches;
     ck_assert_cltick(cltickEnqueueSort(shared.queue, &desc, 0, NULL, NULL));
     ck_assert_uint_eq(spy.launches, launches);
