@@ -48,6 +48,11 @@ void answer_scan_short_columns(const struct call *call)
     scan_columns(call, SHORT_SIDE, call->count / SHORT_SIDE);
 }
 
+void answer_scan_long_columns(const struct call *call)
+{
+    scan_columns(call, call->count / SHORT_SIDE, SHORT_SIDE);
+}
+
 void answer_reduce(const struct call *call)
 {
     for (size_t i = 0; i < call->count; i++)

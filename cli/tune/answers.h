@@ -22,10 +22,10 @@ static inline cl_uint late_run(const struct call *call)
 }
 
 typedef void answer_fn(const struct call *call);
-answer_fn answer_scan, answer_scan_short_columns, answer_reduce, answer_compact,
-    answer_compact_indices, answer_mask, answer_unique, answer_run_length, answer_scan_by_key,
-    answer_reduce_by_key, answer_segments, answer_scan_rows, answer_reduce_columns, answer_sort,
-    answer_sort_pairs, answer_top_k, answer_search, answer_merge, answer_find, answer_gather,
-    answer_histogram;
+answer_fn answer_scan, answer_scan_short_columns, answer_scan_long_columns, answer_reduce,
+    answer_compact, answer_compact_indices, answer_mask, answer_unique, answer_run_length,
+    answer_scan_by_key, answer_reduce_by_key, answer_segments, answer_scan_rows,
+    answer_reduce_columns, answer_sort, answer_sort_pairs, answer_top_k, answer_search,
+    answer_merge, answer_find, answer_gather, answer_histogram;
 
 #endif

@@ -132,6 +132,13 @@ static cl_int scan_short_columns(const struct call *call)
                    COLUMNS_TO_OUTPUT(SHORT_SIDE, call->count / SHORT_SIDE));
 }
 
+/* A device with very few units has enough rows here to need no chain. */
+static cl_int scan_long_columns(const struct call *call)
+{
+    return ENQUEUE(ScanRows, cltick_scan_rows_desc,
+                   COLUMNS_TO_OUTPUT(call->count / SHORT_SIDE, SHORT_SIDE));
+}
+
 #define OFFSETS_AS_VALUES                                                                          \
     .values_input = words(call, OFFSETS), .values_output = words(call, SECOND_OUTPUT)
 
@@ -230,6 +237,7 @@ const struct tune_case tune_cases[] = {
     CASE(top_k, 4, 8, top_k),
     CASE(scan_rows, 4, 8, scan_rows),
     CASE(axis_scan, 4, 8, scan_short_columns),
+    CASE(axis_chain, 4, 8, scan_long_columns),
     CASE(merge, 4, 8, merge),
     CASE(find, 4, 8, find),
     CASE(scan_narrow, 1, 2, scan),
