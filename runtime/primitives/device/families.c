@@ -50,7 +50,7 @@ const struct family family_nvidia_ptx = {.name = "nvidia-ptx", .parent = &any_gp
     [ALGORITHM_select] = {.group = 256, .rows = 10, .per_unit = 8, .registers = 64, .prefetch_kib = 22},
     [ALGORITHM_select_index] = {.group = 128, .rows = 15, .per_unit = 8, .prefetch_kib = 22},
     [ALGORITHM_select_narrow] = {.group = 256, .rows = 7, .per_unit = 8, .registers = 48, .prefetch_kib = 22},
-    [ALGORITHM_unique] = {.group = 256, .rows = 9, .per_unit = 8, .registers = 64, .prefetch_kib = 22},
+    [ALGORITHM_unique] = {.group = 256, .rows = 11, .per_unit = 8, .registers = 80, .prefetch_kib = 22},
     [ALGORITHM_scan_by_key] = {.group = 128, .rows = 18, .per_unit = 8, .prefetch_kib = 22},
     [ALGORITHM_reduce_by_key] = {.group = 128, .rows = 14, .per_unit = 8, .registers = 96, .prefetch_kib = 22},
     [ALGORITHM_run_length] = {.group = 256, .rows = 9, .per_unit = 8, .registers = 64, .prefetch_kib = 22},
@@ -76,6 +76,7 @@ const struct family family_nvidia_ptx = {.name = "nvidia-ptx", .parent = &any_gp
 }}};
 
 const struct family family_nvidia_subgroup = {.name = "nvidia-subgroup", .parent = &family_nvidia_ptx, .tuning = {{
+    [ALGORITHM_run_length] = {.group = 256, .rows = 11, .per_unit = 8, .registers = 80},
     [ALGORITHM_axis_chain] = {.group = 256, .rows = 37, .abreast = 40},
     [ALGORITHM_sort] = {.group = 256, .rows = 40, .per_unit = 3, .registers = 80, .ranked_kib = 32},
     [ALGORITHM_sort_pairs] = {.group = 256, .rows = 40, .per_unit = 2, .registers = 128, .ranked_kib = 32, .split_from = 3072, .batch_rows = 20},
@@ -86,6 +87,7 @@ const struct family family_nvidia_subgroup = {.name = "nvidia-subgroup", .parent
 static const struct family nvidia = {.name = "nvidia", .vendor = NVIDIA_VENDOR, .parent = &family_nvidia_subgroup, .tuning = {{
     [ALGORITHM_scan] = {.group = 256, .rows = 11, .per_unit = 8, .registers = 80},
     [ALGORITHM_select] = {.group = 256, .rows = 11, .per_unit = 8, .registers = 80},
+    [ALGORITHM_run_length] = {.group = 256, .rows = 7, .per_unit = 8, .registers = 64},
 }}};
 
 /* PoCL has no cap on registers. */
