@@ -27,7 +27,9 @@ typedef struct {
     uint varying, deciding, slack;
     /* What the passes chose, and how many stretches finish.cl has left. */
     route_t route;
-    uint leftovers, padding[9];
+    uint leftovers;
+    /* Whether `pairs` and `triples` were counted. */
+    uint has_matches, padding[8];
     /* The next ticket of each launch of passes. */
     uint tickets[16];
     /* How many tiles the passes have finished, in all. */

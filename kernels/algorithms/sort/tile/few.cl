@@ -54,6 +54,13 @@ INLINE uint values_learn(local values_t *values, order_t sample)
     return way;
 }
 
+/* Whether so many samples have the same value that no split could part them. Distinct ones take
+ * about 28 slots for every 32. */
+INLINE bool values_repeat(const local values_t *values)
+{
+    return values->taken[0] < GROUP * 25 / 32;
+}
+
 /* Gives this work-item's part of the places that may decide an order: all, if it meets a value that
  * is not in the sample. */
 INLINE uint places_deciding(const call_t *c, local values_t *values, order_t sample, uint slack)

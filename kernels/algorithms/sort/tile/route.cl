@@ -88,7 +88,8 @@ INLINE route_t route_choose(const call_t *c, local uint *words)
     }
     group_barrier();
     float peak = top_digit_peak(c, route, words);
-    for (uint bits = 8 + (uint)LOCAL_ID; bits <= MOST_LOW_BITS && may_split(c); bits += GROUP)
+    uint most_bits = digit_histogram(c)->has_matches ? MOST_LOW_BITS : 0;
+    for (uint bits = 8 + (uint)LOCAL_ID; bits <= most_bits; bits += GROUP)
         atomic_min(cheapest, min(split_cost(c, route, peak, bits), unsplit) * KEY_BITS + bits);
     group_barrier();
     route.low_bits = *cheapest % KEY_BITS;

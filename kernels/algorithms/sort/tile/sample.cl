@@ -99,12 +99,12 @@ INLINE uint sample_count(const call_t *c)
     return clamp((uint)(c->count >> 23), 1u, 512u / KEY_BITS);
 }
 
-/* For all groups of a launch: tries each sample at each bit. That is mostly waiting, so it comes
- * before the counting, of which the last groups have the least. */
-INLINE void samples_match(const call_t *c, local uint *slots)
+/* For all groups of a launch: tries so many samples at each bit. That is mostly waiting, so it
+ * comes before the counting, of which the last groups have the least. */
+INLINE void samples_match(const call_t *c, local uint *slots, uint samples)
 {
     enum { BITS = MOST_LOW_BITS + 1 };
-    uint groups = (uint)get_num_groups(0), tries = sample_count(c) * BITS;
+    uint groups = (uint)get_num_groups(0), tries = samples * BITS;
     for (uint n = groups - 1 - GROUP_ID; n < tries; n += groups) {
         for (uint slot = (uint)LOCAL_ID; slot < SAMPLE_SLOTS + 2; slot += GROUP)
             slots[slot] = 0;
@@ -131,7 +131,10 @@ INLINE uint samples_study(const call_t *c, local sampling_t *shared, local uint 
     order_t sample = sample_order(c, (uint)LOCAL_ID);
     uint slack = slack_choose(words + 1, sample ^ sample_order(c, 0));
     atomic_or(words, places_deciding(c, &shared->values, sample, slack));
+    bool is_hopeless = values_repeat(&shared->values);
+    if (get_global_id(0) == 0)
+        digit_histogram(c)->has_matches = !is_hopeless;
     group_barrier();
-    samples_match(c, shared->slots);
+    samples_match(c, shared->slots, is_hopeless ? 0 : sample_count(c));
     return slack;
 }
