@@ -187,7 +187,7 @@ def keys(call: Call, source: Source) -> Array:
     """Items to compare with their neighbours."""
     array = beside(call, source, "keys")
     _types.numeric(array.dtype)
-    return rows(call, array)
+    return rows(call, zeros_and_ones(call, array))
 
 
 def columns(
@@ -225,6 +225,14 @@ def segments(
 def mask(call: Call, array: Array) -> Array:
     """A run of integers that are zero where the array's items are."""
     return flat(call, array) if array.dtype.kind in "biu" else converted(call, array, _types.BOOL)
+
+
+def zeros_and_ones(call: Call, array: Array) -> Array:
+    """Booleans for a primitive that takes no map, as a copy. Other arrays stay as they are."""
+    if array.dtype.kind != "b":
+        return array
+    made = call.temporary(array.shape, array.dtype)
+    return transform(call, made, _types.number(array.dtype), input=flat(call, array))
 
 
 def converted(call: Call, array: Array, dtype: Any) -> Array:

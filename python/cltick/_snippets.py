@@ -12,7 +12,7 @@ from . import _types
 from ._call import Call, Options, Source
 from ._descriptor import Fields, text
 from ._header import constants, descriptors, types
-from ._layout import packed
+from ._layout import packed, rows, zeros_and_ones
 from ._library import Error
 
 Op = Literal["sum", "product", "min", "max", "and", "or", "xor"]
@@ -61,7 +61,7 @@ def operator(op: Op, dtype: Any) -> Fields:
     kind = dtype.kind
     if kind == "b" and op in ("product", "min", "and"):
         # The built-in operators' identity would be 255.
-        return custom_operator("a & b", "(result_t)(1)", None)
+        return custom_operator("min(a, b)", "(result_t)(1)", None)
     if kind == "b" and op == "sum":
         op = "or"
     if kind == "c" and op == "product":
@@ -194,7 +194,12 @@ def run_mapped(
 ) -> None:
     """Runs a primitive whose results are `dtype`. A type that was guessed must hold the map's."""
     if map is None and not _has_own_result(fields):
-        map = _types.conversion(call.source.dtype, dtype)
+        source = call.source.dtype
+        if source.kind == "b" and fields["input"].dtype.itemsize > 1:
+            # No one map converts rows of every width.
+            fields["input"] = rows(call, zeros_and_ones(call, call.source))
+        elif primitive != "Sort" or source != dtype:
+            map = _types.conversion(source, dtype)
     elif map and dtype.kind == "b":
         map = truth(map)
     elif map and is_guess and _may_truncate(dtype, fields):

@@ -97,17 +97,24 @@ def nonzero(dtype: Any) -> str:
     return "any(x != 0)" if numeric(dtype).itemsize < dtype.itemsize else "x != 0"
 
 
+def number(dtype: Any, item: str = "x") -> str:
+    """An item's value. As in NumPy, a boolean is 1 whatever byte other than 0 it holds."""
+    return f"({item} != 0)" if dtype.kind == "b" else item
+
+
 @functools.cache
 def conversion(source: Any, result: Any) -> str | None:
     """The map that converts items as NumPy's `astype` does, or None if they need none."""
-    if source == result:
-        return None
     if result == BOOL:
         return nonzero(source)
+    if source == result:
+        return None
     if result.kind == "c" and source in _CODES:
-        return "(result_t)(x, 0)"
+        return f"(result_t)({number(source)}, 0)"
     if item(source)[1] != item(result)[1]:
         raise TypeError(f"cltick cannot convert {source} to {result}")
+    if source == BOOL:
+        return number(source)
     # The library widens by itself, and turns integers into floats.
     old, new = numeric(source), numeric(result)
     if (old.kind == "f") == (new.kind == "f"):
@@ -117,4 +124,6 @@ def conversion(source: Any, result: Any) -> str | None:
 
 def element(dtype: Any, operand: str, index: str) -> str:
     """How a snippet reads one real number from an operand's array."""
-    return f"vload_half({index}, {operand})" if dtype == np.float16 else f"{operand}[{index}]"
+    if dtype == np.float16:
+        return f"vload_half({index}, {operand})"
+    return number(dtype, f"{operand}[{index}]")

@@ -77,8 +77,10 @@ def bincount(
     else:
         room = max(minlength, 256 if items.dtype.itemsize == 1 else _USUAL_BINS)
     items, size, count, length = flat(call, items), items.size, call.count, call.new_count()
+    map = _types.conversion(items.dtype, items.dtype)
+    needs = f"({map}) + 1" if map else _NEEDED
     call.run(
-        "Reduce", count=size, device_count=count, input=items, output=length, map=_NEEDED, op=_MAX
+        "Reduce", count=size, device_count=count, input=items, output=length, map=needs, op=_MAX
     )
     if minlength:
         least = {"least": np.uint64(minlength)}
@@ -90,6 +92,7 @@ def bincount(
         count=size,
         device_count=count,
         input=items,
+        map=map,
         output=counts,
         weights=weighing,
         bin_count=room,
@@ -112,10 +115,10 @@ def _even_bin(dtype: Any) -> str:
 
 
 @functools.cache
-def _edge_fields(real: Any, has_doubles: bool) -> tuple[Fields, Fields]:
+def _edge_fields(real: Any, x: str, has_doubles: bool) -> tuple[Fields, Fields]:
     """Those that find the items' bounds, and those that put even edges between them."""
     name = _types.c_name(real)
-    bounding = _snippets.operator("max", real) | {"map": f"(result_t)(-({name})x, ({name})x)"}
+    bounding = _snippets.operator("max", real) | {"map": f"(result_t)(-({name}){x}, ({name}){x})"}
     bounding["retyped"] = {"output": (_types.item(real)[0], 2)}
     # OpenCL rounds a quotient of floats loosely, and one of doubles exactly.
     exact = "double" if has_doubles else "float"
@@ -136,7 +139,8 @@ def _explain_edges(_: int | None) -> ValueError:
 def _edges_of_items(call: Call, items: Array, bins: int, dtype: Any) -> Array:
     """NumPy's even edges from the least item to the greatest, which only the device knows."""
     real = np.promote_types(dtype, np.float32)
-    bounding, dividing = _edge_fields(real, bool(call.queue.device.double_fp_config))
+    has_doubles = bool(call.queue.device.double_fp_config)
+    bounding, dividing = _edge_fields(real, _types.number(items.dtype), has_doubles)
     bounds = call.temporary((2,), real)
     call.run(
         "Reduce", count=items.size, device_count=call.count, input=items, output=bounds, **bounding
@@ -200,14 +204,15 @@ def histogram(
     shape, kind = (edges.size - 1,), _types.INDEX if weighing is None else weighing.dtype
     counts = call.temporary(shape, kind) if density else call.new(shape, kind, out)
     bounds = _layout.packed(call, _layout.converted(call, edges, dtype))
+    x = _types.number(items.dtype)
     fields: Fields
     if isinstance(bins, (int, np.integer)) and counts.size <= _GUESSED_BINS and dtype.itemsize >= 4:
-        fields = {"map": "even_bin(x, edges, bins)", "preamble": _even_bin(dtype)}
+        fields = {"map": f"even_bin({x}, edges, bins)", "preamble": _even_bin(dtype)}
         fields |= {"operands": {"edges": bounds, "bins": counts.size}, "map_type": _I32}
     else:
         fields = {"edges": bounds, "closed": 1}
-        if dtype != items.dtype:
-            fields |= {"map": "x", "map_type": _types.item(dtype)[0]}
+        if dtype != items.dtype or dtype == bool:
+            fields |= {"map": x, "map_type": _types.item(dtype)[0]}
     call.run(
         "Histogram",
         count=items.size,
@@ -271,7 +276,8 @@ def count_bins(
         fields["lower"], fields["upper"] = float(range[0]), float(range[1])
     kind = _types.INDEX if out is None else out.dtype
     if weights is not None:
-        fields["weights"] = _layout.rows(call, _layout.beside(call, weights, "weights"))
+        weighing = _layout.zeros_and_ones(call, _layout.beside(call, weights, "weights"))
+        fields["weights"] = _layout.rows(call, weighing)
         if out is None and _types.real(weights.dtype, "weights").kind == "f":
             kind = weights.dtype
     counts = fields["output"] = call.new((int(bins),), kind, out)

@@ -26,10 +26,8 @@ def _of_numbers(call: Call, wanted: tuple[bool, bool, bool], out: Array | None) 
     size, shape, count = a.size, (a.size,), call.count
     ordered = call.temporary(shape, a.dtype)
     order = call.temporary(shape, _types.INDEX) if with_firsts or with_inverse else None
-    items = _layout.flat(call, a)
-    call.run(
-        "Sort", count=size, device_count=count, input=items, output=ordered, output_indices=order
-    )
+    items = {"input": _layout.flat(call, a), "map": _types.conversion(a.dtype, a.dtype)}
+    call.run("Sort", count=size, device_count=count, output=ordered, output_indices=order, **items)
 
     values, found = call.new(shape, a.dtype, out), call.new_count()
     counts = call.new(shape, _types.INDEX) if with_counts else None

@@ -100,7 +100,7 @@ def _indices(call: Call, indices: Any, length: int, mode: Mode) -> Array:
         if call.count is None:
             raise IndexError(error)
         call.forbid(call.count, 1, 2**63 - 1, lambda _: IndexError(error))
-    return packed(call, indices)
+    return packed(call, _layout.zeros_and_ones(call, indices))
 
 
 def _alarm(call: Call, length: int | str) -> tuple[Array, int]:

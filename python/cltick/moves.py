@@ -235,7 +235,7 @@ def _move(
         primitive,
         count=call.numbers_in(call.source),
         device_count=call.count,
-        indices=flat(call, call.source),
+        indices=flat(call, _layout.zeros_and_ones(call, call.source)),
         indexed_limit=limit(*lengths),
         columns=[
             (rows(call, source), _layout.output_rows(call, target)) for source, target in pairs

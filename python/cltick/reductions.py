@@ -22,7 +22,9 @@ def _arithmetic(op: Op, source: Any, dtype: Any) -> tuple[Any, Fields]:
         widens = op in ("sum", "product") and source.kind in "biu"
         dtype = source if not widens else np.uint64 if source.kind == "u" else np.int64
     dtype = np.dtype(dtype)
-    return dtype, {"map": _types.conversion(source, dtype), **_snippets.operator(op, dtype)}
+    # These operators give the right truth for booleans of any byte, and are quicker with no map.
+    map = None if source == dtype else _types.conversion(source, dtype)
+    return dtype, {"map": map, **_snippets.operator(op, dtype)}
 
 
 def _require_items(call: Call, items: int, name: str) -> None:
@@ -62,7 +64,7 @@ def _position(op: Op, call: Call, axis: int | None, out: Array | None, keepdims:
     a = call.source
     _types.real(a.dtype, f"arg{op}")
     _require_items(call, _axes.items_along(a, axis), f"arg{op}")
-    fields = _snippets.operator(op, _types.INDEX)
+    fields = _snippets.operator(op, _types.INDEX) | {"map": _types.conversion(a.dtype, a.dtype)}
     axes = None if axis is None else _axes.some(a, axis)
     if axes is not None:
         return _axes.reduce(call, axes, out, keepdims, _types.INDEX, "output_indices", fields)

@@ -49,6 +49,32 @@ class Reductions(unittest.TestCase):
         self.assertRaisesRegex(ValueError, "empty", cltick.max(nothing).get)
 
 
+class Booleans(unittest.TestCase):
+    """Any byte but 0 is true, as in a view of an image's mask."""
+
+    raw = np.uint8([[2, 255, 4, 1, 8], [0, 3, 0, 128, 1], [1, 1, 2, 2, 2]])
+    plain, array = raw != 0, device(raw).view(bool)
+
+    def test_reductions(self):
+        for name in ("min", "all", "argmin", "sum"):
+            agree(name, self.plain, self.array, axis=1)
+
+    def test_distinct_items_and_bins(self):
+        plain, array = self.plain.ravel(), self.array.ravel()
+        agree("unique", plain, array)
+        agree("bincount", plain, array)
+        same(cltick.histogram(array, 2)[0], [2, 13])
+        same(cltick.count_bins(array, 2, weights=array), [0, 13])
+        same(cltick.run_length(array)[1], [5, 1, 1, 1, 7])
+
+    def test_as_numbers(self):
+        pair = device([7, 9], "i4")
+        agree("take", pair.get(), pair, self.raw.view(bool))
+        same(cltick.gather(self.array[1], pair)[0], np.int32([7, 9, 7, 9, 9]))
+        same(cltick.searchsorted(device([0, 2], "i4"), self.array[1], "right"), [1] * 5)
+        same(cltick.reduce(self.array), self.plain.sum(0, keepdims=True))
+
+
 class Sorting(unittest.TestCase):
     @given(views("i4"), st.data())
     def test_sorts(self, pair, data):
