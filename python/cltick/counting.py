@@ -115,18 +115,23 @@ def _even_bin(dtype: Any) -> str:
 
 
 @functools.cache
-def _edge_fields(real: Any, x: str, has_doubles: bool) -> tuple[Fields, Fields]:
+def _edge_fields(dtype: Any, x: str, has_doubles: bool) -> tuple[Fields, Fields]:
     """Those that find the items' bounds, and those that put even edges between them."""
+    real = np.promote_types(dtype, np.float32)
     name = _types.c_name(real)
     bounding = _snippets.operator("max", real) | {"map": f"(result_t)(-({name}){x}, ({name}){x})"}
     bounding["retyped"] = {"output": (_types.item(real)[0], 2)}
     # OpenCL rounds a quotient of floats loosely, and one of doubles exactly.
     exact = "double" if has_doubles else "float"
-    preamble = f"""{name} edge(ulong k, ulong bins, global const {name} *bounds) {{
+    # NumPy rounds each step to the edges' type.
+    half = "ushort h; vstore_half(v, 0, (half *)&h); v = vload_half(0, (half *)&h);"
+    preamble = f"""{name} rounded({name} v) {{ {half if dtype == np.float16 else ""} return v; }}
+    {name} edge(ulong k, ulong bins, global const {name} *bounds) {{
         {name} low = -bounds[0], high = bounds[1];
         if (low > high) low = 0, high = 1;
-        if (low == high) low -= 0.5f, high += 0.5f;
-        return k == bins ? high : k * ({name})(({exact})(high - low) / bins) + low;
+        if (low == high) low = rounded(low - 0.5f), high = rounded(high + 0.5f);
+        {name} step = rounded(({exact})rounded(high - low) / rounded(bins));
+        return k == bins ? high : rounded(rounded(rounded(k) * step) + low);
     }}"""
     check = "if (i && !(edge(i - 1, bins, bounds) < edge(i, bins, bounds))) *alarm = ticket;"
     return bounding, {"map": "edge(i, bins, bounds)", "statement": check, "preamble": preamble}
@@ -138,10 +143,9 @@ def _explain_edges(_: int | None) -> ValueError:
 
 def _edges_of_items(call: Call, items: Array, bins: int, dtype: Any) -> Array:
     """NumPy's even edges from the least item to the greatest, which only the device knows."""
-    real = np.promote_types(dtype, np.float32)
     has_doubles = bool(call.queue.device.double_fp_config)
-    bounding, dividing = _edge_fields(real, _types.number(items.dtype), has_doubles)
-    bounds = call.temporary((2,), real)
+    bounding, dividing = _edge_fields(dtype, _types.number(items.dtype), has_doubles)
+    bounds = call.temporary((2,), np.promote_types(dtype, np.float32))
     call.run(
         "Reduce", count=items.size, device_count=call.count, input=items, output=bounds, **bounding
     )
@@ -172,7 +176,8 @@ def _edges(call: Call, items: Array, bins: Any, range: tuple[float, float] | Non
         return _layout.on_device(call, np.histogram_bin_edges(np.empty(0, dtype), bins))
     bins = operator.index(bins)
     if range is None:
-        return _edges_of_items(call, items, bins, _even_edges(dtype, bins).dtype)
+        edges = _even_edges(dtype, bins)
+        return _edges_of_items(call, items, bins, edges.dtype) if items.size else call.upload(edges)
     low, high = range
     if hasattr(low, "events") or hasattr(high, "events"):
         raise TypeError("range is two numbers on the host: use their get(), or leave it out")

@@ -181,6 +181,11 @@ class Counting(unittest.TestCase):
             with np.errstate(all="ignore"):
                 same(cltick.histogram(device(items), bins, range)[0], np.histogram(items, edges)[0])
 
+    def test_histogram_of_float16_has_the_edges_of_numpy_2(self):
+        counts, edges = cltick.histogram(device([-4, -1.602, 0], "f2"), 5)
+        same(edges, np.float16([-4, -3.2, -2.4, -1.602, -0.801, 0]))
+        same(counts, [1, 0, 0, 1, 1])
+
     def test_weights(self):
         items, weights = np.int32([2, 0, 2, 5]), np.float64([0.5, 1, 4, -2])
         agree("bincount", items, device(items), weights=weights)
