@@ -43,9 +43,9 @@ void analysis_init(struct analysis *analysis, struct profile *profile, struct wi
     timeline_init(&analysis->timeline, profile, window);
     profile_walk(profile, "following the time line", visit, analysis);
     timeline_settle(&analysis->timeline, profile, &analysis->usages);
-    builds_settle(&analysis->builds, profile);
     memory_use_settle(&analysis->memory, profile);
     analysis->sites = usages_by_place(&analysis->usages, is_site);
+    builds_settle(&analysis->builds, profile, &analysis->sites);
     analysis->failures = usages_by_place(&analysis->usages, is_failure);
 }
 

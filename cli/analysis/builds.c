@@ -16,8 +16,12 @@ static struct build *count_call(struct builds *builds, struct build_call *call, 
     const struct usage *usage = call->usage;
     if (!usage)
         return NULL;
-    const struct build wanted = {
-        {identity, usage->key.function, usage->key.status}, "", "", "", .place = usage->place};
+    const struct place *place = identity ? NULL : usage->place;
+    const struct build wanted = {{identity, usage->key.function, usage->key.status, place},
+                                 "",
+                                 "",
+                                 "",
+                                 .place = usage->place};
     struct build *build = NULL;
     TABLE_FIND_OR_ADD(builds->table, wanted, build);
     build->count += call->counts;
@@ -61,10 +65,25 @@ static int compare_builds(const struct build *a, const struct build *b)
     return ORDER_OF(b->total_ns, a->total_ns);
 }
 
-void builds_settle(struct builds *builds, const struct profile *profile)
+/* A recording does not describe the builds that a primitive makes, but they share its place. */
+static void name_after_primitives(struct build *build, struct profile *profile,
+                                  const UT_array *sites)
+{
+    ARRAY_FOR_EACH (struct usage, site, sites) {
+        const struct row *row = usage_row(site);
+        if (site->place == build->key.place && row && row->key.class == TRACE_PRIMITIVE)
+            build->kernels = profile_format(profile, "%s%s%s", build->kernels,
+                                            *build->kernels ? ";" : "", row->key.name);
+    }
+}
+
+void builds_settle(struct builds *builds, struct profile *profile, const UT_array *sites)
 {
     for (unsigned i = 0; i < profile->thread_count; i++)
         (void)count_call(builds, &builds->latest[i], 0);
+    TABLE_FOR_EACH (struct build, build, builds->table)
+        if (build->key.place && !build->key.status)
+            name_after_primitives(build, profile, sites);
     HASH_SORT(builds->table, compare_builds);
 }
 

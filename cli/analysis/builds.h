@@ -11,8 +11,10 @@ struct build {
         uint64_t identity;
         const struct function *function;
         int64_t status;
+        /* Tells apart the builds with no identity, as the primitives' are. */
+        const struct place *place;
     } key;
-    /* Its kernels' names, separated by semicolons. All three may be empty. */
+    /* Its kernels' or primitives' names, separated by semicolons. All three may be empty. */
     const char *kernels;
     const char *options;
     const char *log;
@@ -40,7 +42,8 @@ struct builds {
 /* Give it each host call and each ITEM_BUILD. */
 void builds_add(struct builds *builds, struct profile *profile, const struct item *item,
                 const struct usage *usage, bool counts);
-void builds_settle(struct builds *builds, const struct profile *profile);
+/* `sites` are the usages by place. */
+void builds_settle(struct builds *builds, struct profile *profile, const UT_array *sites);
 void builds_finish(struct builds *builds);
 
 #endif

@@ -14,6 +14,11 @@ static bool matches(const char *text, const char *const *patterns)
     return *patterns;
 }
 
+static bool is_interpreter(const struct module *module)
+{
+    return MATCHES(basename(module->key.path), "python", "python[0-9]*", "libpython*");
+}
+
 static bool is_installed(const char *path)
 {
     return MATCHES(path, "/usr/include/*", "/usr/lib*", "/usr/bin/*", "/lib/*", "/lib64/*",
@@ -21,6 +26,14 @@ static bool is_installed(const char *path)
                    "/opt/rocm*", "/nix/store/*", "*-packages/*", "*/lib/python3*",
                    "*/include/c++/*", "*/CL/*", "*/_deps/*", "*/third_party/*",
                    "*/vcpkg_installed/*", "*/.cargo/registry/*", "/rustc/*", "*conda*/lib/lib*");
+}
+
+/* Wherever they were installed. A folder further up that is named cltick is a checkout. */
+static bool is_known_package(const char *path)
+{
+    size_t folder_length = (size_t)(basename(path) - path), length = strlen("/cltick/");
+    return MATCHES(path, "*/pyopencl/*", "*/pytools/*", "*/tinygrad/*") ||
+           (folder_length >= length && MATCHES(path + folder_length - length, "/cltick/*"));
 }
 
 /* Header libraries are known by their namespaces, wherever they were copied to. */
@@ -32,16 +45,24 @@ static bool is_library_function(const char *name)
                    "7clblast*", "8viennacl*");
 }
 
+/* Stands for the interpreter's C code where it frees what is left, which no line asked for. */
+static const struct frame python_exit = {.function = "Python's exit", .file = ""};
+
 UT_array stack_frames(const struct stack *stack)
 {
     UT_array frames = ARRAY_OF(struct frame);
     ARRAY_FOR_EACH (struct address *, address, &stack->native) {
         const struct module *module = (*address)->module;
-        if (utarray_len(&stack->python) &&
-            MATCHES(basename(module->key.path), "python*", "libpython*"))
+        if (!is_interpreter(module)) {
+            if (!module_is_plumbing(module))
+                utarray_concat(&frames, &(*address)->frames);
+        } else if (utarray_len(&stack->python)) {
             break;
-        if (!module_is_plumbing(module))
-            utarray_concat(&frames, &(*address)->frames);
+        } else {
+            const struct frame *outer = utarray_back(&(*address)->frames);
+            if (outer && MATCHES(outer->function, "Py_FinalizeEx*", "_Py_Finalize*"))
+                utarray_push_back(&frames, &python_exit);
+        }
     }
     /* The interpreter's own frames have no line. */
     ARRAY_FOR_EACH (struct frame, frame, &stack->python)
@@ -54,7 +75,9 @@ char *frame_text(const struct frame *frame)
 {
     char *name = name_shortened(frame->function);
     char *text = NULL;
-    if (*frame->file || !frame->address)
+    if (frame->function == python_exit.function)
+        text = text_format("%s", frame->function);
+    else if (*frame->file || !frame->address)
         text = text_format("%s:%" PRIu64 " (%s)", basename(frame->file), frame->line, name);
     else
         text = text_format("%s%s%s+0x%" PRIx64 "%s", name, *name ? " (" : "",
@@ -84,7 +107,7 @@ static enum rank rank_of(const struct frame *frame, const struct frame *outermos
     size_t folder_length = (size_t)(basename(file) - file);
     bool is_beside_script = strncmp(file, outermost->file, folder_length) == 0 &&
                             basename(outermost->file) == outermost->file + folder_length;
-    if (!is_installed(file) && (is_beside_script || !MATCHES(file, "*/pyopencl/*", "*/tinygrad/*")))
+    if (!is_installed(file) && (is_beside_script || !is_known_package(file)))
         return USERS_LINE;
     return strstr(file, "/pyopencl/") ? BINDING : PYTHON_LIBRARY;
 }

@@ -25,7 +25,8 @@ add_executable(test_profiler main.c forge.c reading.c budgets.c diffs.c files.c 
                              recording.c reports.c running.c signals.c sites.c)
 target_link_libraries(test_profiler PRIVATE test_support cltick_reports)
 target_compile_definitions(test_profiler PRIVATE PROGRAMS_DIR="${programs}"
-                           SOURCE_DIR="${PROJECT_SOURCE_DIR}" PYTHON="${CLTICK_PYTHON}")
+                           SOURCE_DIR="${PROJECT_SOURCE_DIR}" PYTHON="${CLTICK_PYTHON}"
+                           PYTHON_PACKAGES="${PROJECT_BINARY_DIR}/python")
 add_dependencies(test_profiler cltick_cli subject opens_loader plain_loader failing_malloc counts_signals)
 
 function(add_profiler_test name driver)

@@ -189,6 +189,23 @@ START_TEST(python_lines_are_exact)
     ck_assert_int_eq(count_at(report, "read buffer", "lines.py", "outer"), 300);
     ck_assert_contains(shell_ok("cltick report r").out, "(gr\xc3\xb6\xc3\x9f"
                                                         "e)");
+    shell_ok("cltick report r -f json | grep -q \"Python's exit\"");
+}
+END_TEST
+
+START_TEST(a_primitive_and_its_builds_belong_to_the_python_line)
+{
+    if (!*PYTHON) {
+        harness_note_skip("PyOpenCL", "it is not installed");
+        return;
+    }
+    ck_assert_int_eq(setenv("PYTHON", PYTHON, 1), 0);
+    /* The package lies in no folder of installed ones. */
+    ck_assert_int_eq(setenv("PYTHONPATH", PYTHON_PACKAGES, 1), 0);
+    shell_ok("cltick run -o r -- \"$PYTHON\" -B source/tests/profiler/subject/primitive.py");
+    json_t *report = report_of("r");
+    ck_assert_int_eq(count_at(report, "total", "primitive.py", "sum"), 1);
+    assert_place(named(member(report, "builds"), "total"), "primitive.py", "sum");
 }
 END_TEST
 
@@ -206,5 +223,7 @@ void add_sites(Suite *suite)
     tcase_add_loop_test(tests, a_killed_program_loses_no_call, 0, 2);
     tcase_add_test(tests, lines_outlive_the_program_and_symbols_stand_in_for_them);
     tcase_add_test(tests, the_users_frame_is_found_through_templates);
-    tcase_add_test(profiler_case(suite, "foreign"), python_lines_are_exact);
+    tests = profiler_case(suite, "foreign");
+    tcase_add_test(tests, python_lines_are_exact);
+    tcase_add_test(tests, a_primitive_and_its_builds_belong_to_the_python_line);
 }
