@@ -20,8 +20,16 @@ from ._results import Check, Checked, Counted, Explain
 if TYPE_CHECKING:
     from typing_extensions import Unpack as Unpack
 else:
-    # Python has its own from 3.11 on. The annotations need only something to subscript.
-    Unpack = list
+
+    class Unpack(tuple):
+        """Makes `help` show the keywords themselves."""
+
+        def __class_getitem__(cls, keywords):
+            return cls(keywords.__annotations__)
+
+        def __repr__(self):
+            return f"<{', '.join(self)}>"
+
 
 Source: TypeAlias = Array | Counted
 Shape = tuple[int, ...]
@@ -162,7 +170,7 @@ class Call:
         return size
 
     def take_count(self, count: Array) -> Array:
-        if self.take_whole(count).size != 1:
+        if self.take_whole(count, "count").size != 1:
             raise ValueError(f"count must hold one integer, not {count.size}")
         _types.real(count.dtype, "count")
         return count
@@ -172,14 +180,14 @@ class Call:
         count, self.count, self.is_counted = self.count, None, False
         return count
 
-    def take_whole(self, array: Any) -> Array:
+    def take_whole(self, array: Any, name: str = "this argument") -> Array:
         if type(array) is Array:
             return array
         if isinstance(array, Counted):
-            raise TypeError("this argument needs a known length: use its trim()")
+            raise TypeError(f"{name} needs a known length: use its trim(), or its whole .array")
         if not isinstance(array, Array):
             raise TypeError(
-                f"expected a pyopencl.array.Array, not {type(array).__name__}: "
+                f"{name} must be a pyopencl.array.Array, not {type(array).__name__}: "
                 "pyopencl.array.to_device makes one"
             )
         if isinstance(array, Checked):
@@ -194,7 +202,7 @@ class Call:
             return self._allocate(shape, dtype, self.allocator, self.checks)
         # The errors of what `out` held before go with its values.
         if not isinstance(out, Array):
-            self.take_whole(out)
+            self.take_whole(out, "out")
         if out.shape != shape or out.dtype != dtype:
             raise ValueError(f"out must be {dtype} {shape}, not {out.dtype} {out.shape}")
         if not is_run(out):

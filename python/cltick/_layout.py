@@ -169,7 +169,7 @@ def rows(call: Call, array: Array) -> Array:
 
 def output_rows(call: Call, array: Array) -> Array:
     """As `rows`, for an array that is written, and so cannot be a copy."""
-    items = rows(call, call.take_whole(array))
+    items = rows(call, array)
     if items.base_data is not array.base_data:
         raise ValueError("an array that is written must be a forward slice of contiguous rows")
     return items
@@ -215,7 +215,7 @@ def segments(
         if offsets < 1 or call.length % offsets:
             raise ValueError(f"{call.length} items do not make segments of {offsets}")
         return fields | {"count": call.length // int(offsets), "rows": {"length": int(offsets)}}
-    if not call.take_whole(offsets).size:
+    if not call.take_whole(offsets, "offsets").size:
         raise ValueError("offsets must hold one more number than there are segments, not none")
     _types.real(offsets.dtype, "offsets")
     bounds = {"offsets": flat(call, offsets), "item_limit": limit(call.length)}

@@ -125,14 +125,17 @@ def code(
         typed = fields["operands"] = {}
         for name, value in (operands or {}).items():
             if hasattr(value, "events"):
-                typed[name] = packed(call, call.take_whole(value))
+                typed[name] = packed(call, call.take_whole(value, f"operands[{name!r}]"))
                 _types.readable(value.dtype)
             else:
                 typed[name] = _scalar(call, name, value)
     if writes:
         fields["writes"] = writes
         for name, array in writes.items():
-            if name in typed or packed(call, call.take_whole(array)) is not array:
+            if (
+                name in typed
+                or packed(call, call.take_whole(array, f"writes[{name!r}]")) is not array
+            ):
                 raise ValueError(
                     f"writes[{name!r}] must be C-contiguous, and have a name of its own"
                 )

@@ -167,7 +167,7 @@ def _edges(call: Call, items: Array, bins: Any, range: tuple[float, float] | Non
     if isinstance(bins, str):
         raise TypeError(f"bins is a number or the edges; cltick has no rule such as {bins!r}")
     if hasattr(bins, "events"):
-        if call.take_whole(bins).ndim != 1 or bins.size < 2:
+        if call.take_whole(bins, "bins").ndim != 1 or bins.size < 2:
             raise ValueError(f"bins must hold two edges or more on one axis, not {bins.shape}")
         return bins
     # NumPy checks the arguments, and without an item to look at works out the edges that they fix.
@@ -271,10 +271,11 @@ def count_bins(
         raise ValueError("dtype is the type of a map, and there is none")
     dtype = _snippets.default_number(call.source, map) if is_guess else np.dtype(dtype)
     fields["map_type"] = _types.item(_types.real(dtype, "count_bins"))[0] if map else None
-    if isinstance(bins, Array):
+    if isinstance(bins, (Array, Counted)):
+        bins = call.take_whole(bins, "bins")
         if bins.dtype != dtype or bins.ndim != 1:
             raise TypeError(f"the edges must be {dtype} on one axis, not {bins.dtype} {bins.shape}")
-        fields["edges"], bins = _layout.packed(call, call.take_whole(bins)), bins.size - 1
+        fields["edges"], bins = _layout.packed(call, bins), bins.size - 1
     if operator.index(bins) < 1 or range is not None and not range[0] < range[1]:
         raise ValueError("count_bins needs at least one bin, and a range that rises")
     if range is not None:

@@ -154,7 +154,7 @@ def scan(
     fields = {"count": call.length, "device_count": call.count, "initial": initial}
     fields["exclusive"] = bool(exclusive)
     if total is not None:
-        fields["total"] = _layout.output_rows(call, total)
+        fields["total"] = _layout.output_rows(call, call.take_whole(total, "total"))
         if not total.size:
             raise ValueError("total must have room for an item")
     return call.like_source(

@@ -215,7 +215,7 @@ def put(a: Array, ind: Any, v: Any, mode: Mode = "raise", **options: Unpack[Opti
     array([9, 1, 4, 1, 9], dtype=int32)
     """
     call = Call(a, **options)
-    indices = _indices(call, ind, call.take_whole(a).size, mode)
+    indices = _indices(call, ind, call.take_whole(a, "the array to put into").size, mode)
     if isinstance(v, Counted) and v.count is not call.count:
         raise ValueError("values with a count on the device need indices with the same count")
     values = call.take(v) if isinstance(v, Counted) else _layout.on_device(call, v, a.dtype)

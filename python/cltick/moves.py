@@ -24,7 +24,7 @@ def _choice(call: Call, keep: str | Source, bits: bool, how: Any) -> Fields:
     if isinstance(keep, str):
         fields["predicate"] = keep
     elif bits:
-        flags = fields["mask"] = _layout.packed(call, call.take_whole(keep))
+        flags = fields["mask"] = _layout.packed(call, call.take_whole(keep, "a mask of bits"))
         if flags.dtype != np.uint8 or flags.size != -(-call.length // 8):
             raise ValueError(f"the bits of {call.length} items are {-(-call.length // 8)} uint8")
         fields["retyped"] = {"mask": _types.BIT}
@@ -254,7 +254,7 @@ def gather(
     array([1, 1, 3, 4, 5], dtype=int32)
     """
     call = Call(indices, count, **options)
-    sources = [call.take_whole(column) for column in columns]
+    sources = [call.take_whole(column, "each column") for column in columns]
     results = [call.new((call.source.size, *each.shape[1:]), each.dtype) for each in sources]
     _move(call, "Gather", zip(sources, results), sources)
     return [call.like_source(result) for result in results]
@@ -281,7 +281,9 @@ def scatter(
         raise ValueError(f"scatter takes one index for each row, not shape {call.source.shape}")
     pairs = [(_layout.beside(call, source, "source"), target) for source, target in columns]
     for source, target in pairs:
-        if source.dtype != call.take_whole(target).dtype:
+        if source.dtype != call.take_whole(target, "each target").dtype:
             raise TypeError(f"cannot scatter {source.dtype} into {target.dtype}")
-    targets = [target for _, target in pairs] + ([] if inverse is None else [inverse])
+    targets = [target for _, target in pairs] + (
+        [] if inverse is None else [call.take_whole(inverse, "inverse")]
+    )
     _move(call, "Scatter", pairs, targets, inverse)

@@ -4,6 +4,7 @@ import contextlib
 import doctest
 import io
 import pathlib
+import pydoc
 import re
 import unittest
 
@@ -24,6 +25,9 @@ def load_tests(loader, tests, pattern):
 
 
 class Manual(unittest.TestCase):
+    def test_help_names_the_keywords(self):
+        self.assertRegex(pydoc.render_doc(cltick.reduce), "wait_for, .*operands, .*combine")
+
     def test_examples_print_what_their_comments_say(self):
         names = {}
         for page in ("docs/python.md", "README.md"):

@@ -35,6 +35,12 @@ class Forms(unittest.TestCase):
         dot = cltick.reduce(device(numbers), map="x * other[i] + shift", operands=operands)
         same(dot, [(numbers * table.T.ravel() - 3).sum(dtype=np.int32)])
 
+    def test_a_counted_operand_is_given_as_its_array(self):
+        kept = cltick.compress([0, 1, 1], device([4, 5, 6], "i4"))
+        with self.assertRaisesRegex(TypeError, r"operands\['z'\] needs .*\.array"):
+            cltick.transform(kept, "x + z[i]", operands={"z": kept})
+        same(cltick.transform(kept, "x + z[i]", operands={"z": kept.array}), np.int32([10, 12]))
+
     def test_booleans_hold_only_0_and_1(self):
         running = cltick.scan(device([True, False, True]), "min", exclusive=True)
         same(running.view(np.uint8), np.uint8([1, 1, 0]))
