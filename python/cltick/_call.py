@@ -24,10 +24,10 @@ else:
     class Unpack(tuple):
         """Makes `help` show the keywords themselves."""
 
-        def __class_getitem__(cls, keywords):
+        def __class_getitem__(cls, keywords: type) -> "Unpack":
             return cls(keywords.__annotations__)
 
-        def __repr__(self):
+        def __repr__(self) -> str:
             return f"<{', '.join(self)}>"
 
 
