@@ -147,7 +147,7 @@ static void compact_candidates(struct job *job, const struct top_k *top, const s
     while ((size_t)TOP_K_DRAWS_AT_ONCE << lane_bits < draws && (size_t)2 << lane_bits <= group)
         lane_bits++;
     job_argument(job, "lane_bits", lane_bits);
-    size_t samplers = compact.count ? (TOP_K_BINS << lane_bits) / group : 0;
+    size_t samplers = compact.count ? ((size_t)TOP_K_BINS << lane_bits) / group : 0;
     size_t joined =
         job_prelude(job, (struct job_step){"sample", "sample", samplers, group, 0}, true);
     if (!compact.count) {
