@@ -51,6 +51,8 @@ static const struct frame python_exit = {.function = "Python's exit", .file = ""
 UT_array stack_frames(const struct stack *stack)
 {
     UT_array frames = ARRAY_OF(struct frame);
+    /* From 3.13 on, the function that ends Python has no symbol. But it evaluates no code. */
+    bool may_be_exit = true;
     ARRAY_FOR_EACH (struct address *, address, &stack->native) {
         const struct module *module = (*address)->module;
         if (!is_interpreter(module)) {
@@ -58,10 +60,12 @@ UT_array stack_frames(const struct stack *stack)
                 utarray_concat(&frames, &(*address)->frames);
         } else if (utarray_len(&stack->python)) {
             break;
-        } else {
-            const struct frame *outer = utarray_back(&(*address)->frames);
-            if (outer && MATCHES(outer->function, "Py_FinalizeEx*", "_Py_Finalize*"))
+        } else if (may_be_exit && utarray_len(&(*address)->frames)) {
+            const char *name = ((struct frame *)utarray_back(&(*address)->frames))->function;
+            bool is_exit = MATCHES(name, "Py_FinalizeEx*", "Py_RunMain*");
+            if (is_exit)
                 utarray_push_back(&frames, &python_exit);
+            may_be_exit = !is_exit && !MATCHES(name, "*PyEval_*");
         }
     }
     /* The interpreter's own frames have no line. */
