@@ -1,6 +1,7 @@
 #include "tests/profiler/reading.h"
 #include "tests/profiler/suites.h"
 
+#include <stdlib.h>
 #include <unistd.h>
 
 static void furnish_sandbox(void)
@@ -15,6 +16,16 @@ TCase *profiler_case(Suite *suite, const char *name)
     tcase_add_checked_fixture(tests, furnish_sandbox, NULL);
     tcase_add_checked_fixture(tests, reading_begin, reading_end);
     return tests;
+}
+
+bool profiler_has_python(void)
+{
+    if (!*PYTHON) {
+        harness_note_skip("PyOpenCL", "it is not installed");
+        return false;
+    }
+    ck_assert_int_eq(setenv("PYTHON", PYTHON, 1), 0);
+    return true;
 }
 
 static void add_suite(SRunner *runner, const char *name, void (*add_tests)(Suite *))

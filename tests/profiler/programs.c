@@ -2,8 +2,6 @@
 #include "tests/profiler/reading.h"
 #include "tests/profiler/suites.h"
 
-#include <stdlib.h>
-
 #define PLAIN_LOADER "programs/libplain_loader.so"
 
 START_TEST(a_program_may_open_the_loader_itself)
@@ -49,11 +47,8 @@ END_TEST
 
 START_TEST(python_is_recorded)
 {
-    if (!*PYTHON) {
-        harness_note_skip("PyOpenCL", "it is not installed");
+    if (!profiler_has_python())
         return;
-    }
-    ck_assert_int_eq(setenv("PYTHON", PYTHON, 1), 0);
     struct outcome run =
         shell_ok("cltick run -o r -- \"$PYTHON\" source/bench/profiler/stencil.py 4");
     json_t *row = named(member(report_of("r"), "rows"), "relax");

@@ -178,11 +178,8 @@ END_TEST
 
 START_TEST(python_lines_are_exact)
 {
-    if (!*PYTHON) {
-        harness_note_skip("PyOpenCL", "it is not installed");
+    if (!profiler_has_python())
         return;
-    }
-    ck_assert_int_eq(setenv("PYTHON", PYTHON, 1), 0);
     shell_ok("cltick run -o r -- \"$PYTHON\" source/tests/profiler/subject/lines.py");
     json_t *report = report_of("r");
     ck_assert_int_eq(count_at(report, "read buffer", "lines.py", "inner"), 300);
@@ -195,11 +192,8 @@ END_TEST
 
 START_TEST(a_primitive_and_its_builds_belong_to_the_python_line)
 {
-    if (!*PYTHON) {
-        harness_note_skip("PyOpenCL", "it is not installed");
+    if (!profiler_has_python())
         return;
-    }
-    ck_assert_int_eq(setenv("PYTHON", PYTHON, 1), 0);
     /* The package lies in no folder of installed ones. */
     ck_assert_int_eq(setenv("PYTHONPATH", PYTHON_PACKAGES, 1), 0);
     shell_ok("cltick run -o r -- \"$PYTHON\" -B source/tests/profiler/subject/primitive.py");

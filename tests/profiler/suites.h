@@ -3,10 +3,14 @@
 #define CLTICK_TESTS_PROFILER_SUITES_H
 
 #include <check.h>
+#include <stdbool.h>
 
 /* A shell_case in which `subject` and `opens_loader` are on the PATH. Its sandbox links to their
  * folder as "programs", and to the checkout as "source". */
 TCase *profiler_case(Suite *suite, const char *name);
+
+/* Gives the shell a Python with PyOpenCL as $PYTHON, or else notes that the test is skipped. */
+bool profiler_has_python(void);
 
 #define VERSION_1_RECORDING "source/tests/profiler/recordings/version-1"
 
