@@ -13,8 +13,7 @@ static size_t take_usm(const struct job *job, struct memory *memory)
                                NULL))
         return 0;
     clGetMemAllocInfoINTEL_fn ask =
-        (clGetMemAllocInfoINTEL_fn)driver.clGetExtensionFunctionAddressForPlatform(
-            platform, "clGetMemAllocInfoINTEL");
+        (clGetMemAllocInfoINTEL_fn)driver_extension(platform, "clGetMemAllocInfoINTEL");
     cl_unified_shared_memory_type_intel kind = CL_MEM_TYPE_UNKNOWN_INTEL;
     const void *base = NULL;
     size_t size = 0;
@@ -23,8 +22,8 @@ static size_t take_usm(const struct job *job, struct memory *memory)
         ASK(CL_MEM_ALLOC_BASE_PTR_INTEL, base) || ASK(CL_MEM_ALLOC_SIZE_INTEL, size))
         return 0;
 #undef ASK
-    memory->set_pointer = (set_pointer_fn)driver.clGetExtensionFunctionAddressForPlatform(
-        platform, "clSetKernelArgMemPointerINTEL");
+    memory->set_pointer =
+        (set_pointer_fn)driver_extension(platform, "clSetKernelArgMemPointerINTEL");
     return memory->set_pointer ? (uintptr_t)base + size - (uintptr_t)memory->pointer : 0;
 }
 
